@@ -1,0 +1,67 @@
+"""What every agent's package provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from policylint.model.glob import RuleSpec
+from policylint.model.policy import Policy
+from policylint.model.rule import Origin
+from policylint.model.source import Edit
+from policylint.workspace import Workspace
+
+
+class Rewrite(NamedTuple):
+    """Edits that do not overlap, and what they leave undone."""
+
+    edits: tuple[Edit, ...]
+    unwritten: tuple[RuleSpec, ...] = ()
+    unremoved: tuple[Origin, ...] = ()
+
+
+class Writer(Protocol):
+    def __call__(
+        self, workspace: Workspace, remove: Sequence[Origin], add: Sequence[RuleSpec]
+    ) -> Rewrite:
+        """Remove and add rules with minimal edits that keep the files' layout.
+
+        `remove` holds rules and settings loaded from this workspace. With exactly one, added rules
+        of its decision take its place; the others go to the project's main file, which is created
+        if need be. A guard is placed so that it beats the allows. An allow is written no wider than
+        its glob, and a guard no narrower, or else not at all. Callers verify by loading again.
+        """
+
+
+class Vocabulary(NamedTuple):
+    """What an editor may complete, each with a one-line description."""
+
+    tools: Mapping[str, str]
+    keys: Mapping[str, str]
+
+
+class Agent(ABC):
+    """Importing an agent's package must stay cheap: its methods import what they need.
+
+    `project_files` and `user_files` are the globs, for `Workspace.find`, of every file that can
+    make `load` return a policy. `user_files` includes the managed ones.
+    """
+
+    name: str
+    title: str
+    engine_version: str
+    project_files: tuple[str, ...]
+    user_files: tuple[str, ...]
+
+    @abstractmethod
+    def load(self, workspace: Workspace) -> Sequence[Policy]:
+        """The main policy, then its variants. Nothing if no file holds a policy."""
+
+    @abstractmethod
+    def unconfigured(self, workspace: Workspace) -> Policy:
+        """What the agent does with no files at all."""
+
+    @abstractmethod
+    def writer(self) -> Writer: ...
+
+    @abstractmethod
+    def vocabulary(self) -> Vocabulary: ...

@@ -1,0 +1,1 @@
+"""Frozen data that every other layer shares. No I/O."""

@@ -1,0 +1,76 @@
+"""Finds the few Patterns, among thousands, that can match a string."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from policylint.model.pattern import Concat, Intersection, Literal, Pattern, Union, View
+
+_GRAM = 4
+_NOT_ALPHANUMERIC = re.compile(r"[^A-Za-z0-9]+")
+
+
+def _skeleton(text: str) -> str:
+    """What no view changes of a string: its letters and digits, whatever their case."""
+    return _NOT_ALPHANUMERIC.sub("", text).lower()
+
+
+@lru_cache(maxsize=4096)
+def _needles(pattern: Pattern) -> frozenset[str]:
+    """Strings that occur in the skeleton of every member."""
+    found: set[str] = set()
+    while isinstance(pattern, Concat):
+        found |= _needles(pattern.head)
+        pattern = pattern.tail
+    if isinstance(pattern, Literal):
+        found.add(_skeleton(pattern.text))
+    elif isinstance(pattern, View):
+        found |= _needles(pattern.inner)
+    elif isinstance(pattern, Intersection):
+        found.update(*map(_needles, pattern.parts))
+    elif isinstance(pattern, Union):
+        found |= _common_needles(pattern.options)
+    return frozenset(found - {""})
+
+
+def _common_needles(options: frozenset[Pattern]) -> frozenset[str]:
+    common: frozenset[str] | None = None
+    for option in options:
+        common = _needles(option) if common is None else common & _needles(option)
+        if not common:
+            break
+    return common or frozenset()
+
+
+def _grams(text: str) -> set[str]:
+    return {text[start : start + _GRAM] for start in range(len(text) - _GRAM + 1)}
+
+
+class PatternIndex:
+    """Files each Pattern under the rarest piece of text that all its members contain.
+
+    Unlike a prefix trie, this also serves Patterns that begin with a wildcard or a wrapper.
+    """
+
+    def __init__(self, patterns: Sequence[Pattern]) -> None:
+        self._needles = [_needles(pattern) for pattern in patterns]
+        grams = [set().union(*map(_grams, needles)) for needles in self._needles]
+        counts = Counter(gram for own in grams for gram in own)
+        self._filed: dict[str, list[int]] = {}
+        self._unfiled: list[int] = []
+        for position, own in enumerate(grams):
+            if own:
+                self._filed.setdefault(min(own, key=counts.__getitem__), []).append(position)
+            else:
+                self._unfiled.append(position)
+
+    def candidates(self, subject: str) -> list[int]:
+        """In order, the positions of at least every Pattern that matches."""
+        skeleton = _skeleton(subject)
+        found = [p for gram in _grams(skeleton) for p in self._filed.get(gram, ())]
+        return sorted(
+            position
+            for position in found + self._unfiled
+            if all(needle in skeleton for needle in self._needles[position])
+        )

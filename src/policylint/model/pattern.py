@@ -1,0 +1,390 @@
+"""Regular languages, and their concrete matcher.
+
+Build Patterns with the functions below, never with the classes: equal trees are then one object.
+Matching takes derivatives (what is left of a Pattern after one character) and remembers them,
+so it never backtracks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from itertools import count
+from typing import Any, TypeVar
+
+from policylint.model import charset
+from policylint.model.charset import CharSet, Translation
+
+_NO_MATCH_LENGTH = 1 << 30
+_serials = count()
+
+
+class Pattern:
+    """A set of strings.
+
+    `nullable`: it holds the empty string. `shortest`: no member is shorter than this.
+    """
+
+    __slots__ = ("_after", "_splits", "nullable", "serial", "shortest")
+
+    def __init__(self, nullable: bool, shortest: int) -> None:
+        self.nullable = nullable
+        self.shortest = shortest
+        self.serial = next(_serials)
+        self._after: dict[str, Pattern] = {}
+        self._splits: frozenset[CharSet] | None = None
+
+    def matches(self, text: str) -> bool:
+        return self.after(text).nullable
+
+    def after(self, text: str) -> Pattern:
+        """What may follow `text`. NOTHING proves that no member begins with it."""
+        state = self
+        for character in text:
+            state = state._after.get(character) or state.step(character)
+            if state is NOTHING or state is ANYTHING:
+                break
+        return state
+
+    def step(self, character: str) -> Pattern:
+        found = self._after.get(character)
+        if found is None:
+            found = self._after[character] = self._derive(character)
+        return found
+
+    def splits(self) -> frozenset[CharSet]:
+        """Two characters that none of these sets tells apart have the same `step`."""
+        if self._splits is None:
+            self._splits = self._find_splits()
+        return self._splits
+
+    def _derive(self, character: str) -> Pattern:
+        raise NotImplementedError
+
+    def _find_splits(self) -> frozenset[CharSet]:
+        raise NotImplementedError
+
+
+class Literal(Pattern):
+    __slots__ = ("text",)
+
+    def __init__(self, text: str) -> None:
+        super().__init__(not text, len(text))
+        self.text = text
+
+    def after(self, text: str) -> Pattern:
+        return literal(self.text[len(text) :]) if self.text.startswith(text) else NOTHING
+
+    def _derive(self, character: str) -> Pattern:
+        return self.after(character)
+
+    def _find_splits(self) -> frozenset[CharSet]:
+        return frozenset([1 << ord(self.text[0])] if self.text else [])
+
+
+class Chars(Pattern):
+    __slots__ = ("members",)
+
+    def __init__(self, members: CharSet) -> None:
+        super().__init__(False, 1 if members else _NO_MATCH_LENGTH)
+        self.members = members
+
+    def _derive(self, character: str) -> Pattern:
+        return EMPTY if self.members >> ord(character) & 1 else NOTHING
+
+    def _find_splits(self) -> frozenset[CharSet]:
+        return frozenset([self.members])
+
+
+class Concat(Pattern):
+    __slots__ = ("head", "tail")
+
+    def __init__(self, head: Pattern, tail: Pattern) -> None:
+        super().__init__(head.nullable and tail.nullable, head.shortest + tail.shortest)
+        self.head = head
+        self.tail = tail
+
+    def after(self, text: str) -> Pattern:
+        if not isinstance(self.head, Literal):
+            return super().after(text)
+        if text.startswith(self.head.text):
+            return Pattern.after(self.tail, text[len(self.head.text) :])
+        return _pair(self.head.after(text), self.tail)
+
+    def _derive(self, character: str) -> Pattern:
+        options = []
+        rest: Pattern = self
+        while isinstance(rest, Concat):
+            options.append(_pair(rest.head.step(character), rest.tail))
+            if not rest.head.nullable:
+                break
+            rest = rest.tail
+        else:
+            options.append(rest.step(character))
+        return options[0] if len(options) == 1 else union(options)
+
+    def _find_splits(self) -> frozenset[CharSet]:
+        found: frozenset[CharSet] = frozenset()
+        rest: Pattern = self
+        while isinstance(rest, Concat):
+            found |= rest.head.splits()
+            if not rest.head.nullable:
+                return found
+            rest = rest.tail
+        return found | rest.splits()
+
+
+class Union(Pattern):
+    __slots__ = ("options",)
+
+    def __init__(self, options: frozenset[Pattern]) -> None:
+        super().__init__(any(p.nullable for p in options), min(p.shortest for p in options))
+        self.options = options
+
+    def _derive(self, character: str) -> Pattern:
+        return union([option.step(character) for option in self.options])
+
+    def _find_splits(self) -> frozenset[CharSet]:
+        return frozenset().union(*[option.splits() for option in self.options])
+
+
+class Intersection(Pattern):
+    __slots__ = ("parts",)
+
+    def __init__(self, parts: frozenset[Pattern]) -> None:
+        super().__init__(all(p.nullable for p in parts), max(p.shortest for p in parts))
+        self.parts = parts
+
+    def matches(self, text: str) -> bool:
+        return all(part.matches(text) for part in self.parts)
+
+    def _derive(self, character: str) -> Pattern:
+        return intersection([part.step(character) for part in self.parts])
+
+    def _find_splits(self) -> frozenset[CharSet]:
+        return frozenset().union(*[part.splits() for part in self.parts])
+
+
+class Repeat(Pattern):
+    __slots__ = ("inner", "least", "most")
+
+    def __init__(self, inner: Pattern, least: int, most: int | None) -> None:
+        super().__init__(least == 0, least * inner.shortest)
+        self.inner = inner
+        self.least = least
+        self.most = most
+
+    def _derive(self, character: str) -> Pattern:
+        most = None if self.most is None else self.most - 1
+        return _pair(self.inner.step(character), repeat(self.inner, max(self.least - 1, 0), most))
+
+    def _find_splits(self) -> frozenset[CharSet]:
+        return self.inner.splits()
+
+
+class Complement(Pattern):
+    __slots__ = ("inner",)
+
+    def __init__(self, inner: Pattern) -> None:
+        super().__init__(not inner.nullable, int(inner.nullable))
+        self.inner = inner
+
+    def matches(self, text: str) -> bool:
+        return not self.inner.matches(text)
+
+    def _derive(self, character: str) -> Pattern:
+        return complement(self.inner.step(character))
+
+    def _find_splits(self) -> frozenset[CharSet]:
+        return self.inner.splits()
+
+
+class View(Pattern):
+    __slots__ = ("inner", "translation")
+
+    def __init__(self, translation: Translation, inner: Pattern) -> None:
+        super().__init__(inner.nullable, inner.shortest)
+        self.translation = translation
+        self.inner = inner
+
+    def matches(self, text: str) -> bool:
+        return self.inner.matches(text.translate(self.translation.table))
+
+    def after(self, text: str) -> Pattern:
+        return view(self.translation, self.inner.after(text.translate(self.translation.table)))
+
+    def _derive(self, character: str) -> Pattern:
+        seen = character.translate(self.translation.table)
+        return view(self.translation, self.inner.step(seen)) if seen else self
+
+    def _find_splits(self) -> frozenset[CharSet]:
+        preimages = map(self.translation.preimage, self.inner.splits())
+        return frozenset([self.translation.erased, *preimages])
+
+
+class Deferred(Pattern):
+    """A Pattern that is built when a match first reaches it."""
+
+    __slots__ = ("_build", "_built")
+
+    def __init__(self, build: Callable[[], Pattern], nullable: bool) -> None:
+        super().__init__(nullable, int(not nullable))
+        self._build = build
+        self._built: Pattern | None = None
+
+    @property
+    def inner(self) -> Pattern:
+        if self._built is None:
+            built = self._build()
+            if built.nullable != self.nullable:
+                raise ValueError("a deferred Pattern was declared with the wrong `nullable`")
+            self._built = built
+        return self._built
+
+    def _derive(self, character: str) -> Pattern:
+        return self.inner.step(character)
+
+    def _find_splits(self) -> frozenset[CharSet]:
+        return self.inner.splits()
+
+
+_Node = TypeVar("_Node", bound=Pattern)
+_interned: dict[tuple[Any, ...], Any] = {}
+# Sharing only saves work, so a long-lived process may forget what it has shared.
+_MOST_INTERNED = 300_000
+
+
+def _node(kind: type[_Node], *arguments: Any) -> _Node:
+    key = (kind, *arguments)
+    node: _Node | None = _interned.get(key)
+    if node is None:
+        if len(_interned) > _MOST_INTERNED:
+            _interned.clear()
+        node = _interned[key] = kind(*arguments)
+    return node
+
+
+NOTHING: Pattern = Chars(0)
+EMPTY: Pattern = Literal("")
+ANY_CHAR: Pattern = Chars(charset.ALL)
+ANYTHING: Pattern = Repeat(ANY_CHAR, 0, None)
+
+
+def literal(text: str) -> Pattern:
+    return _node(Literal, text) if text else EMPTY
+
+
+def chars(members: CharSet) -> Pattern:
+    if members == charset.ALL:
+        return ANY_CHAR
+    return _node(Chars, members) if members else NOTHING
+
+
+def one_of(characters: str) -> Pattern:
+    return chars(charset.of(characters))
+
+
+def none_of(characters: str) -> Pattern:
+    return chars(~charset.of(characters))
+
+
+def _pair(head: Pattern, tail: Pattern) -> Pattern:
+    if head is NOTHING or tail is NOTHING:
+        return NOTHING
+    if head is EMPTY:
+        return tail
+    if tail is EMPTY:
+        return head
+    if (head is ANYTHING and tail.nullable) or (tail is ANYTHING and head.nullable):
+        return ANYTHING
+    return _node(Concat, head, tail)
+
+
+def concat(*parts: Pattern | str) -> Pattern:
+    """One after the other; a string stands for itself."""
+    result, text = EMPTY, ""
+    for part in reversed(parts):
+        if isinstance(part, str):
+            text = part + text
+        elif isinstance(part, Literal):
+            text = part.text + text
+        else:
+            result, text = _pair(part, _pair(literal(text), result)), ""
+    return _pair(literal(text), result)
+
+
+def union(options: Iterable[Pattern]) -> Pattern:
+    flat: set[Pattern] = set()
+    for option in options:
+        if option is NOTHING:
+            continue
+        if option is ANYTHING:
+            return ANYTHING
+        if isinstance(option, Union):
+            flat |= option.options
+        else:
+            flat.add(option)
+    if len(flat) > 1:
+        return _node(Union, frozenset(flat))
+    return flat.pop() if flat else NOTHING
+
+
+def either(*options: Pattern | str) -> Pattern:
+    """`union` of its arguments; a string stands for itself."""
+    return union(literal(option) if isinstance(option, str) else option for option in options)
+
+
+def intersection(parts: Iterable[Pattern]) -> Pattern:
+    flat: set[Pattern] = set()
+    for part in parts:
+        if part is NOTHING:
+            return NOTHING
+        if isinstance(part, Intersection):
+            flat |= part.parts
+        elif part is not ANYTHING:
+            flat.add(part)
+    if EMPTY in flat:
+        return EMPTY if all(part.nullable for part in flat) else NOTHING
+    if len(flat) > 1:
+        return _node(Intersection, frozenset(flat))
+    return flat.pop() if flat else ANYTHING
+
+
+def complement(inner: Pattern) -> Pattern:
+    if inner is NOTHING:
+        return ANYTHING
+    if inner is ANYTHING:
+        return NOTHING
+    return inner.inner if isinstance(inner, Complement) else _node(Complement, inner)
+
+
+def without(kept: Pattern, *removed: Pattern) -> Pattern:
+    return intersection([kept, complement(union(removed))])
+
+
+def repeat(inner: Pattern, least: int = 0, most: int | None = None) -> Pattern:
+    """From `least` to `most` times; None is no upper bound."""
+    if most is not None and most < least:
+        return NOTHING
+    if inner.nullable:
+        least = 0
+    if most == 0 or inner is EMPTY:
+        return EMPTY
+    if inner is NOTHING:
+        return NOTHING if least else EMPTY
+    if inner is ANYTHING or (inner is ANY_CHAR and least == 0 and most is None):
+        return ANYTHING
+    return inner if least == most == 1 else _node(Repeat, inner, least, most)
+
+
+def optional(*parts: Pattern | str) -> Pattern:
+    return union([EMPTY, concat(*parts)])
+
+
+def view(translation: Translation, inner: Pattern) -> Pattern:
+    """The strings that are in `inner` once they are translated."""
+    return inner if inner is NOTHING or inner is ANYTHING else _node(View, translation, inner)
+
+
+def deferred(build: Callable[[], Pattern], *, nullable: bool) -> Pattern:
+    """Put off building a large Pattern. It must not contain itself."""
+    return Deferred(build, nullable)

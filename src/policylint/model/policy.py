@@ -1,0 +1,156 @@
+"""An agent's effective policy, and the one way to decide an action with it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from policylint.model.action import Action, Decision, Kind, Places
+from policylint.model.finding import Finding
+from policylint.model.glob import RuleSpec
+from policylint.model.pattern import NOTHING, Pattern
+from policylint.model.rule import Origin, Role, Rule, Table
+from policylint.model.source import Source, Span
+
+
+class Step(NamedTuple):
+    """The decision on one part of an action. `doubt` says why the agent might decide otherwise."""
+
+    action: Action
+    decision: Decision
+    origin: Origin
+    sandboxed: bool = False
+    doubt: str | None = None
+
+
+class Outcome(NamedTuple):
+    steps: tuple[Step, ...]
+
+    @property
+    def deciding(self) -> Step:
+        """The strictest step. A line is allowed by rule only if every part of it is."""
+
+        def weight(step: Step) -> tuple[int, bool]:
+            written = step.origin.role is Role.RULE
+            return step.decision.strictness, written != (step.decision is Decision.ALLOW)
+
+        return max(self.steps, key=weight)
+
+    @property
+    def decision(self) -> Decision:
+        return self.deciding.decision
+
+    @property
+    def sandboxed(self) -> bool:
+        return any(step.sandboxed for step in self.steps)
+
+    @property
+    def doubt(self) -> str | None:
+        return next((step.doubt for step in self.steps if step.doubt), None)
+
+
+class Dialect(Protocol):
+    """What a table cannot hold of an agent."""
+
+    def steps(self, policy: Policy, action: Action) -> Sequence[Step]:
+        """Split the action as the agent does, and decide each part; at least one step.
+
+        For a subject in `SUBJECTS`, the result must be that of `policy.lookup`, or the solver's
+        proofs would be false. Only a command in `reads_checked` or `writes_checked` may come out
+        stricter.
+        """
+
+    def spell(self, spec: RuleSpec) -> str | None:
+        """The rule in the agent's syntax, for messages; None if the agent cannot say it."""
+
+
+class Hook(NamedTuple):
+    """The user's code that runs at some event. `scripts` are the absolute paths that it names.
+
+    It may overrule decisions on actions of `kinds`, which is empty if it decides nothing.
+    """
+
+    span: Span
+    kinds: frozenset[Kind]
+    scripts: tuple[str, ...] = ()
+
+
+class Sandbox(NamedTuple):
+    """What a sandboxed command can still reach: absolute paths, and URLs."""
+
+    readable: Pattern
+    writable: Pattern
+    reachable: Pattern
+
+
+class FileTool(NamedTuple):
+    """Another tool that reads or writes files, where its rules differ from its kind's."""
+
+    name: str
+    kind: Kind
+    table: Table
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """All layers of one agent's files, merged with its built-in behaviour.
+
+    rules:          in order of precedence; per kind, the last matches everything
+    defects:        what lowering noticed: dropped files and rules, inert rules, misplaced settings
+    loads:          false where the agent would refuse to start
+    variant:        the sub-agent, skill or surface that this policy is for; None for the main one
+    in_force:       false for files that the agent does not read, lowered as they would act
+    own_files:      absolute paths whose content changes this policy
+    reads_checked:  commands whose file operands the agent also decides as reads
+    writes_checked: likewise, as writes
+    redirects_free: an allowed command stays allowed with a redirection to any file
+    assumptions:    what the model takes for granted about this agent; printed with each proof
+    """
+
+    agent: str
+    title: str
+    places: Places
+    dialect: Dialect
+    sources: tuple[Source, ...]
+    rules: tuple[Rule, ...]
+    defects: tuple[Finding, ...] = ()
+    loads: bool = True
+    variant: str | None = None
+    in_force: bool = True
+    own_files: Pattern = NOTHING
+    hooks: tuple[Hook, ...] = ()
+    sandbox: Sandbox | None = None
+    file_tools: tuple[FileTool, ...] = ()
+    reads_checked: Pattern = NOTHING
+    writes_checked: Pattern = NOTHING
+    redirects_free: bool = False
+    assumptions: tuple[str, ...] = ()
+
+    @cached_property
+    def tables(self) -> Mapping[Kind, Table]:
+        return {kind: Table(rule for rule in self.rules if rule.kind is kind) for kind in Kind}
+
+    @cached_property
+    def written(self) -> Mapping[Origin, Sequence[Rule]]:
+        """Each rule that a user wrote and the agent kept, with its entries."""
+        found: dict[Origin, list[Rule]] = {}
+        for rule in self.rules:
+            if rule.origin.role is Role.RULE:
+                found.setdefault(rule.origin, []).append(rule)
+        return found
+
+    def lookup(self, action: Action) -> Step:
+        """The first match for an action that needs no splitting."""
+        table, subject = self.tables[action.kind], self.places.subject(action)
+        if action.path is not None:
+            for tool in self.file_tools:
+                if tool.name == action.value:
+                    table, subject = tool.table, self.places.absolute(action.path)
+        rule, doubted = table.first(subject)
+        doubt = doubted.opaque.reason if doubted and doubted.opaque else None
+        return Step(action, rule.decision, rule.origin, rule.sandboxed, doubt)
+
+    def decide(self, action: Action) -> Outcome:
+        return Outcome(tuple(self.dialect.steps(self, action)))

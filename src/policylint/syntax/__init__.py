@@ -1,0 +1,1 @@
+"""Parsers that keep positions, and translations of pattern syntaxes to Patterns."""
