@@ -1,0 +1,107 @@
+"""Recognises credentials in text, and keeps them out of all output."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+_NAME = r"(?:password|passwd|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key)"
+_VALUE = r"""[^\s"'`\\;&|()<>]"""
+_OPEN = r"""(?:\\*["'])?"""
+
+# What it is, lower-case text without which the regex need not run, and the regex.
+_ISSUED = (
+    ("a GitHub token", ("gh",), r"\b(gh[pousr]_[A-Za-z0-9]{30,})"),
+    ("a GitHub token", ("github_pat_",), r"\b(github_pat_\w{30,})"),
+    ("a GitLab token", ("glpat-",), r"\b(glpat-[\w-]{20,})"),
+    ("an AWS key", ("akia", "asia"), r"\b((?:AKIA|ASIA)[A-Z0-9]{16})\b"),
+    ("an API key", ("sk-",), r"(?<![\w-])(sk-(?=[\w-]*[A-Za-z0-9]{16})[\w-]{20,})"),
+    ("a Stripe key", ("k_live_", "k_test_"), r"\b([sr]k_(?:live|test)_[A-Za-z0-9]{16,})"),
+    ("a Slack token", ("xox",), r"\b(xox[abeprs]-[A-Za-z0-9-]{16,})"),
+    ("a webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/([\w/]{24,})"),
+    ("a webhook", ("/api/webhooks/",), r"/api/webhooks/\d+/([\w-]{30,})"),
+    ("a Google API key", ("aiza",), r"\b(AIza[\w-]{35})"),
+    ("an access token", ("npm_", "hf_", "sbp_"), r"\b((?:npm|hf|sbp)_[A-Za-z0-9]{30,})"),
+    ("a PyPI token", ("pypi-",), r"\b(pypi-AgE[\w-]{30,})"),
+    ("a signed token", ("eyj",), r"\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})"),
+)
+_NAMES = ("pass", "secret", "token", "key")
+_BY_CONTEXT = (
+    ("a password", ("://",), rf"://[^\s:/@\"']{{0,100}}:((?:(?![@/]){_VALUE})+)@"),
+    ("a token", ("bearer",), rf"(?i)\bbearer +({_VALUE}{{8,}})"),
+    ("a token", ("authorization",), rf"(?i)authorization: *(?:basic|token) +({_VALUE}{{8,}})"),
+    (
+        "a password",
+        ("curl",),
+        rf"\bcurl\b.{{0,300}}? (?:-u|--user)[ =]?{_OPEN}[\w.@-]+:({_VALUE}+)",
+    ),
+    ("a password", ("sshpass",), rf"\bsshpass +-p *{_OPEN}({_VALUE}+)"),
+    ("a password", ("mysql", "mariadb"), rf"\b(?:mysql|mariadb).{{0,300}}? -p{_OPEN}({_VALUE}+)"),
+    ("a password", ("redis-cli",), rf"\bredis-cli\b.{{0,300}}? -a +{_OPEN}({_VALUE}+)"),
+    ("a password", ("_pwd=", "_pass="), rf"_(?:PWD|PASS)={_OPEN}({_VALUE}+)"),
+    ("a credential", _NAMES, rf"(?i){_NAME}(?:[_-]key)?{_OPEN}(?:=|: ?){_OPEN}({_VALUE}+)"),
+    ("a credential", _NAMES, rf"(?i) --[a-z-]{{0,20}}{_NAME} +{_OPEN}({_VALUE}{{8,}})"),
+)
+_PLACEHOLDER = re.compile(
+    r"(?i)^[-/~.%]|[*${}]|^(.)\1*$|x{4}|\.\.\.|example|your|dummy|fake|sample|placeholder|redacted"
+    r"|change.?me|invalid|test|123456|^(?:true|false|null|none)$"
+)
+_WORDS = re.compile(r"[A-Z]?[a-z]+(?:[_.:/-]?[A-Z]?[a-z]+){0,8}\d{0,2}|[A-Z_]+|\d{1,7}")
+_SHORTEST = 6
+_MASK = "\N{BULLET}"
+
+
+class Secret(NamedTuple):
+    value: str
+    description: str
+
+
+def find_secrets(text: str) -> Iterator[Secret]:
+    """Values that look issued by a service, or stand where a credential does and are no word."""
+    lowered = text.lower()
+    for shapes in (_ISSUED, _BY_CONTEXT):
+        for description, hints, regex in shapes:
+            if any(hint in lowered for hint in hints):
+                for found in re.finditer(regex, text):
+                    value = found[1].removesuffix(":*").rstrip(",")
+                    if _is_issued(value) if shapes is _ISSUED else _is_chosen(value):
+                        yield Secret(value, description)
+
+
+def _is_issued(value: str) -> bool:
+    return len(set(value)) > 5
+
+
+def _is_chosen(value: str) -> bool:
+    if len(value) < _SHORTEST or _PLACEHOLDER.search(value):
+        return False
+    return len(value) > 24 or not _WORDS.fullmatch(value)
+
+
+class Secrets(NamedTuple):
+    """The credentials in a project's files. Masking keeps lengths, so columns stay right."""
+
+    values: tuple[str, ...] = ()
+
+    @classmethod
+    def found_in(cls, texts: Iterable[str]) -> Secrets:
+        values = {secret.value for text in texts for secret in find_secrets(text)}
+        return cls(tuple(sorted(values, key=lambda value: (-len(value), value))))
+
+    def mask(self, text: str) -> str:
+        for value in self.values:
+            text = text.replace(value, _MASK * len(value))
+        return text
+
+    def mask_json(self, data: Any) -> Any:
+        if not self.values:
+            return data
+        if isinstance(data, dict):
+            return {key: self.mask_json(value) for key, value in data.items()}
+        if isinstance(data, list):
+            return [self.mask_json(item) for item in data]
+        return self.mask(data) if isinstance(data, str) else data
+
+    def __repr__(self) -> str:
+        return f"Secrets({len(self.values)} hidden)"

@@ -1,0 +1,52 @@
+"""Asks z3. Importing this module imports z3."""
+
+import ctypes
+from threading import Thread
+
+import z3
+
+from policylint.solver.answers import Absent, Answer, Found, Query, Undecided
+from policylint.solver.cancellation import checkpoint
+from policylint.solver.smtlib import VARIABLE, Unencodable, smtlib
+
+# A count of z3's own steps, not seconds, so that every machine gives the same answer.
+RESOURCE_LIMIT = 2_000_000
+
+
+def ask_z3(query: Query, resource_limit: int = RESOURCE_LIMIT) -> Answer:
+    context = z3.Context()  # a fresh one, so that earlier queries cannot sway the count
+    solver = z3.SimpleSolver(ctx=context)
+    solver.set(rlimit=resource_limit, ctrl_c=False)
+    try:
+        solver.from_string(smtlib(query))
+    except Unencodable as error:
+        return Undecided(str(error))
+    result = _check_interruptibly(solver)
+    if result == z3.unsat:
+        return Absent((query,))
+    if result != z3.sat:
+        return Undecided("z3 reached its resource limit")
+    return Found(_text(solver.model().eval(z3.String(VARIABLE, context), model_completion=True)))
+
+
+def _check_interruptibly(solver: z3.Solver) -> z3.CheckSatResult | None:
+    """z3 runs on a thread of its own, so that this one still sees Ctrl-C and cancellation."""
+    results = []
+    worker = Thread(target=lambda: results.append(solver.check()), daemon=True)
+    worker.start()
+    try:
+        while worker.is_alive():
+            worker.join(0.02)
+            checkpoint()
+    except BaseException:
+        solver.interrupt()
+        worker.join(0.5)
+        raise
+    return results[0] if results else None
+
+
+def _text(value: z3.SeqRef) -> str:
+    length = z3.Z3_get_string_length(value.ctx_ref(), value.as_ast())
+    points = (ctypes.c_uint * length)()
+    z3.Z3_get_string_contents(value.ctx_ref(), value.as_ast(), length, points)
+    return "".join(map(chr, points))

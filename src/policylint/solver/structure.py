@@ -1,0 +1,75 @@
+"""Exact arguments from the shape of Patterns, which spare a search."""
+
+from collections.abc import Iterable
+
+from policylint.model.charset import Translation
+from policylint.model.pattern import (
+    ANYTHING,
+    NOTHING,
+    Complement,
+    Concat,
+    Intersection,
+    Literal,
+    Pattern,
+    Union,
+    View,
+    concat,
+    union,
+    view,
+)
+
+_DEPTH = 12
+
+
+def includes(outer: Pattern, inner: Pattern, depth: int = _DEPTH) -> bool:
+    """True proves that `outer` holds all of `inner`. False proves nothing."""
+    if inner is outer or inner is NOTHING or outer is ANYTHING:
+        return True
+    if depth == 0 or (inner.nullable and not outer.nullable):
+        return False
+    depth -= 1
+    if isinstance(inner, Literal):
+        return outer.matches(inner.text)
+    if isinstance(inner, Union):
+        return all(includes(outer, option, depth) for option in inner.options)
+    if isinstance(outer, Intersection):
+        return all(includes(part, inner, depth) for part in outer.parts)
+    if isinstance(inner, Intersection):
+        return any(includes(outer, part, depth) for part in inner.parts)
+    if isinstance(inner, Concat) and isinstance(inner.head, Literal):
+        return includes(outer.after(inner.head.text), inner.tail, depth)
+    if isinstance(outer, Union):
+        return any(includes(option, inner, depth) for option in outer.options)
+    return _same_shape_includes(outer, inner, depth)
+
+
+def _same_shape_includes(outer: Pattern, inner: Pattern, depth: int) -> bool:
+    if isinstance(outer, View) and isinstance(inner, View):
+        return outer.translation is inner.translation and includes(outer.inner, inner.inner, depth)
+    if isinstance(outer, Complement) and isinstance(inner, Complement):
+        return includes(inner.inner, outer.inner, depth)
+    if not isinstance(outer, Concat):
+        return False
+    if isinstance(inner, Concat) and includes(outer.head, inner.head, depth):
+        rest = outer if outer.head is ANYTHING else outer.tail
+        if includes(rest, inner.tail, depth):
+            return True
+    return outer.head.nullable and includes(outer.tail, inner, depth)
+
+
+def factored(patterns: Iterable[Pattern]) -> Pattern:
+    """Their union, with shared views and heads pulled out so that a search meets each once."""
+    views: dict[Translation, list[Pattern]] = {}
+    tails: dict[Pattern, list[Pattern]] = {}
+    others = []
+    whole = union(patterns)
+    for pattern in whole.options if isinstance(whole, Union) else (whole,):
+        if isinstance(pattern, View):
+            views.setdefault(pattern.translation, []).append(pattern.inner)
+        elif isinstance(pattern, Concat):
+            tails.setdefault(pattern.head, []).append(pattern.tail)
+        else:
+            others.append(pattern)
+    others += [view(translation, factored(inners)) for translation, inners in views.items()]
+    others += [concat(head, union(own)) for head, own in tails.items()]
+    return union(others)
