@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, TypeVar
 
 from policylint.model.errors import ParseError
-from policylint.model.source import Span
+from policylint.model.source import Source, Span
 from policylint.model.suggest import closest
 
 _T = TypeVar("_T")
@@ -37,7 +37,7 @@ class Node:
         self.value = value
         self.span = span
         self.key_span = key_span
-        self.overridden: tuple[Node, ...] = ()
+        self.overridden: list[Node] = []
 
     def __repr__(self) -> str:
         return f"Node({self.plain()!r})"
@@ -45,7 +45,8 @@ class Node:
     def put(self, key: str, member: Node) -> None:
         """For parsers: add a member to this mapping."""
         if (earlier := self.value.get(key)) is not None:
-            member.overridden, earlier.overridden = (*earlier.overridden, earlier), ()
+            member.overridden, earlier.overridden = earlier.overridden, []
+            member.overridden.append(earlier)
         self.value[key] = member
 
     def plain(self) -> Any:
@@ -76,12 +77,22 @@ class Node:
             node = node.value[key]
         return node
 
+    def children(self) -> Collection[Node]:
+        if isinstance(self.value, dict):
+            return self.value.values()
+        return self.value if isinstance(self.value, list) else ()
+
     def walk(self) -> Iterator[Node]:
         """This node and all below it, overridden ones excepted."""
         yield self
-        if isinstance(self.value, dict | list):
-            for child in self.value.values() if isinstance(self.value, dict) else self.value:
-                yield from child.walk()
+        for child in self.children():
+            yield from child.walk()
+
+    def find(self, span: Span) -> Node | None:
+        """The innermost node of a JSON or YAML tree that holds a span, in its value or its key."""
+        if not self.member_span.start <= span.start <= span.end <= self.span.end:
+            return None
+        return next((found for child in self.children() if (found := child.find(span))), self)
 
     def error(self, message: str, help: str | None = None) -> ParseError:
         return ParseError(message, self.span, help)
@@ -143,3 +154,9 @@ def did_you_mean(name: str, known: Collection[str]) -> str | None:
     if likely := closest(name, known):
         return f"did you mean {likely!r}?"
     return f"choose from: {', '.join(known)}" if 0 < len(known) <= 20 else None
+
+
+def require_utf8(source: Source) -> None:
+    """UTF-16 with no byte-order mark shows as a NUL beside the first character."""
+    if source.encoding != "utf-8" or "\0" in source.text[:2]:
+        raise ParseError("the file is saved as UTF-16", source.span(0, 0), "save it as UTF-8")
