@@ -38,6 +38,8 @@ def parse_yaml(source: Source, start: int = 0, end: int | None = None) -> Node:
     except yaml.MarkedYAMLError as error:
         offset = start + min(error.problem_mark.index if error.problem_mark else 0, len(text))
         span = source.span(offset, min(offset + 1, start + len(text)))
+        if "nesting depth" in (error.problem or ""):
+            _check_depth(MAX_NESTING, span)
         if span.text == "\t":
             raise ParseError("YAML allows no tab here", span, "indent with spaces") from None
         cause = " ".join(filter(None, (error.problem, error.context)))
