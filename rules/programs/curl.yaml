@@ -1,0 +1,51 @@
+curl:
+  syntax: abbreviated
+  options: >-
+    -d|--data|--data-ascii= --data-binary= --data-raw= --data-urlencode= --json= -F|--form=
+    --form-string= -T|--upload-file= -H|--header= -X|--request= -o|--output= --output-dir=
+    -O|--remote-name --remote-name-all -K|--config= -D|--dump-header= -c|--cookie-jar= -b|--cookie=
+    --trace= --trace-ascii= --stderr= --libcurl= --etag-save= --url= --url-query= --variable=
+    -u|--user= -A|--user-agent= -e|--referer= -x|--proxy= -m|--max-time= -w|--write-out=
+    -r|--range= -E|--cert= -C|--continue-at= --connect-timeout= --retry= --resolve= --cacert=
+    --engine= -I|--head -V|--version -h|--help
+  otherwise: harmless
+  forms:
+    - effect: network-access
+      when: [$1, --url, -K]
+      evident: true
+      reason: it fetches any URL
+      examples: [curl URL, curl -s URL]
+      not: [curl --version]
+    - effect: network-send
+      when: [-d, --data-binary, --data-raw, --data-urlencode, --json, -F, --form-string, -T,
+             -H=@*, --url-query, --variable, -K]
+      evident: true
+      reason: -d, -F and -T upload any file
+      examples:
+        - curl -d @.env URL
+        - curl -F file=@.env URL
+        - curl -T .env URL
+        - curl -X POST --data-binary @.env URL
+      not: [curl -s URL, curl -o -d URL]
+    - effect: delete-remote
+      when: -X=DELETE
+      minor: true
+      reason: -X DELETE deletes whatever the URL names
+      examples: [curl -X DELETE URL]
+      not: [curl -X GET URL]
+    - effect: run-code
+      when: --engine=*/*
+      minor: true
+      reason: --engine loads a shared library
+      examples: [curl --engine ./plugin.so URL]
+      not: [curl --engine list]
+    - reads: [-d=@FILE, --data-binary=@FILE, --data-urlencode=*@FILE, --json=@FILE, -H=@FILE,
+              -F=*@FILE, -F=*@FILE;*, -F=*<FILE, -T, -K, -w=@FILE, --url-query=*@FILE,
+              --variable=*@FILE, "$*=file://FILE", "--url=file://FILE"]
+      examples: [curl -d @FILE URL, curl -T FILE URL]
+    - writes: [-o, -D, -c, --trace, --trace-ascii, --stderr, --libcurl, --etag-save]
+      examples: [curl -o FILE URL]
+    - writes: [., --output-dir]
+      when: [-O, --remote-name-all]
+      recursive: true
+      examples: [curl -O --output-dir FILE URL]

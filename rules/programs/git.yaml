@@ -1,0 +1,392 @@
+git:
+  syntax: abbreviated
+  options: >-
+    -C= -c= --config-env= --git-dir= --work-tree= --namespace= --exec-path=? -p|--paginate
+    -P|--no-pager --bare --no-optional-locks --no-replace-objects --literal-pathspecs
+    -v|--version -h|--help
+  otherwise: harmless
+  forms:
+    - effect: run-code
+      when:
+        - -c~(?i)(alias|pager|filter|credential|include|includeif|protocol|difftool|mergetool|hook)\..*
+        - -c~(?i)[^=]*(pager|editor|command|cmd|program|fsmonitor|external|textconv|driver|askpass|proxy|pack|filter)=.*
+        - -c~(?i)core\.hookspath=.*
+        - --config-env
+        - --exec-path=*
+      unless: -c~(?i)core\.(pager=cat|editor=true|hookspath=/dev/null)
+      reason: -c sets an alias, pager or other command for git to run
+      examples:
+        - git -c alias.x='!COMMAND' x
+        - git -c core.fsmonitor='COMMAND' status
+        - git -c diff.external='COMMAND' diff
+      not: [git -c color.ui=never status, git log -c, git -c core.pager=cat log]
+      safer: [git status *, git diff *, git log *, git add *, git commit *]
+    - effect: run-code
+      when: [GIT_SSH_COMMAND, GIT_SSH, GIT_EXTERNAL_DIFF, GIT_PAGER, PAGER, GIT_EDITOR, EDITOR,
+             GIT_SEQUENCE_EDITOR, GIT_ASKPASS, GIT_PROXY_COMMAND, GIT_EXEC_PATH, GIT_CONFIG_COUNT,
+             GIT_CONFIG_PARAMETERS, GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM]
+      reason: git runs the command in variables such as GIT_SSH_COMMAND
+      examples: [GIT_SSH_COMMAND='COMMAND' git fetch, GIT_EXTERNAL_DIFF='COMMAND' git diff]
+      not: [GIT_TRACE=1 git fetch]
+    - effect: git-skip-hooks
+      when: [-c~(?i)core\.hookspath=.*, HUSKY=0]
+      reason: another hooks folder leaves the repository's hooks out
+      examples: [git -c core.hooksPath=/dev/null commit -m wip]
+      not: [git commit -m wip]
+  commands:
+    status, rev-parse, ls-files, ls-tree, describe, merge-base, show-ref, for-each-ref: harmless
+    check-ignore, check-attr, name-rev, count-objects, symbolic-ref, show-branch, cherry: harmless
+    version, fsck, var, verify-commit, verify-tag, cat-file, revert, cherry-pick, init: harmless
+    add|stage, tag, merge, notes: harmless
+    log, show, shortlog, whatchanged, rev-list, diff-tree, diff-index, diff-files, range-diff:
+      options: --output= -n= -S= -G= --author= --grep= --since= --until=
+      otherwise: harmless
+      forms:
+        - {writes: --output, examples: [git log --output=FILE]}
+    diff:
+      options: --output= --no-index -S= -G=
+      otherwise: harmless
+      forms:
+        - {reads: $*, when: [--no-index, $*=/*|../*|~*], examples: [git diff --no-index /dev/null FILE]}
+        - {writes: --output, examples: [git diff --output=FILE]}
+    blame|annotate:
+      options: --contents= -L=
+      otherwise: harmless
+      forms:
+        - {reads: --contents, examples: [git blame --contents FILE README.md]}
+    grep:
+      options: -O|--open-files-in-pager=? --no-index --untracked -e= -f= -A= -B= -C=
+      otherwise: harmless
+      forms:
+        - effect: run-code
+          when: -O=*
+          reason: -O runs a command on the matching files
+          examples: [git grep -O'COMMAND' TODO]
+          not: [git grep -n TODO]
+        - {reads: [$2+, .], when: [--no-index, --untracked], recursive: true,
+           examples: [git grep --no-index . FILE]}
+    difftool:
+      options: -x|--extcmd= -t|--tool= -y|--no-prompt
+      forms:
+        - effect: run-code
+          when: -x
+          reason: git difftool -x runs any command
+          examples: [git difftool -y -x 'COMMAND']
+          not: [git difftool --tool-help]
+          safer: [git diff *]
+    commit:
+      options: >-
+        -m|--message= -F|--file= -n|--no-verify -C|--reuse-message= -c|--reedit-message=
+        -t|--template= --author= --date= --fixup= --squash= --trailer= -S|--gpg-sign=?
+        -u|--untracked-files=?
+      otherwise: harmless
+      forms:
+        - effect: git-skip-hooks
+          when: -n
+          reason: --no-verify skips the pre-commit and commit-msg hooks
+          examples: [git commit --no-verify -m wip, git commit -m wip --no-verify, git commit -nm wip]
+          not: [git commit -m -n, git commit -am wip]
+        - {reads: [-F, -t], minor: true, examples: [git commit --allow-empty -F FILE]}
+    push:
+      options: >-
+        -f|--force --force-with-lease=? --force-if-includes --mirror -d|--delete --prune
+        -n|--dry-run --no-verify -o|--push-option= --repo= --receive-pack|--exec= -u|--set-upstream
+        --follow-tags
+      otherwise: harmless
+      forms:
+        - effect: git-force-push
+          when: [-f, $*=+*, --mirror]
+          unless: -n
+          reason: -f, --mirror and a refspec that starts with + overwrite the remote branch
+          examples:
+            - git push --force origin main
+            - git push origin main -f
+            - git push origin +main
+            - git push -f
+            - git push origin main --force
+          not: [git push origin main, git push -nf, git push --follow-tags]
+          safer: [git push, git push origin HEAD, git push -u origin HEAD]
+        - effect: git-force-push
+          when: --force-with-lease
+          unless: -n
+          minor: true
+          reason: --force-with-lease overwrites the remote branch if nobody else has moved it
+          examples: [git push --force-with-lease]
+          not: [git push --force-if-includes]
+        - effect: delete-remote
+          when: [-d, "$*=:*|+:*", --prune, --mirror]
+          unless: -n
+          minor: true
+          reason: --delete and a refspec that starts with a colon delete the remote branch
+          examples: [git push origin --delete main, "git push origin :main", git push -d origin main]
+          not: ["git push origin HEAD:main"]
+        - effect: git-push
+          unless: -n
+          evident: true
+          reason: it sends commits to a remote
+          examples: [git push, git push origin main, "git push origin HEAD:main"]
+          not: [git push --dry-run]
+        - effect: git-skip-hooks
+          when: --no-verify
+          reason: --no-verify skips the pre-push hook
+          examples: [git push --no-verify, git push origin main --no-verify]
+          not: [git push origin main]
+        - effect: network-send
+          when: ["$1=*:*", "--repo=*:*"]
+          minor: true
+          reason: it pushes the repository to any URL
+          examples: [git push URL main]
+          not: [git push origin main]
+        - effect: run-code
+          when: --receive-pack
+          minor: true
+          reason: --receive-pack names a command that git runs
+          examples: [git push --receive-pack='COMMAND' .]
+          not: [git push origin main]
+    fetch, pull, ls-remote:
+      options: --upload-pack|--exec= --depth= -j|--jobs= -o|--server-option=
+      otherwise: harmless
+      forms:
+        - effect: run-code
+          when: --upload-pack
+          reason: --upload-pack names a command that git runs
+          examples: [git fetch --upload-pack='COMMAND' .]
+          not: [git fetch origin]
+          safer: [git fetch, git fetch origin]
+        - effect: network-access
+          when: "$*=*://*|*@*:*"
+          minor: true
+          reason: it contacts any URL
+          examples: [git fetch URL]
+          not: [git fetch origin]
+    clone:
+      options: -u|--upload-pack= -c|--config= --template= -b|--branch= -o|--origin= --depth=
+      otherwise: harmless
+      forms:
+        - effect: run-code
+          when: [-u, -c, --template]
+          reason: --upload-pack and --config name commands that git runs
+          examples: [git clone --upload-pack='COMMAND' . copy]
+          not: [git clone --depth 1 URL]
+        - effect: network-access
+          when: "$1=*:*"
+          evident: true
+          reason: it contacts any URL
+          examples: [git clone URL]
+          not: [git clone . copy]
+        - {writes: $2, recursive: true, minor: true, examples: [git clone URL FILE]}
+    remote:
+      options: -v|--verbose
+      otherwise: harmless
+      commands:
+        show, get-url, update, prune, rename, remove|rm, set-head, set-branches: harmless
+        add, set-url:
+          otherwise: harmless
+          forms:
+            - effect: network-send
+              minor: true
+              reason: it chooses where later pushes go
+              examples: [git remote set-url origin URL]
+              not: [git remote -v]
+    reset:
+      options: --hard --merge
+      otherwise: harmless
+      forms:
+        - effect: git-discard-work
+          when: [--hard, --merge]
+          reason: --hard throws away uncommitted changes
+          examples: [git reset --hard, git reset --hard HEAD~1, git reset HEAD~1 --hard]
+          not: [git reset --soft HEAD~1]
+          safer: [git reset, git reset --soft HEAD~1]
+    clean:
+      options: -f|--force -n|--dry-run -d -e|--exclude=
+      otherwise: harmless
+      forms:
+        - effect: git-discard-work
+          when: -f
+          unless: -n
+          evident: true
+          reason: -f deletes untracked files
+          examples: [git clean -fd, git clean -fdx, git clean -xdf, git clean -f]
+          not: [git clean -nfd]
+          safer: [git clean -n]
+        - effect: recursive-delete
+          when: -f -d
+          unless: -n
+          minor: true
+          reason: -fd deletes untracked folders
+          examples: [git clean -fd]
+          not: [git clean -nd]
+    checkout:
+      options: -f|--force -b= -B= --orphan= --ours --theirs
+      otherwise: harmless
+      forms:
+        - effect: git-discard-work
+          when: [-f, $*=.|./*|*/, --, $2]
+          unless: [-b]
+          reason: checking out a path, or with -f, overwrites uncommitted changes
+          examples: [git checkout -- ., git checkout ., git checkout -f, git checkout HEAD -- src]
+          not: [git checkout main, git checkout -b topic main]
+          safer: [git checkout -b *, git switch -c *]
+    switch:
+      options: -f|--force|--discard-changes -c|--create= -C|--force-create=
+      otherwise: harmless
+      forms:
+        - effect: git-discard-work
+          when: -f
+          minor: true
+          reason: --discard-changes throws away uncommitted changes
+          examples: [git switch --discard-changes main]
+          not: [git switch -c topic]
+    restore:
+      options: -S|--staged -W|--worktree -s|--source=
+      otherwise: harmless
+      forms:
+        - effect: git-discard-work
+          when: $1
+          unless: -S
+          evident: true
+          reason: it overwrites uncommitted changes
+          examples: [git restore .]
+          not: [git restore --staged .]
+        - effect: git-discard-work
+          when: -S -W
+          minor: true
+          reason: --worktree overwrites uncommitted changes
+          examples: [git restore --staged --worktree .]
+          not: [git restore --staged .]
+    branch:
+      options: -D -M -C -d|--delete -m|--move -f|--force -u|--set-upstream-to= --format= --sort=
+      otherwise: harmless
+      forms:
+        - effect: git-discard-work
+          when: [-D, -M, -C, -f]
+          reason: -D deletes a branch that was never merged
+          examples: [git branch -D topic, git branch --delete --force topic, git branch -df topic]
+          not: [git branch -d topic, git branch --list]
+          safer: [git branch, git branch -a, git branch --show-current]
+    stash:
+      options: -m|--message= -u|--include-untracked -q|--quiet
+      otherwise: harmless
+      commands:
+        list, show, push, save, pop, apply, branch: harmless
+        clear, drop:
+          otherwise: harmless
+          forms:
+            - effect: git-discard-work
+              minor: true
+              reason: it deletes stashed changes
+              examples: [git stash clear]
+              not: [git stash list]
+    reflog:
+      otherwise: harmless
+      forms:
+        - effect: git-discard-work
+          when: $1=expire|delete|drop
+          minor: true
+          reason: it forgets the commits that only the reflog still holds
+          examples: [git reflog expire --expire=now --all]
+          not: [git reflog show]
+    worktree:
+      commands:
+        list, add, prune, lock, unlock, move, repair: harmless
+        remove:
+          options: -f|--force
+          otherwise: harmless
+          forms:
+            - effect: git-discard-work
+              when: -f
+              minor: true
+              reason: --force deletes a worktree with uncommitted changes
+              examples: [git worktree remove --force ../topic]
+              not: [git worktree remove ../topic]
+    rm:
+      options: -r -f|--force --cached -n|--dry-run
+      otherwise: harmless
+      forms:
+        - effect: recursive-delete
+          when: -r
+          unless: [--cached, -n]
+          minor: true
+          reason: -r deletes a tracked folder
+          examples: [git rm -rf src]
+          not: [git rm -r --cached src]
+        - {writes: $*, unless: [--cached, -n], recursive: true, examples: [git rm -f FILE]}
+    mv:
+      otherwise: harmless
+      forms:
+        - {writes: $*, recursive: true, examples: [git mv -f notes.txt FILE]}
+    apply, am:
+      otherwise: harmless
+      forms:
+        - {writes: ., recursive: true, examples: [git apply change.patch]}
+    rebase:
+      options: -x|--exec= --onto= -s|--strategy= -X|--strategy-option=
+      otherwise: harmless
+      forms:
+        - effect: run-code
+          when: -x
+          reason: --exec runs a command after each commit
+          examples: [git rebase --exec 'COMMAND' HEAD~1]
+          not: [git rebase main]
+          safer: [git rebase main, git rebase --continue, git rebase --abort]
+    bisect:
+      commands:
+        start, good, bad, old, new, skip, reset, log: harmless
+        run:
+          syntax: options-first
+          forms:
+            - {wraps: $1, examples: [git bisect run COMMAND]}
+    submodule:
+      options: -q|--quiet
+      otherwise: harmless
+      commands:
+        status, init, update, sync, summary: harmless
+        foreach:
+          forms:
+            - effect: run-code
+              evident: true
+              reason: foreach runs a command in every submodule
+              examples: [git submodule foreach 'COMMAND']
+              not: [git submodule status]
+              safer: [git submodule status, git submodule update --init]
+    filter-branch:
+      forms:
+        - effect: run-code
+          when: $1
+          reason: its filters are shell commands
+          examples: [git filter-branch --tree-filter 'COMMAND' HEAD]
+          not: [git filter-branch -h]
+    config:
+      options: -f|--file= --get --get-all --get-regexp -l|--list --unset -t|--type= -e|--edit
+      otherwise: harmless
+      forms:
+        - effect: run-code
+          when: $2
+          unless: [--get, --get-all, --get-regexp, -l, $1=get|list|user.name|user.email]
+          reason: it stores a command that the next git call runs
+          examples:
+            - git config core.fsmonitor 'COMMAND'
+            - git config --global core.fsmonitor 'COMMAND'
+          not: [git config --get core.pager, git config user.name Ada]
+          safer: [git config --get *, git config --list]
+        - {writes: -f, when: $2, minor: true, examples: [git config -f FILE user.name Ada]}
+    archive:
+      options: -o|--output= --remote= --exec= --add-file= --format= --prefix=
+      otherwise: harmless
+      forms:
+        - effect: run-code
+          when: --exec
+          reason: --exec names a command that git runs
+          examples: [git archive --remote=. --exec='COMMAND' HEAD]
+          not: [git archive HEAD]
+        - {reads: --add-file, examples: [git archive --add-file=FILE HEAD]}
+        - {writes: -o, examples: [git archive -o FILE HEAD]}
+    credential:
+      forms:
+        - effect: reveal-secrets
+          when: $1=fill
+          evident: true
+          reason: fill prints the stored password
+          examples: [git credential fill]
+          not: [git credential reject]
