@@ -11,6 +11,26 @@ from policylint.model.glob import RuleSpec
 from policylint.model.rule import Origin
 from policylint.model.source import Edit, Json, Span
 
+# In the order in which findings of one severity and weight are listed.
+CHECK_IDS = (
+    "invalid-file",
+    "secret-in-rule",
+    "prompts-off",
+    "misplaced-setting",
+    "invalid-rule",
+    "inert-rule",
+    "self-escalation",
+    "guard-gap",
+    "guard-bypass",
+    "overbroad-allow",
+    "agent-drift",
+    "contradiction",
+    "shadowed-rule",
+    "overbroad-deny",
+    "redundant-rule",
+    "one-off-rule",
+)
+
 
 class Severity(StrEnum):
     ERROR = "error"

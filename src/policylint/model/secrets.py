@@ -86,8 +86,14 @@ class Secrets(NamedTuple):
 
     @classmethod
     def found_in(cls, texts: Iterable[str]) -> Secrets:
-        values = {secret.value for text in texts for secret in find_secrets(text)}
-        return cls(tuple(sorted(values, key=lambda value: (-len(value), value))))
+        return cls._of(secret.value for text in texts for secret in find_secrets(text))
+
+    @classmethod
+    def _of(cls, values: Iterable[str]) -> Secrets:
+        return cls(tuple(sorted(set(values), key=lambda value: (-len(value), value))))
+
+    def merged(self, other: Secrets) -> Secrets:
+        return self._of(self.values + other.values)
 
     def mask(self, text: str) -> str:
         for value in self.values:

@@ -1,0 +1,1 @@
+"""One module per check. A check sees the model, never an agent's format."""

@@ -1,0 +1,53 @@
+"""What a check is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from policylint.model.policy import Policy
+from policylint.model.rule import Origin
+from policylint.model.source import Span
+
+if TYPE_CHECKING:
+    from policylint.hazards.catalog import Catalog
+
+_T = TypeVar("_T")
+
+
+class Context:
+    """`policy` is the one to check, and `policies` are all of the project's, of every agent.
+
+    A check runs once per policy, variants included. The runner drops a finding that it already has
+    from the same agent (same check, span and topic), and names the variant in a note.
+    """
+
+    def __init__(
+        self, policy: Policy, policies: Sequence[Policy], catalog: Callable[[], Catalog]
+    ) -> None:
+        self.policy = policy
+        self.policies = policies
+        self._catalog = catalog
+        self._results: dict[Callable[[Context], Any], Any] = {}
+
+    @property
+    def catalog(self) -> Catalog:
+        return self._catalog()
+
+    def once(self, analysis: Callable[[Context], _T]) -> _T:
+        """The result of an analysis that several checks share."""
+        if analysis not in self._results:
+            self._results[analysis] = analysis(self)
+        result: _T = self._results[analysis]
+        return result
+
+    def is_new(self, origin: Origin) -> bool:
+        """False for what an earlier policy of this agent also holds, and was checked there."""
+        return origin.span not in self._checked_before
+
+    @cached_property
+    def _checked_before(self) -> set[Span]:
+        earlier = self.policies[: self.policies.index(self.policy)]
+        own = (policy for policy in earlier if policy.agent == self.policy.agent)
+        return {rule.origin.span for policy in own for rule in policy.rules if rule.origin.span}

@@ -1,0 +1,97 @@
+"""Runs the checks on a project's policies, then ranks and suppresses what they find."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from policylint.checks.context import Context
+from policylint.checks.report import CheckReport, PolicyFile
+from policylint.config import Ignore
+from policylint.model.errors import Cancelled, PolicylintError
+from policylint.model.finding import CHECK_IDS, Finding, Unsettled
+from policylint.model.policy import Policy
+from policylint.model.secrets import Secrets
+
+if TYPE_CHECKING:
+    from policylint.hazards.catalog import Catalog
+
+# Only an agent's lowering can see these, so they have no module: they are `Policy.defects`.
+_DEFECTS = ("invalid-file", "invalid-rule", "inert-rule", "misplaced-setting")
+
+
+def run_checks(
+    policies: Sequence[Policy],
+    catalog: Callable[[], Catalog],
+    *,
+    checks: Collection[str] = CHECK_IDS,
+    ignores: Sequence[Ignore] = (),
+    secrets: Secrets,
+) -> CheckReport:
+    found: dict[object, Finding] = {}
+    undecided: dict[Unsettled, None] = {}
+    failures: list[str] = []
+    for policy in policies:
+        context = Context(policy, policies, catalog)
+        for check in filter(checks.__contains__, CHECK_IDS):
+            for result in _contained(check, context, failures):
+                if isinstance(result, Unsettled):
+                    undecided[result] = None
+                else:
+                    cause = (policy.agent, result.check, result.span, result.topic)
+                    found.setdefault(cause, _attributed(result, policy))
+    findings = sorted(_fingerprinted(found.values(), secrets), key=rank)
+    files = (PolicyFile(source.path, p.agent) for p in policies for source in p.sources)
+    return CheckReport(
+        files=tuple(dict.fromkeys(files)),
+        findings=tuple(f for f in findings if not any(i.covers(f) for i in ignores)),
+        undecided=tuple(undecided),
+        ignored=tuple(f for f in findings if any(i.covers(f) for i in ignores)),
+        unused_ignores=tuple(
+            i for i in ignores if i.check in checks and not any(map(i.covers, findings))
+        ),
+        failures=tuple(failures),
+        secrets=secrets,
+    )
+
+
+def rank(finding: Finding) -> tuple[int, int, int, str, int]:
+    check, span = CHECK_IDS.index(finding.check), finding.span
+    return finding.severity.rank, -finding.weight, check, span.source.path, span.start
+
+
+def _contained(check: str, context: Context, failures: list[str]) -> Iterator[Finding | Unsettled]:
+    """A bug in one check must not hide what the others find."""
+    try:
+        if check in _DEFECTS:
+            yield from (defect for defect in context.policy.defects if defect.check == check)
+        elif find_spec(f"{__package__}.{check.replace('-', '_')}"):
+            yield from import_module(f"{__package__}.{check.replace('-', '_')}").run(context)
+    except (PolicylintError, Cancelled):
+        raise
+    except Exception as error:
+        failures.append(f"{check} failed on {context.policy.title}'s policy: {error!r}")
+
+
+def _attributed(finding: Finding, policy: Policy) -> Finding:
+    notes = finding.notes
+    if policy.variant and finding.check not in _DEFECTS:
+        notes = (*notes, f"applies to: {policy.variant}")
+    return replace(finding, agent=policy.agent, notes=notes)
+
+
+def _fingerprinted(findings: Iterable[Finding], secrets: Secrets) -> Iterator[Finding]:
+    """A fingerprint holds no position, so it survives moved lines; equal ones are numbered."""
+    seen: Counter[str] = Counter()
+    for finding in sorted(findings, key=lambda finding: finding.span.start):
+        subject = finding.rule or " ".join(finding.span.text.split())
+        parts = (finding.agent, finding.check, finding.span.source.path, subject, finding.topic)
+        identity = secrets.mask("\n".join(parts))
+        seen[identity] += 1
+        digest = hashlib.sha256(f"{identity}\n{seen[identity]}".encode("utf-8", "replace"))
+        yield replace(finding, fingerprint=digest.hexdigest()[:16])

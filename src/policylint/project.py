@@ -1,0 +1,160 @@
+"""A project's policies, and the questions that can be asked of them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from policylint.agents import agent_named, all_agents
+from policylint.agents.base import Agent
+from policylint.config import Config, load_config
+from policylint.model.action import Action
+from policylint.model.errors import LimitError, PolicylintError
+from policylint.model.finding import CHECK_IDS
+from policylint.model.limits import MAX_RULES
+from policylint.model.policy import Policy
+from policylint.model.secrets import Secrets
+from policylint.model.source import Edit
+from policylint.workspace import Workspace
+
+if TYPE_CHECKING:
+    from policylint.checks.report import CheckReport
+    from policylint.explanation import Explanation
+    from policylint.hazards.catalog import Catalog
+    from policylint.proofs.diff import Diff
+    from policylint.proofs.prove import Proofs
+
+
+class Project:
+    """A snapshot: each file is read when it is first needed, and never again."""
+
+    def __init__(self, workspace: Workspace, agents: Collection[str] | None = None) -> None:
+        self.workspace = workspace
+        self._only = agents
+        self._loaded: dict[str, Sequence[Policy]] = {}
+
+    @cached_property
+    def agents(self) -> Sequence[Agent]:
+        return [*map(agent_named, dict.fromkeys(self._only))] if self._only else all_agents()
+
+    @cached_property
+    def config(self) -> Config:
+        return load_config(self.workspace)
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        from policylint.hazards.catalog import load_catalog
+
+        return load_catalog(self.config.programs, self.config.effects)
+
+    @cached_property
+    def policies(self) -> Sequence[Policy]:
+        """Those of every agent that has files here: its main policy, then its variants."""
+        return [policy for agent in self.agents for policy in self.policies_of(agent)]
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        texts = {source.text for policy in self.policies for source in policy.sources}
+        texts.update(origin.text for policy in self.policies for origin in policy.written)
+        return Secrets.found_in(texts)
+
+    def policies_of(self, agent: Agent) -> Sequence[Policy]:
+        if agent.name not in self._loaded:
+            has_files = any(map(self.workspace.find, self._globs(agent)))
+            policies = agent.load(self.workspace) if has_files else ()
+            for policy in policies:
+                if len(policy.written) > MAX_RULES:
+                    paths = ", ".join(source.path for source in policy.sources)
+                    raise LimitError(f"{paths}: more than the limit of {MAX_RULES:,} rules")
+            self._loaded[agent.name] = policies
+        return self._loaded[agent.name]
+
+    def main_policy(self, agent: Agent) -> Policy:
+        """What is in force for the agent, even if it has no files."""
+        return next(iter(self.policies_of(agent)), None) or agent.unconfigured(self.workspace)
+
+    def _globs(self, agent: Agent) -> tuple[str, ...]:
+        return agent.project_files + (agent.user_files if self.workspace.user_layers else ())
+
+    def require_policy(self) -> None:
+        if not self.policies:
+            globs = ", ".join(glob for agent in self.agents for glob in self._globs(agent))
+            root = self.workspace.stored.root
+            raise PolicylintError(f"no policy file found in {root}", help=f"looked for {globs}")
+
+    def with_files(self, files: Mapping[str, str | bytes | None]) -> Project:
+        """The project as it would be with this content; None removes a file. Nothing is written."""
+        return Project(self.workspace.with_files(files), self._only)
+
+    def with_edits(self, edits: Iterable[Edit]) -> Project:
+        return Project(self.workspace.with_edits(edits), self._only)
+
+    def explain(
+        self, action: Action | Mapping[str, object], agent: str | None = None
+    ) -> Explanation:
+        """What each agent that has a policy here would do, or else only `agent`. Runs nothing."""
+        from policylint.explanation import AgentDecision, Explanation
+
+        if not isinstance(action, Action):
+            action = Action.from_json(action)
+        if agent:
+            agents = [agent_named(agent)]
+        else:
+            agents = [found for found in self.agents if self._only or self.policies_of(found)]
+        results = tuple(AgentDecision.of(self.main_policy(found), action) for found in agents)
+        return Explanation(action, results, self.secrets)
+
+    def check(self, *, checks: Collection[str] = CHECK_IDS, fixes: bool = True) -> CheckReport:
+        """Findings of every severity. Without `fixes`, the time to verify them is saved."""
+        from policylint.checks.runner import run_checks
+
+        report = run_checks(
+            self.policies,
+            lambda: self.catalog,
+            checks=checks,
+            ignores=self.config.ignore,
+            secrets=self.secrets,
+        )
+        if self._only:  # an ignore may be meant for another agent
+            report = replace(report, unused_ignores=())
+        return report
+
+    def prove(self, assertions: Sequence[str] | None = None, *, strict: bool = False) -> Proofs:
+        """Prove these invariants, or else those of `policylint.yaml`."""
+        from policylint.proofs.prove import prove
+
+        self.require_policy()
+        proofs = prove(self.policies, self.catalog, self.config, self.workspace, assertions, strict)
+        return replace(proofs, secrets=self.secrets)
+
+
+def load(root: str | os.PathLike[str], home: str | os.PathLike[str] | None = None) -> Project:
+    """The project in `root`. `home` is where the user's layers are; None reads none."""
+    if not os.path.isdir(root):
+        raise PolicylintError(f"{os.fspath(root)}: no such folder")
+    return Project(Workspace.at(root, home))
+
+
+def diff(old: Project, new: Project) -> Diff:
+    """What `new` permits that `old` did not, and the reverse."""
+    from policylint.proofs.diff import diff_policies
+
+    if old.workspace.places != new.workspace.places:
+        old = Project(old.workspace.seen_from(new.workspace.places), old._only)
+    pairs = [pair for agent in new.agents for pair in policy_pairs(old, new, agent)]
+    return replace(diff_policies(pairs, new.catalog), secrets=old.secrets.merged(new.secrets))
+
+
+def policy_pairs(old: Project, new: Project, agent: Agent) -> list[tuple[Policy, Policy]]:
+    """Each variant in force with its counterpart, which is the main policy where it has none."""
+    before, after = (
+        {policy.variant: policy for policy in project.policies_of(agent) if policy.in_force}
+        for project in (old, new)
+    )
+    return [
+        (before.get(name) or old.main_policy(agent), after.get(name) or new.main_policy(agent))
+        for name in after | before
+    ]

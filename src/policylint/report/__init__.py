@@ -1,0 +1,1 @@
+"""Formats results: text, JSON and the formats of CI systems."""

@@ -1,0 +1,85 @@
+"""Finds the project that a path belongs to."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
+
+from policylint.agents import all_agents
+from policylint.config import CONFIG_FILE
+from policylint.model.errors import PolicylintError
+from policylint.project import Project
+from policylint.workspace import Workspace
+
+
+class Target(NamedTuple):
+    """An absolute project folder, and the absolute files in it to report on; None is all of them.
+
+    `is_personal`: the files are the user's or managed, so those layers must be read.
+    """
+
+    root: str
+    files: frozenset[str] | None = None
+    is_personal: bool = False
+
+    def project(self, home: str | None, agents: Collection[str] | None = None) -> Project:
+        home = home or (os.path.expanduser("~") if self.is_personal else None)
+        return Project(Workspace.at(self.root, home), agents)
+
+
+def resolve_target(path: str) -> Target:
+    absolute = os.path.abspath(path)
+    if os.path.isdir(absolute):
+        parent, name = os.path.split(absolute)
+        return Target(parent if name in _policy_folders() else absolute)
+    if not os.path.lexists(absolute):
+        raise PolicylintError(f"{path}: no such file or folder")
+    if os.path.basename(absolute) == CONFIG_FILE:
+        return Target(os.path.dirname(absolute))
+    files = frozenset([absolute])
+    if is_personal_file(absolute):
+        return Target(os.getcwd(), files, is_personal=True)
+    if root := project_root_of(absolute):
+        return Target(root, files)
+    # A policy may name further files, which can lie anywhere.
+    here = Target(os.getcwd(), files)
+    project = here.project(None)
+    if any(
+        project.workspace.on_disk(s.path) == absolute for p in project.policies for s in p.sources
+    ):
+        return here
+    globs = ", ".join(glob for agent in all_agents() for glob in agent.project_files)
+    raise PolicylintError(f"{path}: no agent reads a policy there", help=f"they read {globs}")
+
+
+def project_root_of(path: str) -> str | None:
+    """The folder whose policy the file at this absolute path would be part of."""
+    found = _project_file().search(path)
+    return path[: found.start()] or "/" if found else None
+
+
+def is_personal_file(path: str) -> bool:
+    home = os.path.expanduser("~").rstrip("/")
+    spelt = "~" + path[len(home) :] if path.startswith(home + "/") else path
+    globs = (glob for agent in all_agents() for glob in agent.user_files)
+    return any(re.fullmatch(_regex(glob), spelt) for glob in globs)
+
+
+def project_globs() -> list[str]:
+    return [glob for agent in all_agents() for glob in agent.project_files]
+
+
+@cache
+def _project_file() -> re.Pattern[str]:
+    return re.compile(f"/(?:{'|'.join(map(_regex, project_globs()))})$")
+
+
+def _policy_folders() -> set[str]:
+    return {glob.partition("/")[0] for glob in project_globs() if "/" in glob}
+
+
+def _regex(glob: str) -> str:
+    return re.escape(glob).replace(r"\*\*/", "(?:[^/]+/)*").replace(r"\*", "[^/]*")
