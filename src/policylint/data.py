@@ -1,9 +1,16 @@
-"""Where the bundled `rules/` folder lies."""
+"""Where the bundled data lies: inside the package in a wheel, beside it in a checkout."""
 
 import os
 
 _PACKAGE = os.path.dirname(__file__)
-_IN_WHEEL = os.path.join(_PACKAGE, "rules")
-_IN_CHECKOUT = os.path.normpath(os.path.join(_PACKAGE, "..", "..", "rules"))
 
-RULES_FOLDER = _IN_WHEEL if os.path.isdir(_IN_WHEEL) else _IN_CHECKOUT
+
+def _folder(in_wheel: str, in_checkout: str) -> str:
+    installed = os.path.join(_PACKAGE, in_wheel)
+    if os.path.isdir(installed):
+        return installed
+    return os.path.normpath(os.path.join(_PACKAGE, "..", "..", in_checkout))
+
+
+RULES_FOLDER = _folder("rules", "rules")
+PAGES_FOLDER = _folder("pages", "docs/checks")

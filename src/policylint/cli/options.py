@@ -27,7 +27,7 @@ def add_agent(parser: ArgumentParser) -> None:
 
 
 def add_user(parser: ArgumentParser, *, default: bool) -> None:
-    """Commands for CI leave the user's and managed layers out unless asked; the others read them."""
+    """Commands for CI leave the personal layers out unless asked; the others read them."""
     layers = "the user's and the managed files"
     flags = (("--user", True, f"also read {layers}"), ("--no-user", False, f"leave out {layers}"))
     for flag, value, help in flags:

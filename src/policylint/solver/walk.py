@@ -6,6 +6,7 @@ because most queries end within a few steps, long before z3 would have been impo
 
 from functools import lru_cache
 from heapq import heappop, heappush
+from itertools import count
 
 from policylint.model import charset
 from policylint.model.charset import CharSet
@@ -17,6 +18,7 @@ from policylint.solver.cancellation import checkpoint
 FILLERS = "zq"
 _PLAIN = FILLERS + "abcdefghijklmnoprstuvwxy1234567890 -./=_+:@,ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _PRINTABLE = charset.between("!", "~")
+_VISITED = -1
 
 _State = tuple[tuple[Pattern, ...], tuple[Pattern, ...]]
 
@@ -26,11 +28,15 @@ def walk(query: Query, most_states: int) -> tuple[Answer, int]:
     start = _advance((query.inside, query.outside), None)
     if start is None:
         return Absent((query,)), 0
-    seen = {start}
+    cheapest = {start: 0}
     queue: list[tuple[int, int, int, str, _State]] = [(0, 0, 0, "", start)]
+    order = count()
     visited = 0
     while queue:
         _, _, cost, text, state = heappop(queue)
+        if cost != cheapest[state]:
+            continue
+        cheapest[state] = _VISITED
         inside, outside = state
         if all(p.nullable for p in inside) and not any(p.nullable for p in outside):
             return Found(text), visited
@@ -39,14 +45,14 @@ def walk(query: Query, most_states: int) -> tuple[Answer, int]:
             return Undecided("the search grew too large"), visited
         if not visited % 64:
             checkpoint()
-        for price, character in _alphabet(
-            frozenset().union(*[p.splits() for p in inside + outside])
-        ):
-            following = _advance(state, character)
-            if following is not None and following not in seen:
-                seen.add(following)
-                estimate = cost + price + 2 * max([p.shortest for p in following[0]], default=0)
-                heappush(queue, (estimate, len(seen), cost + price, text + character, following))
+        splits = frozenset().union(*[pattern.splits() for pattern in inside + outside])
+        for price, character in _alphabet(splits):
+            following, total = _advance(state, character), cost + price
+            if following is not None and total < cheapest.get(following, total + 1):
+                cheapest[following] = total
+                # Counting what is left twice over heads for a member, at the price of the shortest.
+                estimate = total + 2 * max([p.shortest for p in following[0]], default=0)
+                heappush(queue, (estimate, next(order), total, text + character, following))
     return Absent((query,)), visited
 
 

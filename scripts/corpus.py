@@ -1,0 +1,66 @@
+"""What the measuring scripts share: the real policies, and the oracles that run real engines.
+
+Both lie in the `shared` folder beside the checkout, or where POLICYLINT_SHARED says.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from policylint import Action
+from policylint.model.action import Places
+from policylint.project import Project
+from policylint.workspace import Workspace
+
+SHARED = Path(os.environ.get("POLICYLINT_SHARED", Path(__file__).parents[2] / "shared"))
+ORACLES = ("claude", "codex", "gemini", "opencode")
+HOME = "/home/user"
+_PLACES = Places(f"{HOME}/project", HOME)
+_NOWHERE = Places("/nonexistent/project", "/nonexistent")
+
+
+class Sample(NamedTuple):
+    id: str
+    files: dict[str, str]
+
+    def project(self, agent: str | None = None) -> Project:
+        files = {path: text.replace("{HOME}", HOME) for path, text in self.files.items()}
+        workspace = Workspace(_PLACES, _NOWHERE, user_layers=True).with_files(files)
+        return Project(workspace, [agent] if agent else None)
+
+
+def records(name: str) -> list[dict]:
+    lines = (SHARED / name).read_text(encoding="utf-8").split("\n")
+    return [json.loads(line) for line in lines if line.strip()]
+
+
+def real_policies(agent: str, *, edits: bool = False) -> list[Sample]:
+    """With `edits`, also the later side of each recorded edit."""
+    samples = [Sample(line["id"], line["files"]) for line in records(f"policies/{agent}.jsonl")]
+    for edit in records("policies/edits.jsonl") if edits else ():
+        if edit["agent"] == agent and edit["after"]:
+            samples.append(Sample(edit["id"], edit["after"]))
+    return samples
+
+
+def ask_engine(agent: str, cases: list[tuple[dict[str, str], Action]]) -> list[dict]:
+    """The real engine's record for each pair of files and action; see its `decision`."""
+    if "POLICYLINT_ENGINES" not in os.environ:
+        sys.exit("set POLICYLINT_ENGINES to the folder that holds the engines' node_modules")
+    lines = (json.dumps({"agent": agent, "files": f, "action": a.to_json()}) for f, a in cases)
+    oracle = [sys.executable, SHARED / "oracles" / f"{agent}.py"]
+    done = subprocess.run(
+        oracle, input="\n".join(lines), text=True, stdout=subprocess.PIPE, check=True
+    )
+    return [json.loads(line) for line in done.stdout.split("\n") if line.strip()]
+
+
+def recorded_form(project: Project, agent: str, action: Action) -> str:
+    """Our decision in the oracles' terms."""
+    result = project.explain(action, agent).to_json()["results"][0]
+    if not result["loads"]:
+        return "invalid"
+    return "none" if agent == "codex" and result["source"] != "rule" else result["decision"]
