@@ -107,3 +107,18 @@ def test_damaged_text_is_parsed_like_tomllib_or_refused():
 @pytest.mark.parametrize("text", ["", "plain", r"a\s", 'it\'s "x"\\', "line\nbreak\x7f", "é"])
 def test_strings_are_written_back(text):
     assert tomllib.loads(f"k = {toml_string(text)}")["k"] == text
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_version_1_1_is_read_on_request(newline):
+    text = 'x = {a = "\\e\\x41\\\\e", # one\n "\\x62" = [\n1,\n],\n}\ny = 2\n'.replace(
+        "\n", newline
+    )
+    root = parse_toml(Source("f.toml", text), version_1_1=True)
+    assert root.plain() == {"x": {"a": "\x1bA\\e", "b": [1]}, "y": 2}
+    assert root.get("y").span.location.line == 6
+    with pytest.raises(ParseError):
+        parse(text)
+    with pytest.raises(ParseError) as raised:
+        parse_toml(Source("f.toml", text + "z = {,}"), version_1_1=True)
+    assert raised.value.span.location.line == 7

@@ -13,7 +13,7 @@ from typing import Any
 from policylint.model.errors import LimitError, ParseError
 from policylint.model.limits import MAX_NESTING
 from policylint.model.source import Source, Span
-from policylint.syntax.document import Node
+from policylint.syntax.document import Node, require_utf8
 
 _TOKEN = re.compile(
     r'''\#[^\n]*|"""(?:[^"\\]|\\.|"(?!""))*+"{3,5}|\'\'\'(?:[^']|'(?!''))*+'{3,5}'''
@@ -24,19 +24,52 @@ _WHERE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _TYPOGRAPHIC = "\u2018\u2019\u201c\u201d"
 
 
-def parse_toml(source: Source) -> Node:
-    """A byte-order mark is passed over, and dates stay text."""
-    if source.encoding != "utf-8":
-        raise ParseError("the file is UTF-16", source.first_line, "save it as UTF-8")
-    tokens = [token for token in _TOKEN.finditer(source.text) if token[0][0] != "#"]
+def parse_toml(source: Source, *, version_1_1: bool = False) -> Node:
+    """A byte-order mark is passed over, and dates stay text.
+
+    `version_1_1` admits inline tables of several lines or with a trailing comma, `\\e` and `\\xHH`.
+    """
+    require_utf8(source)
+    text = _on_one_line(source.text) if version_1_1 else source.text
+    tokens = [token for token in _TOKEN.finditer(text) if token[0][0] != "#"]
     _check_nesting(source, tokens)
     try:
-        values = tomllib.loads(source.text)
+        values = tomllib.loads(_TOKEN.sub(_with_old_escapes, text) if version_1_1 else text)
     except tomllib.TOMLDecodeError as error:
-        raise _explained(source, str(error)) from error
+        raise _explained(source, text, str(error)) from error
     except ValueError as error:  # an integer of thousands of digits
         raise ParseError("a number is too long", source.first_line) from error
-    return _node(source, values, _Scanner(tokens).document(len(source.text)))
+    return _node(source, values, _Scanner(tokens).document(len(text)))
+
+
+def _on_one_line(text: str) -> str:
+    """Blanks what TOML 1.0 forbids directly inside an inline table. Every offset stays."""
+    characters, opened, before = list(text), [], ("", "")
+    comma = 0
+    for token in _TOKEN.finditer(text):
+        start, end = token.span()
+        if token[0][0] in "#\n":
+            if opened[-1:] == ["{"]:
+                start -= text[start - 1] == "\r"
+                characters[start:end] = " " * (end - start)
+            continue
+        if token[0] == "}" and before[1] == "," and before[0] != "{":
+            characters[comma] = " "
+        if token[0] in "[{":
+            opened.append(token[0])
+        elif token[0] in "]}":
+            del opened[-1:]
+        before, comma = (before[1], token[0]), start
+    return "".join(characters)
+
+
+def _with_old_escapes(token: re.Match[str]) -> str:
+    def spelt_out(escape: re.Match[str]) -> str:
+        return f"\\u00{escape[1] or '1b'}" if escape[0] != "\\\\" else escape[0]
+
+    if token[0][0] != '"':
+        return token[0]
+    return re.sub(r"\\(?:\\|e|x([0-9a-fA-F]{2}))", spelt_out, token[0])
 
 
 def toml_string(text: str) -> str:
@@ -60,11 +93,11 @@ def _too_deep(span: Span) -> LimitError:
     return LimitError(f"nested deeper than the limit of {MAX_NESTING} levels", span)
 
 
-def _explained(source: Source, error: str) -> ParseError:
+def _explained(source: Source, parsed: str, error: str) -> ParseError:
     text, where = source.text, _WHERE.search(error)
     start = len(text.rstrip())
     if where and where[1]:
-        start = source.offset(int(where[1]), int(where[2]))
+        start = Source(source.path, parsed).offset(int(where[1]), int(where[2]))
     message = _WHERE.sub("", error)
     message, advice = message[0].lower() + message[1:], None
     line = source.line(source.position(start)[0])
@@ -155,7 +188,9 @@ class _Scanner:
         path = []
         while True:
             token = self._take()
-            name = tomllib.loads(f"k={token[0]}")["k"] if token[0][0] in "\"'" else token[0]
+            name = token[0]
+            if name[0] in "\"'":
+                name = tomllib.loads(f"k={_with_old_escapes(token)}")["k"]
             if 0 in table.inner:  # an array of tables stands for its last item
                 table = table.inner[len(table.inner) - 1]
             table = table.inner.setdefault(name, _Place(start, token.span()))
