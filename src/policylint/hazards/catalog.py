@@ -1,0 +1,231 @@
+"""All that is known of programs, MCP tools and web hosts: the bundled rules and a team's own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from fnmatch import fnmatchcase
+from functools import cache, cached_property
+
+from policylint.hazards import shelf
+from policylint.hazards.commands import (
+    ANY_FOLDER,
+    ASSIGNMENTS,
+    EVERY_PROGRAM,
+    SYSTEM_FOLDER,
+    Command,
+    any_name,
+)
+from policylint.hazards.effects import Effect, read_effects
+from policylint.hazards.forms import FileForm, Form, ListedForm, ShellForm, Wrapper, calls
+from policylint.hazards.reader import Names, group_of, read_command, read_listed
+from policylint.hazards.validation import validate
+from policylint.model.action import Kind, Places
+from policylint.model.command import words
+from policylint.model.pattern import (
+    EMPTY,
+    NOTHING,
+    Pattern,
+    concat,
+    deferred,
+    optional,
+    repeat,
+    union,
+    without,
+)
+from policylint.syntax.document import Node
+from policylint.syntax.yaml import parse_yaml
+
+_LISTS = {Kind.MCP: "mcp.yaml", Kind.FETCH: "domains.yaml"}
+
+
+class _Program:
+    """A program that is read when first needed. `mentions` tests the text of its entry."""
+
+    def __init__(
+        self,
+        names: Names,
+        complete: Callable[[], bool],
+        read: Callable[[], Command],
+        mentions: Callable[[str], bool],
+    ) -> None:
+        self.names = names
+        self.complete = complete
+        self.mentions = mentions
+        self._read = read
+
+    @cached_property
+    def command(self) -> Command:
+        return self._read()
+
+    def then(self, build: Callable[[Command], Pattern], *, bare: bool = False) -> Pattern:
+        """Its name and the arguments that `build` gives; with `bare`, also the name alone."""
+        rest = deferred(lambda: without(build(self.command), EMPTY), nullable=False)
+        return concat(any_name(self.names), optional(rest) if bare else rest)
+
+
+class Catalog:
+    """A team's entry for a bundled program adds to it. Programs are `Command`s with no parent."""
+
+    def __init__(self, programs: Node | None = None, effects: Node | None = None) -> None:
+        known = read_effects(parse_yaml(shelf.bundled("effects.yaml")), {})
+        self.effects: Mapping[str, Effect] = read_effects(effects, known) if effects else known
+        self._own: list[Command] = []
+        for key, node in programs.mapping().items() if programs else ():
+            commands = read_command(key, node, self.effects)
+            validate(commands, node)
+            self._own += commands
+        self._listed: dict[Kind, list[ListedForm]] = {}
+
+    @cached_property
+    def _programs(self) -> list[_Program]:
+        def shelved(entry: shelf.Entry, names: Names) -> _Program:
+            def read() -> Command:
+                group = read_command(entry.key, entry.parse(), self.effects)
+                return next(command for command in group if command.names == names)
+
+            return _Program(names, lambda: entry.is_complete, read, entry.mentions)
+
+        def own(command: Command) -> _Program:
+            return _Program(
+                command.names, lambda: command.complete, lambda: command, lambda _: True
+            )
+
+        found = [shelved(e, names) for e in shelf.entries() for names in group_of(e.key)]
+        return [*map(own, self._own), *found]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[_Program]]:
+        found: dict[str, list[_Program]] = {}
+        for program in self._programs:
+            for name in program.names:
+                found.setdefault(name, []).append(program)
+        return found
+
+    @cached_property
+    def _wild_names(self) -> list[str]:
+        return [name for name in self._by_name if "*" in name and name != EVERY_PROGRAM]
+
+    def _named(self, name: str) -> list[_Program]:
+        name = name.rpartition("/")[2]
+        if name not in self._by_name:
+            starting = (w for w in self._wild_names if name.startswith(w.partition("*")[0]))
+            name = next((wild for wild in starting if fnmatchcase(name, wild)), name)
+        return self._by_name.get(name, [])
+
+    def knows(self, name: str) -> bool:
+        return bool(self._named(name))
+
+    def named(self, name: str) -> list[Command]:
+        """The entries for a program, which may be given by an alias or a path."""
+        return [program.command for program in self._named(name)]
+
+    def program(self, name: str) -> Command | None:
+        return next(iter(self.named(name)), None)
+
+    def programs(self, *mentioning: str) -> list[Command]:
+        """All programs, or at least those whose entry holds one of these texts."""
+        wanted = (p for p in self._programs if not mentioning or any(map(p.mentions, mentioning)))
+        return [program.command for program in wanted]
+
+    def names_starting(self, commands: Pattern) -> list[str]:
+        """The known names that can be the first word of one of these commands, as written."""
+        initials = {name[0] for name in self._by_name}
+        possible = {initial for initial in initials if commands.step(initial) is not NOTHING}
+        found = []
+        for name in self._by_name:
+            if name[0] in possible and name != EVERY_PROGRAM:
+                rest = commands.after(name.partition("*")[0])
+                whole = rest.nullable or rest.step(" ") is not NOTHING
+                if rest is not NOTHING and (whole or "*" in name):
+                    found.append(name)
+        return found
+
+    def reachable(self, commands: Pattern) -> list[Command]:
+        """The programs of `names_starting`."""
+        found = (p for name in self.names_starting(commands) for p in self._by_name[name])
+        return [program.command for program in dict.fromkeys(found)]
+
+    def listed(self, kind: Kind) -> list[ListedForm]:
+        """The entries for MCP tools or web hosts. Harmless ones have no effect."""
+        if kind not in self._listed:
+            entries = parse_yaml(shelf.bundled(_LISTS[kind])).sequence() if kind in _LISTS else ()
+            self._listed[kind] = [read_listed(kind, entry, self.effects) for entry in entries]
+        return self._listed[kind]
+
+    def _shell_forms(self, *mentioning: str) -> list[ShellForm]:
+        return [form for program in self.programs(*mentioning) for form in program.all_forms()]
+
+    def forms(self, effect: str) -> list[Form]:
+        """The forms of every kind that have this effect, or one that implies it."""
+        names = [name for name, other in self.effects.items() if effect in other.implies]
+        listed = (form for kind in _LISTS for form in self.listed(kind))
+        found: list[Form] = [*self._shell_forms(*names), *listed]
+        return [form for form in found if form.has(effect)]
+
+    def file_forms(self, access: Kind) -> list[FileForm]:
+        forms = self._shell_forms("reads:" if access is Kind.READ else "writes:")
+        return [form for form in forms if isinstance(form, FileForm) and form.access is access]
+
+    def wrappers(self) -> list[Wrapper]:
+        return [form for form in self._shell_forms("wraps:") if isinstance(form, Wrapper)]
+
+    def _wrapping(self, *, certain: bool, here: bool) -> Pattern:
+        def prefixes(program: Command) -> Pattern:
+            forms = (form for form in program.all_forms() if isinstance(form, Wrapper))
+            return union(f.prefix(certain=certain) for f in forms if not (here and f.elsewhere))
+
+        one = union(
+            program.then(prefixes) for program in self._programs if program.mentions("wraps:")
+        )
+        return words(repeat(concat(ASSIGNMENTS, SYSTEM_FOLDER if certain else ANY_FOLDER, one)))
+
+    @cached_property
+    def _any_wrapping(self) -> Pattern:
+        return self._wrapping(certain=False, here=False)
+
+    def wrapped(self, members: Iterable[Form | Pattern]) -> Pattern:
+        """These commands, alone or behind any chain of wrappers."""
+        return concat(self._any_wrapping, _any_of(members))
+
+    def effect_pattern(self, effect: str, kind: Kind = Kind.SHELL) -> Pattern:
+        """Every action of one kind that has the effect."""
+        forms = [form for form in self.forms(effect) if form.kind is kind]
+        return self.wrapped(forms) if kind is Kind.SHELL else _any_of(forms)
+
+    def touching(self, access: Kind, paths: Pattern, places: Places) -> Pattern:
+        """Every command that reads, or writes, one of these absolute paths on this machine."""
+        inner = calls(form.spellings_for(paths, places) for form in self.file_forms(access))
+        return concat(self._wrapping(certain=False, here=True), inner)
+
+    def described(self, kind: Kind = Kind.SHELL) -> Pattern:
+        """The actions whose forms, if they have any, are all that they do."""
+        if kind is not Kind.SHELL:
+            return _any_of(self.listed(kind))
+        return self._described
+
+    @cached_property
+    def _described(self) -> Pattern:
+        known = [program for program in self._programs if EVERY_PROGRAM not in program.names]
+        one = union(program.then(Command.described, bare=program.complete()) for program in known)
+        inner = words(concat(ASSIGNMENTS, SYSTEM_FOLDER, one))
+        return concat(self._wrapping(certain=True, here=False), inner)
+
+
+def _any_of(members: Iterable[Form | Pattern]) -> Pattern:
+    listed = list(members)
+    shell = calls(member.spellings for member in listed if isinstance(member, ShellForm))
+    others = (
+        m.pattern if isinstance(m, Form) else m for m in listed if not isinstance(m, ShellForm)
+    )
+    return union([shell, *others])
+
+
+def load_catalog(programs: Node | None = None, effects: Node | None = None) -> Catalog:
+    """The arguments are those keys of `policylint.yaml`. A wrong entry is a `ParseError`."""
+    programs, effects = (n if n and n.value is not None else None for n in (programs, effects))
+    return Catalog(programs, effects) if programs or effects else _bundled_catalog()
+
+
+@cache
+def _bundled_catalog() -> Catalog:
+    return Catalog()

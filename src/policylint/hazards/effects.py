@@ -1,0 +1,52 @@
+"""The effects that a form can have."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from policylint.syntax.document import Node
+
+RUN_CODE = "run-code"
+RUN_PROJECT_CODE = "run-project-code"
+NETWORK_ACCESS = "network-access"
+EDIT_POLICY = "edit-policy"
+
+_WORTH_A_WARNING = 50
+
+
+class Effect(NamedTuple):
+    """`does` completes "the agent can". `implies` is transitive, and holds the effect itself."""
+
+    name: str
+    does: str
+    about: str
+    weight: int
+    implies: frozenset[str]
+
+    @property
+    def is_grave(self) -> bool:
+        return self.weight >= _WORTH_A_WARNING
+
+
+def read_effects(node: Node, known: Mapping[str, Effect]) -> dict[str, Effect]:
+    """`known` with the node's effects added."""
+    entries = node.mapping()
+    names = [*known, *entries]
+    effects = dict(known)
+    for name, entry in entries.items():
+        keys = entry.mapping(("does", "about", "weight", "implies"))
+        does = entry.required("does").string()
+        weight = keys["weight"].integer() if "weight" in keys else _WORTH_A_WARNING
+        if not 0 <= weight <= 100:
+            raise keys["weight"].error("a weight lies between 0 and 100")
+        about = keys["about"].string() if "about" in keys else f"Lets the agent {does}."
+        implied = keys["implies"].one_or_many() if "implies" in keys else []
+        implies = frozenset([name, *(other.choice(names, "effect") for other in implied)])
+        effects[name] = Effect(name, does, about, weight, implies)
+    return {name: own._replace(implies=_closure(name, effects)) for name, own in effects.items()}
+
+
+def _closure(name: str, effects: Mapping[str, Effect]) -> frozenset[str]:
+    found = frozenset([name])
+    while (wider := found.union(*(effects[other].implies for other in found))) != found:
+        found = wider
+    return found
