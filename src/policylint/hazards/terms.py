@@ -9,6 +9,7 @@ from typing import NamedTuple
 from policylint.hazards.grammar import Grammar, Takes, word_glob
 from policylint.model.charset import Translation
 from policylint.model.command import ANY_WORD, inside_word
+from policylint.model.errors import PolicylintError
 from policylint.model.pattern import EMPTY, Pattern, concat, intersection, union, view
 from policylint.syntax.document import Node, did_you_mean
 
@@ -61,13 +62,13 @@ class Term(NamedTuple):
         return union(ways)
 
     def _regex(self) -> Pattern:
-        from policylint.syntax.regex import whole_match
+        from policylint.syntax.regex import js_regex
 
         source = self.test.removeprefix("(?i)")
         try:
-            return whole_match(source, ignore_case=source != self.test)
-        except ValueError as error:
-            raise self.node.error(f"{self.name}~{self.test}: {error}") from None
+            return js_regex(f"^(?:{source})$", "s" if source == self.test else "is").upper
+        except PolicylintError as error:
+            raise self.node.error(f"{self.name}~{self.test}: {error.message}") from None
 
 
 Condition = tuple[Term, ...]
