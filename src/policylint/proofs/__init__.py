@@ -1,0 +1,1 @@
+"""Claims about every action: invariants, and the difference between two policies."""

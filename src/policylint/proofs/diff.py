@@ -1,0 +1,161 @@
+"""`diff`: what a change newly permits or stops, per agent, with the effects that come with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+from policylint.model.action import Action, Decision, Kind
+from policylint.model.finding import Finding
+from policylint.model.policy import Policy
+from policylint.model.secrets import Secrets
+from policylint.model.source import Json
+from policylint.proofs.changes import Change, Relation
+from policylint.proofs.comparison import Pair, compare, table_pairs
+from policylint.proofs.table_diff import Edited
+
+if TYPE_CHECKING:
+    from policylint.hazards.catalog import Catalog
+    from policylint.hazards.effects import Effect
+    from policylint.hazards.forms import Form
+
+
+class FileStatus(StrEnum):
+    ADDED = "added"
+    REMOVED = "removed"
+    MODIFIED = "modified"
+    INVALID = "invalid"
+
+
+class FileChange(NamedTuple):
+    """`defect` says why a newly invalid file is invalid."""
+
+    path: str
+    status: FileStatus
+    defect: Finding | None = None
+
+    def to_json(self) -> Json:
+        reason = self.defect.message if self.defect else None
+        return {"path": self.path, "status": self.status.value, "reason": reason}
+
+
+class NewEffect(NamedTuple):
+    """An action with this effect that now runs with no prompt, and did not before."""
+
+    effect: Effect
+    change: Change
+    reason: str
+
+    def to_json(self) -> Json:
+        return {"effect": self.effect.name, "reason": self.reason, **self.change.to_json()}
+
+
+@dataclass(frozen=True)
+class AgentDiff:
+    """`reason` says what could not be decided, even where the verdict is certain without it."""
+
+    agent: str
+    title: str
+    verdict: Relation
+    changes: tuple[Change, ...] = ()
+    effects: tuple[NewEffect, ...] = ()
+    files: tuple[FileChange, ...] = ()
+    reason: str | None = None
+    notes: tuple[str, ...] = ()
+
+    def to_json(self) -> Json:
+        return {
+            "agent": self.agent,
+            "verdict": self.verdict.value,
+            "changes": [change.to_json() for change in self.changes],
+            "effects": [effect.to_json() for effect in self.effects],
+            "files": [file.to_json() for file in self.files],
+            "reason": self.reason,
+            "notes": list(self.notes),
+        }
+
+
+@dataclass(frozen=True)
+class Diff:
+    results: tuple[AgentDiff, ...] = ()
+    secrets: Secrets = Secrets()  # noqa: RUF009 (an immutable tuple)
+
+    def to_json(self) -> Json:
+        data = {"version": 1, "results": [result.to_json() for result in self.results]}
+        masked: Json = self.secrets.mask_json(data)
+        return masked
+
+
+def diff_policies(pairs: Iterable[Pair], catalog: Catalog) -> Diff:
+    by_agent: dict[str, list[Pair]] = {}
+    for old, new in pairs:
+        by_agent.setdefault(new.agent, []).append((old, new))
+    return Diff(tuple(_agent_diff(own, catalog) for own in by_agent.values()))
+
+
+def _agent_diff(pairs: Sequence[Pair], catalog: Catalog) -> AgentDiff:
+    comparison = compare(pairs)
+    widens = any(change.widens for change in comparison.changes)
+    olds, news = zip(*pairs, strict=True)
+    return AgentDiff(
+        news[0].agent,
+        news[0].title,
+        comparison.verdict,
+        comparison.changes,
+        _new_effects(pairs, catalog) if widens else (),
+        tuple(_file_changes(olds, news)),
+        "; ".join(dict.fromkeys(doubt.reason for doubt in comparison.doubts)) or None,
+        tuple(
+            f"{text} names compound lines, which were compared on examples only"
+            for text in dict.fromkeys(origin.text for origin in comparison.sampled)
+        ),
+    )
+
+
+def _file_changes(olds: Sequence[Policy], news: Sequence[Policy]) -> Iterator[FileChange]:
+    before, after = ({s.path: s for p in side for s in p.sources} for side in (olds, news))
+    was_invalid, is_invalid = (
+        {d.span.source.path: d for p in side for d in p.defects if d.check == "invalid-file"}
+        for side in (olds, news)
+    )
+    for path in sorted(before | after):
+        if path in is_invalid and path not in was_invalid:
+            yield FileChange(path, FileStatus.INVALID, is_invalid[path])
+        elif path not in before:
+            yield FileChange(path, FileStatus.ADDED)
+        elif path not in after:
+            yield FileChange(path, FileStatus.REMOVED)
+        elif before[path] != after[path]:
+            yield FileChange(path, FileStatus.MODIFIED)
+
+
+def _new_effects(pairs: Sequence[Pair], catalog: Catalog) -> tuple[NewEffect, ...]:
+    """The gravest first. Far-fetched forms, and effects of no weight, are left out."""
+    found: dict[str, NewEffect] = {}
+    for edited in _freeing(pairs):
+        for form in _forms_near(edited, catalog):
+            effect = form.effect
+            if effect and effect.weight and not form.minor and effect.name not in found:
+                examples = [Action(form.kind, example) for example in form.examples()]
+                change = edited.find(True, [form.pattern], examples)
+                if isinstance(change, Change) and change.after is Decision.ALLOW:
+                    found[effect.name] = NewEffect(effect, change, form.reason)
+    return tuple(sorted(found.values(), key=lambda new: -new.effect.weight))
+
+
+def _freeing(pairs: Sequence[Pair]) -> Iterator[Edited]:
+    """Added allows and removed guards."""
+    for old, new in pairs:
+        for tables in table_pairs(old, new) if new.loads else ():
+            for edited in tables.edited:
+                if (edited.rule.decision is Decision.ALLOW) != edited.removed:
+                    yield edited
+
+
+def _forms_near(edited: Edited, catalog: Catalog) -> Iterable[Form]:
+    rule = edited.rule
+    if rule.kind is Kind.SHELL:
+        return (form for program in catalog.reachable(rule.core) for form in program.all_forms())
+    return catalog.listed(rule.kind)
