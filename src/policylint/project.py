@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from policylint.agents.base import Agent
 from policylint.config import Config, load_config
 from policylint.model.action import Action
 from policylint.model.errors import LimitError, PolicylintError
-from policylint.model.finding import CHECK_IDS
+from policylint.model.finding import CHECK_IDS, Finding, Fix
 from policylint.model.limits import MAX_RULES
 from policylint.model.policy import Policy
 from policylint.model.secrets import Secrets
@@ -22,6 +22,7 @@ from policylint.workspace import Workspace
 
 if TYPE_CHECKING:
     from policylint.checks.report import CheckReport
+    from policylint.edits.fix_all import Fixed
     from policylint.explanation import Explanation
     from policylint.hazards.catalog import Catalog
     from policylint.proofs.diff import Diff
@@ -35,6 +36,7 @@ class Project:
         self.workspace = workspace
         self._only = agents
         self._loaded: dict[str, Sequence[Policy]] = {}
+        self._reports: dict[frozenset[str], CheckReport] = {}
 
     @cached_property
     def agents(self) -> Sequence[Agent]:
@@ -81,9 +83,15 @@ class Project:
 
     def require_policy(self) -> None:
         if not self.policies:
-            globs = ", ".join(glob for agent in self.agents for glob in self._globs(agent))
-            root = self.workspace.stored.root
-            raise PolicylintError(f"no policy file found in {root}", help=f"looked for {globs}")
+            raise self.no_policy_error()
+
+    def no_policy_error(self, files: Iterable[str] | None = None) -> PolicylintError:
+        if files:
+            names = ", ".join(sorted(map(self.workspace.stored.spell, files)))
+            return PolicylintError(f"{names}: holds no permission policy")
+        globs = ", ".join(glob for agent in self.agents for glob in self._globs(agent))
+        root = self.workspace.stored.root
+        return PolicylintError(f"no policy file found in {root}", help=f"looked for {globs}")
 
     def with_files(self, files: Mapping[str, str | bytes | None]) -> Project:
         """The project as it would be with this content; None removes a file. Nothing is written."""
@@ -111,16 +119,61 @@ class Project:
         """Findings of every severity. Without `fixes`, the time to verify them is saved."""
         from policylint.checks.runner import run_checks
 
-        report = run_checks(
-            self.policies,
-            lambda: self.catalog,
-            checks=checks,
-            ignores=self.config.ignore,
-            secrets=self.secrets,
+        chosen = frozenset(checks)
+        if chosen not in self._reports:
+            report = run_checks(
+                self.policies,
+                lambda: self.catalog,
+                checks=chosen,
+                ignores=self.config.ignore,
+                secrets=self.secrets,
+            )
+            # With some agents left out, an ignore may be meant for one of those.
+            self._reports[chosen] = replace(report, unused_ignores=()) if self._only else report
+        return self.with_fixes(self._reports[chosen]) if fixes else self._reports[chosen]
+
+    def all_findings(self) -> tuple[Finding, ...]:
+        """Those of every check, the ignored ones included."""
+        report = self.check(fixes=False)
+        return report.findings + report.ignored
+
+    def with_fixes(self, report: CheckReport) -> CheckReport:
+        """The report with verified fixes; on a very large policy, for the worst findings only."""
+        if not any(finding.remedies for finding in report.findings):
+            return report
+        from policylint.edits.fixes import with_fixes
+
+        return with_fixes(self, report)
+
+    def fix_for(self, finding: Finding) -> Fix | None:
+        from policylint.edits.fixes import verified_fix
+
+        found = verified_fix(self, finding)
+        return found.fix if found else None
+
+    def fix_all(
+        self,
+        *,
+        unsafe: bool | Callable[[Finding], bool] = False,
+        only: Callable[[Finding], bool] = lambda _: True,
+    ) -> Fixed:
+        """Apply every safe fix, and the unsafe ones if asked. Nothing is written."""
+        from policylint.edits.fix_all import fix_all
+
+        return fix_all(self, only, unsafe if callable(unsafe) else lambda _: unsafe)
+
+    def paired_with(
+        self, new: Project, agent: Agent, *, in_force_only: bool = True
+    ) -> list[tuple[Policy, Policy]]:
+        """Each variant with its counterpart in `new`, or with the main policy where it has none."""
+        before, after = (
+            {p.variant: p for p in project.policies_of(agent) if p.in_force or not in_force_only}
+            for project in (self, new)
         )
-        if self._only:  # an ignore may be meant for another agent
-            report = replace(report, unused_ignores=())
-        return report
+        return [
+            (before.get(name) or self.main_policy(agent), after.get(name) or new.main_policy(agent))
+            for name in after | before
+        ]
 
     def prove(self, assertions: Sequence[str] | None = None, *, strict: bool = False) -> Proofs:
         """Prove these invariants, or else those of `policylint.yaml`."""
@@ -144,17 +197,5 @@ def diff(old: Project, new: Project) -> Diff:
 
     if old.workspace.places != new.workspace.places:
         old = Project(old.workspace.seen_from(new.workspace.places), old._only)
-    pairs = [pair for agent in new.agents for pair in policy_pairs(old, new, agent)]
+    pairs = [pair for agent in new.agents for pair in old.paired_with(new, agent)]
     return replace(diff_policies(pairs, new.catalog), secrets=old.secrets.merged(new.secrets))
-
-
-def policy_pairs(old: Project, new: Project, agent: Agent) -> list[tuple[Policy, Policy]]:
-    """Each variant in force with its counterpart, which is the main policy where it has none."""
-    before, after = (
-        {policy.variant: policy for policy in project.policies_of(agent) if policy.in_force}
-        for project in (old, new)
-    )
-    return [
-        (before.get(name) or old.main_policy(agent), after.get(name) or new.main_policy(agent))
-        for name in after | before
-    ]

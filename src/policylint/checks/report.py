@@ -21,8 +21,8 @@ class PolicyFile(NamedTuple):
 class CheckReport:
     """Findings, the worst first.
 
-    `ignored` are those that `policylint.yaml` suppresses, and `failures` are internal errors, each
-    of which cost the findings of one check.
+    `ignored` are those that `policylint.yaml` suppresses, and `failures` are errors that cost the
+    findings of one check, or of one nested project.
     """
 
     files: tuple[PolicyFile, ...] = ()

@@ -75,7 +75,9 @@ def _contained(check: str, context: Context, failures: list[str]) -> Iterator[Fi
     except (PolicylintError, Cancelled):
         raise
     except Exception as error:
-        failures.append(f"{check} failed on {context.policy.title}'s policy: {error!r}")
+        failures.append(
+            f"internal error: {check} failed on {context.policy.title}'s policy: {error!r}"
+        )
 
 
 def _attributed(finding: Finding, policy: Policy) -> Finding:
@@ -93,5 +95,8 @@ def _fingerprinted(findings: Iterable[Finding], secrets: Secrets) -> Iterator[Fi
         parts = (finding.agent, finding.check, finding.span.source.path, subject, finding.topic)
         identity = secrets.mask("\n".join(parts))
         seen[identity] += 1
-        digest = hashlib.sha256(f"{identity}\n{seen[identity]}".encode("utf-8", "replace"))
-        yield replace(finding, fingerprint=digest.hexdigest()[:16])
+        yield replace(finding, fingerprint=digest(f"{identity}\n{seen[identity]}"))
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]

@@ -12,6 +12,10 @@ class PolicylintError(Exception):
         self.span = span
         self.help = help
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """So that it comes back whole from a worker process."""
+        return type(self), (self.message, self.span, self.help)
+
 
 class ParseError(PolicylintError):
     """Text that is not in the format that it should be in."""

@@ -92,8 +92,8 @@ class Secrets(NamedTuple):
     def _of(cls, values: Iterable[str]) -> Secrets:
         return cls(tuple(sorted(set(values), key=lambda value: (-len(value), value))))
 
-    def merged(self, other: Secrets) -> Secrets:
-        return self._of(self.values + other.values)
+    def merged(self, *others: Secrets) -> Secrets:
+        return self._of(value for secrets in (self, *others) for value in secrets.values)
 
     def mask(self, text: str) -> str:
         for value in self.values:

@@ -1,0 +1,1 @@
+"""`check` over the paths of a command line: many projects, one report."""
