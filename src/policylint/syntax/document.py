@@ -82,6 +82,11 @@ class Node:
             return self.value.values()
         return self.value if isinstance(self.value, list) else ()
 
+    def as_written(self) -> list[Node]:
+        """The children, overridden ones too, in the order of the text."""
+        found = [each for child in self.children() for each in (*child.overridden, child)]
+        return sorted(found, key=lambda child: child.span.start)
+
     def walk(self) -> Iterator[Node]:
         """This node and all below it, overridden ones excepted."""
         yield self
@@ -92,7 +97,7 @@ class Node:
         """The innermost node of a JSON or YAML tree that holds a span, in its value or its key."""
         if not self.member_span.start <= span.start <= span.end <= self.span.end:
             return None
-        return next((found for child in self.children() if (found := child.find(span))), self)
+        return next((found for child in self.as_written() if (found := child.find(span))), self)
 
     def error(self, message: str, help: str | None = None) -> ParseError:
         return ParseError(message, self.span, help)

@@ -114,8 +114,7 @@ class _Editor:
             indent = None if self.one_line else self.indent_at(node.member_span.start)
             yield Edit(node.span, self.render(value, indent))
             return
-        children = [each for child in node.children() for each in (*child.overridden, child)]
-        children.sort(key=lambda child: child.span.start)
+        children = node.as_written()
         if node in self.added and not children:
             yield self.fill_empty(node)
         elif node in self.added or not self.removed.isdisjoint(children):

@@ -1,0 +1,171 @@
+"""One Policy for OpenCode's default agent, and one for each agent that decides otherwise."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from policylint.agents.opencode import GLOBAL, PROJECT_CONFIGS, builtin, defects
+from policylint.agents.opencode.config import Config, Entry
+from policylint.agents.opencode.dialect import OpenCodeDialect, leaving_project
+from policylint.agents.opencode.inert import (
+    Diagnosis,
+    diagnose_key,
+    diagnose_pattern,
+    is_surely_a_prefix,
+)
+from policylint.agents.opencode.matching import deciding
+from policylint.agents.opencode.reading import Reading
+from policylint.agents.opencode.schema import Fault
+from policylint.agents.opencode.tables import lower
+from policylint.agents.opencode.vocabulary import TOOLS
+from policylint.model.action import Decision, Kind
+from policylint.model.errors import LimitError
+from policylint.model.finding import Finding
+from policylint.model.glob import path_glob
+from policylint.model.limits import MAX_RULES
+from policylint.model.pattern import NOTHING, union
+from policylint.model.policy import Policy
+from policylint.syntax.document import Node
+from policylint.workspace import Workspace
+
+_ASSUMPTIONS = (
+    "OpenCode starts at the root of a git work tree, with no OPENCODE_* variables or remote config",
+    "OpenCode's grep tool, which `read` rules do not restrict, reaches no guarded file",
+)
+_PLUGINS = "OpenCode's plugins do not change its decisions"
+_HIDDEN = ("compaction", "title", "summary")
+_OWN_FILES = (
+    *PROJECT_CONFIGS,
+    *(f"{GLOBAL}/{name}" for name in ("config.json", "opencode.json", "opencode.jsonc")),
+    *(f"~/.opencode/opencode.{suffix}" for suffix in ("json", "jsonc")),
+    *(
+        f"{folder}/{name}{plural}/**"
+        for folder in (".opencode", GLOBAL, "~/.opencode")
+        for name in ("agent", "mode", "plugin")
+        for plural in ("", "s")
+    ),
+)
+
+
+def load_policies(workspace: Workspace) -> list[Policy]:
+    reading = Reading(workspace)
+    config = reading.config
+    if not reading.sources:
+        return []
+    main = _default_agent(reading)
+    blocks: dict[str | None, list[Entry]] = {None: list(config.permission)}
+    blocks |= {
+        name: list(config.agents[name].permission) for name in _enabled(config, config.agents)
+    }
+    if sum(map(len, blocks.values())) > MAX_RULES:
+        raise LimitError(f"{reading.sources[0].path}: more rules than the limit of {MAX_RULES:,}")
+    diagnoses = {name: _diagnose(entries, config, workspace) for name, entries in blocks.items()}
+    dead = {entry for found in diagnoses.values() for entry, d in found.items() if not d.matches}
+
+    policies = {}
+    for name in _distinct_agents(main, config, blocks):
+        written = [e for e in (*blocks[None], *blocks.get(name, ())) if e not in dead]
+        policy = policy_for(name, written, config, workspace)
+        policies[name] = replace(
+            policy,
+            sources=tuple(reading.sources),
+            loads=reading.loads,
+            variant=None if name == main else name,
+        )
+    found = list(reading.defects)
+    found += [finding for loss in config.losses for finding in defects.lost_rules(loss)]
+    for owner, own in diagnoses.items():
+        found += _inert_rules(own, policies.get(owner or main, policies[main]), reading.roots)
+    policies[main] = replace(policies[main], defects=tuple(found))
+    return list(policies.values())
+
+
+def policy_for(agent: str, written: list[Entry], config: Config, workspace: Workspace) -> Policy:
+    places = workspace.places
+    entries = builtin.ruleset(agent, written, places)
+    is_open = True
+    for gate in deciding(entries, builtin.EXTERNAL):
+        is_open &= gate.decision is Decision.ALLOW and not gate.variable
+        if gate.pattern == "*":
+            break
+    return Policy(
+        "opencode",
+        "OpenCode",
+        places,
+        OpenCodeDialect(entries, workspace),
+        (),
+        lower(entries, places, config.servers),
+        own_files=union(path_glob(glob, places) for glob in _OWN_FILES),
+        reads_checked=NOTHING if is_open else leaving_project(Kind.READ),
+        writes_checked=NOTHING if is_open else leaving_project(Kind.WRITE),
+        redirects_free=True,
+        assumptions=(*_ASSUMPTIONS, *[_PLUGINS] * config.has_plugins),
+    )
+
+
+def _setting(config: Config, agent: str, key: str) -> object:
+    node = config.agents[agent].settings.get(key) if agent in config.agents else None
+    return node and node.value
+
+
+def _enabled(config: Config, *groups: Iterable[str]) -> list[str]:
+    names = dict.fromkeys(name for group in groups for name in group)
+    return [n for n in names if n not in _HIDDEN and _setting(config, n, "disable") is not True]
+
+
+def _default_agent(reading: Reading) -> str:
+    config = reading.config
+    primary = [
+        name
+        for name in _enabled(config, builtin.MODES, config.agents)
+        if (_setting(config, name, "mode") or builtin.MODES.get(name)) != "subagent"
+        and _setting(config, name, "hidden") is not True
+    ]
+    chosen = config.default_agent
+    if chosen and chosen.value in primary:
+        return str(chosen.value)
+    if chosen and chosen.value in _enabled(config, builtin.MODES, config.agents):
+        cause = f"the default agent `{chosen.value}` is hidden or a sub-agent"
+        reading.refuse([Fault(chosen.span, cause, 'give it "mode": "primary", or choose another')])
+    return primary[0] if primary else "build"
+
+
+def _distinct_agents(main: str, config: Config, blocks: dict[str | None, list[Entry]]) -> list[str]:
+    """The default agent, those with rules of their own, and one that stands for all without."""
+    names = [main, *(name for name, entries in blocks.items() if name and entries)]
+    plain = [
+        name
+        for name in _enabled(config, [main], builtin.MODES, config.agents)
+        if name not in ("plan", "explore") and not blocks.get(name)
+    ]
+    return list(dict.fromkeys(names + plain[:1]))
+
+
+def _diagnose(entries: list[Entry], config: Config, workspace: Workspace) -> dict[Entry, Diagnosis]:
+    prefixes = list(filter(is_surely_a_prefix, entries))
+    found = {
+        entry: diagnose_key(entry, config.servers) or diagnose_pattern(entry, prefixes, workspace)
+        for entry in entries
+    }
+    return {entry: diagnosis for entry, diagnosis in found.items() if diagnosis}
+
+
+def _inert_rules(
+    diagnoses: dict[Entry, Diagnosis], policy: Policy, roots: list[Node]
+) -> Iterator[Finding]:
+    """A faulty key is one finding, however many patterns are under it."""
+    if not diagnoses:
+        return
+    parents = {child: node for root in roots for node in root.walk() for child in node.as_written()}
+
+    def culprit(entry: Entry) -> Node | None:
+        node = entry.node
+        under_key = entry.key not in TOOLS and node and entry.origin.text != entry.key
+        return parents.get(node) if under_key and node else node
+
+    for node, group in groupby(diagnoses, culprit):
+        entries = list(group)
+        diagnosis = diagnoses[next((e for e in entries if e.decision != "allow"), entries[0])]
+        if node and node.key_span and node in parents:
+            is_free = diagnosis.rename not in parents[node].value
+            yield defects.inert_rule(entries, diagnosis, node.key_span, policy, is_free)

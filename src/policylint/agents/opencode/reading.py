@@ -1,0 +1,87 @@
+"""Reads every file into one Config, and notes what OpenCode refuses or skips on the way."""
+
+from collections.abc import Sequence
+
+from policylint.agents.opencode import UNREAD, defects
+from policylint.agents.opencode.config import Config
+from policylint.agents.opencode.files import File, find_files, parse_agent, parse_config
+from policylint.agents.opencode.schema import Fault, agent_faults, config_faults, members
+from policylint.model.errors import ParseError
+from policylint.model.finding import Finding
+from policylint.model.source import Source
+from policylint.syntax.document import Node
+from policylint.syntax.frontmatter import find_frontmatter
+from policylint.workspace import Workspace
+
+REFUSES = "refuses to start"
+
+
+class Reading:
+    def __init__(self, workspace: Workspace) -> None:
+        self.config = Config(workspace.places)
+        self.sources: list[Source] = []
+        self.roots: list[Node] = []
+        self.defects: list[Finding] = []
+        self.loads = True
+        for file in find_files(workspace):
+            if file.agent is None:
+                self._read_config(file)
+            else:
+                self._read_agent(file, file.agent)
+        self.config.finish()
+        for path in UNREAD:
+            if (source := workspace.read(path)) and '"permission"' in source.text:
+                self.sources.append(source)
+                self.defects.append(defects.unread_file(source))
+
+    def refuse(self, faults: Sequence[Fault]) -> None:
+        self.defects += [defects.invalid_file(fault, REFUSES) for fault in faults]
+        self.loads &= not faults
+
+    def _read_config(self, file: File) -> None:
+        self.sources.append(file.source)
+        try:
+            root = parse_config(file.source)
+        except ParseError as error:
+            self.refuse([_fault(error, file.source)])
+            return
+        if root is None:
+            return
+        self.roots.append(root)
+        self.refuse(list(config_faults(root)))
+        self.config.add_config(root, file.scope)
+        agents = (*members(root.get("agent")).values(), *members(root.get("mode")).values())
+        for block in (root, *agents):
+            self.defects += defects.misplaced_keys(block)
+
+    def _read_agent(self, file: File, name: str) -> None:
+        header = find_frontmatter(file.source)
+        has_rules = header is not None and any(w in header.text for w in ("permission", "tools"))
+        try:
+            root = parse_agent(file.source)
+        except ParseError as error:
+            if has_rules:
+                self._skip(file, [_fault(error, file.source)])
+            return
+        if root is None:
+            return
+        faults = list(agent_faults(root))
+        if faults and file.is_mode:
+            self._skip(file, faults)
+            return
+        self.sources.append(file.source)
+        self.roots.append(root)
+        self.refuse(faults)
+        self.defects += defects.misplaced_keys(root)
+        if (own_name := root.get("name")) and isinstance(own_name.value, str):
+            name = own_name.value
+        self.config.add_agent(name, root, file.scope, is_mode=file.is_mode)
+
+    def _skip(self, file: File, faults: Sequence[Fault]) -> None:
+        self.sources.append(file.source)
+        self.defects += [defects.invalid_file(fault, "skips this file") for fault in faults]
+
+
+def _fault(error: ParseError, source: Source) -> Fault:
+    span = error.span._replace(source=source) if error.span else source.first_line
+    return Fault(span, error.message, error.help)
