@@ -10,7 +10,7 @@ from policylint.agents.opencode.dialect import DECLARATIONS, MOVES
 from policylint.agents.opencode.matching import has_wildcard, language
 from policylint.agents.opencode.tables import tool_name
 from policylint.agents.opencode.vocabulary import TOOLS
-from policylint.model.action import Action, Kind
+from policylint.model.action import Action, Decision, Kind
 from policylint.model.suggest import closest
 from policylint.workspace import Workspace
 
@@ -147,7 +147,11 @@ def _diagnose_path(entry: Entry, workspace: Workspace) -> Diagnosis | None:
 
     cause = "paths are matched relative to the project"
     if text.startswith("./"):
-        return instead(f"{cause}, with no `./`", text[2:])
+        # `**/x` would still miss the `x` in the project's root.
+        anywhere = text.startswith("./**/") and entry.decision is not Decision.ALLOW
+        return instead(
+            f"{cause}, with no `./`", "*" + text[5:].lstrip("*") if anywhere else text[2:]
+        )
     if text.startswith("/"):
         spelt = places.spell(text)
         if not spelt.startswith(("/", "~")):
@@ -195,10 +199,6 @@ def _sample(tool: str, pattern: str) -> Action | None:
 
 
 def _filled(pattern: str) -> str:
-    pattern = re.sub(r"\*\*/", "src/", pattern)
-    return (
-        re.sub(r"(?<=[A-Za-z])\*+|\*+(?=[A-Za-z])", "", pattern)
-        .replace("**", "*")
-        .replace("*", "example")
-        .replace("?", "x")
-    )
+    """Something that the pattern names. A wildcard that only extends a word is left empty."""
+    text = pattern.replace("**/", "src/").replace("?", "x").replace(".env.*", ".env.local")
+    return re.sub(r"\*+", "example", re.sub(r"(?<=[A-Za-z])\*+|\*+(?=[A-Za-z])", "", text))

@@ -1,0 +1,140 @@
+"""The Cursor CLI's policy: `Shell(…)`, `Read(…)` and the like, in lists where a deny wins."""
+
+import re
+from functools import partial
+
+from policylint.agents.cursor import CLI_PROJECT, CLI_USER, EDITOR_PROJECT, UNREAD
+from policylint.agents.cursor.patterns import (
+    Reach,
+    command_reach,
+    domain_reach,
+    mcp_reach,
+    path_reach,
+)
+from policylint.agents.cursor.spelling import cli_rule
+from policylint.agents.cursor.surface import Surface
+from policylint.agents.cursor.vocabulary import TOOLS
+from policylint.model.action import Decision, Kind
+from policylint.model.finding import Finding, Severity
+from policylint.model.pattern import ANYTHING, NOTHING
+from policylint.model.policy import Policy
+from policylint.model.rule import Origin, Role, Rule, Scope
+from policylint.model.suggest import closest
+from policylint.syntax.document import Node
+from policylint.syntax.json import parse_json
+from policylint.workspace import Workspace
+
+_OTHER_NAMES = {"Bash": "Shell", "Terminal": "Shell", "Edit": "Write", "MultiEdit": "Write"}
+_OTHER_NAMES |= {"Fetch": "WebFetch"}
+_EVERYTHING = {"Shell": "*", "Read": "**", "Write": "**", "WebFetch": "*", "Mcp": "*:*"}
+_SEVERAL_WORDS = "a Cursor CLI rule of several words is matched against the command's text"
+_HOME = "`~/` in a Cursor CLI rule is the home folder"
+_MERGED = "the Cursor CLI adds the project's lists to the user's"
+
+
+def load_cli(workspace: Workspace) -> Policy:
+    surface = Surface(workspace, "The Cursor CLI", CLI_PROJECT, CLI_USER)
+    for root, scope in surface.documents(parse_json):
+        _check_keys(surface, root, scope)
+        for decision in (Decision.DENY, Decision.ALLOW):
+            listed = root.get("permissions", decision)
+            surface.note_duplicates(listed, decision)
+            for origin in surface.origins(listed, decision, scope):
+                if reach := _reach(surface, origin):
+                    surface.rules.append(reach.rule(decision, origin))
+        if scope is Scope.USER and (mode := root.get("approvalMode")):
+            surface.rules += _mode_rules(mode)
+    if len(surface.sources) > 1:
+        surface.assumptions[_MERGED] = None
+    unread = workspace.read(UNREAD) if workspace.places.root != workspace.places.home else None
+    if unread and '"permissions"' in unread.text:
+        message = "the Cursor CLI reads cli-config.json in the home folder only"
+        help = f"in a project, the file is {CLI_PROJECT}"
+        surface.sources.append(unread)
+        surface.defects.append(
+            Finding("misplaced-setting", Severity.ERROR, message, unread.first_line, help=help)
+        )
+    return surface.policy(partial(cli_rule, places=workspace.places), None)
+
+
+def _mode_rules(mode: Node) -> list[Rule]:
+    text = f"approvalMode: {mode.value}"
+    origin = Origin(text, Decision.ALLOW, Role.SETTING, Scope.USER, mode.member_span)
+    if mode.value == "unrestricted":
+        return [Rule(kind, ANYTHING, Decision.ALLOW, origin) for kind in Kind]
+    if mode.value != "auto-review":
+        return []
+    reaches = (Reach(kind, NOTHING, None, ANYTHING, "what Auto-review approves") for kind in Kind)
+    return [reach.rule(Decision.ALLOW, origin) for reach in reaches]
+
+
+def _reach(surface: Surface, origin: Origin) -> Reach | None:
+    """None, and a defect, for a rule that is in no documented form."""
+    text = origin.text.strip()
+    call = re.fullmatch(r"(\w+)\((.*)\)", text, re.DOTALL)
+    name, argument = (call[1], call[2].strip()) if call else (text, "")
+    if name not in TOOLS or not argument:
+        cause = "a rule is written `Type(pattern)`"
+        if call and name not in TOOLS:
+            cause = f"Cursor has no rule type `{name}`"
+        surface.inert(origin, cause, _meant(name, argument), f"the types are {', '.join(TOOLS)}")
+        return None
+    if name == "Shell":
+        if " " in argument.partition(":")[0]:
+            surface.assumptions[_SEVERAL_WORDS] = None
+        return command_reach(argument, is_prefix=False)
+    if name == "Mcp":
+        return mcp_reach(argument, ignores_case=False)
+    if name != "WebFetch":
+        if argument.startswith("~"):
+            surface.assumptions[_HOME] = None
+        return path_reach(Kind(name.lower()), argument, surface.workspace.places)
+    if (domain := _domain(argument)) != argument:
+        surface.inert(origin, "`WebFetch` takes a bare domain", f"WebFetch({domain})")
+        return None
+    return domain_reach(argument)
+
+
+def _domain(text: str) -> str:
+    return re.sub(r"^domain:|^[\w*]+://", "", text).partition("/")[0]
+
+
+def _meant(name: str, argument: str) -> str | None:
+    if name.startswith("mcp__"):
+        server, _, tool = name.removeprefix("mcp__").partition("__")
+        return f"Mcp({server}:{tool or '*'})"
+    tool = _OTHER_NAMES.get(name) or closest(name, TOOLS, cutoff=0.8)
+    return tool and f"{tool}({argument or _EVERYTHING[tool]})"
+
+
+def _check_keys(surface: Surface, root: Node, scope: Scope) -> None:
+    def misplaced(node: Node, decision: Decision, message: str, help: str) -> None:
+        surface.flag("misplaced-setting", node, decision, message, help)
+
+    permissions = root.get("permissions")
+    surface.note_duplicates(permissions, Decision.DENY)
+    if permissions and not isinstance(permissions.value, dict):
+        message = f"`permissions` is {permissions.type_name}, so it holds no rules"
+        surface.flag(
+            "invalid-file", permissions, Decision.DENY, message, 'write {"allow": […], "deny": […]}'
+        )
+    elif permissions:
+        for key, node in permissions.value.items():
+            if key not in ("allow", "deny") and isinstance(node.value, list) and node.value:
+                meant = closest(key, ("allow", "deny"), cutoff=0.6)
+                help = f"write `{meant}`" if meant else "what is in neither list prompts"
+                message = f"the Cursor CLI has only `allow` and `deny` lists, and no `{key}`"
+                misplaced(node, Decision(meant or "ask"), message, help)
+    for key, node in root.value.items():
+        if key in ("allow", "deny"):
+            message = f"the Cursor CLI does not read `{key}` here"
+            misplaced(node, Decision(key), message, "move it into `permissions`")
+        elif key in ("terminalAllowlist", "mcpAllowlist", "autoRun"):
+            message = f"`{key}` is the editor's setting, not the CLI's"
+            misplaced(node, Decision.ALLOW, message, f"move it to {EDITOR_PROJECT}")
+        elif key in ("approvalMode", "sandbox") and scope is Scope.PROJECT:
+            message = "a project can set only `permissions`"
+            misplaced(node, Decision.ALLOW, message, f"move `{key}` to {CLI_USER}")
+        elif key != "permissions" and not permissions and closest(key, ["permissions"]):
+            message = f"the Cursor CLI does not read `{key}`"
+            misplaced(node, Decision.DENY, message, "write `permissions`")
