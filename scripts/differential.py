@@ -102,9 +102,8 @@ def main() -> int:
             )
     print(*(f"{source} {agreed[source]}/{count}" for source, count in compared.items()), sep=", ")
     share = agreed.total() / compared.total()
-    print(
-        f"{agent} {answers[0].get('version')}: {agreed.total()} of {compared.total()} agree ({share:.2%})"
-    )
+    engine = f"{agent} {answers[0].get('version')}"
+    print(f"{engine}: {agreed.total()} of {compared.total()} agree ({share:.2%})")
     print(f"{unanswered} more were refused as malformed before the engine decided")
     return int(share < 0.99)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from policylint.checks.context import Context
@@ -62,9 +63,19 @@ def find_dead_rules(context: Context) -> DeadRules:
     policy = context.policy
     found = DeadRules([], [], [], [])
     removed: set[Origin] = set()
-    entries = _entries_by_origin(policy)
+    entries = cache(_entries_by_origin)
+    siblings = [other for other in context.policies if other.agent == policy.agent]
+
+    def judge(holder: Policy, origin: Origin, span: Span) -> DeadRule | Undecided | None:
+        return _judge(holder, origin, span, entries(holder)[origin], removed)
+
     for origin, span in _last_written_first(context):
-        verdict = _judge(policy, origin, span, entries[origin], removed)
+        verdict = judge(policy, origin, span)
+        holders = (other for other in siblings if other is not policy and origin in other.written)
+        if isinstance(verdict, DeadRule) and policy.variant and not _is_self_contained(verdict):
+            continue
+        if verdict and not all(isinstance(judge(h, origin, span), DeadRule) for h in holders):
+            continue  # a variant needs it
         if isinstance(verdict, Undecided):
             found.unsettled.append(Unsettled("shadowed-rule", span, verdict.reason))
         elif verdict is not None:
@@ -109,26 +120,23 @@ def _judge(
             if any(other.decision is not rule.decision for other in own):
                 witness = witness or _overruled_action(policy, rule)
     named = [rule for _, rule in entries if not rule.implied]
-    if not cover or (witness is None and not _is_worth_removing(policy, origin, cover, named)):
+    if not cover or (witness is None and not _is_worth_removing(origin, cover, named)):
         return None
     return DeadRule(origin, span, named, cover, witness)
 
 
-def _is_worth_removing(
-    policy: Policy, origin: Origin, cover: Sequence[Rule], named: Sequence[Rule]
-) -> bool:
+def _is_worth_removing(origin: Origin, cover: Sequence[Rule], named: Sequence[Rule]) -> bool:
     decisions = {rule.decision for rule in named}
     for other in (rule.origin for rule in cover):
         if other.scope not in _ALWAYS_PRESENT.get(origin.scope, Scope):
             return False
-        # A variant's own list stays whole: it may be copied to another project.
-        if policy.variant and not _in_one_file(origin, other):
-            return False
     return all(rule.decision in decisions for rule in cover)
 
 
-def _in_one_file(one: Origin, other: Origin) -> bool:
-    return bool(one.span and other.span and one.span.source == other.span.source)
+def _is_self_contained(dead: DeadRule) -> bool:
+    """A variant's file may be copied to another project, so it may restate this one's rules."""
+    sources = {origin.span and origin.span.source for origin in dead.covering}
+    return dead.witness is not None or sources == {dead.span.source}
 
 
 class _Entry:

@@ -99,7 +99,7 @@ def _print_patch(result: Surveyed) -> int:
     if result.changes:
         print(render_patch(result.changes, options.stdout_style(secrets)))
     lines = [f"would fix {line}" for line in result.fixed] or ["nothing to fix"]
-    print(*map(Style.of(sys.stderr, secrets), lines), sep="\n", file=sys.stderr)
+    print("\n".join(map(Style.of(sys.stderr, secrets), lines)), file=sys.stderr)
     return options.FAILED if result.changes else options.CLEAN
 
 

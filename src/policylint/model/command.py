@@ -21,6 +21,7 @@ from policylint.model.pattern import (
     one_of,
     repeat,
     view,
+    without,
 )
 
 _SPECIAL = " \t\n'\"\\$`;&|<>()#*?[]{}~!"
@@ -124,6 +125,7 @@ def containing_unquoted(characters: str) -> Pattern:
 EXPANDING = containing_unquoted("$`")
 GLOBBING = containing_unquoted("*?[")
 
+_KEYWORDS = "! { } [[ ]] if then elif else fi case esac in function select for while until do done"
 _ORDINARY = ~(charset.CONTROLS | charset.of(_SPECIAL))
 
 
@@ -148,11 +150,12 @@ def _any_command() -> Pattern:
         concat(repeat(hollow, 1), either(_EMPTY_WORD, concat(either(solid, "#"), rest))),
     )
     gap = concat(one_of(" " + _TAB), repeat(one_of(_EXTRA_SPACE + _EXTRA_TAB)))
-    return concat(one_word, repeat(concat(gap, one_word)))
+    keyword = concat(either(*_KEYWORDS.split()), either("", concat(gap, ANYTHING)))
+    return without(concat(one_word, repeat(concat(gap, one_word))), keyword)
 
 
-# What the solver ranges over: words with any quoting, globs and variables, but no operator,
-# redirection, substitution, comment or line continuation.
+# What the solver ranges over: words with any quoting, globs and variables, but no keyword,
+# operator, redirection, substitution, comment or line continuation.
 SIMPLE_COMMANDS = _any_command()
 
 _PLAIN_WORD = repeat(chars(_ORDINARY), 1)
