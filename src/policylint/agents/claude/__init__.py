@@ -1,0 +1,39 @@
+"""Claude Code: `settings.json` in each scope, and `allowed-tools` in skills and commands."""
+
+from collections.abc import Sequence
+
+from policylint.agents.base import Agent, Vocabulary, Writer
+from policylint.agents.claude import files
+from policylint.model.policy import Policy
+from policylint.workspace import Workspace
+
+
+class ClaudeCode(Agent):
+    name = files.AGENT_NAME
+    title = files.TITLE
+    engine_version = "2.1.358"
+    project_files = files.PROJECT_FILES
+    user_files = files.USER_FILES
+
+    def load(self, workspace: Workspace) -> Sequence[Policy]:
+        from policylint.agents.claude.lowering import load
+
+        return load(workspace)
+
+    def unconfigured(self, workspace: Workspace) -> Policy:
+        from policylint.agents.claude.lowering import unconfigured
+
+        return unconfigured(workspace)
+
+    def writer(self) -> Writer:
+        from policylint.agents.claude.writer import rewrite
+
+        return rewrite
+
+    def vocabulary(self) -> Vocabulary:
+        from policylint.agents.claude.vocabulary import VOCABULARY
+
+        return VOCABULARY
+
+
+AGENT = ClaudeCode()

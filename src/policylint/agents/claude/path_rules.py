@@ -1,0 +1,96 @@
+"""`Read(…)` and `Edit(…)` rules as Patterns."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from policylint.agents.claude.rule_text import Written
+from policylint.model import glob
+from policylint.model.action import Kind, Places
+from policylint.model.charset import LOWER_CASE
+from policylint.model.glob import Glob
+from policylint.model.pattern import Pattern, concat, view
+from policylint.model.rule import Rule, Scope
+from policylint.syntax.gitignore import Ignore
+
+PATH_TOOLS = {"Read": Kind.READ, "Edit": Kind.WRITE}
+
+
+class PathSpecifier(NamedTuple):
+    """A gitignore line, and the folder that it applies in. `anchor` is how the rule names that."""
+
+    anchor: str
+    folder: str
+    line: Ignore | None
+
+    @classmethod
+    def parse(cls, rule: Written, places: Places) -> "PathSpecifier":
+        text = rule.specifier or ""
+        if text.startswith("//"):
+            anchor, folder, text = "//", "/", text[1:]
+        elif text.startswith("~/"):
+            anchor, folder, text = "~/", places.home, text[1:]
+        elif text.startswith("/"):
+            in_home = rule.origin.scope is Scope.USER
+            anchor, folder = "/", f"{places.home}/.claude" if in_home else places.root
+        else:
+            anchor, folder, text = "", places.root, text.removeprefix("./")
+        return cls(anchor, folder, Ignore.parse(_without_contents(text, rule.is_guard)))
+
+    def pattern(self, exceptions: Sequence[Ignore]) -> Pattern:
+        assert self.line
+        ignored = _lowered(self.line).ignored([_lowered(line) for line in exceptions])
+        return concat(self.folder.rstrip("/") + "/", view(LOWER_CASE, ignored))
+
+    def globs(self, kind: Kind, places: Places, *, contents: bool) -> tuple[Glob, ...]:
+        assert self.line
+        text = "/".join(self.line.segments)
+        if re.search(r"(?<!\\)[?[]", text):
+            return ()
+        text = re.sub(r"\\([^*])", r"\1", text)
+        folder = glob.escape(places.spell(self.folder))
+        text = text if folder == "." else f"{folder.rstrip('/')}/{text}"
+        text = (
+            text.replace(glob.escape(places.home) + "/", "~/", 1) if self.anchor == "~/" else text
+        )
+        if text.endswith("**"):
+            return (Glob(kind, text),)
+        below = Glob(kind, f"{text}/**")
+        return (below,) if contents or self.line.folders_only else (Glob(kind, text), below)
+
+
+def _without_contents(text: str, is_guard: bool) -> str:
+    """`dir/**` is taken for `dir`, which is why a guard finds that folder at any depth."""
+    folder = text.removesuffix("/**")
+    if folder == text or not folder.strip("/"):
+        return text
+    return folder if is_guard or "/" in folder or folder.startswith("!") else f"/{folder}"
+
+
+def _lowered(line: Ignore) -> Ignore:
+    return line._replace(segments=tuple(s.translate(LOWER_CASE.table) for s in line.segments))
+
+
+def path_entries(rules: Sequence[Written], places: Places) -> Iterator[Rule]:
+    """A `!` rule makes an exception to those before it, in its own list and folder."""
+    parsed = [(rule, PathSpecifier.parse(rule, places)) for rule in rules]
+    negations = [(n, r, p.line) for n, (r, p) in enumerate(parsed) if p.line and p.line.negated]
+    for number, (rule, path) in enumerate(parsed):
+        if path.line is None or path.line.negated:
+            continue
+        exceptions = [
+            line
+            for position, other, line in negations
+            if position > number and not path.anchor and same_list(rule, other)
+        ]
+        kind, origin = PATH_TOOLS[rule.tool], rule.origin
+        globs = path.globs(kind, places, contents=origin.text.endswith("/**)"))
+        yield Rule(kind, path.pattern(exceptions), origin.decision, origin, globs)
+
+
+def same_list(one: Written, other: Written) -> bool:
+    return (one.tool, one.origin.decision, one.origin.scope) == (
+        other.tool,
+        other.origin.decision,
+        other.origin.scope,
+    )

@@ -1,0 +1,118 @@
+"""`Bash(…)` rules as Patterns."""
+
+import re
+from typing import NamedTuple
+
+from policylint.agents.claude import wrappers
+from policylint.agents.claude.rule_text import Written
+from policylint.model import glob
+from policylint.model.action import Kind
+from policylint.model.command import inside_word, spelt, words
+from policylint.model.glob import Glob
+from policylint.model.pattern import (
+    ANYTHING,
+    EMPTY,
+    Pattern,
+    concat,
+    literal,
+    one_of,
+    optional,
+)
+from policylint.model.rule import Rule
+
+_STAR = re.compile(r"\\[*\\]|\*+|[^*\\]+|\\")
+_PROGRAM = re.compile(r"[\w./+~-]+(?= |\Z)")
+_ASSIGNMENT = re.compile(r"(\w+)\+?=")
+_ANY_SPACE = one_of(" " + inside_word(" "))
+
+
+class ShellSpecifier(NamedTuple):
+    """`pieces` are the literal text around the wildcards. `open_ended`: more words may follow."""
+
+    pieces: tuple[str, ...]
+    open_ended: bool = False
+    exactly: str | None = None  # a whole line that it matches, whatever syntax the line holds
+
+    @classmethod
+    def parse(cls, specifier: str) -> "ShellSpecifier":
+        if len(specifier) > 2 and specifier.endswith(":*"):
+            return cls((_squeezed(specifier[:-2]),), True, specifier[:-2])
+        pieces = [""]
+        for token in _STAR.findall(_squeezed(specifier.strip()).replace("/**/", "/*")):
+            if token[0] == "*":
+                pieces.append("")
+            else:
+                pieces[-1] += token[1] if token in (r"\*", r"\\") else token
+        if len(pieces) == 1:
+            return cls((specifier,), exactly=specifier)
+        if len(pieces) == 2 and specifier.strip().endswith(" *"):
+            return cls((pieces[0][:-1],), True)
+        return cls(tuple(pieces))
+
+    @property
+    def is_exact(self) -> bool:
+        return len(self.pieces) == 1 and not self.open_ended
+
+    @property
+    def glob(self) -> Glob:
+        return Glob(Kind.SHELL, "*".join(map(glob.escape, self.pieces)) + " *" * self.open_ended)
+
+    def body(self, gap: Pattern | None, later_gap: Pattern | None) -> Pattern:
+        """With `gap` for each space before the first wildcard, and `later_gap` for the others."""
+        parts: list[Pattern] = []
+        for number, piece in enumerate(self.pieces):
+            parts += [ANYTHING, _spaced(piece, later_gap)] if number else [_spaced(piece, gap)]
+        more = optional(gap or " ", ANYTHING) if self.open_ended else EMPTY
+        return concat(*parts, more)
+
+    def as_spelt(self) -> Pattern:
+        """Only the program's name may be quoted differently, and only a wildcard forgives blanks."""
+        program = _PROGRAM.match(self.pieces[0])
+        rest = (
+            self._replace(pieces=(self.pieces[0][program.end() :], *self.pieces[1:]))
+            if program
+            else self
+        )
+        gap = None if self.is_exact else wrappers.BLANKS
+        return concat(words(literal(program[0])) if program else EMPTY, spelt(rest.body(gap, gap)))
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[ \t]+", " ", text)
+
+
+def _spaced(text: str, gap: Pattern | None) -> Pattern:
+    if gap is None:
+        return literal(text)
+    first, *others = text.split(" ")
+    return concat(first, *(part for other in others for part in (gap, other)))
+
+
+def shell_entry(rule: Written, specifier: ShellSpecifier) -> Rule:
+    bare = specifier.as_spelt()
+    pattern = _guarded(specifier, bare) if rule.is_guard else _allowed(specifier, bare)
+    return Rule(Kind.SHELL, pattern, rule.origin.decision, rule.origin, (specifier.glob,), bare)
+
+
+def _allowed(specifier: ShellSpecifier, bare: Pattern) -> Pattern:
+    """A command is matched as it stands or with all its wrappers gone, never with only some."""
+    first = specifier.pieces[0].partition(" ")[0]
+    variable = _ASSIGNMENT.match(first)
+    if first in wrappers.HARMLESS_WRAPPERS or not first:
+        return bare
+    if variable and variable[1] in wrappers.HARMLESS_VARIABLES:
+        return bare
+    ends_open = specifier.open_ended or specifier.pieces[-1] == ""
+    return concat(wrappers.before_allowed(xargs=ends_open), bare)
+
+
+def _guarded(specifier: ShellSpecifier, bare: Pattern) -> Pattern:
+    if any(re.search(r"""['"\\]|  """, piece) for piece in specifier.pieces):
+        return concat(words(wrappers.before_guarded()), bare)
+    body = specifier.body(None, _ANY_SPACE)
+    first = specifier.pieces[0].partition(" ")[0]
+    if not first or _ASSIGNMENT.match(first):
+        return words(body)
+    return words(
+        concat(wrappers.before_guarded(), EMPTY if "/" in first else wrappers.FOLDER, body)
+    )
