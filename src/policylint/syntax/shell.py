@@ -98,7 +98,7 @@ class Line(NamedTuple):
 
     commands: tuple[Command, ...]
     redirects: tuple[Redirect, ...] = ()
-    operators: tuple[str, ...] = ()  # `&&`, `||`, `;`, `|`, `|&` and `&`; not newlines
+    operators: tuple[str, ...] = ()  # `&&`, `||`, `;`, `|`, `|&`, `&`, a stray `;;`; no newlines
     constructs: frozenset[Construct] = frozenset()
     node_types: frozenset[str] = frozenset()
     broken: bool = False

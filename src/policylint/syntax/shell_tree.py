@@ -47,7 +47,7 @@ _ASSIGNMENTS = {"variable_assignment", "variable_assignments"}
 _REDIRECTS = {"file_redirect", "heredoc_redirect", "herestring_redirect"}
 _SUBSTITUTIONS = {"command_substitution", "process_substitution"}
 _CHAINS = {"list", "pipeline", "negated_command"}
-_OPERATORS = {"&&", "||", ";", "|", "|&", "&"}
+_OPERATORS = {"&&", "||", ";", "|", "|&", "&", ";;"}
 _EXPRESSIONS = {"binary_expression", "unary_expression", "parenthesized_expression"}
 # Where an assignment or an operator's token is a piece of something else.
 _NOT_STATEMENTS = _COMMANDS | _ASSIGNMENTS | _EXPRESSIONS | {"c_style_for_statement", "expansion"}

@@ -1,0 +1,46 @@
+"""Where Codex looks for its policy, and where people put it by mistake."""
+
+from typing import NamedTuple
+
+from policylint.model.rule import Scope
+from policylint.workspace import Workspace
+
+MAIN_RULES = ".codex/rules/default.rules"
+REQUIREMENTS = "/etc/codex/requirements.toml"
+MANAGED_CONFIG = "/etc/codex/managed_config.toml"
+
+UNREAD_REQUIREMENTS = "requirements.toml"
+UNREAD_RULES = (
+    "*.rules",
+    "rules/*/**/*.rules",
+    "policy/*.rules",
+    "*/*.codexpolicy",
+    *(f"rules/*.{suffix}" for suffix in ("rule", "star", "starlark", "bzl")),
+)
+_READ = ("config.toml", "rules/*.rules")
+
+
+class Layer(NamedTuple):
+    folder: str
+    scope: Scope
+
+
+_SYSTEM = Layer("/etc/codex", Scope.MANAGED)
+_USER = Layer("~/.codex", Scope.USER)
+_PROJECT = Layer(".codex", Scope.PROJECT)
+
+PROJECT_FILES = tuple(f".codex/{name}" for name in (*_READ, *UNREAD_RULES, UNREAD_REQUIREMENTS))
+USER_FILES = (
+    *(f"~/.codex/{name}" for name in (*_READ, *UNREAD_RULES, UNREAD_REQUIREMENTS)),
+    *(f"/etc/codex/{name}" for name in _READ),
+    REQUIREMENTS,
+    MANAGED_CONFIG,
+)
+
+
+def layers(workspace: Workspace) -> tuple[Layer, ...]:
+    """The weakest first. In the home folder itself, `.codex` is the user's."""
+    at_home = workspace.places.root == workspace.places.home
+    if not workspace.user_layers:
+        return (_USER,) if at_home else (_PROJECT,)
+    return (_SYSTEM, _USER) if at_home else (_SYSTEM, _USER, _PROJECT)

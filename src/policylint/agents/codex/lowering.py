@@ -1,0 +1,110 @@
+"""Puts Codex's files together into one Policy."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from policylint.agents.base import Agent
+from policylint.agents.codex import commands, lines, misplaced
+from policylint.agents.codex.config import Config, load_config
+from policylint.agents.codex.dialect import CodexDialect
+from policylint.agents.codex.hooks import load_hooks
+from policylint.agents.codex.inert import inert_findings
+from policylint.agents.codex.locations import Layer
+from policylint.agents.codex.network import Network, lower_network
+from policylint.agents.codex.paths import path_entries, permitted
+from policylint.agents.codex.rule_files import RuleFiles, fault_findings, load_rule_files
+from policylint.agents.codex.schema import schema_faults
+from policylint.agents.codex.settings import Approval, Settings, required_rules, resolve
+from policylint.agents.codex.tools import tool_entries, wildcard_findings
+from policylint.model.action import Kind, Places
+from policylint.model.errors import ParseError
+from policylint.model.finding import Finding, Severity
+from policylint.model.glob import path_glob
+from policylint.model.pattern import union
+from policylint.model.policy import Policy, Sandbox
+from policylint.model.rule import Scope
+from policylint.workspace import Workspace
+
+_OWN_FILES = [
+    f"{folder}/{name}"
+    for folder in (".codex", "~/.codex", "/etc/codex")
+    for name in ("config.toml", "hooks.json", "rules/*.rules")
+]
+
+
+def lower(agent: Agent, workspace: Workspace, layers: Sequence[Layer]) -> Policy:
+    places = workspace.places
+    written = load_config(workspace, layers)
+    if written.distrusted:
+        layers = [layer for layer in layers if layer.scope is not Scope.PROJECT]
+    files = load_rule_files(workspace, layers)
+    config, settings, network, faults = _configured(written, files.in_force, places)
+    unmatched = commands.unmatched(settings)
+    prefixes = [*required_rules(config), *files.in_force.prefixes]
+    unread = list(misplaced.unread_files(workspace, layers))
+    policy = Policy(
+        agent.name,
+        agent.title,
+        places,
+        CodexDialect(unmatched),
+        sources=(*written.sources, *files.sources, *(finding.span.source for finding in unread)),
+        rules=(
+            *commands.shell_entries(prefixes, files.in_force.executables, settings, unmatched),
+            *path_entries(settings),
+            *network.entries,
+            *tool_entries(config, settings),
+        ),
+        loads=not faults and not files.faults,
+        own_files=union(path_glob(glob, places) for glob in _OWN_FILES),
+        hooks=tuple(load_hooks(workspace, layers, config)),
+        sandbox=_sandbox(settings, network),
+        assumptions=tuple(_assumptions(config, settings)),
+    )
+    defects = [*map(_refusal, faults), *fault_findings(files), *unread, *network.findings]
+    defects += [*misplaced.unread_keys(config), *wildcard_findings(config)]
+    for rule in (*required_rules(config), *files.prefixes):
+        defects += inert_findings(rule, policy)
+    return replace(policy, defects=tuple(defects))
+
+
+def _configured(
+    config: Config, files: RuleFiles, places: Places
+) -> tuple[Config, Settings, Network, list[ParseError]]:
+    """A configuration that Codex refuses is left out, so that the rules can still be checked."""
+    faults = config.faults or list(schema_faults(config))
+    if not faults:
+        try:
+            settings = resolve(config, places)
+            return config, settings, lower_network(config, settings, files.hosts), []
+        except ParseError as fault:
+            faults = [fault]
+    settings = resolve(config.emptied, places)
+    return config.emptied, settings, lower_network(config.emptied, settings, ()), faults
+
+
+def _refusal(fault: ParseError) -> Finding:
+    assert fault.span is not None
+    return Finding(
+        "invalid-file",
+        Severity.ERROR,
+        f"Codex refuses to start: {fault.message}",
+        fault.span,
+        label="refused",
+        help=fault.help,
+    )
+
+
+def _sandbox(settings: Settings, network: Network) -> Sandbox | None:
+    if settings.profile.is_unconfined:
+        return None
+    entries = [*path_entries(settings._replace(approval=Approval())), *network.entries]
+    return Sandbox(*(permitted(entries, kind) for kind in (Kind.READ, Kind.WRITE, Kind.FETCH)))
+
+
+def _assumptions(config: Config, settings: Settings) -> Iterator[str]:
+    yield f"Codex trusts the project, runs {lines.SHELL}, and gets no overriding option"
+    reviewer, search = config.merged.get("approvals_reviewer"), config.merged.get("web_search")
+    if reviewer and reviewer.value != "user":
+        yield "the model that `approvals_reviewer` names answers prompts as you would"
+    if search.value == "live" if search else settings.profile.is_unconfined:
+        yield "live web search, which opens pages on OpenAI's servers, is not a fetch"

@@ -1,0 +1,127 @@
+"""The tables for reading and writing: what the sandbox grants needs no prompt."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from policylint.agents.codex.profiles import Grant
+from policylint.agents.codex.settings import Settings
+from policylint.model import charset
+from policylint.model.action import Decision, Kind, Places
+from policylint.model.errors import LimitError
+from policylint.model.glob import Glob, escape
+from policylint.model.limits import MAX_WILDCARDS
+from policylint.model.pattern import (
+    ANYTHING,
+    NOTHING,
+    Pattern,
+    chars,
+    concat,
+    literal,
+    none_of,
+    optional,
+    repeat,
+    union,
+    without,
+)
+from policylint.model.rule import Opaque, Origin, Role, Rule
+
+_PROTECTED = (".git", ".agents", ".codex", ".aws")
+_TIES = ("deny", "write", "read")
+_BELOW = optional("/", ANYTHING)
+_GLOB_TOKEN = re.compile(r"(?<![^/])\*\*(?:/|$)|\*+|\?|\[[!^]?\]?[^\]]*\]|\{[^{}]*\}|.", re.DOTALL)
+
+
+def path_entries(settings: Settings) -> Iterator[Rule]:
+    approval, places = settings.approval, settings.places
+    granted = Decision.ASK if approval.asks_always else Decision.ALLOW
+    for grant in _in_order(settings):
+        pattern = _pattern(grant, places)
+        if grant.access == "deny":
+            globs = _globs(grant, places)
+            yield Rule(Kind.READ, pattern, Decision.DENY, grant.origin, globs)
+            write = Rule(Kind.WRITE, pattern, approval.escalation, grant.origin, implied=True)
+            if grant.glob:
+                doubt = Opaque(pattern, "on Linux, a deny glob protects only files that exist")
+                write = replace(write, pattern=NOTHING, decision=Decision.DENY, opaque=doubt)
+            yield write
+        else:
+            if grant.origin.role is not Role.BUILTIN:
+                yield Rule(Kind.READ, pattern, granted, grant.origin)
+            decision = granted if grant.access == "write" else approval.escalation
+            yield Rule(Kind.WRITE, pattern, decision, grant.origin)
+    outside = Origin("outside the sandbox", approval.escalation, Role.DEFAULT)
+    for kind in (Kind.READ, Kind.WRITE):
+        yield Rule(kind, ANYTHING, outside.decision, outside)
+
+
+def _in_order(settings: Settings) -> list[Grant]:
+    """Globs, then the deepest path. Each writable folder keeps a few of its own read-only."""
+    profile = settings.profile
+    grants = list(profile.grants)
+    for grant in () if profile.writes_everywhere else profile.grants:
+        for name in _PROTECTED if grant.access == "write" else ():
+            origin = Origin(f"the sandbox keeps {name} read-only", settings.approval.escalation)
+            grants.append(Grant(posixpath.join(grant.path, name), "read", origin))
+    return sorted(grants, key=lambda g: (not g.glob, -len(g.path), _TIES.index(g.access)))
+
+
+def _pattern(grant: Grant, places: Places) -> Pattern:
+    if grant.glob:
+        return concat(grant.path.rstrip("/") + "/", _glob_pattern(grant), _BELOW)
+    if grant.path == "/tmp":
+        # A policy must not read differently for being checked out in a temporary folder.
+        inside = [folder for folder in places if folder.startswith("/tmp/")]
+        return without(_tree(grant.path), *map(_tree, inside))
+    return _tree(grant.path)
+
+
+def _tree(folder: str) -> Pattern:
+    return ANYTHING if folder == "/" else concat(folder, _BELOW)
+
+
+def _glob_pattern(grant: Grant) -> Pattern:
+    if len(re.findall(r"[*?\[{]", grant.glob)) > MAX_WILDCARDS:
+        raise LimitError(f"more than the limit of {MAX_WILDCARDS} wildcards", grant.origin.span)
+    return _translated(grant.glob)
+
+
+def _translated(glob: str) -> Pattern:
+    return concat(*map(_piece, _GLOB_TOKEN.findall(glob)))
+
+
+def _piece(token: str) -> Pattern:
+    if token == "**/":
+        return optional(ANYTHING, "/")
+    if token[0] in "*?":
+        return none_of("/") if token == "?" else repeat(none_of("/"))
+    if len(token) == 1:
+        return literal(token)
+    if token[0] == "{":
+        return union(map(_translated, token[1:-1].split(",")))
+    negated = token[1] in "!^"
+    listed = 0
+    for first, last in re.findall(r"(.)(?:-(.))?", token[1 + negated : -1], re.DOTALL):
+        listed |= charset.between(first, last or first)
+    return chars(~listed if negated else listed)
+
+
+def _globs(grant: Grant, places: Places) -> tuple[Glob, ...]:
+    if re.search(r"[?\[{]", grant.glob):
+        return ()
+    text = escape(places.spell(grant.path))
+    if grant.glob:
+        return (Glob(Kind.READ, posixpath.normpath(posixpath.join(text, grant.glob))),)
+    return Glob(Kind.READ, text), Glob(Kind.READ, posixpath.normpath(f"{text}/**"))
+
+
+def permitted(entries: list[Rule], kind: Kind) -> Pattern:
+    """All that the entries of one kind allow."""
+    allowed, withheld = [], []
+    for entry in entries:
+        if entry.kind is kind and entry.decision is Decision.ALLOW:
+            allowed.append(without(entry.pattern, *withheld))
+        elif entry.kind is kind:
+            withheld.append(entry.pattern)
+    return union(allowed)
