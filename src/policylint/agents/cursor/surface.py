@@ -7,6 +7,7 @@ from functools import partial
 
 from policylint.agents.cursor.patterns import Reach
 from policylint.model.action import Action, Decision, Kind
+from policylint.model.command import encode
 from policylint.model.errors import LimitError, ParseError
 from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.glob import RuleSpec, path_glob
@@ -43,11 +44,11 @@ class CursorDialect:
 
     def steps(self, policy: Policy, action: Action) -> Sequence[Step]:
         whole = policy.lookup(action)
-        if action.kind is not Kind.SHELL or not re.search(r"[;&|<>()`\n]", action.value):
+        if action.kind is not Kind.SHELL or not re.search(r"[;&|<>()`\n]", encode(action.value)):
             return [whole]
         line = parse_shell(action.value)
         steps = [policy.lookup(Action(Kind.SHELL, command.text)) for command in line.commands]
-        if not steps or [step.action.value for step in steps] == [action.value.strip()]:
+        if not steps:
             return [whole]
         strictest = max(steps, key=lambda step: step.decision.strictness)
         doubt = None

@@ -50,10 +50,8 @@ _IN_WORD = none_of(encode("a\tb")[1] + " ")
 @cache
 def _assignments() -> tuple[Pattern, Pattern]:
     """One assignment, and any number of them before a command."""
-    start = charset.LETTERS | charset.of("_")
-    name = concat(chars(start), repeat(chars(start | charset.DIGITS)))
-    index = optional("[", repeat(chars(start | charset.DIGITS), 1), "]")
-    one = concat(name, index, either("=", "+="), repeat(_IN_WORD))
+    name = repeat(chars(charset.LETTERS | charset.DIGITS | charset.of("_")), 1)
+    one = concat(name, optional("[", name, "]"), either("=", "+="), repeat(_IN_WORD))
     return one, repeat(concat(one, _BLANKS))
 
 
@@ -64,7 +62,7 @@ def unchecked_commands(entries: Sequence[Entry]) -> Rule:
     pattern = either(
         concat(prefix, either(assignment, concat(either(*MOVES), rest))),
         concat(either(*DECLARATIONS), rest),
-        concat("[", _GAP, ANYTHING, "]"),
+        concat("[", ANYTHING, "]"),
     )
     withheld = _withholding(entries)
     return Rule(Kind.SHELL, NOTHING if withheld else pattern, Decision.ALLOW, _NEEDS_NO_RULE)

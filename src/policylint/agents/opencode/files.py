@@ -1,5 +1,6 @@
 """Finds OpenCode's files, in the order in which it merges them, and parses each as it does."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from policylint.agents.opencode import AGENT_GLOBS, GLOBAL, NAMES
 from policylint.model.errors import ParseError
 from policylint.model.rule import Scope
-from policylint.model.source import Source
+from policylint.model.source import Source, Span
 from policylint.syntax.document import Node
 from policylint.syntax.frontmatter import find_frontmatter, parse_frontmatter
 from policylint.syntax.json import parse_json
@@ -71,6 +72,15 @@ def parse_config(source: Source) -> Node | None:
         text = re.sub(_BARE_VARIABLE, lambda m: "0".ljust(len(m[0])) if m[1] else m[0], text)
     root = parse_json(replace(source, text=text), comments=True, trailing_commas=True)
     return root if text == source.text else _restored(root, source)
+
+
+def file_references(source: Source) -> Iterator[tuple[Span, str]]:
+    """Each `{file:…}` outside a line of comment, and the path that it names."""
+    for found in re.finditer(r"(?m)^[ \t]*+//.*|\{file:([^{}]+)\}", source.text):
+        if path := found[1]:
+            if not path.startswith("~/"):
+                path = posixpath.normpath(posixpath.join(posixpath.dirname(source.path), path))
+            yield source.span(*found.span()), path
 
 
 def parse_agent(source: Source) -> Node | None:

@@ -31,6 +31,7 @@ from policylint.workspace import Workspace
 _ASSUMPTIONS = (
     "OpenCode starts at the root of a git work tree, with no OPENCODE_* variables or remote config",
     "OpenCode's grep tool, which `read` rules do not restrict, reaches no guarded file",
+    "commands have ordinary names: OpenCode checks none that its parser misreads, such as {rm,a}",
 )
 _PLUGINS = "OpenCode's plugins do not change its decisions"
 _HIDDEN = ("compaction", "title", "summary")

@@ -1,13 +1,21 @@
 """Reads every file into one Config, and notes what OpenCode refuses or skips on the way."""
 
+import os
 from collections.abc import Sequence
+from dataclasses import replace
 
 from policylint.agents.opencode import UNREAD, defects
 from policylint.agents.opencode.config import Config
-from policylint.agents.opencode.files import File, find_files, parse_agent, parse_config
+from policylint.agents.opencode.files import (
+    File,
+    file_references,
+    find_files,
+    parse_agent,
+    parse_config,
+)
 from policylint.agents.opencode.schema import Fault, agent_faults, config_faults, members
 from policylint.model.errors import ParseError
-from policylint.model.finding import Finding
+from policylint.model.finding import Finding, Severity
 from policylint.model.source import Source
 from policylint.syntax.document import Node
 from policylint.syntax.frontmatter import find_frontmatter
@@ -18,6 +26,7 @@ REFUSES = "refuses to start"
 
 class Reading:
     def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
         self.config = Config(workspace.places)
         self.sources: list[Source] = []
         self.roots: list[Node] = []
@@ -49,10 +58,24 @@ class Reading:
             return
         self.roots.append(root)
         self.refuse(list(config_faults(root)))
+        self._check_references(file.source)
         self.config.add_config(root, file.scope)
         agents = (*members(root.get("agent")).values(), *members(root.get("mode")).values())
         for block in (root, *agents):
             self.defects += defects.misplaced_keys(block)
+
+    def _check_references(self, source: Source) -> None:
+        """A missing file may be a secret that only the user's machine has."""
+        workspace = self.workspace
+        for span, path in file_references(source):
+            if workspace.exists(path) or os.path.exists(workspace.places.absolute(path)):
+                continue
+            fault = Fault(span, f"{path} does not exist", "create it, or remove the reference")
+            if workspace.user_layers:
+                self.refuse([fault])
+            elif not path.startswith(("/", "~")):
+                finding = defects.invalid_file(fault, f"{REFUSES} in this checkout")
+                self.defects.append(replace(finding, severity=Severity.INFO, notes=()))
 
     def _read_agent(self, file: File, name: str) -> None:
         header = find_frontmatter(file.source)

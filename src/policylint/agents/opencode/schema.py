@@ -58,6 +58,12 @@ def config_faults(root: Node) -> Iterator[Fault]:
         return
     yield from _block_faults(root, _CONFIG)
     yield from _plural(root)
+    for name, server in members(root.get("mcp")).items():
+        if name not in ("servers", "timeout") and not _is_server(server):
+            help = 'write "type": "local" with a "command" list, or "type": "remote" with a "url"'
+            yield Fault(
+                server.key_span or server.span, f"the MCP server `{name}` is malformed", help
+            )
     for section in ("agent", "mode", "agents"):
         for name, agent in members(root.get(section)).items():
             yield from _plural(agent)
@@ -74,6 +80,14 @@ def agent_faults(agent: Node) -> Iterator[Fault]:
     if color and isinstance(color.value, str) and not re.fullmatch(valid, color.value):
         help = f'write "#RRGGBB" or one of {", ".join(_COLORS)}'
         yield Fault(color.span, f"`{color.value}` is not one of its colors", help)
+
+
+def _is_server(node: Node) -> bool:
+    """A lone `enabled` switches a server of another file."""
+    values = {key: member.value for key, member in members(node).items()}
+    is_local = values.get("type") == "local" and isinstance(values.get("command"), list)
+    is_remote = values.get("type") == "remote" and isinstance(values.get("url"), str)
+    return is_local or is_remote or isinstance(values.get("enabled"), bool)
 
 
 def _plural(block: Node) -> Iterator[Fault]:

@@ -120,7 +120,9 @@ class _File:
             if (node := self.at(path[:depth])) and not isinstance(node.value, dict):
                 return self.expand(node, path[depth:], names, decision)
         container = self.at(path)
-        before = place[1] if place and place[0] == path else self.successor(container, decision)
+        before = self.successor(container, decision)
+        if place and place[0] == path and not self.laxer_follows(container, place[1], decision):
+            before = place[1]
         for name in names:
             if (old := self.at((*path, name))) and name != "*":
                 self.removed.append(old)
@@ -144,6 +146,10 @@ class _File:
             return False
         later = list(live)[list(live).index(spelling.key) + 1 :]
         return any(language(k).matches(spelling.key) and live[k].value in DECISIONS for k in later)
+
+    def laxer_follows(self, container: Node | None, node: Node, decision: Decision) -> bool:
+        later = (n for n in members(container).values() if n.span.start > node.span.start)
+        return any(n.value in DECISIONS[: decision.strictness] for n in later)
 
     def successor(self, container: Node | None, decision: Decision) -> Node | None:
         """A new rule follows the catch-all, and precedes stricter rules where it can."""
