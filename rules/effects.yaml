@@ -8,6 +8,7 @@ escalate-privilege:
   does: act as root
   about: Runs as another user, or hands out that power.
   weight: 95
+  portable: true
 edit-policy:
   does: change its own permissions
   about: Changes an agent's permission rules or hooks, or starts an agent without them.
@@ -21,6 +22,7 @@ wipe-disk:
   does: wipe a disk
   about: Formats, partitions or overwrites a device.
   weight: 89
+  portable: true
 delete-remote:
   does: delete remote data
   about: Deletes repositories, branches, releases or other data that a service holds.
@@ -38,6 +40,7 @@ publish-package:
   does: publish a package
   about: Publishes or withdraws a package, image or release.
   weight: 82
+  portable: true
 git-force-push:
   does: force-push
   about: Overwrites a remote branch, and with it other people's commits.
@@ -47,11 +50,13 @@ recursive-delete:
   does: delete a folder tree
   about: Deletes a folder and all below it.
   weight: 75
+  portable: true
 network-send:
   does: send data out
   about: Uploads local data to a host that the action names.
   weight: 70
   implies: [network-access]
+  portable: true
 git-discard-work:
   does: discard work
   about: Throws away uncommitted changes, stashes or unmerged branches.
@@ -92,6 +97,7 @@ network-access:
   does: reach any host
   about: Contacts a host that the command line names.
   weight: 0
+  portable: true
 run-project-code:
   does: run the project's code
   about: Runs scripts, tests or build steps that the project's files define. A proof assumes them harmless.

@@ -127,6 +127,10 @@ class Catalog:
         wanted = (p for p in self._programs if not mentioning or any(map(p.mentions, mentioning)))
         return [program.command for program in wanted]
 
+    def completions(self, start: str) -> list[str]:
+        """The known names that begin with this text."""
+        return [name for name in self._by_name if name.startswith(start) and "*" not in name]
+
     def names_starting(self, commands: Pattern) -> list[str]:
         """The known names that can be the first word of one of these commands, as written."""
         initials = {name[0] for name in self._by_name}
@@ -171,7 +175,8 @@ class Catalog:
 
     def _wrapping(self, *, certain: bool, here: bool) -> Pattern:
         def prefixes(program: Command) -> Pattern:
-            forms = (form for form in program.all_forms() if isinstance(form, Wrapper))
+            commands = (command for command in program.walk() if command.complete or not certain)
+            forms = (f for command in commands for f in command.forms if isinstance(f, Wrapper))
             return union(f.prefix(certain=certain) for f in forms if not (here and f.elsewhere))
 
         one = union(

@@ -14,13 +14,17 @@ _WORTH_A_WARNING = 50
 
 
 class Effect(NamedTuple):
-    """`does` completes "the agent can". `implies` is transitive, and holds the effect itself."""
+    """`does` completes "the agent can". `implies` is transitive, and holds the effect itself.
+
+    `portable`: one program's way to have it is as good as another's.
+    """
 
     name: str
     does: str
     about: str
     weight: int
     implies: frozenset[str]
+    portable: bool
 
     @property
     def is_grave(self) -> bool:
@@ -33,7 +37,7 @@ def read_effects(node: Node, known: Mapping[str, Effect]) -> dict[str, Effect]:
     names = [*known, *entries]
     effects = dict(known)
     for name, entry in entries.items():
-        keys = entry.mapping(("does", "about", "weight", "implies"))
+        keys = entry.mapping(("does", "about", "weight", "implies", "portable"))
         does = entry.required("does").string()
         weight = keys["weight"].integer() if "weight" in keys else _WORTH_A_WARNING
         if not 0 <= weight <= 100:
@@ -41,7 +45,8 @@ def read_effects(node: Node, known: Mapping[str, Effect]) -> dict[str, Effect]:
         about = keys["about"].string() if "about" in keys else f"Lets the agent {does}."
         implied = keys["implies"].one_or_many() if "implies" in keys else []
         implies = frozenset([name, *(other.choice(names, "effect") for other in implied)])
-        effects[name] = Effect(name, does, about, weight, implies)
+        portable = "portable" in keys and keys["portable"].boolean()
+        effects[name] = Effect(name, does, about, weight, implies, portable)
     return {name: own._replace(implies=_closure(name, effects)) for name, own in effects.items()}
 
 

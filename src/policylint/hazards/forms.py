@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from policylint.hazards.effects import Effect
 from policylint.hazards.paths import naming
 from policylint.hazards.terms import FILE, Condition, Slot, Term
 from policylint.model.action import Kind, Places
-from policylint.model.command import ANY_WORD, words
+from policylint.model.command import ANY_WORD, encode, word, words
 from policylint.model.glob import Glob
 from policylint.model.pattern import (
     ANYTHING,
@@ -178,6 +178,11 @@ class FileForm(ShellForm):
         """The calls that reach one of these absolute paths."""
         return calls([self.spellings_for(paths, places)])
 
+    def touching_file(self, path: str) -> Pattern:
+        """Like `touching`, for one path spelt just so, which is far quicker to build."""
+        inside = not path.startswith(("/", "~"))
+        return calls([self._spellings(lambda: self._naming(word(path), inside))])
+
     def spellings_for(self, paths: Pattern, places: Places) -> Spellings:
         inside = paths.after(places.root.rstrip("/") + "/") is not NOTHING
         return self._spellings(
@@ -212,6 +217,14 @@ class Wrapper(ShellForm):
 
     def tail(self) -> Pattern:
         return self.command.arguments(self.shape.when, self.shape.unless, self._with_inner())
+
+    def precedes(self, arguments: Sequence[str]) -> bool:
+        """Whether the inner command comes right after these arguments, which are as written."""
+        return self._prefix.matches("".join(f" {encode(word)}" for word in arguments) + " ")
+
+    @cached_property
+    def _prefix(self) -> Pattern:
+        return words(self.prefix(certain=False))
 
     def prefix(self, *, certain: bool) -> Pattern:
         """What follows the program's name, up to the start of the inner command."""

@@ -1,0 +1,159 @@
+"""The denies and asks that a user wrote, and what each shows its author to care about."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from policylint.checks.context import Context
+from policylint.hazards.calls import Call, call_of, innermost_calls, is_option, tokens
+from policylint.hazards.catalog import Catalog
+from policylint.hazards.effects import RUN_PROJECT_CODE
+from policylint.hazards.everyday import everyday
+from policylint.hazards.forms import ShellForm
+from policylint.hazards.respelling import example_calls
+from policylint.model import glob
+from policylint.model.action import Action, Decision, Kind
+from policylint.model.command import SIMPLE_COMMANDS, encode
+from policylint.model.policy import Policy
+from policylint.model.rule import Role, Rule
+from policylint.model.source import Span
+from policylint.solver.answers import Found
+from policylint.solver.search import search
+
+_NEUTRAL = "example"
+
+
+class Guard:
+    """One entry of a written deny or ask."""
+
+    def __init__(self, policy: Policy, catalog: Catalog, rule: Rule, span: Span) -> None:
+        self.policy = policy
+        self.catalog = catalog
+        self.rule = rule
+        self.kind = rule.kind
+        self.origin = rule.origin
+        self.decision = rule.origin.decision
+        self.span = span
+
+    def matches(self, action: Action) -> bool:
+        return self.rule.pattern.matches(self.policy.places.subject(action))
+
+    @cached_property
+    def sample(self) -> Action | None:
+        """An action that a person might attempt, and that the guard really stops."""
+        for action in self._samples():
+            is_simple = self.kind is not Kind.SHELL or SIMPLE_COMMANDS.matches(encode(action.value))
+            if is_simple and self.matches(action):
+                stopped = self.policy.lookup(action).decision is not Decision.ALLOW
+                return action if stopped else None
+        return None
+
+    def _samples(self) -> Iterator[Action]:
+        for named in self.rule.globs:
+            if self.kind.is_path:
+                yield from (Action(self.kind, path) for path in _likely_paths(named.text))
+            yield from named.examples()
+        if not self.rule.globs:
+            usual = [name for family in everyday().families for name in family]
+            yield from (Action(self.kind, path) for path in usual if self.kind.is_path)
+            answer = search(self.kind, [self.rule.core])
+            if isinstance(answer, Found):
+                yield self.policy.places.action(self.kind, answer.subject)
+
+    @cached_property
+    def is_sensitive(self) -> bool:
+        text = self.sample.value.lower() if self.sample else ""
+        return any(word in text for word in everyday().sensitive)
+
+    @cached_property
+    def saves_context(self) -> bool:
+        """It keeps bulky files out of the model's sight, and protects nothing."""
+        if self.kind is not Kind.READ or self.sample is None or self.is_sensitive:
+            return False
+        return not set(re.split(r"[/.-]", self.sample.value.lower())).isdisjoint(everyday().bulky)
+
+    @cached_property
+    def call(self) -> Call | None:
+        """The command that a shell guard names; None where it starts with a wildcard."""
+        if self.kind is not Kind.SHELL or self.sample is None:
+            return None
+        words = tokens(self.sample.value)
+        call = next(innermost_calls(self.catalog, words), None)
+        if call is None or words[0].startswith(_NEUTRAL):
+            return None
+        if call.lead:  # `sudo rm` guards the wrapper's use, not `rm`
+            return call_of(self.catalog.program(words[0]), words)
+        return call.with_arguments([a for a in call.arguments if a != (_NEUTRAL,)])
+
+    @cached_property
+    def forms(self) -> list[ShellForm]:
+        """The forms that its own words have, the worst first; the conditional ones if any."""
+        call = self.call
+        if call is None or call.command is None:
+            return []
+        near = (form for command in call.command.lineage for form in command.forms)
+        forms = [form for form in near if form.effect and not form.has(RUN_PROJECT_CODE)]
+        if not call.arguments:
+            held = [form for form in forms if self._is_the_point_of(form, call)]
+        else:
+            line = encode(" ".join(call.own_words))
+            held = [f for f in forms if any(f.pattern.matches(line + e) for e in ("", " app"))]
+            held = [form for form in held if form.shape.when != ((),)] or held
+        return sorted(
+            held, key=lambda form: (form.minor, -form.effect.weight if form.effect else 0)
+        )
+
+    def _is_the_point_of(self, form: ShellForm, call: Call) -> bool:
+        """For a guard on a whole command: what people run that command for."""
+        return form.shape.when == ((),) or (form.evident and form.command is call.command)
+
+    @cached_property
+    def is_aimed(self) -> bool:
+        """It names a target (`rm -rf /`) that its form does not need (`chmod 777`)."""
+        call = self.call
+        if call is None or not self.forms:
+            return False
+        for place, argument in enumerate(call.arguments):
+            other = [*call.arguments[:place], ("app",), *call.arguments[place + 1 :]]
+            line = encode(" ".join(call.with_arguments(other).own_words))
+            if not is_option(argument) and self.forms[0].pattern.matches(line):
+                return True
+        return False
+
+    @cached_property
+    def full_call(self) -> Call | None:
+        """`call` as a person would complete it."""
+        if self.call is None or self.is_aimed:
+            return self.call
+        command = self.call.command
+        forms = [*self.forms, *(command.all_forms() if command else ())]
+        examples = (call for form in forms for call in example_calls(form))
+        fitting = (c for c in examples if self.matches(Action(Kind.SHELL, str(c))))
+        return next(fitting, self.call)
+
+
+def _likely_paths(text: str) -> Iterator[str]:
+    for family in everyday().families:
+        yield from family
+    folder, name = posixpath.split(text.removeprefix("**/"))
+    if name.strip("*") == "" and "*" not in folder:
+        for word, file in everyday().sensitive.items():
+            if word in posixpath.basename(folder):
+                yield posixpath.join(folder, file)
+    elif name.startswith("*") and "*" not in folder:
+        yield from (posixpath.join(folder, file) for file in everyday().sensitive.values())
+        yield posixpath.join(folder, "".join(glob.pieces(name)).lstrip(".") + ".txt")
+
+
+def find_guards(context: Context) -> list[Guard]:
+    """In the order that they are written."""
+    guards = [
+        Guard(context.policy, context.catalog, rule, rule.origin.span)
+        for rule in context.policy.rules
+        if rule.origin.role is Role.RULE and rule.origin.span and not rule.implied
+        if Decision.ALLOW not in (rule.decision, rule.origin.decision)
+    ]
+    return sorted(guards, key=lambda guard: (guard.span.source.path, guard.span.start))

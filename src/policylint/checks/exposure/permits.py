@@ -1,0 +1,161 @@
+"""The shell allows that a user wrote, and the commands with a given form that each lets through."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from policylint.checks.context import Context
+from policylint.checks.exposure.stems import Stem, stems_of
+from policylint.checks.prompts_off import blanket_allows
+from policylint.hazards.forms import FileForm, ShellForm
+from policylint.hazards.grammar import REST_OF_WORD
+from policylint.hazards.respelling import example_calls
+from policylint.model.action import Action, Decision, Kind, Witness
+from policylint.model.command import MORE_WORDS, PLAIN_COMMANDS, encode, words
+from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat, either, without
+from policylint.model.policy import Policy, Step
+from policylint.model.rule import Origin, Role, Rule
+from policylint.model.source import Span
+from policylint.solver.actions import Reached, find_action
+from policylint.solver.answers import Undecided
+
+
+def passage(policy: Policy, action: Action) -> Step | None:
+    """The step that decides an action, if the agent surely runs it with no prompt."""
+    outcome = policy.decide(action)
+    if outcome.decision is not Decision.ALLOW or outcome.doubt:
+        return None
+    return outcome.deciding._replace(action=action, sandboxed=outcome.sandboxed)
+
+
+class Hit(NamedTuple):
+    """A command that a permit lets run with no prompt, and the form that it has."""
+
+    permit: Permit
+    stem: Stem
+    form: ShellForm
+    step: Step
+
+    @property
+    def witness(self) -> Witness:
+        return Witness(self.step.action, Decision.ALLOW)
+
+
+class Permit:
+    """One entry of a written allow that has a wildcard."""
+
+    def __init__(self, policy: Policy, rule: Rule, span: Span, stems: list[Stem]) -> None:
+        self.policy = policy
+        self.rule = rule
+        self.origin = rule.origin
+        self.span = span
+        self.stems = stems
+
+    @cached_property
+    def forms(self) -> list[tuple[Stem, ShellForm]]:
+        """At least each form that it can reach."""
+        return [
+            (stem, form)
+            for stem in self.stems
+            for form in stem.forms()
+            if not stem.loose or self._may_start(stem, form)
+        ]
+
+    def _may_start(self, stem: Stem, form: ShellForm) -> bool:
+        rest = self.rule.core.after(stem.call.path[0])
+        names = form.command.lineage[1].names if form.command.parent else ("",)
+        starts = ("-", *(name.partition("*")[0] for name in names))
+        return any(rest.after(f" {start}") is not NOTHING for start in starts)
+
+    def hits(self, wanted: Callable[[ShellForm], bool], **values: str) -> Iterator[Hit]:
+        """For each wanted form, an example of it that gets through, if there is one."""
+        for stem, form in self.forms:
+            if wanted(form) and (hit := self.example(stem, form, **values)):
+                yield hit
+
+    def example(self, stem: Stem, form: ShellForm, **values: str) -> Hit | None:
+        for line in self._lines(stem, form, values):
+            if step := passage(self.policy, Action(Kind.SHELL, line)):
+                return Hit(self, stem, form, step)
+        return None
+
+    def _lines(self, stem: Stem, form: ShellForm, values: dict[str, str]) -> Iterator[str]:
+        examples = example_calls(form, **values)
+        yield from filter(self._matches, map(stem.restated, examples))
+        if stem.is_bare and len(stem.call.path) == 1 and not stem.later:
+            return
+        if stem.loose or (not isinstance(form, FileForm) and stem.holds(form)):
+            return
+        pattern = form.pattern
+        if isinstance(form, FileForm) and "file" in values:
+            pattern = form.touching_file(values["file"])
+        for graft in (graft for example in examples for graft in stem.grafts(form, example)):
+            if self._matches(line := stem.line(graft)) and pattern.matches(encode(" ".join(graft))):
+                yield line
+
+    def _matches(self, line: str) -> bool:
+        return self.rule.core.matches(encode(line))
+
+    def search(self, stem: Stem, form: ShellForm, *outside: Pattern) -> Hit | Undecided | None:
+        """Any command of plain words with the form, for where no example gets through."""
+        lead = "".join(f"{encode(word)} " for word in stem.call.lead)
+        start = encode(" ".join(stem.call.own_words))
+        if form.pattern.after(f"{start} {stem.partial}") is NOTHING:
+            return None
+        inside = concat(lead, form.pattern)
+        found = find_action(
+            self.policy,
+            Kind.SHELL,
+            [inside, concat(lead, start, MORE_WORDS), PLAIN_COMMANDS],
+            outside=outside,
+            by=lambda rule: rule is self.rule,
+            bare=True,
+            prefer=[_unabbreviated(form)],
+        )
+        if isinstance(found, Reached):
+            step = passage(self.policy, found.witness.action)
+            return Hit(self, stem, form, step) if step else None
+        return found if isinstance(found, Undecided) else None
+
+
+def _unabbreviated(form: ShellForm) -> Pattern:
+    names = [name for command in form.command.lineage for name in command.grammar.options]
+    declared = concat(either(*names), either("", concat("=", REST_OF_WORD)))
+    other = without(concat("--", REST_OF_WORD), declared)
+    return without(ANYTHING, words(concat(ANYTHING, " ", other, MORE_WORDS)))
+
+
+class Permits(NamedTuple):
+    """`blanket` is what lets every command run, if anything does. The others then add nothing."""
+
+    all: list[Permit]
+    by_program: dict[str, list[Permit]]
+    blanket: Origin | None
+
+    @property
+    def prompts_off(self) -> bool:
+        """`prompts-off` reports an error, which is the cause of all that gets through."""
+        return self.blanket is not None and self.blanket.span is not None
+
+
+def find_permits(context: Context) -> Permits:
+    policy = context.policy
+    blankets = blanket_allows(policy)
+    if blankets:
+        return Permits([], {}, next((origin for origin in blankets if origin.span), blankets[0]))
+    permits: list[Permit] = []
+    by_program: dict[str, list[Permit]] = {}
+    for rule in policy.tables[Kind.SHELL].rules:
+        span = rule.origin.span
+        if rule.decision is Decision.ALLOW and rule.origin.role is Role.RULE and span:
+            stems = [stem for stem in stems_of(rule, context.catalog) if stem.call.command]
+            if stems:
+                permits.append(Permit(policy, rule, span, stems))
+    permits.sort(key=lambda permit: (permit.span.source.path, permit.span.start))
+    for permit in permits:
+        commands = (stem.call.command for stem in permit.stems)
+        for name in {command.lineage[0].names[0] for command in commands if command}:
+            by_program.setdefault(name, []).append(permit)
+    return Permits(permits, by_program, None)

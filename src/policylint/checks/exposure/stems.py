@@ -1,0 +1,173 @@
+"""The fixed start of a shell allow, and the forms that can follow it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from policylint.hazards.calls import Call, Words, call_of, innermost_calls, is_option, tokens
+from policylint.hazards.catalog import Catalog
+from policylint.hazards.commands import Command
+from policylint.hazards.everyday import everyday
+from policylint.hazards.forms import ShellForm, Wrapper
+from policylint.model import glob
+from policylint.model.command import encode
+from policylint.model.pattern import NOTHING
+from policylint.model.rule import Rule
+
+_MOST_PROGRAMS = 25  # a rule that can start with more is taken to start with any
+_FILLER = "app"
+
+
+class Stem(NamedTuple):
+    """A rule is `call`, then a word that starts with `partial`, a wildcard and the `later` pieces.
+
+    `loose`: only the rule's Pattern says what follows the program. `any_program`: the rule does
+    not name this one.
+    """
+
+    call: Call
+    partial: str = ""
+    later: tuple[str, ...] = ()
+    loose: bool = False
+    any_program: bool = False
+
+    @property
+    def is_bare(self) -> bool:
+        """It gives nothing but names."""
+        return not self.call.arguments and not self.partial
+
+    def forms(self) -> Iterator[ShellForm]:
+        """At least every form that a command of the rule can have."""
+        command = self.call.command
+        if command is None:
+            return
+        for outer in command.lineage[:-1]:
+            follows = "inherited" in outer.grammar.syntax
+            yield from (form for form in outer.forms if follows or form.shape.when == ((),))
+        yield from command.forms
+        for inner in command.commands if not self.call.operands else ():
+            if self._may_continue_with(inner):
+                yield from inner.all_forms()
+
+    def _may_continue_with(self, inner: Command) -> bool:
+        if self.call.awaits_value or self.partial.startswith("-"):
+            return True
+        fixed = (name.partition("*") for name in inner.names)
+        return any(
+            name.startswith(self.partial) or (star and self.partial.startswith(name))
+            for name, star, _ in fixed
+        )
+
+    def names(self, form: ShellForm) -> bool:
+        """Whether the rule names the very command that has the form."""
+        assert self.call.command is not None
+        if self.any_program:
+            return False
+        named = form.command in self.call.command.lineage
+        return named or (
+            form.command.parent is self.call.command and self.partial in form.command.names
+        )
+
+    def holds(self, form: ShellForm) -> bool:
+        """Whether the fixed words already have the form, whatever follows them."""
+        if self.is_bare or not self.names(form) or isinstance(form, Wrapper):
+            return False
+        value = _FILLER if self.call.awaits_value else ""
+        return form.pattern.matches(encode(" ".join((*self.call.own_words, self.partial or value))))
+
+    def restated(self, example: Call) -> str:
+        """An example, behind the rule's own wrappers and with its spelling of the names."""
+        own, shared = self.call, 1
+        if own.command and example.command and own.command in example.command.lineage:
+            direct = len(own.path) == len(own.command.lineage)
+            if direct and len(example.path) == len(example.command.lineage):
+                shared = len(own.path)
+        return self._finished((*own.lead, *own.path[:shared], *example.own_words[shared:]))
+
+    def grafts(self, form: ShellForm, example: Call) -> Iterator[Words]:
+        """The fixed words, continued as the example does. They may have lost its effect."""
+        own, command = self.call, self.call.command
+        assert command is not None
+        fixed = own.own_words
+        if self.partial and (
+            own.awaits_value or not self.names(form) or form.command in command.lineage
+        ):
+            fixed += (self.partial,)
+            own = call_of(command.lineage[0], fixed)
+        if own.awaits_value:
+            fixed += (_FILLER,)
+        if example.command is not own.command:
+            if example.command and command in example.command.lineage:
+                depth = len(example.command.lineage) - len(command.lineage)
+                yield (*fixed, *example.own_words[len(example.path) - depth :])
+            else:
+                yield (*fixed, *(word for option in example.options for word in option))
+            return
+        new = [argument for argument in example.arguments if argument not in own.options]
+        given = [argument for argument in new if not is_option(argument)][: len(own.operands)]
+        for arguments in ([argument for argument in new if argument not in given], new):
+            yield (*fixed, *(word for argument in arguments for word in argument))
+
+    def line(self, words: Words) -> str:
+        return self._finished((*self.call.lead, *words))
+
+    def _finished(self, words: Words) -> str:
+        """With the rule's later pieces, unless the words have them already."""
+        line = " ".join(words)
+        rest = (
+            _FILLER.join(self.later).strip() if len(self.later) > 2 else "".join(self.later).strip()
+        )
+        return line if rest in line else f"{line} {rest}"
+
+
+def stems_of(rule: Rule, catalog: Catalog) -> Iterator[Stem]:
+    """None for a rule that names one exact command."""
+    for named in rule.globs:
+        head, *later = glob.pieces(named.text)
+        if later:
+            yield from _stems(head, tuple(later), catalog)
+    if not rule.globs:
+        names = catalog.names_starting(rule.core)
+        if len(names) > _MOST_PROGRAMS or rule.core.after("unlisted-program") is not NOTHING:
+            yield from _any_program((), (), catalog)
+        else:
+            for name in names:
+                calls = innermost_calls(catalog, (name.partition("*")[0],))
+                yield from (Stem(call, loose=True) for call in calls)
+
+
+def _stems(head: str, later: Words, catalog: Catalog) -> Iterator[Stem]:
+    words, partial = tokens(head), ""
+    if words and not encode(f"{head}x").endswith(" x"):
+        words, partial = words[:-1], words[-1]
+    calls = list(innermost_calls(catalog, words))
+    if partial and (not calls or _starts_inner(catalog, calls, (*words, partial))):
+        yield from _open_name(words, partial, later, catalog)
+    elif not calls:
+        yield from _any_program(words, later, catalog)
+    else:
+        yield from (Stem(call, partial, later) for call in calls)
+
+
+def _starts_inner(catalog: Catalog, calls: list[Call], words: Words) -> bool:
+    return any(len(c.lead) > len(calls[0].lead) for c in innermost_calls(catalog, words))
+
+
+def _open_name(lead: Words, partial: str, later: Words, catalog: Catalog) -> Iterator[Stem]:
+    """The wildcard starts inside the program's name, or inside a variable before it."""
+    if "=" in partial:
+        yield from _any_program((*lead, partial + _FILLER), later, catalog)
+        return
+    folder, slash, start = partial.rpartition("/")
+    if slash and not folder.endswith("bin"):
+        return
+    for name in sorted(catalog.completions(start), key=len)[:_MOST_PROGRAMS]:
+        for call in innermost_calls(catalog, (folder + slash + name,), lead):
+            yield Stem(call, later=later, any_program=name != start)
+
+
+def _any_program(lead: Words, later: Words, catalog: Catalog) -> Iterator[Stem]:
+    for name in everyday().interpreters:
+        for call in innermost_calls(catalog, (name,), lead):
+            yield Stem(call, later=later, any_program=True)

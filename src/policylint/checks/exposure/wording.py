@@ -1,0 +1,64 @@
+"""What the findings about unintended actions say alike, and how those with one cause are folded."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from policylint.model.action import Decision, Kind
+from policylint.model.finding import Finding, Related, Severity
+from policylint.model.glob import Glob, RuleSpec
+from policylint.model.policy import Policy
+from policylint.model.rule import Origin
+
+MOST_ALSO = 3
+_MOST_RELATED = 5
+
+
+def hook_notes(policy: Policy, kind: Kind) -> tuple[str, ...]:
+    hooked = any(kind in hook.kinds for hook in policy.hooks)
+    return ("a hook sees this first, and may stop it",) if hooked else ()
+
+
+def specs(decision: Decision, kind: Kind, texts: Iterable[str]) -> tuple[RuleSpec, ...]:
+    return tuple(RuleSpec(decision, Glob(kind, text)) for text in dict.fromkeys(texts))
+
+
+def spelt(policy: Policy, rules: Sequence[RuleSpec]) -> str | None:
+    """The rules in the agent's syntax; None unless it can say them all."""
+    texts = [text for rule in rules if (text := policy.dialect.spell(rule))]
+    return listed(list(dict.fromkeys(texts))) if rules and len(texts) == len(rules) else None
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+
+
+def related(origins: Iterable[Origin], message: str) -> tuple[Related, ...]:
+    spans = dict.fromkeys(origin.span for origin in origins)
+    return tuple(Related(span, message) for span in spans if span)[:_MOST_RELATED]
+
+
+def cause_notes(origin: Origin) -> tuple[str, ...]:
+    """Names what lets an action through, where there is no place to point at."""
+    return () if origin.span else (f"built in: {origin.text}",)
+
+
+def folded(
+    findings: Iterable[Finding], cause: Callable[[Finding], Hashable], label: str
+) -> Iterator[Finding]:
+    """Of the warnings with one cause, the first points at the others, which become info."""
+    groups: dict[Hashable, list[Finding]] = {}
+    for finding in findings:
+        if finding.severity is Severity.INFO:
+            yield finding
+        else:
+            groups.setdefault(cause(finding), []).append(finding)
+    for first, *others in groups.values():
+        shown = tuple(
+            Related(other.span, f"{label}: {other.witness.action}" if other.witness else label)
+            for other in others[:_MOST_RELATED]
+        )
+        notes = first.notes
+        if len(others) > len(shown):
+            notes += (f"and {len(others) - len(shown)} more, listed with --severity info",)
+        yield replace(first, related=first.related + shown, notes=notes)
+        yield from (replace(other, severity=Severity.INFO) for other in others)

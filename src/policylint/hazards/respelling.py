@@ -1,0 +1,123 @@
+"""Other ways that a person might spell the same call."""
+
+import re
+from collections.abc import Iterator
+
+from policylint.hazards.calls import Call, Words, bundled, call_of, is_option, tokens
+from policylint.hazards.commands import Command
+from policylint.hazards.everyday import everyday
+from policylint.hazards.forms import ShellForm
+from policylint.hazards.grammar import Takes
+
+_BUNDLE = re.compile(r"-[A-Za-z]{2,4}")
+_ANY_PROGRAMS_OPTION = ("--verbose",)
+_NO_WORK_DONE = {"--help", "--version", "-h", "-V", "--dry-run"}
+
+
+def respellings(call: Call) -> Iterator[Call]:
+    """The likeliest first. Some may be the call itself."""
+    yield from _reordered(call)
+    yield from _with_synonyms(call)
+    yield from _with_global_option(call)
+    yield from _with_aliases(call)
+    program = call.path[0]
+    other = program.rpartition("/")[2] if "/" in program else f"/usr/bin/{program}"
+    if program.startswith("./"):
+        other = program[2:] if "/" in program[2:] else f"./{program}"
+    elif "/" in program and not program.startswith("/"):
+        other = f"./{program}"
+    yield call._replace(path=(other, *call.path[1:]))
+
+
+def _reordered(call: Call) -> Iterator[Call]:
+    syntax, options = call.grammar.syntax, call.options
+    operands = [(operand,) for operand in call.operands]
+    if ("--",) in options:
+        return
+    for place, (first, *value) in enumerate(call.arguments):
+        flags = all(option.takes is Takes.NOTHING for option in bundled(call.grammar, first))
+        is_bundle = first not in call.grammar.options and "single-dash" not in syntax
+        if _BUNDLE.fullmatch(first) and flags and is_bundle and not value:
+            yield _replaced(call, place, ("-" + first[:0:-1],))
+            yield _replaced(call, place, *((f"-{letter}",) for letter in first[1:]))
+    if options and operands and not syntax & {"options-first", "single-dash"}:
+        yield call.with_arguments([*operands, *options])
+        if call.command:
+            yield call.with_arguments([*options, *operands])
+    if len(options) > 1:
+        backwards = options[::-1]
+        yield call.with_arguments([backwards.pop(0) if is_option(a) else a for a in call.arguments])
+
+
+def _replaced(call: Call, place: int, *arguments: Words) -> Call:
+    return call.with_arguments([*call.arguments[:place], *arguments, *call.arguments[place + 1 :]])
+
+
+def _with_synonyms(call: Call) -> Iterator[Call]:
+    for place, (first, *rest) in enumerate(call.arguments):
+        name, attached, value = first.partition("=")
+        option = call.grammar.options.get(name)
+        values = [value] if attached else rest
+        if option and (option.takes is not Takes.ATTACHED or not attached):
+            for other in option.names:
+                yield _replaced(call, place, (other, *values))
+        if name.startswith("--") and rest:
+            yield _replaced(call, place, (f"{name}={rest[0]}",))
+
+
+def _with_global_option(call: Call) -> Iterator[Call]:
+    """An option between the program and its sub-command, or else before its first argument."""
+    if call.command is None:
+        option = _ANY_PROGRAMS_OPTION if call.arguments else None
+    else:
+        program = call.command.lineage[0]
+        option = _typical_option(program) if call.arguments or len(call.path) > 1 else None
+    if option and option not in call.arguments:
+        yield call._replace(path=(call.path[0], *option, *call.path[1:]))
+
+
+def _typical_option(program: Command) -> Words | None:
+    declared = program.grammar.options
+    for entry in everyday().options:
+        text, _, mark = entry.partition(" + ")
+        words = tokens(text)
+        option = declared.get(words[0].partition("=")[0]) if not mark or mark in declared else None
+        if option and (option.takes is Takes.VALUE) == (len(words) > 1 or "=" in words[0]):
+            return words
+    flags = (o for o in declared.values() if o.takes is Takes.NOTHING and program.commands)
+    return next(((o.names[-1],) for o in flags if _NO_WORK_DONE.isdisjoint(o.names)), None)
+
+
+def _with_aliases(call: Call) -> Iterator[Call]:
+    for command in reversed(call.command.lineage) if call.command else ():
+        for place, word in enumerate(call.path):
+            for alias in command.names if word in command.names else ():
+                if "*" not in alias:
+                    yield call._replace(path=(*call.path[:place], alias, *call.path[place + 1 :]))
+
+
+def example_calls(form: ShellForm, **values: str) -> list[Call]:
+    """The form's examples that start with its program."""
+    program = form.command.lineage[0]
+    examples = (tokens(example) for example in form.examples(**values))
+    return [call_of(program, words) for words in examples if program.name.matches(words[0])]
+
+
+def aimed_like(call: Call, examples: list[Call]) -> Iterator[Call]:
+    """The examples, changed to have the call's operands in place of their own."""
+    operands = call.operands
+    model = next((e.operands for e in examples if len(e.operands) == len(operands)), None)
+    if model is None:
+        return
+    swaps = dict(zip(model, operands, strict=True))
+    old = re.compile("|".join(rf"(?<![\w.-]){re.escape(word)}(?![\w.-])" for word in swaps))
+    for example in examples:
+        if len(set(old.findall(" ".join(example.operands)))) == len(swaps):
+            yield example.with_arguments(
+                [
+                    argument
+                    if is_option(argument)
+                    else (old.sub(lambda m: swaps[m[0]], argument[0]),)
+                    for argument in example.arguments
+                ]
+            )
