@@ -22,13 +22,15 @@ class CodexDialect(NamedTuple):
         if action.kind is not Kind.SHELL:
             return [policy.lookup(action)]
         line = action.value
-        if lines.SPLIT.matches(command.encode(line)):
+        subject = command.encode(line)
+        if lines.SPLIT.matches(subject):
             return [self._step(policy, line, command.split(line))]
+        parts = [] if command.SIMPLE_COMMANDS.matches(subject) else lines.split(parse_shell(line))
         return [
             self._step(policy, lines.spelling(words), words)._replace(
                 action=Action(Kind.SHELL, simple.text)
             )
-            for simple, words in lines.split(parse_shell(line))
+            for simple, words in parts
         ] or [self._step(policy, line, [lines.SHELL, "-lc", line])]
 
     def _step(self, policy: Policy, line: str, words: list[str]) -> Step:

@@ -30,15 +30,14 @@ _FORCE = either("--force", concat("-", optional(none_of(" -"), _REST_OF_WORD), "
 
 
 def _surely() -> Pattern:
+    folder = optional(repeat(none_of(" =")), "/")  # with `=`, the word may be an assignment
     settings = repeat(concat(either(*_ENV_FLAGS, _ENV_SETTING), " "))
-    wrapper = concat(FOLDER, either("sudo ", concat("env ", settings, optional("-- "))))
+    wrapper = concat(folder, either("sudo ", concat("env ", settings, optional("-- "))))
     operands = repeat(concat(without(ANY_WORD, literal("--")), " "))
-    # A first word with `=` may be an assignment, and so no program at all.
-    start = concat(repeat(none_of(" ="), 1), " ", ANYTHING)
-    words = intersection([concat(repeat(wrapper), FOLDER, "rm ", operands, _FORCE), start])
-    rest = optional(lines.GAP, repeat(none_of("'\"\\$`;&|<>(){}[]#")))
+    words = concat(repeat(wrapper), folder, "rm ", operands, _FORCE)
+    rest = optional(lines.GAP, repeat(none_of("'\"\\$`;&|<>(){}[]#=")))
     through_option = intersection([lines.LITERAL_WORDS, command.words(words)])
-    return concat(through_option, either(rest, concat(lines.GAP, lines.LITERAL_WORDS)))
+    return concat(through_option, optional(lines.GAP, lines.LITERAL_WORDS), rest)
 
 
 def _possibly() -> Pattern:

@@ -1,16 +1,17 @@
 """Prefix rules that load, but cannot match the commands that they seem to name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from policylint.agents.codex import lines
 from policylint.agents.codex.calls import PrefixRule, Words, pattern_text
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind, Witness
-from policylint.model.finding import Finding, Remedy, Severity
+from policylint.model.finding import Finding, Related, Remedy, Severity
 from policylint.model.policy import Policy
-from policylint.model.source import Edit
+from policylint.model.source import Edit, Source
 
 # After these comes a sub-command, which never holds a space.
 _WITH_SUBCOMMANDS = re.compile(
@@ -24,8 +25,10 @@ _FAMILIES = (
     {"shutdown", "reboot", "halt", "poweroff"},
     {"npm", "pnpm", "yarn", "bun"},
 )
+_MOST_APART = 5
 _OPERATORS = {"|", "||", "&&", "&", ">", ">>", "<", "2>&1"}
 _OTHER_SYNTAX = re.compile(r"(?:Bash|Shell)\((.*)\)", re.DOTALL)
+_ONE_EACH = "give each word a string of its own, and each command a rule of its own"
 _WHOLE_LINES = "Codex applies no such rule to a line with an unquoted glob, `~` or variable"
 
 
@@ -36,17 +39,43 @@ class _Flaw(NamedTuple):
     help: str | None = None
 
 
-def inert_findings(rule: PrefixRule, policy: Policy) -> Iterator[Finding]:
-    flaw = next(_flaws(rule), None)
-    if flaw is None:
-        return
+def inert_findings(rules: Iterable[PrefixRule], policy: Policy) -> Iterator[Finding]:
+    """A list that was converted with `:*` left on its rules has one cause, not dozens."""
+    converted: dict[tuple[Source, Severity], list[Finding]] = {}
+    for rule in rules:
+        if flaw := next(_flaws(rule), None):
+            finding = _finding(rule, flaw, policy)
+            if flaw.word.endswith(":*"):
+                converted.setdefault((rule.span.source, finding.severity), []).append(finding)
+            else:
+                yield finding
+    for alike in converted.values():
+        yield from [_as_one(alike)] if len(alike) > _MOST_APART else alike
+
+
+def _as_one(alike: list[Finding]) -> Finding:
+    first, *others = sorted(alike, key=lambda finding: not finding.remedies)
+    kind = "guards" if first.severity is Severity.ERROR else "allows"
+    edits = tuple(edit for each in alike for remedy in each.remedies for edit in remedy.edits)
+    return replace(
+        first,
+        message=f"`:*` is no wildcard to Codex, so {len(alike)} {kind} in this file never match",
+        related=tuple(Related(each.span, "nor does this") for each in others[:2]),
+        help="remove each `:*`: a pattern is a prefix already",
+        remedies=(Remedy("Remove each `:*`", edits=edits),) if edits else (),
+    )
+
+
+def _finding(rule: PrefixRule, flaw: _Flaw, policy: Policy) -> Finding:
     guards = rule.origin.decision is not Decision.ALLOW
     meant = _meant(rule, flaw)
-    help = " and ".join(f"`{pattern_text(words)}`" for words in meant[:3])
+    help = " and ".join(f"`{pattern_text(words)}`" for words in meant[:2])
     if len(meant) > 1:
         help = f"a rule for each command, such as {help}"
     several = len(rule.words[flaw.position]) > 1
-    yield Finding(
+    # Repairing a guard whose decision was forgotten would make an allow of it.
+    undecided = rule.site is not None and not rule.site.arguments.keys() & {"decision", 1}
+    return Finding(
         "inert-rule",
         Severity.ERROR if guards else Severity.WARNING,
         flaw.message,
@@ -54,15 +83,16 @@ def inert_findings(rule: PrefixRule, policy: Policy) -> Iterator[Finding]:
         rule.origin.text,
         label="this alternative never matches" if several else "does not match what it names",
         witness=_witness(rule, flaw, meant, policy) if guards and policy.loads else None,
+        notes=("it has no `decision`, so it will allow what it matches",) * undecided,
         help=f"write {help}" if meant else flaw.help,
-        remedies=tuple(_remedies(rule, meant)),
+        remedies=() if undecided else tuple(_remedies(rule, meant)),
         topic=flaw.word,
     )
 
 
 def _flaws(rule: PrefixRule) -> Iterator[_Flaw]:
     singles = [options[0] for options in rule.words if len(options) == 1]
-    if len(set(singles)) == len(rule.words) > 1 and any(set(singles) <= f for f in _FAMILIES):
+    if len(set(singles)) == len(rule.words) > 1 and _are_akin(singles):
         message = f"this matches only `{' '.join(singles)}`, not each of these programs"
         yield _Flaw(0, singles[0], message)
     for position, options in enumerate(rule.words):
@@ -71,10 +101,14 @@ def _flaws(rule: PrefixRule) -> Iterator[_Flaw]:
                 yield _Flaw(position, word, *problem)
 
 
+def _are_akin(programs: Iterable[str]) -> bool:
+    return any(family.issuperset(programs) for family in _FAMILIES)
+
+
 def _problem(rule: PrefixRule, position: int, word: str) -> tuple[str, str | None] | None:
     guards = rule.origin.decision is not Decision.ALLOW
-    program = rule.words[0][0] if rule.words[0] else ""
-    before = rule.words[position - 1][0] if position and rule.words[position - 1] else ""
+    program = rule.words[0][0]
+    before = rule.words[position - 1][0] if position else ""
     after_option = before.startswith("-")
     if _OTHER_SYNTAX.fullmatch(word):
         return f"`{word}` is another agent's syntax; to Codex it is one word", None
@@ -84,7 +118,7 @@ def _problem(rule: PrefixRule, position: int, word: str) -> tuple[str, str | Non
         shown = any(example.should_match for example in rule.examples)
         suspect = starts_command or holds_options or (guards and position == 1)
         if position == 0 or (suspect and not shown):
-            return f"`{word}` is taken as one word, space and all, so it never matches", None
+            return f"`{word}` is taken as one word, space and all, so it never matches", _ONE_EACH
         return None
     is_search = _SEARCHES.fullmatch(program) or _PATTERN_OPTIONS.fullmatch(before)
     if position and is_search:
@@ -110,7 +144,8 @@ def _meant(rule: PrefixRule, flaw: _Flaw) -> list[Words]:
         texts = [options[0] for options in words]
         if not _problem(rule, flaw.position, flaw.word):
             return [(tuple(texts),)]
-        listed = " " in texts[0] and len(texts) > 1 and all(" " in text for text in texts)
+        programs = {text.partition(" ")[0] for text in texts}
+        listed = all(" " in text for text in texts) or _are_akin(programs)
         found = [_reworded(line) for line in (texts if listed else [" ".join(texts)])]
     elif len(words) == 1:
         found = [_reworded(line) for line in words[0]]
@@ -124,13 +159,15 @@ def _reworded(line: str) -> Words:
     if wrapped := _OTHER_SYNTAX.fullmatch(line):
         line = wrapped[1]
     line = re.sub(r"(?<=\w):\*$|(?<=\w) \*$", "", line)
-    return tuple((word,) for word in line.split())
+    return () if line.endswith("=") else tuple((word,) for word in line.split())
 
 
 def _witness(rule: PrefixRule, flaw: _Flaw, meant: list[Words], policy: Policy) -> Witness | None:
     written = [options[0] for options in rule.words]
     written[flaw.position] = flaw.word
     line = " ".join(options[0] for options in meant[0]) if meant else " ".join(written)
+    if not meant and " " in flaw.word and len(written) > 2:
+        return None
     if not command.SIMPLE_COMMANDS.matches(command.encode(line)) and flaw.word not in _OPERATORS:
         return None
     action = Action(Kind.SHELL, line)

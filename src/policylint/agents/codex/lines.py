@@ -36,12 +36,13 @@ _LITERAL_WORD = either(
 )
 _DIGITS = repeat(chars(charset.DIGITS), 1)
 _NUMBER = concat(optional("-"), optional("0x"), _DIGITS)
-VARIABLE_NAME = repeat(chars(charset.LETTERS | charset.DIGITS | charset.of("_")), 1)
+_IN_NAME = charset.LETTERS | charset.DIGITS | charset.of("_") | charset.between("\xc0", "\ud7ff")
 _PROGRAM = without(
     _UNQUOTED,
     either(*_OPENING_WORDS, *_DECLARING_WORDS),
     _NUMBER,
-    concat(VARIABLE_NAME, optional("+"), "=", ANYTHING),
+    # An assignment, or what the grammar mistakes for the start of an expansion.
+    concat(repeat(chars(_IN_NAME), 1), either("=", "+=", "+:", "@", "%"), ANYTHING),
 )
 
 GAP = repeat(one_of(" " + command.encode("_\t \t_").strip("_")), 1)

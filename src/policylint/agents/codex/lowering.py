@@ -62,8 +62,7 @@ def lower(agent: Agent, workspace: Workspace, layers: Sequence[Layer]) -> Policy
     )
     defects = [*map(_refusal, faults), *fault_findings(files), *unread, *network.findings]
     defects += [*misplaced.unread_keys(config), *wildcard_findings(config)]
-    for rule in (*required_rules(config), *files.prefixes):
-        defects += inert_findings(rule, policy)
+    defects += inert_findings([*required_rules(config), *files.prefixes], policy)
     return replace(policy, defects=tuple(defects))
 
 

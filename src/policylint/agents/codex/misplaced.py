@@ -72,6 +72,9 @@ def unread_keys(config: Config) -> Iterator[Finding]:
                 yield from _under_a_table(key, node)
         yield from _mistyped_within(document)
     yield from _overruled(config)
+    if config.distrusted:
+        message = "this project is marked untrusted, so Codex reads nothing in its .codex/"
+        yield _finding(config.distrusted.member_span, message, None, False)
 
 
 def _under_a_table(table: str, node: Node) -> Iterator[Finding]:

@@ -127,7 +127,8 @@ def schema_faults(config: Config) -> Iterator[ParseError]:
     for rule in items(rules):
         pattern = items(rule.get("pattern"))
         one_each = all(len(members(word).keys() & {"token", "any_of"}) == 1 for word in pattern)
-        if not (pattern and one_each and rule.get("decision")):
+        hollow = any((options := word.get("any_of")) and not options.value for word in pattern)
+        if hollow or not (pattern and one_each and rule.get("decision")):
             yield rule.error("a rule needs a `decision`, and a `pattern` of `token` or `any_of`")
 
 
