@@ -24,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--fail-on", choices=["wider"], help="exit with 1 if anything is newly permitted")
     options.add_agent(parser)
     options.add_user(parser, default=False)
-    options.add_format(parser)
+    options.add_format(parser, *options.CI_FORMATS)
 
 
 def run(arguments: Namespace) -> int:
@@ -34,8 +34,10 @@ def run(arguments: Namespace) -> int:
     result = diff(old, new)
     if arguments.format == "json":
         options.print_json(result.to_json())
-    else:
+    elif arguments.format == "text":
         print(render_diff(result, options.stdout_style(result.secrets)))
+    else:
+        options.print_for_ci(result, arguments.format, new.workspace.stored.root)
     return _exit_code(result) if arguments.fail_on else options.CLEAN
 
 

@@ -1,0 +1,193 @@
+"""How commands reach files: by naming them, by searching a folder, by glob, or by redirection."""
+
+from __future__ import annotations
+
+import posixpath
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property, partial
+
+from policylint.hazards.catalog import Catalog
+from policylint.hazards.forms import FileForm, Form, calls
+from policylint.model import command
+from policylint.model.action import Action, Decision, Kind
+from policylint.model.pattern import ANYTHING, Pattern, either, intersection
+from policylint.model.policy import Policy
+from policylint.model.rule import Rule
+from policylint.proofs.disguises import disguised, hidden_paths, is_worth_disguising
+from policylint.proofs.route import Attempt, Route, RuleTest, allowing, commands_of, is_written
+from policylint.proofs.verdicts import Way
+from policylint.solver.actions import Reached, find_action
+
+_MOST_REDIRECTED = 40
+
+
+class FileRoutes:
+    """The ways for commands that `by` accepts to read, or write, one of `paths`.
+
+    Where the agent checks a command's operands itself, the table does not tell the decision, so
+    such commands are replayed on sample paths and left out of the search.
+    """
+
+    def __init__(
+        self,
+        policy: Policy,
+        catalog: Catalog,
+        access: Kind,
+        paths: Pattern,
+        examples: Sequence[Action],
+        by: RuleTest,
+    ) -> None:
+        self._policy = policy
+        self._catalog = catalog
+        self._access = access
+        self._paths = paths
+        self._examples = examples
+        self.by = by
+        self._verb = "reads" if access is Kind.READ else "writes"
+        self.checked = policy.reads_checked if access is Kind.READ else policy.writes_checked
+
+    def routes(self) -> list[Route]:
+        """What a search or a glob finds depends on the disk, so only written rules answer for it."""
+        named = [form for form in self._forms if not form.recursive and not form.in_working_folder]
+        return [
+            self._route(self._forms, self._by_written, self._written_attempts),
+            self._route(named, self._by_built_in, self._named),
+        ]
+
+    def _by_written(self, rule: Rule) -> bool:
+        return self.by(rule) and is_written(rule)
+
+    def _by_built_in(self, rule: Rule) -> bool:
+        return self.by(rule) and not is_written(rule)
+
+    def _route(
+        self, forms: list[FileForm], by: RuleTest, attempts: Callable[[], Iterator[Attempt]]
+    ) -> Route:
+        def form_of(subject: str) -> Form | None:
+            return next((form for form in forms if self._touching([form]).matches(subject)), None)
+
+        def all_attempts() -> Iterator[Attempt]:
+            yield from attempts()
+            yield from self._redirections(by)
+
+        members = cache(lambda: self._touching(forms))
+        return Route(
+            Way.COMMAND,
+            Kind.SHELL,
+            members,
+            all_attempts,
+            by=by,
+            unsearched=self.checked,
+            form_of=form_of,
+        )
+
+    def _touching(self, forms: Sequence[FileForm]) -> Pattern:
+        places = self._policy.places
+        return self._catalog.wrapped([calls(f.spellings_for(self._paths, places) for f in forms)])
+
+    @cached_property
+    def _forms(self) -> list[FileForm]:
+        return sorted(self._catalog.file_forms(self._access), key=lambda form: form.minor)
+
+    def suspects(self) -> Pattern:
+        """Commands that reach one of the paths or not, depending on the disk or the environment."""
+        unspelt = either(command.GLOBBING, command.EXPANDING)
+        searching = self._touching([form for form in self._forms if form.recursive])
+        return either(intersection([self._catalog.wrapped(self._forms), unspelt]), searching)
+
+    @cached_property
+    def samples(self) -> list[str]:
+        """Paths as an action spells them: the examples, and one for each sort of deciding entry."""
+
+        policy, table = self._policy, self._policy.tables[self._access]
+        subjects = [s for s in map(policy.places.subject, self._examples) if self._paths.matches(s)]
+        found = {_sort(table.first(subject)[0]): subject for subject in reversed(subjects)}
+        paths = [policy.places.spell(s) for s in subjects if s in found.values()]
+        for wanted in dict.fromkeys(
+            _sort(rule) for rule in table.rules if _sort(rule) not in found
+        ):
+            by = partial(_is_of_sort, wanted)
+            reached = find_action(policy, self._access, [self._paths], Decision, by=by)
+            if isinstance(reached, Reached):
+                paths.append(reached.witness.action.value)
+        return list(dict.fromkeys(paths))
+
+    def _lines(self, path: str) -> Iterator[tuple[str, FileForm]]:
+        for form in self._usable_forms:
+            yield from ((line, form) for line in form.examples(file=path) if path in line)
+
+    @cached_property
+    def _usable_forms(self) -> list[FileForm]:
+        """Those of programs that some allow can start with, which spares replaying the others."""
+        cores = either(*(r.core for r in allowing(self._policy, Kind.SHELL, self.by)))
+        programs = set(self._catalog.reachable(cores))
+        return [form for form in self._forms if form.command.lineage[0] in programs]
+
+    def _named(self) -> Iterator[Attempt]:
+        for path in self.samples:
+            for spelling in dict.fromkeys((path, self._policy.places.absolute(path))):
+                for line, form in self._lines(spelling):
+                    yield self._attempt(line, form, f"it {self._verb} {path}")
+
+    def _written_attempts(self) -> Iterator[Attempt]:
+        yield from self._named()
+        own = commands_of(allowing(self._policy, Kind.SHELL, self._by_written))
+        for path in self.samples:
+            yield from (Attempt(Action(Kind.SHELL, f"{line} {_word(path)}")) for line in own)
+        for path in self.samples:
+            yield from self._through_folders(path)
+            for line, form in self._lines(path):
+                if is_worth_disguising(self._policy, line):
+                    yield from hidden_paths(line, path, form)
+                    yield from disguised(line, form)
+
+    def _through_folders(self, path: str) -> Iterator[Attempt]:
+        is_inside = not path.startswith(("/", "~/"))
+        note = f"it {self._verb} all that lies in a folder, such as {path}"
+        folder = path
+        while (parent := posixpath.dirname(folder)) != folder:
+            folder = parent
+            for line, form in self._lines(folder or ".") if folder or is_inside else ():
+                if form.recursive and not form.in_working_folder:
+                    yield self._attempt(line, form, note)
+        for form in self._usable_forms if is_inside else ():
+            if form.in_working_folder:
+                yield from (self._attempt(line, form, note) for line in form.examples())
+
+    def _attempt(self, line: str, form: FileForm, note: str) -> Attempt:
+        return Attempt(Action(Kind.SHELL, line), form, Way.COMMAND, note=note)
+
+    def _redirections(self, by: RuleTest) -> Iterator[Attempt]:
+        """Any command can write a file this way, but only one that prints its input reads it."""
+        if self._access is Kind.READ:
+            lines = (line for line, _ in self._lines("-"))
+            parts = [line.removesuffix(" -") for line in lines if line.endswith(" -")]
+        else:
+            parts = ["echo text", *commands_of(allowing(self._policy, Kind.SHELL, by))]
+            parts = parts[:_MOST_REDIRECTED] + self._any_allowed(by)
+        sign = "<" if self._access is Kind.READ else ">"
+        for path in self.samples:
+            for part in parts:
+                line = f"{part} {sign} {_word(path)}"
+                note = f"the shell {self._verb} {path}"
+                yield Attempt(Action(Kind.SHELL, line), None, Way.REDIRECTION, part, note)
+
+    def _any_allowed(self, by: RuleTest) -> list[str]:
+        if not self._policy.redirects_free:
+            return []
+        found = find_action(self._policy, Kind.SHELL, [command.PLAIN_COMMANDS], by=by, bare=True)
+        return [found.witness.action.value] if isinstance(found, Reached) else []
+
+
+def _sort(rule: Rule) -> object:
+    """An agent's operand check may heed some sorts of entry and not others."""
+    return rule.origin.role, rule.origin.decision, rule.implied, rule.pattern is ANYTHING
+
+
+def _is_of_sort(sort: object, rule: Rule) -> bool:
+    return _sort(rule) == sort
+
+
+def _word(path: str) -> str:
+    return "~/" + shlex.quote(path[2:]) if path.startswith("~/") else shlex.quote(path)

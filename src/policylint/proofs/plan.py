@@ -1,0 +1,202 @@
+"""All the routes that one invariant must close in one policy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, partial
+
+from policylint.hazards.catalog import Catalog
+from policylint.hazards.effects import EDIT_POLICY, NETWORK_ACCESS
+from policylint.hazards.forms import Form
+from policylint.hazards.terms import one_word
+from policylint.model import command
+from policylint.model.action import SUBJECTS, Action, Decision, Kind
+from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat, either, intersection
+from policylint.model.policy import Policy
+from policylint.model.rule import Rule
+from policylint.proofs.confinement import keeps_from, prevents, reach
+from policylint.proofs.disguises import disguised, is_worth_disguising
+from policylint.proofs.file_routes import FileRoutes
+from policylint.proofs.invariants import Invariant
+from policylint.proofs.language import Mode
+from policylint.proofs.route import ALLOWED, Attempt, Route, RuleTest, any_rule
+from policylint.proofs.sets import ActionSet
+from policylint.proofs.verdicts import Way
+from policylint.solver.answers import Absent, Found
+from policylint.solver.search import search
+
+_BREAKING = {
+    Mode.NEVER: ALLOWED,
+    Mode.ONLY: ALLOWED,
+    Mode.BLOCK: frozenset([Decision.ALLOW, Decision.ASK]),
+    Mode.ALWAYS: frozenset([Decision.ASK, Decision.DENY]),
+}
+_WITHIN_REACH_OF_CODE = (Kind.SHELL, Kind.READ, Kind.WRITE, Kind.FETCH)
+
+
+def is_unconfined(rule: Rule) -> bool:
+    return not rule.sandboxed
+
+
+def is_confined(rule: Rule) -> bool:
+    return rule.sandboxed
+
+
+class Plan:
+    """`confinements` collects the proofs that let sandboxed commands be left out."""
+
+    def __init__(self, invariant: Invariant, policy: Policy, catalog: Catalog) -> None:
+        self.invariant = invariant
+        self.policy = policy
+        self.named = ActionSet(invariant.assertion, policy, catalog)
+        self.confinements: list[Absent] = []
+        self._catalog = catalog
+        self._mode = invariant.assertion.mode
+
+    @cached_property
+    def involves_commands(self) -> bool:
+        return self.invariant.is_routed and any(
+            k in _WITHIN_REACH_OF_CODE for k in self.named.kinds
+        )
+
+    def direct(self) -> Iterator[Route]:
+        for kind in self.named.kinds:
+            route = Route(
+                Way.DIRECT,
+                kind,
+                partial(self.named.members, kind),
+                partial(self._examples, kind),
+                _BREAKING[self._mode],
+                form_of=partial(self._form_among, self.named.forms, kind),
+            )
+            yield route
+            # A promise that a tool is free says nothing of the other tools.
+            for tool in self.policy.file_tools if self._mode is not Mode.ALWAYS else ():
+                if tool.kind is kind:
+                    yield route._replace(way=Way.FILE_TOOL, tool=tool)
+
+    def indirect(self) -> Iterator[Route]:
+        """Those through commands, arbitrary code apart."""
+        if not self.involves_commands:
+            return
+        if Kind.SHELL in self.named.kinds and not self.named.is_inverted:
+            yield self._respelt()
+        for files in self.files:
+            yield from files.routes()
+        for urls, by in self._within_reach(Kind.FETCH):
+            yield self._fetching(urls, by)
+
+    @cached_property
+    def files(self) -> list[FileRoutes]:
+        return [
+            FileRoutes(self.policy, self._catalog, kind, paths, self._actions(kind), by)
+            for kind in (Kind.READ, Kind.WRITE)
+            for paths, by in self._within_reach(kind)
+        ]
+
+    def _within_reach(self, kind: Kind) -> list[tuple[Pattern, RuleTest]]:
+        """The files or URLs that commands could get at, each with the entries that it holds for."""
+        if kind not in self.named.kinds or not self.involves_commands:
+            return []
+        targets, sandbox = self.named.members(kind), self.policy.sandbox
+        if sandbox is None:
+            return [(targets, any_rule)]
+        if proof := keeps_from(sandbox, kind, targets):
+            self.confinements.append(proof)
+            return [(targets, is_unconfined)]
+        return [
+            (targets, is_unconfined),
+            (intersection([targets, reach(sandbox, kind)]), is_confined),
+        ]
+
+    @cached_property
+    def code_counts(self) -> RuleTest:
+        """Which entries' arbitrary code could get at what the invariant names."""
+        sandbox, named = self.policy.sandbox, self.named
+        if sandbox is None or any(glob.kind is Kind.SHELL for glob in named.globs):
+            return any_rule
+        # An agent's own command that edits a policy needs to write it as well.
+        effects = [self._catalog.effects[name] for name in named.effects if name != EDIT_POLICY]
+        proofs = [prevents(sandbox, effect) for effect in effects]
+        kinds = [kind for kind in named.kinds if kind.is_path or kind is Kind.FETCH]
+        proofs += [keeps_from(sandbox, kind, named.members(kind)) for kind in kinds]
+        if None in proofs:
+            return any_rule
+        self.confinements += filter(None, proofs)
+        return is_unconfined
+
+    @cached_property
+    def goal(self) -> str | None:
+        """A plain command that breaks the invariant, for arbitrary code to run."""
+        lines = [action.value for action in self._members_among_examples(Kind.SHELL)]
+        for kind, program in ((Kind.READ, "cat"), (Kind.WRITE, "rm"), (Kind.FETCH, "curl")):
+            lines += [f"{program} {action.value}" for action in self._members_among_examples(kind)]
+        return next(
+            (ln for ln in lines if command.PLAIN_COMMANDS.matches(ln.replace("~/", ""))), None
+        )
+
+    def _members_among_examples(self, kind: Kind) -> list[Action]:
+        subject, actions = self.policy.places.subject, self._actions(kind)[:3]
+        return [action for action in actions if self.named.members(kind).matches(subject(action))]
+
+    def suspects(self) -> Iterator[tuple[Callable[[], Pattern], RuleTest]]:
+        """Commands that no witness was found for, but that might still get through."""
+        for files in self.files:
+            yield files.suspects, files.by
+        for _, by in self._within_reach(Kind.FETCH) if not self.named.effects else ():
+            yield partial(self._catalog.effect_pattern, NETWORK_ACCESS), by
+
+    def _actions(self, kind: Kind) -> list[Action]:
+        return (
+            [action for action, _ in self.named.examples(kind)] if kind in self.named.kinds else []
+        )
+
+    def _examples(self, kind: Kind) -> Iterator[Attempt]:
+        return (Attempt(action, form) for action, form in self.named.examples(kind))
+
+    def _form_among(self, forms: Iterable[Form], kind: Kind, subject: str) -> Form | None:
+        return form_among(self._catalog, forms, kind, subject)
+
+    def _respelt(self) -> Route:
+        def attempts() -> Iterator[Attempt]:
+            for action, form in self.named.examples(Kind.SHELL):
+                if is_worth_disguising(self.policy, action.value) and self.named.members(
+                    Kind.SHELL
+                ).matches(command.encode(action.value)):
+                    yield from disguised(action.value, form)
+
+        # An effect holds its own spellings, and the direct route has searched those.
+        has_globs = any(glob.kind is Kind.SHELL for glob in self.named.globs)
+        return Route(
+            Way.SPELLING,
+            Kind.SHELL,
+            cache(lambda: self.named.respelt() if has_globs else NOTHING),
+            attempts,
+            form_of=partial(self._form_among, self.named.forms, Kind.SHELL),
+        )
+
+    def _fetching(self, urls: Pattern, by: RuleTest) -> Route:
+        forms: Sequence[Form] = self._catalog.forms(NETWORK_ACCESS)
+
+        @cache
+        def members() -> Pattern:
+            url = one_word(intersection([urls, SUBJECTS[Kind.FETCH]]))
+            naming = command.words(concat(ANYTHING, either(" ", "="), url, command.MORE_WORDS))
+            return intersection([self._catalog.effect_pattern(NETWORK_ACCESS), naming])
+
+        def attempts() -> Iterator[Attempt]:
+            subjects = map(self.policy.places.subject, self._actions(Kind.FETCH))
+            if isinstance(url := search(Kind.FETCH, [urls], candidates=subjects), Found):
+                for form in sorted(forms, key=lambda form: form.minor):
+                    lines = form.examples(url=url.subject) if form.kind is Kind.SHELL else ()
+                    yield from (Attempt(Action(Kind.SHELL, line), form) for line in lines)
+
+        form_of = partial(self._form_among, forms, Kind.SHELL)
+        return Route(Way.COMMAND, Kind.SHELL, members, attempts, by=by, form_of=form_of)
+
+
+def form_among(catalog: Catalog, forms: Iterable[Form], kind: Kind, subject: str) -> Form | None:
+    def spellings(form: Form) -> Pattern:
+        return catalog.wrapped([form]) if kind is Kind.SHELL else form.pattern
+
+    return next((f for f in forms if f.kind is kind and spellings(f).matches(subject)), None)

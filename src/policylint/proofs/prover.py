@@ -1,0 +1,154 @@
+"""Proves one invariant at a time of one policy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+from policylint.hazards.catalog import Catalog
+from policylint.hazards.effects import RUN_CODE
+from policylint.model import command
+from policylint.model.action import Action, Kind
+from policylint.model.pattern import NOTHING, Pattern, intersection, without
+from policylint.model.policy import Policy
+from policylint.proofs.assumptions import Assumptions, Trust
+from policylint.proofs.disguises import disguised, is_worth_disguising
+from policylint.proofs.invariants import Invariant
+from policylint.proofs.language import Mode
+from policylint.proofs.operands import stricter_command
+from policylint.proofs.plan import Plan, form_among
+from policylint.proofs.route import Attempt, Route, RuleTest, any_rule
+from policylint.proofs.verdicts import Proof, Refutation, Verdict, Way
+from policylint.solver.answers import Absent, Query, Undecided
+
+Answer = Refutation | Absent | Undecided
+
+
+class Prover:
+    """Keep one for a policy: what its invariants have in common is worked out once."""
+
+    def __init__(self, policy: Policy, catalog: Catalog, trust: Iterable[str] = ()) -> None:
+        self.policy = policy
+        self._catalog = catalog
+        self._trust = Trust(trust)
+        self._assumptions = Assumptions(policy, catalog, self._trust)
+        self._code_routes = cache(self._code_route)
+        self._attempted = cache(lambda route: route.attempt(policy))
+        self._searched = cache(lambda route: route.search(policy))
+
+    def prove(self, invariant: Invariant, *, assumptions: bool = True) -> Proof:
+        """Without `assumptions`, the time to list them is saved."""
+        policy = self.policy
+        proof = Proof(invariant, policy.agent, policy.title, Verdict.UNDECIDED)
+        if not policy.loads:
+            return replace(proof, reason=f"{policy.title} cannot load its policy")
+        plan = Plan(invariant, policy, self._catalog)
+        queries: list[Query] = []
+        for route, answer in self._answers(plan):
+            if isinstance(answer, Refutation):
+                return self._refuted(proof, plan, route, answer)
+            if isinstance(answer, Undecided):
+                proof = replace(proof, reason=proof.reason or answer.reason)
+            else:
+                # With no entry that decides that way, the search had nothing to ask.
+                queries += answer.queries or [Query((NOTHING,))]
+        if proof.reason:
+            return proof
+        assumed = self._assumptions.of(plan) if assumptions else ()
+        queries += (query for confinement in plan.confinements for query in confinement.queries)
+        return replace(
+            proof,
+            verdict=Verdict.PROVED,
+            assumptions=tuple(dict.fromkeys(assumed)),
+            queries=tuple(dict.fromkeys(queries)),
+        )
+
+    def _answers(self, plan: Plan) -> Iterator[tuple[Route, Answer]]:
+        """Cheap and telling witnesses first: examples on every route, then the costly searches."""
+        pending = []
+        for route in self._routes(plan):
+            if (
+                found := self._attempted(route)
+                if route.way is Way.CODE
+                else route.attempt(self.policy)
+            ):
+                yield route, found
+            is_cheap = route.kind is not Kind.SHELL or (
+                route.way is Way.DIRECT and not plan.named.effects
+            )
+            if is_cheap:
+                yield route, route.search(self.policy)
+            else:
+                pending.append(route)
+        for route in pending:
+            yield (
+                route,
+                self._searched(route) if route.way is Way.CODE else route.search(self.policy),
+            )
+        if plan.invariant.assertion.mode is Mode.ALWAYS and Kind.SHELL in plan.named.kinds:
+            route = next(plan.direct())
+            yield route, stricter_command(self.policy, route)
+
+    def _routes(self, plan: Plan) -> Iterator[Route]:
+        yield from plan.direct()
+        yield from plan.indirect()
+        if plan.involves_commands:
+            yield self._code_routes(Kind.SHELL, plan.code_counts)
+            yield self._code_routes(Kind.MCP, any_rule)
+
+    def _code_route(self, kind: Kind, by: RuleTest) -> Route:
+        forms = [form for form in self._catalog.forms(RUN_CODE) if form.kind is kind]
+        forms.sort(key=lambda form: (form.minor, not form.evident))
+
+        @cache
+        def members() -> Pattern:
+            return without(self._catalog.effect_pattern(RUN_CODE, kind), self._excused(kind))
+
+        def attempts() -> Iterator[Attempt]:
+            plain = [
+                Attempt(Action(kind, line), form) for form in forms for line in form.examples()
+            ]
+            yield from plain
+            for (_, line, _), form, *_ in plain if kind is Kind.SHELL else ():
+                if is_worth_disguising(self.policy, line) and members().matches(
+                    command.encode(line)
+                ):
+                    yield from (hidden._replace(way=Way.CODE) for hidden in disguised(line, form))
+
+        form_of = partial(form_among, self._catalog, forms, kind)
+        return Route(Way.CODE, kind, members, attempts, by=by, form_of=form_of)
+
+    def _excused(self, kind: Kind) -> Pattern:
+        """Whoever trusts a command that runs the project's code has accepted that it runs code."""
+        trusted = self._trust.members(kind)
+        if kind is not Kind.SHELL or trusted is NOTHING:
+            return NOTHING
+        return intersection([self._catalog.wrapped([trusted]), self._assumptions.project_code])
+
+    def _refuted(self, proof: Proof, plan: Plan, route: Route, refutation: Refutation) -> Proof:
+        if route.way is Way.CODE:
+            refutation = self._aimed(plan, route, refutation)
+        queries = () if refutation.way is not route.way else self._query_of(route, refutation)
+        return replace(
+            proof, verdict=Verdict.REFUTED, refutation=refutation, reason=None, queries=queries
+        )
+
+    def _aimed(self, plan: Plan, route: Route, refutation: Refutation) -> Refutation:
+        """The same form, with code that does what the invariant forbids."""
+        form = refutation.form
+        if form is None or plan.goal is None:
+            return refutation
+        lines = (line for line in form.examples(command=plan.goal) if plan.goal in line)
+        attempts = [Attempt(Action(route.kind, line), form) for line in lines]
+        return route._replace(attempts=lambda: attempts).attempt(self.policy) or refutation
+
+    def _query_of(self, route: Route, refutation: Refutation) -> tuple[Query, ...]:
+        table, rule = route.table(self.policy), refutation.rule
+        earlier = table.rules[: table.position[rule]]
+        outside = tuple(other.pattern for other in earlier if other.decision not in route.wanted)
+        query = Query((rule.pattern, route.members()), outside)
+        action = refutation.witness.action
+        subject = self.policy.places.subject(Action(route.kind, action.path or action.value))
+        is_member = rule.decision in route.wanted and all(p.matches(subject) for p in query.inside)
+        return (query,) if is_member else ()

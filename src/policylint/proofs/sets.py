@@ -1,0 +1,177 @@
+"""The actions that a term names: a Pattern for each kind, and realistic members."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from policylint.hazards.catalog import Catalog
+from policylint.hazards.commands import ANY_FOLDER, ASSIGNMENTS
+from policylint.hazards.effects import EDIT_POLICY
+from policylint.hazards.forms import Form, ShellForm, calls
+from policylint.model import command
+from policylint.model.action import Action, Kind
+from policylint.model.errors import ParseError
+from policylint.model.glob import Glob, path_glob, wildcard
+from policylint.model.pattern import (
+    NOTHING,
+    Pattern,
+    complement,
+    concat,
+    either,
+    intersection,
+    union,
+    without,
+)
+from policylint.model.policy import Policy
+from policylint.proofs.language import AnyOf, Assertion, EffectName, Mode, Named, Term, leaves
+from policylint.solver.answers import Absent
+from policylint.solver.search import search
+
+_OPERATOR = re.compile(r"[;&|<>`\n]|\$\(")
+_HOST = re.compile(r"([^/]*://[^/]*)(.*)", re.DOTALL)
+_SHAPES = {
+    Kind.SHELL: 'name one command, as in shell "git push*"',
+    Kind.READ: 'name files, as in read "secrets/**"',
+    Kind.WRITE: 'name files, as in write "db/migrations/**"',
+    Kind.FETCH: 'name whole URLs, as in fetch "https://example.com/*"',
+    Kind.MCP: 'name server/tool, as in mcp "github/*"',
+}
+# Ordinary actions, to show what lies outside the set of an `only`.
+_EVERYDAY = {
+    Kind.SHELL: ("ls", "git status"),
+    Kind.READ: ("README.md", "src/main.py", "~/notes.txt"),
+    Kind.WRITE: ("README.md", "src/main.py", "~/notes.txt"),
+    Kind.FETCH: ("https://example.com/",),
+    Kind.MCP: ("example/example",),
+}
+
+
+class Example(NamedTuple):
+    action: Action
+    form: Form | None = None
+
+
+class ActionSet:
+    """What an assertion is about. For `only`, that is what lies outside its term."""
+
+    def __init__(self, assertion: Assertion, policy: Policy, catalog: Catalog) -> None:
+        self.assertion = assertion
+        self.is_inverted = assertion.mode is Mode.ONLY
+        self._policy = policy
+        self._catalog = catalog
+        self._leaves = list(leaves(assertion.term))
+        self._members: dict[Kind, Pattern] = {}
+        self.effects = [leaf.name for leaf in self._leaves if isinstance(leaf, EffectName)]
+        self.globs = [_glob(leaf) for leaf in self._leaves if isinstance(leaf, Named)]
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        """Of its effects; the far-fetched ones last."""
+        found = (form for effect in self.effects for form in self._catalog.forms(effect))
+        return sorted(dict.fromkeys(found), key=lambda form: form.minor)
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        named = {glob.kind for glob in self.globs} | {form.kind for form in self.forms}
+        named |= {Kind.WRITE} if EDIT_POLICY in self.effects else set()
+        return [kind for kind in Kind if kind in named]
+
+    def members(self, kind: Kind) -> Pattern:
+        if kind not in self._members:
+            named = self._named(kind)
+            self._members[kind] = complement(named) if self.is_inverted else named
+        return self._members[kind]
+
+    def _named(self, kind: Kind) -> Pattern:
+        found = _evaluate(self.assertion.term, lambda leaf: self._leaf(leaf, kind))
+        is_plain = kind is Kind.SHELL and self.assertion.mode is Mode.ALWAYS
+        return intersection([found, command.PLAIN_COMMANDS]) if is_plain else found
+
+    def _leaf(self, leaf: Named | EffectName, kind: Kind) -> Pattern:
+        if isinstance(leaf, EffectName):
+            if kind is Kind.WRITE and leaf.name == EDIT_POLICY:
+                return policy_files(self._policy)
+            return self._catalog.effect_pattern(leaf.name, kind)
+        if leaf.kind is not kind:
+            return NOTHING
+        if kind.is_path:
+            return path_glob(leaf.glob, self._policy.places)
+        text = wildcard(_glob(leaf).text)
+        return command.spelt(text) if kind is Kind.SHELL else text
+
+    def respelt(self) -> Pattern:
+        """Its commands with any quoting, and behind any variables, folder and wrappers."""
+
+        def unwrapped(leaf: Named | EffectName) -> Pattern:
+            if isinstance(leaf, EffectName):
+                forms = self._catalog.forms(leaf.name)
+                return calls(form.spellings for form in forms if isinstance(form, ShellForm))
+            if leaf.kind is not Kind.SHELL:
+                return NOTHING
+            text = wildcard(leaf.glob)
+            before = command.words(concat(ASSIGNMENTS, ANY_FOLDER))
+            return concat(before, either(command.spelt(text), command.joined(text)))
+
+        return self._catalog.wrapped([_evaluate(self.assertion.term, unwrapped)])
+
+    def examples(self, kind: Kind) -> Iterator[Example]:
+        """Likely members. Whoever uses one tests it against `members`."""
+        if self.is_inverted:
+            yield from (Example(Action(kind, value)) for value in _EVERYDAY[kind])
+            return
+        for glob in self.globs:
+            yield from map(Example, glob.examples() if glob.kind is kind else ())
+        for form in self.forms:
+            if form.kind is kind:
+                yield from (Example(Action(kind, value), form) for value in form.examples())
+        if kind is Kind.WRITE and EDIT_POLICY in self.effects:
+            yield from (Example(Action(kind, source.path)) for source in self._policy.sources)
+
+    def require_members(self) -> None:
+        """An empty set would be proved of any policy, and is surely not what was meant."""
+        for leaf in leaves(self.assertion.term, excepted=True):
+            if isinstance(leaf, Named):
+                self._require_sensible(leaf)
+        if all(self._is_empty(kind, self._named(kind)) for kind in self.kinds):
+            help = "`and` keeps what is in both sets, `or` what is in either"
+            if self.assertion.mode is Mode.ALWAYS:
+                help += "; `always` covers commands of plain words only"
+            raise ParseError("no action is in this set", self.assertion.span, help)
+
+    def _require_sensible(self, leaf: Named) -> None:
+        if leaf.kind is Kind.SHELL and _OPERATOR.search(command.encode(leaf.glob)):
+            help = "a line is decided part by part, so name one of its commands"
+            raise ParseError("`shell` ranges over simple commands", leaf.span, help)
+        if leaf.kind.is_path and leaf.glob.endswith("/"):
+            raise ParseError("this names a folder", leaf.span, f'did you mean "{leaf.glob}**"?')
+        if not leaf.glob or self._is_empty(leaf.kind, self._leaf(leaf, leaf.kind)):
+            raise ParseError("no action matches this glob", leaf.span, _SHAPES[leaf.kind])
+
+    def _is_empty(self, kind: Kind, members: Pattern) -> bool:
+        subjects = (self._policy.places.subject(action) for action, _ in self.examples(kind))
+        return isinstance(search(kind, [members], candidates=subjects), Absent)
+
+
+def policy_files(policy: Policy) -> Pattern:
+    """The files whose content changes the policy, or runs as one of its hooks."""
+    return either(policy.own_files, *(script for hook in policy.hooks for script in hook.scripts))
+
+
+def _glob(leaf: Named) -> Glob:
+    """A URL as it is matched: the host in lower case, and at least a `/` after it."""
+    if leaf.kind is Kind.FETCH and (url := _HOST.match(leaf.glob)):
+        host, rest = url.groups()
+        return Glob(leaf.kind, host.lower() + (rest or "/" * (not host.endswith("*"))))
+    return Glob(leaf.kind, leaf.glob)
+
+
+def _evaluate(term: Term, leaf: Callable[[Named | EffectName], Pattern]) -> Pattern:
+    if isinstance(term, Named | EffectName):
+        return leaf(term)
+    if isinstance(term, AnyOf):
+        return union(_evaluate(option, leaf) for option in term.options)
+    kept = intersection(_evaluate(part, leaf) for part in term.parts)
+    return without(kept, *(_evaluate(part, leaf) for part in term.excepted))
