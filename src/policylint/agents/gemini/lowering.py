@@ -1,0 +1,205 @@
+"""Lowers Gemini CLI's files to policies."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from policylint.agents.gemini import AGENT, PROJECT_SETTINGS, USER_POLICIES, USER_SETTINGS, tools
+from policylint.agents.gemini.arguments import matched
+from policylint.agents.gemini.configuration import Configuration
+from policylint.agents.gemini.dialect import GeminiDialect
+from policylint.agents.gemini.entries import entry, fixed, overruled
+from policylint.agents.gemini.hooks import hooks_of
+from policylint.agents.gemini.inert import file_defects
+from policylint.agents.gemini.mcp import mcp_entries
+from policylint.agents.gemini.paths import BUILD_FILE, build_files, ignore_files, ignored, refusals
+from policylint.agents.gemini.policy_file import PolicyFile
+from policylint.agents.gemini.rules import (
+    DEFAULT,
+    SAVED_PRIORITY,
+    EngineRule,
+    builtin_rules,
+    in_order,
+)
+from policylint.agents.gemini.settings_defects import settings_defects
+from policylint.agents.gemini.settings_rules import exclusions, settings_rules, withheld_tools
+from policylint.agents.gemini.shell import shell_entries, shell_rules
+from policylint.model.action import Decision, Kind
+from policylint.model.finding import Finding
+from policylint.model.glob import Glob
+from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat, either, literal, optional
+from policylint.model.policy import FileTool, Policy
+from policylint.model.rule import Origin, Role, Rule, Table
+from policylint.syntax.regex import Bounds
+from policylint.workspace import Workspace
+
+_MAIN_TOOLS = {Kind.READ: tools.READ, Kind.WRITE: tools.WRITE, Kind.FETCH: tools.FETCH}
+_OTHER_FILE_TOOLS = {Kind.READ: tools.SEARCH, Kind.WRITE: tools.EDIT}
+_PLANS_ONLY = Origin("plan mode writes nothing but its plan", Decision.DENY)
+
+
+def load_policies(workspace: Workspace) -> list[Policy]:
+    configuration = Configuration(workspace)
+    settings, loaded, unloaded = (
+        configuration.settings,
+        configuration.loaded,
+        configuration.unloaded,
+    )
+    lowering = _Lowering(configuration)
+    fatal = [*settings.fatal, *(finding for file in loaded for finding in file.fatal)]
+    defects = [*fatal, *configuration.defects(), *settings_defects(settings)]
+    main = lowering.policy(loaded, [*defects, *lowering.defects(loaded)])
+    sources = (*main.sources, *(file.source for file in unloaded))
+    policies = [replace(main, sources=sources, loads=not fatal)]
+    names = {rule.subagent for file in loaded for rule in file.rules}
+    for name in sorted(filter(None, names)):
+        variant = lowering.policy(loaded, [], name)
+        policies.append(replace(variant, variant=f"the sub-agent {name}", loads=not fatal))
+    if unloaded:
+        defects = [finding for file in unloaded for finding in file.fatal]
+        variant = lowering.policy([*loaded, *unloaded], [*defects, *lowering.defects(unloaded)])
+        policies.append(replace(variant, variant="this file, once it is loaded", in_force=False))
+    return policies
+
+
+class _Lowering:
+    def __init__(self, configuration: Configuration) -> None:
+        self._configuration = configuration
+        self._settings = settings = configuration.settings
+        self._places = configuration.workspace.places
+        self._listed = list(settings_rules(settings))
+        self._withheld = withheld_tools(settings, self._listed)
+        self._ignore_files = ignore_files(configuration.workspace, settings)
+        self._ignored = list(ignored(self._ignore_files, self._places))
+        self._builtin = builtin_rules()
+        self._saved_are_off = settings.is_set("security", "disableAlwaysAllow")
+        self._auto_edit = None
+        if settings.mode == "autoEdit" and settings.mode_value:
+            self._auto_edit = settings.mode_value.origin(Decision.ALLOW, "auto_edit")
+
+    def defects(self, files: Iterable[PolicyFile]) -> Iterator[Finding]:
+        workspace = self._configuration.workspace
+        folders = [".gemini/agents", *["~/.gemini/agents"] * workspace.user_layers]
+        agents = {name.removesuffix(".md") for own in folders for name in workspace.entries(own)}
+        for file in files:
+            yield from file.defects
+            yield from file_defects(file, agents, self._saved_are_off)
+
+    def policy(
+        self, files: Sequence[PolicyFile], defects: Sequence[Finding], subagent: str | None = None
+    ) -> Policy:
+        settings, places = self._settings, self._places
+        written = [rule for file in files for rule in file.rules]
+        if self._saved_are_off:
+            written = [rule for rule in written if rule.priority != SAVED_PRIORITY]
+        rules = in_order([*written, *self._builtin, *self._listed], settings.mode, subagent)
+        commands = shell_rules(rules)
+        allows = [own.rule for own in commands if own.rule.decision is Decision.ALLOW]
+        entries = [*self._withholding(Kind.SHELL, tools.SHELL), *shell_entries(commands, places)]
+        for kind, tool in _MAIN_TOOLS.items():
+            entries += self._entries(kind, tool, rules)
+        entries += mcp_entries(rules, settings, exclusions(settings, self._listed))
+        entries += self._tool_entries(rules)
+        has_shell = tools.SHELL not in self._withheld
+        own_ignores = [source for source in self._ignore_files if source.path != ".gitignore"]
+        policy = Policy(
+            AGENT.name,
+            AGENT.title,
+            places,
+            GeminiDialect(commands if has_shell else (), places, bool(self._auto_edit)),
+            (*settings.sources, *(file.source for file in files), *own_ignores),
+            tuple(entries),
+            own_files=self._own_files(),
+            hooks=tuple(hooks_of(settings, places)),
+            file_tools=tuple(self._file_tools(rules)),
+            redirects_free=has_shell and any(self._auto_edit or own.redirects for own in allows),
+            assumptions=tuple(self._assumptions(rules)),
+        )
+        return replace(policy, defects=tuple(_replayed(finding, policy) for finding in defects))
+
+    def _withholding(self, kind: Kind, tool: str) -> list[Rule]:
+        if tool not in self._withheld:
+            return []
+        everything = Glob(kind, "/**" if kind.is_path else "*")
+        return [replace(fixed(kind, ANYTHING, self._withheld[tool]), globs=(everything,))]
+
+    def _entries(self, kind: Kind, tool: str, rules: Sequence[EngineRule]) -> list[Rule]:
+        """The table of a tool that takes a path or a URL."""
+        entries = []
+        for rule in (rule for rule in rules if rule.names(tool)):
+            bounds = matched(rule, tool)
+            entries += entry(kind, bounds, rule, *_globs(kind, rule, bounds))
+        entries.append(fixed(kind, ANYTHING, DEFAULT))
+        if self._auto_edit and kind is not Kind.READ:
+            entries = list(overruled(entries, Decision.ASK, ANYTHING, self._auto_edit))
+        if kind is Kind.WRITE:
+            entries = list(overruled(entries, Decision.ALLOW, build_files(), BUILD_FILE))
+            if self._settings.mode == "plan":
+                entries.insert(0, fixed(kind, ANYTHING, _PLANS_ONLY))
+        refused = refusals(kind, self._places, self._settings) if kind.is_path else []
+        hidden = self._ignored if kind is Kind.READ else []
+        # A guard that a refusal makes needless keeps its credit, so it comes first.
+        leading = next(n for n, own in enumerate(entries) if own.decision is not Decision.DENY)
+        guards, others = entries[:leading], entries[leading:]
+        return [*self._withholding(kind, tool), *guards, *refused, *hidden, *others]
+
+    def _file_tools(self, rules: Sequence[EngineRule]) -> Iterator[FileTool]:
+        for kind, other in _OTHER_FILE_TOOLS.items():
+            main, own = (
+                (tool in self._withheld, [r.origin for r in rules if r.names(tool)])
+                for tool in (_MAIN_TOOLS[kind], other)
+            )
+            if main != own or any(rule.regex and rule.names(other) for rule in rules):
+                yield FileTool(other, kind, Table(self._entries(kind, other, rules)))
+
+    def _tool_entries(self, rules: Sequence[EngineRule]) -> Iterator[Rule]:
+        """The other tools by name. A sub-agent's name stands for handing it a task."""
+        own_tables = (tools.SHELL, *_MAIN_TOOLS.values())
+        for name, origin in self._withheld.items():
+            if name not in own_tables:
+                yield Rule(
+                    Kind.TOOL, literal(name), Decision.DENY, origin, (Glob(Kind.TOOL, name),)
+                )
+        for rule in rules:
+            name = tools.ALIASES.get(rule.tool, rule.tool)
+            is_tool = re.fullmatch(r"\*|(?!mcp_)[\w-]+", name) and name not in own_tables
+            if is_tool and rule.names(name) and rule.prefix is None:
+                names = ANYTHING if name == "*" else literal(name)
+                lower, upper, doubt = matched(rule, "")
+                ends = (names if own is ANYTHING else NOTHING for own in (lower, upper))
+                globs = () if doubt else (Glob(Kind.TOOL, name),)
+                yield from entry(Kind.TOOL, Bounds(*ends, doubt), rule, *globs)
+        if self._auto_edit:
+            yield fixed(Kind.TOOL, literal(tools.EDIT), self._auto_edit)
+        yield fixed(Kind.TOOL, ANYTHING, DEFAULT)
+
+    def _own_files(self) -> Pattern:
+        absolute = self._places.absolute
+        named = either(*map(absolute, (USER_POLICIES, *self._configuration.places)))
+        files = map(absolute, (PROJECT_SETTINGS, USER_SETTINGS))
+        return either(*files, concat(named, optional("/", ANYTHING, ".toml")))
+
+    def _assumptions(self, rules: Sequence[EngineRule]) -> Iterator[str]:
+        settings = self._settings
+        yield f"Gemini CLI stays in {settings.mode} mode, in a trusted folder, with no extra flags"
+        if any(rule.regex for rule in rules):
+            yield "regexes see an absolute path or a lone URL, and match no other argument"
+        if settings.is_set("tools", "sandbox") or settings.is_set("security", "toolSandboxing"):
+            yield "Gemini CLI's sandbox is not taken into account"
+
+
+def _globs(kind: Kind, rule: EngineRule, bounds: Bounds) -> list[Glob]:
+    if bounds.lower is ANYTHING and rule.origin.role is Role.RULE:
+        return [Glob(kind, "**" if kind.is_path else "*")]
+    return []
+
+
+def _replayed(finding: Finding, policy: Policy) -> Finding:
+    """A defect comes with the decision that its author meant. Only another one is a witness."""
+    if finding.witness is None:
+        return finding
+    action, meant = finding.witness
+    outcome = policy.decide(action)
+    shown = outcome.decision is not meant and not outcome.doubt
+    witness = finding.witness._replace(decision=outcome.decision) if shown else None
+    return replace(finding, witness=witness)
