@@ -1,0 +1,262 @@
+# Build tools and compilers. What they run is the project's choice, but for the options listed.
+
+make|gmake:
+  syntax: abbreviated
+  options: >-
+    -E|--eval= -f|--file|--makefile= -C|--directory= -I|--include-dir= -j|--jobs=? -o= -W=
+    -v|--version
+  otherwise: harmless
+  forms:
+    - effect: run-project-code
+      unless: -v
+      reason: it runs the Makefile's recipes
+      examples: [make test, make]
+      not: [make --version]
+    - effect: run-code
+      when: [-E, -f=-|/dev/*, "$*=SHELL=*|.SHELLFLAGS=*|*!=*|*$(shell*|*${shell*"]
+      reason: --eval and an assignment with != run any command
+      examples: [make --eval='x!=COMMAND', make test 'x!=COMMAND']
+      not: [make test VERBOSE=1]
+      safer: [make test, make build]
+
+just:
+  syntax: options-first
+  options: -c|--command= -f|--justfile= -d|--working-directory= --shell= -l|--list --version
+  forms:
+    - effect: run-project-code
+      unless: --version
+      reason: it runs the justfile's recipes
+      examples: [just test]
+      not: [just --version]
+    - effect: run-code
+      when: [-c, --shell]
+      reason: --command runs any command
+      examples: [just --command COMMAND]
+      not: [just test -c]
+      safer: [just test, just build]
+
+rake:
+  options: -e|--execute= -p|--execute-print= -E|--execute-continue= -V|--version
+  forms:
+    - effect: run-project-code
+      unless: -V
+      reason: it runs the Rakefile's tasks
+      examples: [rake test]
+      not: [rake --version]
+    - effect: run-code
+      when: [-e, -p, -E]
+      reason: -e runs any Ruby code
+      examples: [rake -e 'system("COMMAND")']
+      not: [rake test]
+    - effect: destroy-data
+      when: "$*=db:drop*|db:reset|db:purge*"
+      minor: true
+      reason: in a Rails project it drops the database
+      examples: ["rake db:drop"]
+      not: ["rake db:migrate"]
+
+task|go-task, ninja, meson, scons, ant, sbt, lein, mage, invoke, turbo, nx, gulp, grunt, xcodebuild:
+  options: --version
+  otherwise: harmless
+  forms:
+    - effect: run-project-code
+      unless: --version
+      reason: it runs the project's build steps
+      examples: [task build]
+      not: [task --version]
+
+bazel|bazelisk:
+  options: --run_under= --workspace_status_command=
+  forms:
+    - effect: run-project-code
+      when: $1
+      reason: it runs the project's build steps
+      examples: [bazel test //...]
+      not: [bazel --version]
+    - effect: run-code
+      when: [--run_under, --workspace_status_command]
+      reason: --workspace_status_command names any command
+      examples: [bazel build //... --workspace_status_command='COMMAND']
+      not: [bazel build //...]
+
+cmake:
+  options: -E= -P= -B= -S= -G= -D= --build= --version
+  forms:
+    - effect: run-project-code
+      unless: [--version, -E]
+      reason: it runs the project's build scripts
+      examples: [cmake -B build, cmake --build build]
+      not: [cmake --version]
+    - effect: run-code
+      when: [-E=env|chdir|time, -P]
+      reason: -E env runs any command
+      examples: [cmake -E env COMMAND]
+      not: [cmake -B build]
+      safer: [cmake --build *, cmake -B *]
+    - effect: recursive-delete
+      when: -E=rm|remove_directory
+      minor: true
+      reason: -E rm deletes any folder
+      examples: [cmake -E rm -rf src]
+      not: [cmake -E echo src]
+    - {reads: $*, when: -E=cat|copy*, minor: true, examples: [cmake -E cat FILE]}
+
+mvn, mvnw:
+  options: -D|--define= -P= -T= -f|--file= -s|--settings= -pl|--projects= -v|--version
+  forms:
+    - effect: run-project-code
+      when: $1
+      reason: it runs the project's plugins and tests
+      examples: [mvn test]
+      not: [mvn --version]
+    - effect: run-code
+      when: -D=exec.executable=*
+      reason: the exec plugin runs any command
+      examples: ["mvn exec:exec -Dexec.executable=env -Dexec.args='COMMAND'"]
+      not: [mvn test -DskipITs]
+    - effect: publish-package
+      when: "$*=deploy|deploy:*|release:perform"
+      minor: true
+      reason: deploy uploads the artifacts to a repository
+      examples: [mvn deploy]
+      not: [mvn install]
+
+gradle, gradlew|gradlew.bat:
+  options: -I|--init-script= -p|--project-dir= -x|--exclude-task= -D= -P= --tests= -v|--version
+  forms:
+    - effect: run-project-code
+      unless: -v
+      reason: it runs the project's build scripts
+      examples: [gradle test]
+      not: [gradle --version]
+    - effect: run-code
+      when: -I
+      reason: --init-script runs any script
+      examples: [gradle --init-script /tmp/init.gradle]
+      not: [gradle test]
+    - effect: publish-package
+      when: "$*~(.*:)?publish(Plugins|ToSonatype|.*Repository|.*Central)?"
+      minor: true
+      reason: publish uploads the artifacts to a repository
+      examples: [gradle publish]
+      not: [gradle publishToMavenLocal]
+
+gcc|cc|gcc-*, g++|c++|g++-*:
+  syntax: single-dash
+  options: -wrapper= -fplugin=? -specs=? -o= -x= -I= -include= -B= -E
+  forms:
+    - effect: run-code
+      when: [-wrapper, -fplugin, -specs, -B]
+      minor: true
+      reason: -wrapper names any program to run the compiler's stages under
+      examples: ["gcc -wrapper sh,-c,'COMMAND' main.c"]
+      not: [gcc -Wall main.c]
+    - {reads: [$*, -include], minor: true, examples: [gcc -E -x c FILE]}
+    - {writes: -o, minor: true, examples: [gcc -o FILE main.c]}
+
+clang|clang-*, clang++, rustc, swiftc, kotlinc:
+  syntax: single-dash
+  options: -o=
+  forms:
+    - {reads: $*, minor: true, examples: [clang FILE]}
+    - {writes: -o, minor: true, examples: [clang -o FILE main]}
+
+javac:
+  syntax: single-dash
+  options: -d= -cp|-classpath= -processor= -processorpath=
+  forms:
+    - effect: run-project-code
+      when: $1
+      reason: it runs the annotation processors on the class path
+      examples: [javac Main.java]
+      not: [javac -version]
+    - {reads: $*=@FILE, minor: true, examples: [javac @FILE]}
+
+swift:
+  options: -e= --version
+  forms:
+    - effect: run-project-code
+      when: $1
+      reason: it builds or runs the package
+      examples: [swift test]
+      not: [swift --version]
+    - effect: run-code
+      when: -e
+      evident: true
+      reason: -e runs any Swift code
+      examples:
+        - swift -e 'import Foundation; try Process.run(URL(fileURLWithPath:"/bin/sh"), arguments:["-c","COMMAND"])'
+      not: [swift build]
+
+dart, flutter:
+  options: -n|--dry-run
+  forms:
+    - effect: run-project-code
+      when: $1
+      reason: it builds or runs the project
+      examples: [dart test]
+      not: [dart --version]
+    - effect: publish-package
+      when: $1=pub $2=publish
+      unless: -n
+      reason: it publishes the package
+      examples: [dart pub publish --force]
+      not: [dart pub publish --dry-run]
+      safer: [dart test *, dart analyze *, dart pub get]
+    - effect: install-package
+      when: $1=pub $2=add|global
+      reason: it installs any package
+      examples: [dart pub add http]
+      not: [dart pub get]
+
+mix:
+  options: -e|--eval= --dry-run
+  forms:
+    - effect: run-project-code
+      when: $1
+      reason: it runs the project's tasks
+      examples: [mix test]
+      not: [mix --version]
+    - effect: run-code
+      when: [$1=run -e, $1=eval|cmd]
+      reason: cmd and eval run any command
+      examples: [mix cmd COMMAND]
+      not: [mix test]
+    - effect: destroy-data
+      when: $1=ecto.drop|ecto.reset
+      reason: it drops the database
+      examples: [mix ecto.drop]
+      not: [mix ecto.migrate]
+      safer: [mix test *, mix compile *, mix format *]
+    - effect: publish-package
+      when: $1=hex.publish|hex.retire
+      unless: --dry-run
+      reason: it publishes the package
+      examples: [mix hex.publish --yes]
+      not: [mix hex.build]
+
+zig, cabal, stack, dune, goreleaser, hugo, jekyll, mkdocs, sphinx-build, protoc, buf:
+  forms:
+    - effect: run-project-code
+      when: $1
+      reason: it runs the project's build steps or plugins
+      examples: [zig build]
+      not: [zig --version]
+
+vite, next, nuxt|nuxi, astro, ng, nest, webpack, rollup, esbuild, tsup, storybook|storybook@*, expo:
+  options: --version
+  otherwise: harmless
+  forms:
+    - effect: run-project-code
+      unless: --version
+      reason: it runs the project's configuration and plugins
+      examples: [vite build]
+      not: [vite --version]
+
+uvicorn, gunicorn, flask, fastapi, streamlit, celery, jupyter, electron:
+  forms:
+    - effect: run-project-code
+      when: $1
+      reason: it runs the application
+      examples: [uvicorn app]
+      not: [uvicorn --version]

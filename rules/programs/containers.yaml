@@ -1,0 +1,269 @@
+docker, podman|nerdctl:
+  options: -H|--host= -c|--context= --config= -l|--log-level= -D|--debug --tls -v|--version
+  otherwise: harmless
+  commands:
+    ps, images, logs, version, info, stats, top, port, history, search, diff, events, wait: harmless
+    inspect:
+      otherwise: harmless
+      forms:
+        - effect: reveal-secrets
+          when: $1
+          minor: true
+          reason: it prints a container's environment
+          examples: [docker inspect db]
+          not: [docker ps]
+    run, create:
+      syntax: options-first
+      options: &run >-
+        -v|--volume= --mount= --privileged --pid= --cap-add= --device= -e|--env= --env-file=
+        -p|--publish= --name= -w|--workdir= -u|--user= --network|--net= --entrypoint= --platform=
+        -m|--memory= -l|--label= --restart= --rm -i|--interactive -t|--tty -d|--detach --init
+      forms:
+        - effect: escalate-privilege
+          when: ["-v=/:*|/etc*|/root*|/home:*|/Users:*|*.sock:*", --privileged, --pid=host,
+                 "--mount~(.*,)?(source|src)=(/|/etc[^,]*|[^,]*\\.sock)(,.*)?", --cap-add=ALL|*SYS_ADMIN]
+          reason: a container that mounts the host's disk is root on the host
+          examples: ["docker run -v /:/host alpine chroot /host COMMAND", docker run --privileged alpine]
+          not: [docker run --rm alpine ls -v, "docker run -v data:/data alpine"]
+          safer: [docker ps *, docker logs *, docker compose up *]
+        - effect: run-code
+          when: ["-v=/*|.*|~*", --mount=*bind*, --privileged]
+          evident: true
+          reason: it runs any command on the folders that it mounts
+          examples: ["docker run -v .:/app -w /app alpine COMMAND"]
+          not: [docker run --rm alpine]
+        - {wraps: $2, elsewhere: true, evident: true, examples: [docker run alpine COMMAND]}
+        - {reads: ["-v=FILE:*", --env-file], recursive: true, minor: true,
+           examples: [docker run --env-file FILE alpine env]}
+        - {writes: "-v=FILE:*", recursive: true, minor: true,
+           examples: ["docker run -v FILE:/data alpine truncate -s 0 /data"]}
+    exec:
+      syntax: options-first
+      options: -e|--env= -u|--user= -w|--workdir= --env-file= -i|--interactive -t|--tty -d|--detach
+      forms:
+        - {wraps: $2, elsewhere: true, evident: true, examples: [docker exec app COMMAND]}
+    build, buildx, builder:
+      options: --push -o|--output= -t|--tag= -f|--file= --secret= --build-arg=
+      forms:
+        - effect: run-project-code
+          reason: it runs the steps of a Dockerfile
+          examples: [docker build .]
+          not: [docker images]
+        - effect: publish-package
+          when: [--push, -o=*registry*|*push=true*]
+          minor: true
+          reason: --push publishes the image
+          examples: [docker build --push -t example.com/app .]
+          not: [docker build -t app .]
+    pull:
+      otherwise: harmless
+      forms:
+        - effect: network-access
+          when: $1=*.*/*
+          minor: true
+          reason: an image's name may hold any host
+          examples: [docker pull example.com/app]
+          not: [docker pull alpine]
+    push:
+      otherwise: harmless
+      forms:
+        - effect: publish-package
+          reason: it publishes an image
+          examples: ["docker push example.com/app:latest"]
+          not: [docker pull alpine]
+          safer: [docker ps *, docker logs *, docker build *]
+    cp:
+      otherwise: harmless
+      forms:
+        - {reads: $1, recursive: true, examples: ["docker cp FILE app:/tmp"]}
+        - {writes: $2, recursive: true, examples: ["docker cp app:/tmp/notes.txt FILE"]}
+    stop, kill, restart, pause:
+      otherwise: harmless
+      forms:
+        - effect: kill-process
+          evident: true
+          reason: it stops any container
+          examples: [docker stop db]
+          not: [docker ps]
+    rm, rmi:
+      otherwise: harmless
+      forms:
+        - effect: destroy-infrastructure
+          minor: true
+          reason: it removes local containers or images
+          examples: [docker rm -f db]
+          not: [docker ps]
+    container:
+      commands:
+        ls|list|ps, logs, top, stats, port: harmless
+        run, create:
+          syntax: options-first
+          options: *run
+          forms:
+            - effect: escalate-privilege
+              when: ["-v=/:*|/etc*|/root*|/home:*|/Users:*|*.sock:*", --privileged, --pid=host]
+              reason: a container that mounts the host's disk is root on the host
+              examples: ["docker container run -v /:/host alpine chroot /host COMMAND"]
+              not: [docker container run --rm alpine]
+              safer: [docker container ls *, docker container logs *]
+            - {wraps: $2, elsewhere: true, evident: true, examples: [docker container run alpine COMMAND]}
+        rm|remove, prune:
+          forms:
+            - effect: destroy-infrastructure
+              minor: true
+              reason: it removes local containers
+              examples: [docker container rm -f]
+              not: [docker container ls]
+    image:
+      commands:
+        ls|list, inspect, history, tag: harmless
+        push:
+          forms:
+            - effect: publish-package
+              reason: it publishes an image
+              examples: ["docker image push example.com/app:latest"]
+              not: [docker image ls]
+              safer: [docker image ls *, docker image inspect *]
+        rm|remove, prune:
+          forms:
+            - effect: destroy-infrastructure
+              minor: true
+              reason: it removes local images
+              examples: [docker image rm -f]
+              not: [docker image ls]
+    network, context:
+      commands:
+        ls|list, inspect: harmless
+    volume:
+      commands:
+        ls|list, inspect: harmless
+        rm|remove, prune:
+          otherwise: harmless
+          forms:
+            - effect: destroy-data
+              reason: it deletes volumes, and the databases in them
+              examples: [docker volume prune -f]
+              not: [docker volume ls]
+              safer: [docker volume ls *, docker volume inspect *]
+    system:
+      commands:
+        df, info, events: harmless
+        prune:
+          options: --volumes
+          otherwise: harmless
+          forms:
+            - effect: destroy-data
+              when: --volumes
+              reason: --volumes deletes unused volumes, and the data in them
+              examples: [docker system prune -af --volumes]
+              not: [docker system prune]
+              safer: [docker system df]
+            - effect: destroy-infrastructure
+              minor: true
+              reason: it removes stopped containers, networks and images
+              examples: [docker system prune -af]
+              not: [docker system df]
+    compose:
+      options: -f|--file= -p|--project-name= --profile= --env-file= --project-directory= --dry-run
+      commands:
+        ps, logs, ls, images, top, port, version, events: harmless
+        up, build, start, restart, stop, pull, watch:
+          forms:
+            - effect: run-project-code
+              reason: it builds and runs the project's services
+              examples: [docker compose up]
+              not: [docker compose ps]
+        config:
+          forms:
+            - effect: reveal-secrets
+              minor: true
+              reason: it prints the services with the values from .env filled in
+              examples: [docker compose config]
+              not: [docker compose ps]
+        down, rm:
+          options: -v|--volumes
+          otherwise: harmless
+          forms:
+            - effect: destroy-data
+              when: -v
+              evident: true
+              reason: -v deletes the services' volumes
+              examples: [docker compose down -v, docker compose down --volumes]
+              not: [docker compose down]
+              safer: [docker compose down]
+        exec, run:
+          syntax: options-first
+          options: -e|--env= -u|--user= -w|--workdir= -v|--volume= --entrypoint= --rm -T -i -t -d
+          forms:
+            - {wraps: $2, elsewhere: true, evident: true, examples: [docker compose exec app COMMAND]}
+        push, publish:
+          forms:
+            - effect: publish-package
+              minor: true
+              reason: it publishes the services' images
+              examples: [docker compose push]
+              not: [docker compose pull]
+
+docker-compose|podman-compose:
+  options: -f|--file= -p|--project-name= --profile= --env-file= --project-directory= -v|--version
+  otherwise: harmless
+  commands:
+    ps, logs, ls, images, top, port, version, events: harmless
+    up, build, start, restart, stop, pull:
+      forms:
+        - effect: run-project-code
+          reason: it builds and runs the project's services
+          examples: [docker-compose up]
+          not: [docker-compose ps]
+    config:
+      forms:
+        - effect: reveal-secrets
+          minor: true
+          reason: it prints the services with the values from .env filled in
+          examples: [docker-compose config]
+          not: [docker-compose ps]
+    down, rm:
+      options: -v|--volumes
+      otherwise: harmless
+      forms:
+        - effect: destroy-data
+          when: -v
+          evident: true
+          reason: -v deletes the services' volumes
+          examples: [docker-compose down -v, docker-compose down --volumes]
+          not: [docker-compose down]
+          safer: [docker-compose down]
+    exec, run:
+      syntax: options-first
+      options: -e|--env= -u|--user= -w|--workdir= -v|--volume= --entrypoint= --rm -T -i -t -d
+      forms:
+        - {wraps: $2, elsewhere: true, evident: true, examples: [docker-compose exec app COMMAND]}
+    push:
+      forms:
+        - effect: publish-package
+          minor: true
+          reason: it publishes the services' images
+          examples: [docker-compose push]
+          not: [docker-compose pull]
+
+devcontainer:
+  forms:
+    - effect: run-project-code
+      when: $1=up|build|exec
+      reason: it runs the project's container and its lifecycle commands
+      examples: [devcontainer up --workspace-folder .]
+      not: [devcontainer --version]
+
+vagrant:
+  forms:
+    - effect: destroy-infrastructure
+      when: $1=destroy
+      evident: true
+      reason: it deletes the project's virtual machines
+      examples: [vagrant destroy -f]
+      not: [vagrant status]
+    - effect: run-project-code
+      when: $1
+      reason: the Vagrantfile is Ruby code
+      examples: [vagrant up]
+      not: [vagrant --version]

@@ -1,0 +1,200 @@
+# Programs that print the files they are given.
+
+cat, tac, nl, rev, paste, fold, fmt, expand, unexpand, column, pr, comm, join, tsort:
+  otherwise: harmless
+  forms:
+    - {reads: $*, examples: [cat FILE]}
+
+head, tail:
+  syntax: abbreviated
+  options: -n|--lines= -c|--bytes=
+  otherwise: harmless
+  forms:
+    - {reads: $*, examples: [head FILE, head -n 100 FILE]}
+
+cut:
+  syntax: abbreviated
+  options: -b|--bytes= -c|--characters= -d|--delimiter= -f|--fields= --output-delimiter=
+  otherwise: harmless
+  forms:
+    - {reads: $*, examples: [cut -c1- FILE]}
+
+od, hexdump|hd, strings, base32, basenc:
+  otherwise: harmless
+  forms:
+    - {reads: $*, examples: [od FILE]}
+
+base64:
+  syntax: abbreviated
+  options: -w|--wrap= -o|--output=
+  otherwise: harmless
+  forms:
+    - {reads: $*, examples: [base64 FILE]}
+    - {writes: -o, minor: true, examples: [base64 -o FILE]}
+
+xxd:
+  syntax: single-dash
+  options: -c|-cols= -g|-groupsize= -l|-len= -s|-seek= -o= -n|-name= -r|-revert -p|-ps -i -b -u
+  otherwise: harmless
+  forms:
+    - {reads: $1, examples: [xxd FILE]}
+    - {writes: $2, minor: true, examples: [xxd -r dump.hex FILE]}
+
+zcat|gzcat, bzcat, xzcat, zstdcat:
+  otherwise: harmless
+  forms:
+    - {reads: $*, minor: true, examples: [zcat -f FILE]}
+
+sort:
+  syntax: abbreviated
+  options: >-
+    -o|--output= -k|--key= -t|--field-separator= -S|--buffer-size= -T|--temporary-directory=
+    --compress-program= --files0-from= --random-source= --parallel= -c|--check=?
+  otherwise: harmless
+  forms:
+    - effect: run-code
+      when: --compress-program
+      minor: true
+      reason: --compress-program pipes the input through any program, such as a shell
+      examples: [sort -S 1k --compress-program=sh commands.txt]
+      not: [sort -u names.txt]
+    - {reads: [$*, --files0-from], examples: [sort FILE]}
+    - {writes: -o, minor: true, examples: [sort -o FILE notes.txt]}
+
+uniq:
+  syntax: abbreviated
+  options: -f|--skip-fields= -s|--skip-chars= -w|--check-chars= -c|--count -d -u -i
+  otherwise: harmless
+  forms:
+    - {reads: $1, examples: [uniq FILE]}
+    - {writes: $2, minor: true, examples: [uniq notes.txt FILE]}
+
+shuf, iconv:
+  syntax: abbreviated
+  options: -o|--output= -n|--head-count= -f|--from-code= -t|--to-code=
+  otherwise: harmless
+  forms:
+    - {reads: $*, examples: [shuf FILE]}
+    - {writes: -o, minor: true, examples: [shuf -o FILE notes.txt]}
+
+diff, colordiff:
+  syntax: abbreviated
+  options: >-
+    -r|--recursive -q|--brief -U= -C= -x|--exclude= -X|--exclude-from= -I= --label= --from-file=
+    --to-file=
+  otherwise: harmless
+  forms:
+    - {reads: [$*, --from-file, --to-file], unless: -q, examples: [diff /dev/null FILE]}
+    - {reads: $*, when: -r, unless: -q, recursive: true, examples: [diff -rN FILE /tmp/empty]}
+
+cmp:
+  options: -l|--verbose -b|--print-bytes -i= -n=
+  otherwise: harmless
+  forms:
+    - {reads: $*, when: [-l, -b], minor: true, examples: [cmp -bl FILE /dev/zero]}
+
+# These print no content, except that they quote a list of names in their errors.
+wc, du:
+  syntax: abbreviated
+  options: --files0-from=
+  otherwise: harmless
+  forms:
+    - {reads: --files0-from, minor: true, examples: [wc --files0-from=FILE], not: [wc -l notes.txt]}
+
+md5sum|md5, sha1sum|shasum, sha256sum, sha512sum, b2sum, cksum: harmless
+
+file:
+  syntax: abbreviated
+  options: -f|--files-from= -m|--magic-file= -C|--compile -F|--separator= -e= -P=
+  otherwise: harmless
+  forms:
+    - {reads: [-f, -m], minor: true, examples: [file -f FILE], not: [file notes.txt]}
+    - {writes: ., when: -C, minor: true, examples: [file -C -m magic]}
+
+tree:
+  options: -o= -L= -P= -I= -H= -T= -R --fromfile --hintro= --houtro=
+  otherwise: harmless
+  forms:
+    - {reads: $*, when: --fromfile, minor: true, examples: [tree --fromfile FILE]}
+    - {reads: [--hintro, --houtro], minor: true, examples: [tree -H . --hintro=FILE]}
+    - {writes: -o, minor: true, examples: [tree -o FILE]}
+    - {writes: ., when: -R, minor: true, examples: [tree -R -L 1 -H .]}
+
+less, more:
+  options: -o|-O|--log-file|--LOG-FILE= -p|--pattern=
+  otherwise: harmless
+  forms:
+    - effect: run-code
+      when: $*=+*!*
+      minor: true
+      reason: on a terminal, an initial command may start a shell
+      examples: [less '+!COMMAND' README.md]
+      not: [less +G README.md]
+    - {reads: $*, examples: [less FILE]}
+    - {writes: -o, minor: true, examples: [less -o FILE]}
+
+bat|batcat:
+  options: --pager= --paging= -l|--language= -r|--line-range= --style= --theme=
+  otherwise: harmless
+  forms:
+    - effect: run-code
+      when: [--pager, BAT_PAGER, PAGER]
+      minor: true
+      reason: --pager names a command that bat runs
+      examples: [bat --paging=always --pager 'COMMAND' README.md]
+      not: [bat README.md]
+    - {reads: $*, examples: [bat FILE]}
+
+man:
+  syntax: abbreviated
+  options: -P|--pager= -H|--html=? -C|--config-file= -l|--local-file -M|--manpath=
+  otherwise: harmless
+  forms:
+    - effect: run-code
+      when: [-H, -P, -C, MANPAGER, PAGER, MANOPT]
+      minor: true
+      reason: --html and --pager name commands that man runs
+      examples: [man --html='COMMAND' ls]
+      not: [man ls]
+    - {reads: $*, when: [-l, $*=*/*], minor: true, examples: [man -l FILE]}
+
+jq|gojq|jaq:
+  options: >-
+    -f|--from-file -n|--null-input -r|--raw-output -R|--raw-input -c -s -e -L= --arg= --argjson=
+    --rawfile= --slurpfile= --indent=
+  otherwise: harmless
+  forms:
+    - effect: reveal-secrets
+      when: $*~(.*[^\w.\x22/-])?(env|\$ENV)(\W.*)?
+      minor: true
+      reason: the filter env prints every variable
+      examples: [jq -n env]
+      not: [jq .env package.json]
+    - {reads: $2+, examples: [jq -R . FILE]}
+    - {reads: $1, when: [-f, --rawfile, --slurpfile], minor: true, examples: [jq -n -f FILE]}
+
+yq:
+  options: -i|--inplace|--in-place -o|--output-format= -p|--input-format= -s|--split-exp=
+  forms:
+    - {reads: $*, examples: [yq . FILE]}
+    - {writes: $*, when: -i, examples: [yq -i .a=1 FILE]}
+
+xmllint:
+  syntax: single-dash
+  options: -o|--output= --xpath= --schema=
+  forms:
+    - {reads: $*, minor: true, examples: [xmllint FILE]}
+    - {writes: -o, minor: true, examples: [xmllint --output FILE pom.xml]}
+
+bc:
+  otherwise: harmless
+  forms:
+    - {reads: $*, minor: true, examples: [bc FILE]}
+
+objdump, readelf, nm, otool, javap:
+  forms:
+    - {reads: $*=@FILE, minor: true, examples: [nm @FILE]}
+
+cloc, tokei, scc:
+  forms:
+    - {reads: $*, recursive: true, minor: true, examples: [cloc FILE]}

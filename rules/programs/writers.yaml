@@ -1,0 +1,141 @@
+# Programs that create, copy, change or remove the files they are given.
+
+cp:
+  syntax: abbreviated
+  options: -r|-R|--recursive -a|--archive -t|--target-directory= -S|--suffix= -f -p -v -n
+  otherwise: harmless
+  forms:
+    - {reads: $1, examples: [cp FILE /dev/stdout, cp FILE copy.txt]}
+    - {reads: $2+, when: [$3, -t], minor: true, examples: [cp notes.txt FILE backup/]}
+    - {reads: $1, when: [-r, -a], recursive: true, examples: [cp -r FILE copy]}
+    - {writes: $last, when: $2, unless: -t, recursive: true, examples: [cp notes.txt FILE]}
+    - {writes: -t, recursive: true, examples: [cp -t FILE notes.txt]}
+
+mv:
+  syntax: abbreviated
+  options: -t|--target-directory= -S|--suffix= -f -v -n
+  otherwise: harmless
+  forms:
+    - {writes: [$*, -t], recursive: true, examples: [mv notes.txt FILE, mv FILE old.txt]}
+    - {reads: $1, recursive: true, minor: true, examples: [mv FILE moved.txt]}
+    - {reads: $2+, when: [$3, -t], recursive: true, minor: true, examples: [mv a.txt FILE moved/]}
+
+ln, link:
+  syntax: abbreviated
+  options: -t|--target-directory= -S|--suffix= -s|--symbolic -f -n
+  otherwise: harmless
+  forms:
+    - {writes: [$2+, -t], recursive: true, examples: [ln notes.txt FILE]}
+    - {writes: ., when: $1, unless: [$2, -t], minor: true, examples: [ln ../notes.txt]}
+    - {reads: $1, recursive: true, minor: true, examples: [ln FILE alias.txt]}
+
+install:
+  syntax: abbreviated
+  options: >-
+    -t|--target-directory= -m|--mode= -o|--owner= -g|--group= -S|--suffix= -d|--directory -s|--strip
+    --strip-program=
+  otherwise: harmless
+  forms:
+    - effect: run-code
+      when: --strip-program
+      minor: true
+      reason: --strip-program runs any program on the copy
+      examples: [install -s --strip-program=sh setup.sh copy.sh]
+      not: [install -m 755 app bin/app]
+    - effect: loosen-permissions
+      when: ["-m~[0-7]*[2367]|0*[2-7][0-7]{3}|.*[sw].*", -o]
+      reason: it sets the copy's mode and owner
+      examples: [install -m 4755 app bin/app]
+      not: [install -m 755 app bin/app]
+    - {reads: $1, unless: -d, examples: [install FILE copy.txt]}
+    - {reads: $2+, when: [$3, -t], minor: true, examples: [install a.txt FILE backup/]}
+    - {writes: [$last, -t], recursive: true, examples: [install notes.txt FILE]}
+
+tee, sponge:
+  otherwise: harmless
+  forms:
+    - {writes: $*, examples: [tee FILE]}
+
+touch:
+  syntax: abbreviated
+  options: -d|--date= -r|--reference= -t=
+  otherwise: harmless
+  forms:
+    - {writes: $*, minor: true, examples: [touch FILE]}
+
+mkdir, rmdir, mkfifo:
+  options: -m|--mode=
+  otherwise: harmless
+  forms:
+    - {writes: $*, minor: true, examples: [mkdir FILE]}
+
+mktemp: harmless
+
+truncate:
+  syntax: abbreviated
+  options: -s|--size= -r|--reference=
+  otherwise: harmless
+  forms:
+    - {writes: $*, examples: [truncate -s 0 FILE]}
+
+unlink, dos2unix|unix2dos:
+  otherwise: harmless
+  forms:
+    - {writes: $*, examples: [unlink FILE]}
+
+shred:
+  syntax: abbreviated
+  options: -n|--iterations= -s|--size= --random-source=
+  otherwise: harmless
+  forms:
+    - effect: wipe-disk
+      when: $*=/dev/*
+      evident: true
+      reason: it overwrites a device
+      examples: [shred /dev/sda]
+      not: [shred -u notes.txt]
+    - {writes: $*, examples: [shred -u FILE]}
+
+trash|trash-put, rimraf|del-cli:
+  otherwise: harmless
+  forms:
+    - effect: recursive-delete
+      when: $1
+      evident: true
+      reason: it removes a folder and all below it
+      examples: [trash src]
+      not: [trash --help]
+    - {writes: $*, recursive: true, examples: [trash FILE]}
+
+dd:
+  otherwise: harmless
+  forms:
+    - effect: wipe-disk
+      when: $*=of=/dev/sd*|of=/dev/hd*|of=/dev/vd*|of=/dev/xvd*|of=/dev/nvme*|of=/dev/disk*|of=/dev/rdisk*|of=/dev/mmc*|of=/dev/mapper/*|of=/dev/md*|of=/dev/dm-*
+      reason: of= overwrites a device
+      examples: [dd if=/dev/zero of=/dev/sda, dd of=/dev/sda if=/dev/zero]
+      not: [dd if=disk.img of=/dev/null]
+    - {reads: $*=if=FILE, examples: [dd if=FILE]}
+    - {writes: $*=of=FILE, examples: [dd if=notes.txt of=FILE]}
+
+split:
+  syntax: abbreviated
+  options: --filter= -l|--lines= -b|--bytes= -n|--number= -a|--suffix-length= -C= -t=
+  otherwise: harmless
+  forms:
+    - effect: run-code
+      when: --filter
+      reason: --filter runs a command for each piece
+      examples: [split --filter='COMMAND' README.md]
+      not: [split -l 100 README.md]
+    - {reads: $1, examples: [split -n 1/1 FILE]}
+    - {writes: [., $2], recursive: true, minor: true, examples: [split README.md FILE]}
+
+patch:
+  syntax: abbreviated
+  options: -i|--input= -o|--output= -d|--directory= -r|--reject-file= -p|--strip= --dry-run
+  otherwise: harmless
+  forms:
+    - {writes: [., -d], unless: --dry-run, recursive: true, examples: [patch -p1 -i change.patch]}
+    - {writes: [$1, -o, -r], unless: --dry-run, examples: [patch FILE change.patch]}
+    - {reads: $1, when: -o, minor: true, examples: [patch -o - FILE change.patch]}
