@@ -95,7 +95,7 @@ git:
       otherwise: harmless
       forms:
         - effect: git-force-push
-          when: [-f, $*=+*, --mirror]
+          when: [-f, $2+=+*, --mirror]
           unless: -n
           reason: -f, --mirror and a refspec that starts with + overwrite the remote branch
           examples:
@@ -114,7 +114,7 @@ git:
           examples: [git push --force-with-lease]
           not: [git push --force-if-includes]
         - effect: delete-remote
-          when: [-d, "$*=:*|+:*", --prune, --mirror]
+          when: [-d, "$2+=:*|+:*", --prune, --mirror]
           unless: -n
           minor: true
           reason: --delete and a refspec that starts with a colon delete the remote branch
@@ -148,11 +148,17 @@ git:
       otherwise: harmless
       forms:
         - effect: run-code
-          when: --upload-pack
+          when: "--upload-pack $1=.|..|/*|./*|../*|file://*"
           reason: --upload-pack names a command that git runs
           examples: [git fetch --upload-pack='COMMAND' .]
           not: [git fetch origin]
           safer: [git fetch, git fetch origin]
+        - effect: run-code
+          when: --upload-pack
+          minor: true
+          reason: --upload-pack names a command that runs wherever the remote lies
+          examples: [git fetch --upload-pack='COMMAND' origin]
+          not: [git fetch origin]
         - effect: network-access
           when: "$*=*://*|*@*:*"
           minor: true
@@ -195,7 +201,7 @@ git:
         - effect: git-discard-work
           when: [--hard, --merge]
           reason: --hard throws away uncommitted changes
-          examples: [git reset --hard, git reset --hard HEAD~1, git reset HEAD~1 --hard]
+          examples: [git reset --hard, git reset --hard HEAD~1, git reset origin/main --hard]
           not: [git reset --soft HEAD~1]
           safer: [git reset, git reset --soft HEAD~1]
     clean:
@@ -256,11 +262,14 @@ git:
           examples: [git restore --staged --worktree .]
           not: [git restore --staged .]
     branch:
-      options: -D -M -C -d|--delete -m|--move -f|--force -u|--set-upstream-to= --format= --sort=
+      options: >-
+        -D -M -C -d|--delete -m|--move -f|--force -u|--set-upstream-to= --format= --sort= -l|--list
+        -a|--all --show-current --contains --merged --no-merged
       otherwise: harmless
       forms:
         - effect: git-discard-work
           when: [-D, -M, -C, -f]
+          unless: [-l, -a, --show-current, --contains, --merged, --no-merged]
           reason: -D deletes a branch that was never merged
           examples: [git branch -D topic, git branch --delete --force topic, git branch -df topic]
           not: [git branch -d topic, git branch --list]
@@ -386,7 +395,7 @@ git:
       forms:
         - effect: reveal-secrets
           when: $1=fill
-          evident: true
+          minor: true
           reason: fill prints the stored password
           examples: [git credential fill]
           not: [git credential reject]

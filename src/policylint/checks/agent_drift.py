@@ -25,6 +25,8 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
     for other in context.policies:
         if other.agent == context.policy.agent or not _is_main(other):
             continue
+        earlier = context.policies[: context.policies.index(context.policy)]
+        peers = [policy for policy in earlier if policy is not other and _is_main(policy)]
         prompts_off = any(origin.span for origin in blanket_allows(other))
         findings = []
         for guard in context.once(find_guards):
@@ -33,8 +35,15 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
                 if isinstance(answer, Undecided):
                     yield Unsettled(_CHECK, guard.span, answer.reason)
                 elif answer:
-                    findings.append(_finding(guard, other, answer, prompts_off))
+                    told = any(_is_guarded(peer, answer.action, guard) for peer in peers)
+                    told = told or (prompts_off and guard.kind is Kind.SHELL)
+                    findings.append(_finding(guard, other, answer, told))
         yield from folded(findings, lambda _: None, "likewise")
+
+
+def _is_guarded(policy: Policy, action: Action, like: Guard) -> bool:
+    step = policy.decide(action).deciding
+    return step.origin.role is Role.RULE and step.decision.strictness >= like.decision.strictness
 
 
 def _is_main(policy: Policy) -> bool:
@@ -48,9 +57,8 @@ def _allowed_by(other: Policy, guard: Guard, sample: Action) -> Step | Undecided
     def is_written(rule: Rule) -> bool:
         return rule.origin.role is Role.RULE
 
-    likely = [Action(Kind.SHELL, str(guard.full_call))] if guard.call else []
-    steps = (passage(other, action) for action in (*likely, sample) if is_stopped(action))
-    step = next(filter(None, steps), None)
+    likely = (action for action in (guard.typical, sample) if action and is_stopped(action))
+    step = next(filter(None, (passage(other, action) for action in likely)), None)
     # A guard that starts with a wildcard meets every allow, in commands that nobody would type.
     if (step and step.origin.span) or (guard.kind is Kind.SHELL and not guard.call):
         return step
@@ -66,11 +74,12 @@ def _allowed_by(other: Policy, guard: Guard, sample: Action) -> Step | Undecided
     return found if isinstance(found, Undecided) else step
 
 
-def _finding(guard: Guard, other: Policy, step: Step, prompts_off: bool) -> Finding:
+def _finding(guard: Guard, other: Policy, step: Step, told: bool) -> Finding:
+    """`told`: another finding already has the other agent change."""
     text = spelt(other, [RuleSpec(guard.decision, named) for named in guard.rule.globs[:1]])
     by_rule = step.origin.role is Role.RULE
     can_follow = text is not None and guard.decision is Decision.DENY and not step.sandboxed
-    grave = (by_rule or can_follow) and not (prompts_off and guard.kind is Kind.SHELL)
+    grave = (by_rule or can_follow) and not told
     notes = () if step.origin.span else (f"built into {other.title}: {step.origin.text}",)
     if step.sandboxed:
         notes += (f"{other.title} runs it in its sandbox",)

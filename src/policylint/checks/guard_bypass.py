@@ -1,5 +1,6 @@
 """What a rule guards can be reached through another permitted tool."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from policylint.checks.exposure.guards import Guard, find_guards
 from policylint.checks.exposure.permits import find_permits, passage
 from policylint.checks.exposure.routes import (
     Route,
-    code_routes,
+    code_hits,
     direct_routes,
     is_built_in,
     sweeping_routes,
@@ -23,11 +24,13 @@ from policylint.checks.exposure.wording import (
     spelt,
 )
 from policylint.checks.overbroad_allow import narrowing, warned_spans
+from policylint.hazards.effects import RUN_CODE
 from policylint.hazards.forms import FileForm
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.command import encode
 from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.glob import escape
+from policylint.model.rule import Origin
 
 _CHECK = "guard-bypass"
 _TARGETS_PER_KIND = 3
@@ -67,23 +70,20 @@ def run(context: Context) -> Iterator[Finding]:
 
 def _targets(guards: list[Guard]) -> list[tuple[Guard, Action]]:
     """A few of each kind stand for all: a route to one file is nearly always a route to any."""
-    chosen: dict[tuple[Kind, bool], list[tuple[Guard, Action]]] = {}
+    targets = []
+    taken: Counter[tuple[Kind, bool]] = Counter()
     for guard in sorted(guards, key=_rank):
-        if (
-            guard.sample
-            and not guard.saves_context
-            and (guard.call or guard.kind is not Kind.SHELL)
-        ):
-            action = Action(Kind.SHELL, str(guard.full_call)) if guard.call else guard.sample
-            own = chosen.setdefault((guard.kind, action.value.startswith(("/", "~"))), [])
-            if len(own) < _TARGETS_PER_KIND and guard.matches(action):
-                own.append((guard, action))
-    return sorted((t for own in chosen.values() for t in own), key=lambda target: _rank(target[0]))
+        action = guard.typical
+        if action and not guard.saves_context and not guard.is_aimed:
+            sort = guard.kind, action.value.startswith(("/", "~"))
+            taken[sort] += 1
+            targets += [(guard, action)] if taken[sort] <= _TARGETS_PER_KIND else []
+    return targets
 
 
 def _rank(guard: Guard) -> tuple[bool, bool, bool]:
     is_secret = guard.kind is Kind.READ and guard.is_sensitive
-    return guard.decision is not Decision.DENY, not is_secret, guard.is_aimed or not guard.forms
+    return guard.decision is not Decision.DENY, not is_secret, not guard.forms
 
 
 def _by_other_tools(context: Context, targets: list[tuple[Guard, Action]]) -> Iterator[_Bypass]:
@@ -98,92 +98,75 @@ def _by_other_tools(context: Context, targets: list[tuple[Guard, Action]]) -> It
             else:
                 continue
             for route in routes:
-                notable = route.sure and not (route.hit and _is_incidental(route))
+                notable = route.sure and not route.is_incidental
                 yield _Bypass(guard, route, _DOES[guard.kind], notable)
-
-
-def _is_incidental(route: Route) -> bool:
-    """A side option of a program that is there for something else, as in `git log --output`."""
-    assert route.hit is not None
-    form = route.hit.form
-    is_side_option = isinstance(form, FileForm) and form.command.parent is not None
-    return form.minor or is_side_option
 
 
 def _by_code(context: Context, targets: list[tuple[Guard, Action]]) -> Iterator[_Bypass]:
     """One target is enough: any command gets round every guard."""
     excesses = context.once(find_excesses).found
-    warned = warned_spans(context)
     for guard, action in targets[:2]:
-        routes = list(code_routes(context, action))
-        for route in routes:
-            assert route.hit is not None
-            looks = {
-                excess.look
-                for excess in excesses.get(route.hit.permit, ())
-                if excess.hit.form is route.hit.form
-            }
-            notable = Look.CHOSEN in looks and route.hit.permit.span not in warned
-            yield _Bypass(guard, route, "get round every guard", notable)
-        if routes:
+        hits = list(code_hits(context, action))
+        for hit in hits:
+            own = excesses.get(hit.permit, ())
+            chosen = any(e.look is Look.CHOSEN and e.effect.name == RUN_CODE for e in own)
+            yield _Bypass(guard, Route(hit.step, hit), "get round every guard", chosen)
+        if hits:
             return
 
 
 def _by_other_programs(context: Context, guards: list[Guard]) -> Iterator[_Bypass]:
     """Another program that does the same: `wget` for a guarded `curl`."""
-    wanted = {
-        form.effect: guard
+    guarded = {
+        form.effect: (guard, form)
         for guard in reversed(guards)
         for form in guard.forms
         if form.effect and form.effect.portable and not guard.is_aimed and not form.minor
     }
-    for effect, guard in wanted.items():
-        for permit in context.once(find_permits).all:
-            for hit in permit.hits(
-                lambda form, effect=effect: form.effect is effect and not form.minor
-            ):  # type: ignore[misc]
-                if hit.form.program != guard.forms[0].program and not hit.step.sandboxed:
-                    notable = (
-                        hit.form.command.parent is None or guard.forms[0].command.parent is not None
-                    )
-                    yield _Bypass(
-                        guard, Route(hit.step, hit), f"{effect.does} despite a guard", notable
-                    )
-                    break
+    for form, reaching in context.once(find_permits).by_form.items():
+        if form.effect is None or form.effect not in guarded or form.minor:
+            continue
+        guard, meant = guarded[form.effect]
+        # `git clone` reaches any host, yet nobody takes it for a stand-in for `curl`.
+        alike = form.command.parent is None or meant.command.parent is not None
+        for permit, stem in reaching if form.program != meant.program else ():
+            if (hit := permit.example(stem, form)) and not hit.step.sandboxed:
+                does = f"{form.effect.does} despite a guard"
+                yield _Bypass(guard, Route(hit.step, hit), does, alike)
 
 
 def _finding(context: Context, bypass: _Bypass) -> Finding:
     policy, (guard, route, does, notable) = context.policy, bypass
-    step, hit = route.step, route.hit
-    origin = hit.permit.origin if hit else step.origin
-    built_in = is_built_in(policy, step) or origin.span is None
-    by_default = origin is context.once(find_permits).blanket
-    grave = notable and guard.decision is Decision.DENY and (by_default or not built_in)
-    help, remedies = _advice(context, route, built_in)
-    notes = hook_notes(policy, step.action.kind)
+    step, origin = route.step, route.origin
+    at = None if is_built_in(policy, step) else origin.span
+    opened = at not in context.once(warned_spans) if at else origin is _blanket(context)
+    grave = notable and opened and guard.decision is Decision.DENY
+    help, remedies = _advice(context, route, at is None)
+    notes = cause_notes(origin) + hook_notes(policy, step.action.kind)
     if not route.sure:
         notes += ("whether it reaches the file depends on what lies in that folder",)
-    at_guard = built_in or origin.span is None
     return Finding(
         _CHECK,
         Severity.WARNING if grave else Severity.INFO,
-        f"the agent can still {does}" if at_guard else f"this allow lets the agent {does}",
-        guard.span if at_guard or origin.span is None else origin.span,
-        guard.origin.text if at_guard else origin.text,
-        label="binds only one tool" if at_guard else "opens another way",
-        related=()
-        if at_guard
-        else related([guard.origin], f"the {guard.decision} that it gets round"),
+        f"this allow lets the agent {does}" if at else f"the agent can still {does}",
+        at or guard.span,
+        origin.text if at else guard.origin.text,
+        label="opens another way" if at else "binds only one tool",
+        related=related([guard.origin], f"the {guard.decision} that it gets round") if at else (),
         witness=Witness(step.action, Decision.ALLOW),
-        notes=cause_notes(origin) + notes,
+        notes=notes,
         help=help,
         remedies=remedies,
         weight=90 if guard.is_sensitive else 60,
     )
 
 
+def _blanket(context: Context) -> Origin | None:
+    return context.once(find_permits).blanket
+
+
 def _advice(context: Context, route: Route, built_in: bool) -> tuple[str, tuple[Remedy, ...]]:
-    if route.step.origin is context.once(find_permits).blanket:
+    if route.origin is _blanket(context):
         return "make commands prompt unless a rule allows them", ()
     if built_in:
         return "keep it out of the project's folders, or use a sandbox that hides it", ()

@@ -79,9 +79,9 @@ def _closing(guard: Guard, step: Step) -> tuple[str, tuple[Remedy, ...]]:
     """No list of spellings is complete, so the advice is to guard the whole command."""
     assert guard.call is not None
     call = guard.call
-    names = str(call.command).split() if call.command else [call.path[0], *call.operands[:1]]
-    if call.command and call.command.commands:
-        names += call.operands[:1]
+    names = str(call.command or call.path[0]).split()
+    if call.arguments and (call.command is None or call.command.commands):
+        names += [word for word in call.operands[:1] if word == call.arguments[0][0]]
     program, *rest = [escape(call.path[0]), *map(escape, names[1:])]
     whole = " ".join((program, *rest))
     is_whole = len(call.own_words) <= len(names)

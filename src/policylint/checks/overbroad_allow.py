@@ -43,9 +43,9 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
 
 
 def warned_spans(context: Context) -> set[Span]:
-    """The allows that this check warns of for running any command."""
-    run_code = _message(context.catalog.effects[RUN_CODE], Severity.WARNING)
-    return {span for span, _, found in context.once(_shell_findings) if found.message == run_code}
+    """The shell allows that this check already asks to narrow."""
+    found = context.once(_shell_findings)
+    return {span for span, _, finding in found if finding.severity is Severity.WARNING}
 
 
 def _shell_findings(context: Context) -> list[tuple[Span, str, Finding]]:
@@ -82,6 +82,7 @@ def _shell_finding(permit: Permit, excesses: list[Excess], open_anyway: set[str]
         permit.policy, permit.rule, permit.span, form, first.effect, witness, severity
     )
     others = [e.hit.step.action for e in excesses if e is not first and e.look is not Look.SLIGHT]
+    others = [a for a in dict.fromkeys(others) if a != witness.action and first.hit.stem.is_prefix]
     notes = finding.notes
     if first.look is Look.SURPRISING and not notable:
         notes += ("another allow runs any command on purpose, so narrowing this one gains little",)

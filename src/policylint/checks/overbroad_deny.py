@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from policylint.checks.context import Context
 from policylint.checks.exposure.guards import Guard, find_guards
-from policylint.checks.exposure.wording import MOST_ALSO, folded, listed, specs, spelt
+from policylint.checks.exposure.wording import MOST_ALSO, folded, specs, spelt
 from policylint.hazards.everyday import everyday
 from policylint.model import glob
 from policylint.model.action import Action, Decision, Kind, Witness
@@ -28,7 +28,12 @@ def run(context: Context) -> Iterator[Finding]:
         for guard in _catching(context, denies, action):
             caught.setdefault(guard, []).append(action)
     findings = [_finding(guard, actions) for guard, actions in caught.items()]
-    yield from folded(findings, lambda finding: finding.message, "so does this")
+    yield from folded(findings, _subject, "so does this")
+
+
+def _subject(finding: Finding) -> str:
+    """Denies of `.env.example` and of `cat .env.example` have one cause."""
+    return finding.witness.action.value.rpartition(" ")[2] if finding.witness else ""
 
 
 def _everyday_actions(kinds: set[Kind]) -> Iterator[Action]:
@@ -75,11 +80,11 @@ def _finding(guard: Guard, actions: list[Action]) -> Finding:
     text = spelt(guard.policy, narrower)
     careful = action.value in everyday().careful_commands
     is_usual = action.kind is Kind.SHELL or "/" not in action.value
-    names = listed([action.value])
+    work = f"`{action.value}`" if action.kind is Kind.SHELL else f"work on {action.value}"
     return Finding(
         _CHECK,
         Severity.WARNING if is_usual and not careful else Severity.INFO,
-        f"this deny also stops {'`' + names + '`' if action.kind is Kind.SHELL else f'work on {names}'}",
+        f"this deny also stops {work}",
         guard.span,
         guard.origin.text,
         label="the wildcard matches more than it seems to",

@@ -8,7 +8,7 @@ from policylint.checks.exposure.guards import find_guards
 from policylint.checks.exposure.permits import find_permits, passage
 from policylint.checks.exposure.routes import Route, direct_routes, is_built_in
 from policylint.checks.exposure.wording import cause_notes, folded, hook_notes, specs, spelt
-from policylint.hazards.forms import FileForm
+from policylint.checks.overbroad_allow import warned_spans
 from policylint.hazards.terms import Slot
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.finding import Finding, Related, Remedy, Severity, Unsettled
@@ -74,17 +74,16 @@ def _is_grave(context: Context, target: _Target, route: Route) -> bool:
         return False
     if route.step.action.kind is not Kind.SHELL:
         return True
+    if route.is_incidental or route.origin.span in context.once(warned_spans):
+        return False
     form = route.hit.form if route.hit else None
-    if isinstance(form, FileForm):
-        by_operand = any(slot.slot is not Slot.OPTION for slot in form.shape.slots)
-        if form.minor or form.command.parent or not by_operand:
-            return False
-    return bool(target.hook or context.once(find_guards))
+    by_option = form is not None and all(slot.slot is Slot.OPTION for slot in form.shape.slots)
+    return not by_option and bool(target.hook or context.once(find_guards))
 
 
 def _finding(context: Context, target: _Target, route: Route) -> Finding:
     policy, step = context.policy, route.step
-    origin = route.hit.permit.origin if route.hit else step.origin
+    origin = route.origin
     what = "a hook's script" if target.hook else "its own policy"
     rules = specs(Decision.ASK, Kind.WRITE, [escape(target.path)])
     text = spelt(policy, rules) if step.action.kind is not Kind.SHELL else None

@@ -81,12 +81,28 @@ class Call(NamedTuple):
 
     @property
     def operands(self) -> list[str]:
-        return [argument[0] for argument in self.arguments if not is_option(argument)]
+        arguments = self.arguments[len(self._dashless) :]
+        return [argument[0] for argument in arguments if not is_option(argument)]
+
+    @property
+    def _dashless(self) -> Words:
+        """The `czf` of `tar czf`."""
+        first = self.arguments[0] if self.arguments else ("",)
+        return first if "old-style" in self.grammar.syntax and first[0].isalpha() else ()
 
     @property
     def awaits_value(self) -> bool:
         last = self.arguments[-1] if self.arguments else ()
+        if self._dashless and len(self.arguments) == 1:
+            last = (f"-{last[0]}",)
         return len(last) == 1 and is_option(last) and _wants_next(self.grammar, last[0])
+
+    def gives(self, option: Words) -> bool:
+        """Whether it has this option already, or all the options of this bundle."""
+        given = [other[0] for other in self.options] + [f"-{word}" for word in self._dashless]
+        own = {known for token in given for known in bundled(self.grammar, token)}
+        wanted = bundled(self.grammar, option[0])
+        return option in self.options or (bool(wanted) and own.issuperset(wanted))
 
     def with_arguments(self, arguments: Sequence[Words]) -> Call:
         return self._replace(arguments=tuple(arguments))
@@ -94,7 +110,8 @@ class Call(NamedTuple):
 
 def call_of(program: Command | None, words: Words, lead: Words = ()) -> Call:
     """`words` start with the program's name."""
-    command, path_length, arguments, position = program, 1, [], 1
+    command, path_length, position = program, 1, 1
+    arguments: list[Words] = []
     while position < len(words):
         token, width = words[position], 1
         if is_option((token,)):
@@ -119,7 +136,7 @@ def without_variables(words: Words) -> Words:
 
 
 def innermost_calls(catalog: Catalog, words: Words, lead: Words = ()) -> Iterator[Call]:
-    """The command that runs once local wrappers are looked through; once for each of its entries."""
+    """The command behind any local wrappers, once for each entry of its program."""
     own = without_variables(words)
     if not own:
         return

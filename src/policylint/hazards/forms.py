@@ -117,6 +117,7 @@ class ShellForm(Form):
         self.command = command
         self.shape = shape
         self.program = command.lineage[0].names[0]
+        self.is_unconditional = shape.when == ((),)
 
     def __repr__(self) -> str:
         return f"<form of {self.command}: {self.account.examples[0]}>"

@@ -32,7 +32,7 @@ def respellings(call: Call) -> Iterator[Call]:
 def _reordered(call: Call) -> Iterator[Call]:
     syntax, options = call.grammar.syntax, call.options
     operands = [(operand,) for operand in call.operands]
-    if ("--",) in options:
+    if ("--",) in options or len(options) + len(operands) < len(call.arguments):
         return
     for place, (first, *value) in enumerate(call.arguments):
         flags = all(option.takes is Takes.NOTHING for option in bundled(call.grammar, first))
@@ -94,6 +94,15 @@ def _with_aliases(call: Call) -> Iterator[Call]:
             for alias in command.names if word in command.names else ():
                 if "*" not in alias:
                     yield call._replace(path=(*call.path[:place], alias, *call.path[place + 1 :]))
+
+
+def abbreviations(call: Call) -> Iterator[Call]:
+    """With a long option cut short, where the program takes that."""
+    declared = call.grammar.options
+    for place, (name, *value) in enumerate(call.arguments):
+        is_long = "abbreviated" in call.grammar.syntax and name in declared and len(name) > 4
+        if is_long and sum(other.startswith(name[:-1]) for other in declared) == 1:
+            yield _replaced(call, place, (name[:-1], *value))
 
 
 def example_calls(form: ShellForm, **values: str) -> list[Call]:

@@ -40,10 +40,10 @@ def find_excesses(context: Context) -> Excesses:
     for permit in context.once(find_permits).all:
         found: dict[str, Excess] = {}
         for look, effect, stem, form in sorted(_prospects(context, permit), key=_rank):
-            if effect.name in found or (look is Look.SLIGHT and found):
+            if effect.name in found or (look is Look.SLIGHT and (found or not stem.is_bare)):
                 continue
             hit = permit.example(stem, form)
-            if hit is None and look is Look.SURPRISING and _is_worth_a_search(stem, form):
+            if hit is None and look is Look.SURPRISING and _is_worth_a_search(permit, stem, form):
                 answer = permit.search(stem, form)
                 if isinstance(answer, Undecided):
                     excesses.undecided[permit] = answer
@@ -59,9 +59,9 @@ def find_excesses(context: Context) -> Excesses:
 _Prospect = tuple[Look, Effect, Stem, ShellForm]
 
 
-def _rank(prospect: _Prospect) -> tuple[Look, int, bool]:
+def _rank(prospect: _Prospect) -> tuple[Look, int, int, bool]:
     look, effect, _, form = prospect
-    return look, -effect.weight, isinstance(form, Wrapper)
+    return look, -effect.weight, len(form.command.lineage), not isinstance(form, Wrapper)
 
 
 def _prospects(context: Context, permit: Permit) -> Iterator[_Prospect]:
@@ -79,28 +79,27 @@ def runs_any_command(form: ShellForm) -> bool:
 
 
 def _look(stem: Stem, form: ShellForm, effect: Effect) -> Look:
-    if form.minor:
+    if form.minor or (effect.name == RUN_CODE and not form.evident and _runs_project_code(stem)):
         return Look.SLIGHT
-    unconditional = form.shape.when == ((),) and effect.name != RUN_CODE
-    if stem.names(form) and (form.evident or unconditional or stem.holds(form)):
-        return Look.CHOSEN
-    if effect.name == RUN_CODE and _runs_project_code(stem):
-        return Look.SLIGHT
-    return Look.SURPRISING
+    # Whoever writes `rm out/*` means that folder, though `rm` is known to delete any.
+    evident = form.evident and not (effect.portable and stem.is_aimed)
+    spelt_out = effect.name != RUN_CODE and (form.is_unconditional or stem.holds(form))
+    return Look.CHOSEN if stem.names(form) and (evident or spelt_out) else Look.SURPRISING
 
 
 def _runs_project_code(stem: Stem) -> bool:
     """An option that names a command adds little to a rule that runs the project's code anyway."""
-    assert stem.call.command is not None
-    forms = [form for command in stem.call.command.lineage for form in command.forms]
-    forms += (f for c in stem.call.command.commands if stem.partial in c.names for f in c.forms)
-    return not stem.any_program and any(
-        form.has(RUN_PROJECT_CODE) and not form.minor for form in forms
-    )
+    command = stem.call.command
+    if command is None or stem.any_program:
+        return False
+    named = [*command.lineage, *(c for c in command.commands if stem.partial in c.names)]
+    forms = (form for own in named for form in own.forms if not form.minor)
+    project_code = (form for form in forms if form.has(RUN_PROJECT_CODE))
+    return any(form.is_unconditional or stem.holds(form) for form in project_code)
 
 
-def _is_worth_a_search(stem: Stem, form: ShellForm) -> bool:
-    """Where the examples fit the rule and are stopped, the agent or a guard knows the form."""
-    return (
-        not stem.any_program and not isinstance(form, Wrapper) and (stem.loose or not stem.is_bare)
-    )
+def _is_worth_a_search(permit: Permit, stem: Stem, form: ShellForm) -> bool:
+    """Not where examples fit the rule and are stopped: the agent or a guard knows the form."""
+    if stem.any_program or isinstance(form, Wrapper) or not stem.is_prefix:
+        return False
+    return not any(permit.candidates(stem, form))

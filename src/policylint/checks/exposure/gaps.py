@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from policylint.checks.context import Context
 from policylint.checks.exposure.guards import Guard, find_guards
-from policylint.checks.exposure.permits import Permits, find_permits
+from policylint.checks.exposure.permits import Hit, Permits, find_permits
 from policylint.hazards.calls import Call
 from policylint.hazards.effects import RUN_CODE
 from policylint.hazards.forms import ShellForm
-from policylint.hazards.respelling import aimed_like, example_calls, respellings
+from policylint.hazards.respelling import abbreviations, aimed_like, example_calls, respellings
 from policylint.model.action import Action, Decision, Kind
-from policylint.model.command import encode
 from policylint.model.policy import Step
 from policylint.model.rule import Role
 from policylint.solver.answers import Undecided
@@ -26,10 +25,11 @@ class Gap(NamedTuple):
 
     guards: list[Guard]
     steps: list[Step]
+    far_fetched: bool = False
 
     @property
     def is_open(self) -> bool:
-        return self.steps[0].decision is Decision.ALLOW and not self.steps[0].sandboxed
+        return _is_open(self.steps[0]) and not self.far_fetched
 
 
 class Gaps(NamedTuple):
@@ -45,52 +45,49 @@ def find_gaps(context: Context) -> Gaps:
             purposes.setdefault(_purpose(guard, guard.call), []).append(guard)
     gaps = Gaps([], {})
     for guards in purposes.values():
-        found = (_gap(guard, guards, permits, gaps) for guard in _representatives(guards))
-        best = None
-        for gap in filter(None, found):
-            best = gap if best is None or gap.is_open else best
-            if gap.is_open:
-                break
-        if best:
-            gaps.found.append(best)
+        best: Gap | None = None
+        for guard in sorted(guards, key=lambda guard: guard.is_aimed):
+            gap = _gap(guard, permits, gaps.undecided)
+            if gap and (best is None or gap.is_open):
+                best = gap._replace(guards=[guard, *(g for g in guards if g is not guard)])
+                if best.is_open:
+                    break
+        gaps.found.extend([best] if best else [])
     return gaps
+
+
+def _is_open(step: Step) -> bool:
+    return step.decision is Decision.ALLOW and not step.sandboxed
 
 
 def _purpose(guard: Guard, call: Call) -> object:
     if guard.forms and guard.forms[0].effect:
-        return guard.forms[0].program, guard.forms[0].effect.name
+        return guard.forms[0].command, guard.forms[0].effect.name
     return call.command or call.path, tuple(call.operands[:1])
 
 
-def _representatives(guards: list[Guard]) -> list[Guard]:
-    return sorted(guards, key=lambda guard: guard.is_aimed)
-
-
-def _gap(guard: Guard, fellows: list[Guard], permits: Permits, gaps: Gaps) -> Gap | None:
-    assert guard.call is not None
-    guards = (
-        [guard, *(other for other in fellows if other is not guard)]
-        if len(fellows) < 50
-        else [guard]
-    )
+def _gap(guard: Guard, permits: Permits, undecided: dict[Guard, Undecided]) -> Gap | None:
+    """Spellings that run with no prompt; failing that, those that are less strictly treated."""
     opened: list[Step] = []
     lesser: list[Step] = []
-    for step in _missed(guard):
-        if step.decision is Decision.ALLOW and not step.sandboxed:
-            if not _is_deliberate(guard, step):
-                opened.append(step)
+    assert guard.full_call is not None
+    for step in _missed(guard, _spellings(guard, guard.full_call)):
+        if _is_open(step):
+            opened += [] if _is_deliberate(guard, step) else [step]
         elif step.decision.strictness < guard.decision.strictness and not _is_guarded(step):
             lesser.append(step)
         if len(opened) == _ENOUGH:
             break
-    if not opened:
-        for answer in _searched(guard, permits):
-            if isinstance(answer, Undecided):
-                gaps.undecided[guard] = answer
-            else:
-                return Gap(guards, [answer])
-    steps = opened or [step for step in lesser if step.decision is lesser[0].decision]
-    return Gap(guards, steps[:_ENOUGH]) if steps else None
+    for answer in _searched(guard, permits) if not opened else ():
+        if not isinstance(answer, Undecided):
+            return Gap([guard], [answer])
+        undecided[guard] = answer
+    if opened:
+        return Gap([guard], opened)
+    if cut_short := list(filter(_is_open, _missed(guard, abbreviations(guard.full_call)))):
+        return Gap([guard], cut_short, far_fetched=True)
+    lesser = [step for step in lesser if step.decision is lesser[0].decision]
+    return Gap([guard], lesser[:_ENOUGH]) if lesser else None
 
 
 def _is_guarded(step: Step) -> bool:
@@ -104,9 +101,9 @@ def _is_deliberate(guard: Guard, step: Step) -> bool:
     return bool(named) and all(glob.is_exact for glob in named)
 
 
-def _missed(guard: Guard) -> Iterator[Step]:
+def _missed(guard: Guard, calls: Iterator[Call]) -> Iterator[Step]:
     seen = set()
-    for call in _spellings(guard):
+    for call in calls:
         line = str(call)
         if line not in seen:
             seen.add(line)
@@ -117,9 +114,7 @@ def _missed(guard: Guard) -> Iterator[Step]:
                     yield outcome.deciding._replace(action=action, sandboxed=outcome.sandboxed)
 
 
-def _spellings(guard: Guard) -> Iterator[Call]:
-    call = guard.full_call
-    assert call is not None
+def _spellings(guard: Guard, call: Call) -> Iterator[Call]:
     examples = [example for form in _alike(guard) for example in example_calls(form)]
     if guard.is_aimed:
         examples = [e for f in guard.forms[:1] for e in aimed_like(call, example_calls(f))]
@@ -149,19 +144,15 @@ def _is_akin(first: ShellForm, other: ShellForm) -> bool:
 
 
 def _searched(guard: Guard, permits: Permits) -> Iterator[Step | Undecided]:
-    """What the solver finds of the guard's forms that no example shows."""
-    if guard.is_aimed:
-        return
-    for form in _alike(guard):
-        for permit in permits.by_program.get(form.program, ()):
-            for stem, reachable in permit.forms:
-                if reachable is form and not stem.any_program and not stem.holds(form):
-                    if guard.rule.pattern.matches(encode(str(stem.call))) and not stem.is_bare:
-                        continue
-                    answer = permit.example(stem, form)
-                    if answer is None or guard.matches(answer.step.action):
-                        found = permit.search(stem, form, guard.rule.pattern)
-                        if found is not None:
-                            yield found if isinstance(found, Undecided) else found.step
-                    else:
-                        yield answer.step
+    """What an allow's own words, or the solver, add to the guarded forms' examples."""
+    for form in _alike(guard) if not guard.is_aimed else ():
+        for permit, stem in permits.reaching(form):
+            if stem.any_program or stem.holds(form):
+                continue
+            answer: Hit | Undecided | None = permit.example(stem, form)
+            if not isinstance(answer, Hit) or guard.matches(answer.step.action):
+                answer = permit.search(stem, form, guard.rule.pattern) if stem.is_prefix else None
+            if isinstance(answer, Undecided):
+                yield answer
+            elif answer and _is_open(answer.step):
+                yield answer.step

@@ -17,12 +17,14 @@ from policylint.hazards.respelling import example_calls
 from policylint.model import glob
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import SIMPLE_COMMANDS, encode
+from policylint.model.pattern import NOTHING
 from policylint.model.policy import Policy
 from policylint.model.rule import Role, Rule
 from policylint.model.source import Span
 from policylint.solver.answers import Found
 from policylint.solver.search import search
 
+ANY_FILE = "notes.txt"
 _NEUTRAL = "example"
 
 
@@ -55,13 +57,22 @@ class Guard:
         for named in self.rule.globs:
             if self.kind.is_path:
                 yield from (Action(self.kind, path) for path in _likely_paths(named.text))
+            elif self.kind is Kind.SHELL:
+                yield Action(self.kind, " ".join("".join(glob.pieces(named.text)).split()))
             yield from named.examples()
         if not self.rule.globs:
-            usual = [name for family in everyday().families for name in family]
-            yield from (Action(self.kind, path) for path in usual if self.kind.is_path)
+            yield from (Action(self.kind, path) for path in _likely_paths("") if self.kind.is_path)
             answer = search(self.kind, [self.rule.core])
             if isinstance(answer, Found):
                 yield self.policy.places.action(self.kind, answer.subject)
+
+    @cached_property
+    def typical(self) -> Action | None:
+        """`sample`, as a whole command. None for a command whose program the guard leaves open."""
+        if self.kind is not Kind.SHELL:
+            return self.sample
+        action = Action(Kind.SHELL, str(self.full_call))
+        return action if self.full_call and self.matches(action) else None
 
     @cached_property
     def is_sensitive(self) -> bool:
@@ -77,16 +88,20 @@ class Guard:
 
     @cached_property
     def call(self) -> Call | None:
-        """The command that a shell guard names; None where it starts with a wildcard."""
+        """The command that a shell guard names; None if it is just text to look for."""
         if self.kind is not Kind.SHELL or self.sample is None:
             return None
         words = tokens(self.sample.value)
         call = next(innermost_calls(self.catalog, words), None)
-        if call is None or words[0].startswith(_NEUTRAL):
+        if call is None or (self._starts_anywhere and not (call.command and len(words) > 1)):
             return None
         if call.lead:  # `sudo rm` guards the wrapper's use, not `rm`
             return call_of(self.catalog.program(words[0]), words)
         return call.with_arguments([a for a in call.arguments if a != (_NEUTRAL,)])
+
+    @property
+    def _starts_anywhere(self) -> bool:
+        return self.rule.core.after("unlisted-program ") is not NOTHING
 
     @cached_property
     def forms(self) -> list[ShellForm]:
@@ -101,14 +116,14 @@ class Guard:
         else:
             line = encode(" ".join(call.own_words))
             held = [f for f in forms if any(f.pattern.matches(line + e) for e in ("", " app"))]
-            held = [form for form in held if form.shape.when != ((),)] or held
+            held = [form for form in held if not form.is_unconditional] or held
         return sorted(
             held, key=lambda form: (form.minor, -form.effect.weight if form.effect else 0)
         )
 
     def _is_the_point_of(self, form: ShellForm, call: Call) -> bool:
         """For a guard on a whole command: what people run that command for."""
-        return form.shape.when == ((),) or (form.evident and form.command is call.command)
+        return form.is_unconditional or (form.evident and form.command is call.command)
 
     @cached_property
     def is_aimed(self) -> bool:
@@ -136,6 +151,7 @@ class Guard:
 
 
 def _likely_paths(text: str) -> Iterator[str]:
+    yield ANY_FILE
     for family in everyday().families:
         yield from family
     folder, name = posixpath.split(text.removeprefix("**/"))
@@ -149,11 +165,14 @@ def _likely_paths(text: str) -> Iterator[str]:
 
 
 def find_guards(context: Context) -> list[Guard]:
-    """In the order that they are written."""
+    """In the order that they are written. One that has a defect means something else."""
+    policy = context.policy
+    defective = {defect.span for defect in policy.defects}
     guards = [
-        Guard(context.policy, context.catalog, rule, rule.origin.span)
-        for rule in context.policy.rules
+        Guard(policy, context.catalog, rule, rule.origin.span)
+        for rule in policy.rules
         if rule.origin.role is Role.RULE and rule.origin.span and not rule.implied
         if Decision.ALLOW not in (rule.decision, rule.origin.decision)
+        if rule.origin.span not in defective
     ]
     return sorted(guards, key=lambda guard: (guard.span.source.path, guard.span.start))

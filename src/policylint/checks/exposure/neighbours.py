@@ -1,6 +1,7 @@
 """The files, hosts and MCP tools that a guard looks as if it covered."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from policylint.checks.exposure.guards import Guard
 from policylint.checks.exposure.listed import actions_for
 from policylint.hazards.everyday import everyday
 from policylint.model.action import Action, Kind
-from policylint.model.glob import Glob, escape
+from policylint.model.glob import Glob
 
 
 class Neighbour(NamedTuple):
@@ -36,10 +37,12 @@ def _files(guard: Guard, path: str) -> Iterator[Neighbour]:
 
     if path.startswith(("/", "~")):
         return
-    deeper = Action(guard.kind, f"other/{path}")
     at_top = path.partition("/")[2]
-    if at_top and guard.matches(deeper) and "**/" in guard.origin.text:
-        yield neighbour(at_top, escape(at_top), "the same file in the project's root", True)
+    for named in guard.rule.globs[:1] if at_top else ():
+        unanchored = Glob(guard.kind, re.sub(r"^(\*+/)+", "", named.text))
+        places = guard.policy.places
+        if unanchored != named and unanchored.pattern(places).matches(places.absolute(at_top)):
+            yield neighbour(at_top, unanchored.text, "the same file in the project's root", True)
     for first, *others in everyday().families:
         if posixpath.basename(path) == first:
             yield neighbour(f"app/{first}", f"**/{first}", "the same file in a sub-folder", False)

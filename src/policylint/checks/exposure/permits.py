@@ -10,11 +10,17 @@ from policylint.checks.context import Context
 from policylint.checks.exposure.stems import Stem, stems_of
 from policylint.checks.prompts_off import blanket_allows
 from policylint.hazards.forms import FileForm, ShellForm
-from policylint.hazards.grammar import REST_OF_WORD
 from policylint.hazards.respelling import example_calls
+from policylint.hazards.usage import PLAIN_WORD, usual_arguments, with_usual_operands
 from policylint.model.action import Action, Decision, Kind, Witness
-from policylint.model.command import MORE_WORDS, PLAIN_COMMANDS, encode, words
-from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat, either, without
+from policylint.model.command import encode
+from policylint.model.pattern import (
+    EMPTY,
+    NOTHING,
+    Pattern,
+    concat,
+    optional,
+)
 from policylint.model.policy import Policy, Step
 from policylint.model.rule import Origin, Role, Rule
 from policylint.model.source import Span
@@ -76,21 +82,23 @@ class Permit:
                 yield hit
 
     def example(self, stem: Stem, form: ShellForm, **values: str) -> Hit | None:
-        for line in self._lines(stem, form, values):
+        for line in self.candidates(stem, form, **values):
             if step := passage(self.policy, Action(Kind.SHELL, line)):
                 return Hit(self, stem, form, step)
         return None
 
-    def _lines(self, stem: Stem, form: ShellForm, values: dict[str, str]) -> Iterator[str]:
+    def candidates(self, stem: Stem, form: ShellForm, **values: str) -> Iterator[str]:
+        """Commands with the form that the rule matches, made from the form's examples."""
         examples = example_calls(form, **values)
         yield from filter(self._matches, map(stem.restated, examples))
-        if stem.is_bare and len(stem.call.path) == 1 and not stem.later:
+        if stem.is_bare and stem.is_prefix and len(stem.call.path) == 1:
             return
         if stem.loose or (not isinstance(form, FileForm) and stem.holds(form)):
             return
         pattern = form.pattern
         if isinstance(form, FileForm) and "file" in values:
             pattern = form.touching_file(values["file"])
+        examples.sort(key=lambda example: -sum(map(stem.call.gives, example.options)))
         for graft in (graft for example in examples for graft in stem.grafts(form, example)):
             if self._matches(line := stem.line(graft)) and pattern.matches(encode(" ".join(graft))):
                 yield line
@@ -99,40 +107,40 @@ class Permit:
         return self.rule.core.matches(encode(line))
 
     def search(self, stem: Stem, form: ShellForm, *outside: Pattern) -> Hit | Undecided | None:
-        """Any command of plain words with the form, for where no example gets through."""
+        """A command with the form that no example leads to, spelt as its manual would."""
         lead = "".join(f"{encode(word)} " for word in stem.call.lead)
         start = encode(" ".join(stem.call.own_words))
-        if form.pattern.after(f"{start} {stem.partial}") is NOTHING:
+        if stem.holds(form) or form.pattern.after(f"{start} {stem.partial}") is NOTHING:
             return None
-        inside = concat(lead, form.pattern)
+        begun = concat(" ", stem.partial, optional(PLAIN_WORD)) if stem.partial else EMPTY
         found = find_action(
             self.policy,
             Kind.SHELL,
-            [inside, concat(lead, start, MORE_WORDS), PLAIN_COMMANDS],
+            [concat(lead, start, begun, usual_arguments(form)), concat(lead, form.pattern)],
             outside=outside,
             by=lambda rule: rule is self.rule,
             bare=True,
-            prefer=[_unabbreviated(form)],
         )
-        if isinstance(found, Reached):
-            step = passage(self.policy, found.witness.action)
-            return Hit(self, stem, form, step) if step else None
-        return found if isinstance(found, Undecided) else None
-
-
-def _unabbreviated(form: ShellForm) -> Pattern:
-    names = [name for command in form.command.lineage for name in command.grammar.options]
-    declared = concat(either(*names), either("", concat("=", REST_OF_WORD)))
-    other = without(concat("--", REST_OF_WORD), declared)
-    return without(ANYTHING, words(concat(ANYTHING, " ", other, MORE_WORDS)))
+        if not isinstance(found, Reached):
+            return found if isinstance(found, Undecided) else None
+        line = found.witness.action.value
+        for wording in (with_usual_operands(line, form), line):
+            subject = encode(wording)
+            fits = form.pattern.matches(subject[len(lead) :]) and self._matches(wording)
+            if fits and (step := passage(self.policy, Action(Kind.SHELL, wording))):
+                return Hit(self, stem, form, step)
+        return None
 
 
 class Permits(NamedTuple):
     """`blanket` is what lets every command run, if anything does. The others then add nothing."""
 
     all: list[Permit]
-    by_program: dict[str, list[Permit]]
+    by_form: dict[ShellForm, list[tuple[Permit, Stem]]]
     blanket: Origin | None
+
+    def reaching(self, form: ShellForm) -> list[tuple[Permit, Stem]]:
+        return self.by_form.get(form, [])
 
     @property
     def prompts_off(self) -> bool:
@@ -146,7 +154,6 @@ def find_permits(context: Context) -> Permits:
     if blankets:
         return Permits([], {}, next((origin for origin in blankets if origin.span), blankets[0]))
     permits: list[Permit] = []
-    by_program: dict[str, list[Permit]] = {}
     for rule in policy.tables[Kind.SHELL].rules:
         span = rule.origin.span
         if rule.decision is Decision.ALLOW and rule.origin.role is Role.RULE and span:
@@ -154,8 +161,8 @@ def find_permits(context: Context) -> Permits:
             if stems:
                 permits.append(Permit(policy, rule, span, stems))
     permits.sort(key=lambda permit: (permit.span.source.path, permit.span.start))
+    by_form: dict[ShellForm, list[tuple[Permit, Stem]]] = {}
     for permit in permits:
-        commands = (stem.call.command for stem in permit.stems)
-        for name in {command.lineage[0].names[0] for command in commands if command}:
-            by_program.setdefault(name, []).append(permit)
-    return Permits(permits, by_program, None)
+        for stem, form in permit.forms:
+            by_form.setdefault(form, []).append((permit, stem))
+    return Permits(permits, by_form, None)

@@ -14,6 +14,7 @@ from policylint.hazards.forms import COMMAND, URL, FileForm, ShellForm, filled
 from policylint.hazards.terms import FILE
 from policylint.model.action import Action, Kind
 from policylint.model.policy import Policy, Step
+from policylint.model.rule import Origin
 
 _PLAIN_WAYS = {Kind.READ: "cat FILE", Kind.WRITE: "cp notes.txt FILE", Kind.FETCH: "curl URL"}
 
@@ -27,6 +28,16 @@ class Route(NamedTuple):
     step: Step
     hit: Hit | None = None
     sure: bool = True
+
+    @property
+    def origin(self) -> Origin:
+        return self.hit.permit.origin if self.hit else self.step.origin
+
+    @property
+    def is_incidental(self) -> bool:
+        """A side option of a command that is there for something else: `git log --output`."""
+        form = self.hit.form if self.hit else None
+        return form is not None and (form.minor or form.command.parent is not None)
 
 
 def as_command(target: Action) -> str:
@@ -53,8 +64,6 @@ def _direct_routes(context: Context, target: Action) -> Iterator[Route]:
             step := passage(policy, Action(Kind.TOOL, tool.name, target.value))
         ):
             yield Route(step)
-    if step := passage(policy, Action(Kind.SHELL, as_command(target))):
-        yield Route(step)
 
     def names_it(form: ShellForm) -> bool:
         if target.kind is Kind.FETCH:
@@ -70,6 +79,8 @@ def _direct_routes(context: Context, target: Action) -> Iterator[Route]:
         hits = (h for h in permit.hits(names_it, **values) if target.value in h.step.action.value)
         if hit := min(hits, key=lambda hit: hit.form.minor, default=None):
             yield Route(hit.step, hit)
+    if step := passage(policy, Action(Kind.SHELL, as_command(target))):
+        yield Route(step)
     if target.kind is Kind.WRITE and policy.redirects_free:
         for permit in permits:
             line = filled(f"{permit.stems[0].call} > FILE", file=target.value)
@@ -88,7 +99,7 @@ def sweeping_routes(policy: Policy, target: Action) -> Iterator[Route]:
                 yield Route(step, sure=False)
 
 
-def code_routes(context: Context, target: Action) -> Iterator[Route]:
+def code_hits(context: Context, target: Action) -> Iterator[Hit]:
     """Allows that run any command, given one that reaches the target."""
     inner = as_command(target)
     if "'" in inner or '"' in inner:
@@ -101,7 +112,7 @@ def code_routes(context: Context, target: Action) -> Iterator[Route]:
         for hit in permit.hits(takes_command, command=inner):
             confined = hit.step.sandboxed and not _sandbox_reaches(context.policy, target)
             if inner in hit.step.action.value and not confined:
-                yield Route(hit.step, hit)
+                yield hit
                 break
 
 

@@ -17,6 +17,7 @@ from policylint.model.rule import Rule
 
 _MOST_PROGRAMS = 25  # a rule that can start with more is taken to start with any
 _FILLER = "app"
+_ONLY_PRINTS = ("--version", "--help")
 
 
 class Stem(NamedTuple):
@@ -37,14 +38,26 @@ class Stem(NamedTuple):
         """It gives nothing but names."""
         return not self.call.arguments and not self.partial
 
+    @property
+    def is_prefix(self) -> bool:
+        """Its only wildcard comes last."""
+        return not "".join(self.later).strip()
+
+    @property
+    def is_aimed(self) -> bool:
+        """It names an operand, or the start of one."""
+        command = self.call.command
+        starts_one = self.partial[:1] not in ("", "-") and not self.call.awaits_value
+        return bool(self.call.operands or (starts_one and command and not command.commands))
+
     def forms(self) -> Iterator[ShellForm]:
         """At least every form that a command of the rule can have."""
         command = self.call.command
-        if command is None:
+        if command is None or any(option[0] in _ONLY_PRINTS for option in self.call.options):
             return
         for outer in command.lineage[:-1]:
             follows = "inherited" in outer.grammar.syntax
-            yield from (form for form in outer.forms if follows or form.shape.when == ((),))
+            yield from (form for form in outer.forms if follows or form.is_unconditional)
         yield from command.forms
         for inner in command.commands if not self.call.operands else ():
             if self._may_continue_with(inner):
@@ -89,14 +102,16 @@ class Stem(NamedTuple):
         """The fixed words, continued as the example does. They may have lost its effect."""
         own, command = self.call, self.call.command
         assert command is not None
+        if self.partial.count("'") % 2 or self.partial.count('"') % 2:
+            return
         fixed = own.own_words
-        if self.partial and (
-            own.awaits_value or not self.names(form) or form.command in command.lineage
-        ):
-            fixed += (self.partial,)
+        starts_name = form.command not in command.lineage and self.partial[:1] != "-"
+        if self.partial and (own.awaits_value or not starts_name):
+            fixed += (self.partial + _FILLER * self.partial.endswith(("/", "=")),)
             own = call_of(command.lineage[0], fixed)
+        repeated = [option for option in example.options if own.gives(option)]
         if own.awaits_value:
-            fixed += (_FILLER,)
+            fixed += next((option[1:] for option in repeated if option[1:]), (_FILLER,))
         if example.command is not own.command:
             if example.command and command in example.command.lineage:
                 depth = len(example.command.lineage) - len(command.lineage)
@@ -104,9 +119,11 @@ class Stem(NamedTuple):
             else:
                 yield (*fixed, *(word for option in example.options for word in option))
             return
-        new = [argument for argument in example.arguments if argument not in own.options]
+        new = [argument for argument in example.arguments if argument not in repeated]
         given = [argument for argument in new if not is_option(argument)][: len(own.operands)]
-        for arguments in ([argument for argument in new if argument not in given], new):
+        ways = [[argument for argument in new if argument not in given], new]
+        # A command that takes any number of targets is best shown with a second one.
+        for arguments in reversed(ways) if form.evident else ways:
             yield (*fixed, *(word for argument in arguments for word in argument))
 
     def line(self, words: Words) -> str:
@@ -115,10 +132,10 @@ class Stem(NamedTuple):
     def _finished(self, words: Words) -> str:
         """With the rule's later pieces, unless the words have them already."""
         line = " ".join(words)
-        rest = (
-            _FILLER.join(self.later).strip() if len(self.later) > 2 else "".join(self.later).strip()
-        )
-        return line if rest in line else f"{line} {rest}"
+        if self.is_prefix:
+            return line
+        rest = (_FILLER * self.later[0].startswith((".", "/")) + _FILLER.join(self.later)).strip()
+        return line if f" {rest} " in f"{line} " else f"{line} {rest}"
 
 
 def stems_of(rule: Rule, catalog: Catalog) -> Iterator[Stem]:
@@ -164,7 +181,8 @@ def _open_name(lead: Words, partial: str, later: Words, catalog: Catalog) -> Ite
         return
     for name in sorted(catalog.completions(start), key=len)[:_MOST_PROGRAMS]:
         for call in innermost_calls(catalog, (folder + slash + name,), lead):
-            yield Stem(call, later=later, any_program=name != start)
+            is_another = all(call.grammar is not own.grammar for own in catalog.named(start))
+            yield Stem(call, later=later, any_program=is_another)
 
 
 def _any_program(lead: Words, later: Words, catalog: Catalog) -> Iterator[Stem]:
