@@ -32,6 +32,8 @@ def decided(files, action):
         ("Shell(curl:*)", "shell curl", "allow"),
         ("Shell(npm:install*)", "shell npm install x", "allow"),
         ("Shell(npm:test)", "shell npm test -u", "ask?"),
+        ("Shell(git:log *)", "shell git log", "ask?"),
+        ("Shell(curl http://localhost:*)", "shell curl http://localhost:80/", "allow"),
         ("Shell(git log:*)", "shell git log -1", "allow"),
         ("Shell(npm run a:b)", "shell npm run a:b", "allow"),
         ("Shell(git)", "shell git log && git diff", "allow"),
@@ -166,7 +168,7 @@ def test_a_new_file_has_both_lists_and_only_what_can_be_said():
     workspace = workspace_of({})
     rewrite = CURSOR.writer()(workspace, [], [*said, *unsaid])
     written = json.loads(workspace.with_edits(rewrite.edits).read(CLI).text)["permissions"]
-    assert written == {"deny": ["Shell(git:push *)", "WebFetch(a.example)"], "allow": []}
+    assert written == {"deny": ["Shell(git:push*)", "WebFetch(a.example)"], "allow": []}
     assert rewrite.unwritten == unsaid
 
 

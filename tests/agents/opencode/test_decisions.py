@@ -37,7 +37,7 @@ def test_shared_decisions_are_the_engines():
 
 
 WORDS = r"""cd cat rm git export unset push A=1 A[0]=1 A+=x 1=2 A= "cd" 'a_b' a\ b /etc/a ~/a "~/a"
-    ../x .. -f * $A "$A" [ ] {a} a/b a\\b '' x=y é pushd cdx""".split()
+    ../x .. -f * $A "$A" [ ] {a} a/b a\\b '' x=y é pushd cdx"""
 
 
 def test_steps_agree_with_the_table():
@@ -48,7 +48,7 @@ def test_steps_agree_with_the_table():
         rules = {p: chance.choice(["allow", "ask", "deny"]) for p in chance.sample(patterns, 4)}
         policy = policy_of("opencode", {"opencode.json": {"permission": {"bash": rules}}})
         for _ in range(200):
-            words = chance.choices(WORDS, k=chance.randint(1, 4))
+            words = chance.choices(WORDS.split(), k=chance.randint(1, 4))
             action = shell(chance.choice([" ", " ", "  ", "\t"]).join(words))
             subject = PLACES.subject(action)
             # Each policy states as an assumption that the parser reads the command.

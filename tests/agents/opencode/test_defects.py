@@ -147,7 +147,8 @@ def test_a_huge_pattern_is_refused():
 
 def test_any_json_lowers_to_a_policy_that_decides():
     chance = random.Random(1)
-    keys = ["permission", "tools", "agent", "agents", "mode", "build", "bash", "read", "external_directory", "*", "mcp", "a_b"]
+    keys = ["permission", "tools", "agent", "agents", "mode", "build", "bash", "read", "*", "mcp"]
+    keys += ["external_directory", "a_b"]
     keys += ["default_agent", "disable", "", "~/", "../", "{env:A}", "./x:*", "\ud800", "a(b)"]
 
     def value(depth):

@@ -27,7 +27,7 @@ from policylint.workspace import Workspace
 _OTHER_NAMES = {"Bash": "Shell", "Terminal": "Shell", "Edit": "Write", "MultiEdit": "Write"}
 _OTHER_NAMES |= {"Fetch": "WebFetch"}
 _EVERYTHING = {"Shell": "*", "Read": "**", "Write": "**", "WebFetch": "*", "Mcp": "*:*"}
-_SEVERAL_WORDS = "a Cursor CLI rule of several words is matched against the command's text"
+_SEVERAL_WORDS = "a Cursor CLI rule of several words matches as text; a final ` *` is optional"
 _HOME = "`~/` in a Cursor CLI rule is the home folder"
 _MERGED = "the Cursor CLI adds the project's lists to the user's"
 
@@ -101,8 +101,8 @@ def _domain(text: str) -> str:
 
 def _meant(name: str, argument: str) -> str | None:
     if name.startswith("mcp__"):
-        server, _, tool = name.removeprefix("mcp__").partition("__")
-        return f"Mcp({server}:{tool or '*'})"
+        server, _, own = name.removeprefix("mcp__").partition("__")
+        return f"Mcp({server}:{own or '*'})"
     tool = _OTHER_NAMES.get(name) or closest(name, TOOLS, cutoff=0.8)
     return tool and f"{tool}({argument or _EVERYTHING[tool]})"
 

@@ -47,12 +47,17 @@ def command_reach(text: str, *, is_prefix: bool) -> Reach:
     if not text.replace(":", "").strip("*"):
         return Reach(Kind.SHELL, ANYTHING, "*")
     program, arguments = re.split(r"[: ]|$", text, maxsplit=1)
-    if text.endswith(":*") and " " in text and ":" not in text.partition(" ")[0]:
+    # In `curl http://localhost:*`, the colon is the URL's own.
+    if re.fullmatch(r"[^: ]+ .*:\*", text) and "://" not in text:
         arguments = arguments[:-2] + " *"
     spelling = f"{program} {arguments or '*'}"
     body = spelling.removesuffix(" *")
     # A lone name with a wildcard is one word; in a longer rule, wildcards cross words.
     pattern = wildcards(body, none_of(" ") if body == program else ANY_CHAR)
+    if text.startswith(f"{program}:") and text.endswith(" *"):
+        point = f"whether `{text}` also matches `{body}` alone"
+        perhaps = spelt(with_arguments(pattern))
+        return Reach(Kind.SHELL, spelt(wildcards(spelling)), spelling, perhaps, point)
     if spelling.endswith(" *") or (is_prefix and text[len(program)] == " " and text[-1] != "*"):
         return Reach(Kind.SHELL, spelt(with_arguments(pattern)), f"{body} *")
     if spelling.endswith("*"):

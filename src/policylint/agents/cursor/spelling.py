@@ -57,6 +57,8 @@ def _command(text: str, is_allow: bool) -> str | None:
         return None
     if "*" in program and not is_allow and (arguments or program.index("*") < len(program) - 1):
         return None
+    if not is_allow and arguments.endswith(" *"):
+        arguments = arguments[:-2] + "*"  # so that it surely matches with no more arguments
     return program if arguments in ("", "*") else f"{program}:{arguments}"
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from policylint.agents.opencode.schema import DECISIONS, VARIABLE, members
@@ -45,8 +45,10 @@ _Slots = dict[str | None, list[Entry]]
 class Block:
     """A `permission` object. As in JavaScript, a key that is set again keeps its first position."""
 
-    def __init__(self) -> None:
+    def __init__(self, switches: Iterable[Entry] = ()) -> None:
         self.keys: dict[str, _Slots] = {}
+        for entry in switches:
+            self.keys.setdefault(entry.key, {None: []})[None].append(entry)
 
     def __iter__(self) -> Iterator[Entry]:
         return (entry for slots in self.keys.values() for entry in _flat(slots))
@@ -67,7 +69,9 @@ class Block:
 
 
 def _flat(slots: _Slots) -> list[Entry]:
-    return [entry for entries in slots.values() for entry in entries]
+    """JavaScript lists the keys that are whole numbers first."""
+    keys = sorted(slots, key=lambda key: not (key and key.isdecimal()))
+    return [entry for key in keys for entry in slots[key]]
 
 
 class Profile:
@@ -87,12 +91,13 @@ class Config:
         self.servers: set[str] = set()
         self.has_plugins = False
         self.losses: list[Loss] = []
-        self._tools = Block()
+        self._tools: dict[str, list[Entry]] = {}
         self._modes: list[tuple[str, Node, Scope]] = []
 
     def add_config(self, root: Node, scope: Scope) -> None:
         self._merge(self.permission, self._permission(root, scope), root)
-        self._tools.merge(self._switches(root, scope))
+        for entry in _switches(root, scope):
+            self._tools.setdefault(entry.origin.text, []).append(entry)
         agents = members(root.get("agent"))
         for name, block in agents.items():
             self.add_agent(name, block, scope)
@@ -107,7 +112,7 @@ class Config:
 
     def add_agent(self, name: str, block: Node, scope: Scope, *, is_mode: bool = False) -> None:
         profile = self.agents.setdefault(name, Profile())
-        own = self._switches(block, scope)
+        own = Block(_switches(block, scope))
         self._merge(own, self._permission(block, scope), block, deep=False)
         self._merge(profile.permission, own, block)
         profile.settings |= members(block)
@@ -118,7 +123,8 @@ class Config:
         """The older `mode` goes over `agent`, and the older `tools` under `permission`."""
         for name, block, scope in self._modes:
             self.add_agent(name, block, scope, is_mode=True)
-        written, self.permission = self.permission, self._tools
+        written = self.permission
+        self.permission = Block(entry for entries in self._tools.values() for entry in entries)
         self._merge(self.permission, written, None)
 
     def _add_next_version_agent(self, name: str, block: Node) -> None:
@@ -148,17 +154,6 @@ class Config:
         if not isinstance(node.value, dict):
             return {None: self._entries(key, None, node, scope, key)}
         return {p: self._entries(key, p, leaf, scope, p) for p, leaf in node.value.items()}
-
-    def _switches(self, block: Node, scope: Scope) -> Block:
-        found = Block()
-        for name, node in members(block.get("tools")).items():
-            if isinstance(node.value, bool):
-                check_size(name, node.member_span)
-                key = "edit" if name in ("write", "patch") else name
-                decision = Decision.ALLOW if node.value else Decision.DENY
-                origin = Origin(name, decision, Role.RULE, scope, node.member_span)
-                found.keys.setdefault(key, {None: []})[None].append(Entry(key, "*", origin, node))
-        return found
 
     def _entries(
         self, key: str, pattern: str | None, node: Node, scope: Scope, text: str
@@ -200,4 +195,14 @@ class Config:
         for key in reversed(path):
             node = Node({key: node}, node.span)
         blocks = [node, *members(node.get("agent")).values(), *members(node.get("mode")).values()]
-        return [e for b in blocks for e in (*self._switches(b, scope), *self._permission(b, scope))]
+        return [e for b in blocks for e in (*_switches(b, scope), *self._permission(b, scope))]
+
+
+def _switches(block: Node, scope: Scope) -> Iterator[Entry]:
+    """The older `tools`, in which three names stand for `edit`."""
+    for name, node in members(block.get("tools")).items():
+        if isinstance(node.value, bool):
+            check_size(name, node.member_span)
+            decision = Decision.ALLOW if node.value else Decision.DENY
+            origin = Origin(name, decision, Role.RULE, scope, node.member_span)
+            yield Entry("edit" if name in ("write", "patch") else name, "*", origin, node)

@@ -52,9 +52,9 @@ def misplaced_keys(block: Node) -> Iterator[Finding]:
             message = f"OpenCode ignores `{key}`, and the rules in it"
             yield _misplaced(node, key, message, "write `permission`", edits)
     for agent in members(block.get("agents")).values():
-        if (node := agent.get("permission") or agent.get("tools")) and node.key_span:
+        if (rules := agent.get("permission") or agent.get("tools")) and rules.key_span:
             message = "OpenCode reads no rules under `agents`"
-            yield _misplaced(node, node.key_span.text.strip('"'), message, "write `agent`")
+            yield _misplaced(rules, rules.key_span.text.strip('"'), message, "write `agent`")
 
 
 def _holds_rules(node: Node) -> bool:
@@ -81,9 +81,9 @@ def inert_rule(
     outcome = policy.decide(diagnosis.meant) if diagnosis.meant else None
     is_allow = entry.decision is Decision.ALLOW
     severity = Severity.WARNING if is_allow else Severity.ERROR
-    witness, notes = None, ()
+    witness = None
     if outcome and outcome.decision is entry.decision and len(entries) == 1:
-        severity, notes = Severity.INFO, ("other rules already give the same decision",)
+        severity = Severity.INFO
     elif outcome and diagnosis.meant and not outcome.doubt:
         witness = Witness(diagnosis.meant, outcome.decision)
     remedies = []
@@ -99,7 +99,7 @@ def inert_rule(
         at if is_key else entry.origin.span or at,
         entry.key if is_key else entry.origin.text,
         witness=witness,
-        notes=notes,
+        notes=("other rules already give the same decision",) * (severity is Severity.INFO),
         help=diagnosis.help,
         remedies=tuple(remedies),
         topic=entry.key,

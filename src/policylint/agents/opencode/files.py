@@ -11,8 +11,9 @@ from policylint.model.errors import ParseError
 from policylint.model.rule import Scope
 from policylint.model.source import Source, Span
 from policylint.syntax.document import Node
-from policylint.syntax.frontmatter import find_frontmatter, parse_frontmatter
+from policylint.syntax.frontmatter import find_frontmatter
 from policylint.syntax.json import parse_json
+from policylint.syntax.yaml import parse_yaml
 from policylint.workspace import Workspace
 
 # A JSON string or comment, or else a `{env:…}` or `{file:…}` that stands for a whole value.
@@ -41,7 +42,7 @@ def find_files(workspace: Workspace) -> list[File]:
             base = workspace.places.absolute(f"{folder}/{glob.partition('/')[0]}")
             for path in workspace.find(f"{folder}/{glob}"):
                 source = workspace.read(path)
-                if source is not None and find_frontmatter(source):
+                if source is not None and find_frontmatter(source, lenient=True):
                     name = workspace.places.absolute(path)[len(base) + 1 : -len(".md")]
                     yield File(source, scope, name, glob.startswith("mode"))
 
@@ -85,16 +86,18 @@ def file_references(source: Source) -> Iterator[tuple[Span, str]]:
 
 def parse_agent(source: Source) -> Node | None:
     """Invalid YAML, a key given twice included, is a `ParseError`."""
+    header = find_frontmatter(source, lenient=True)
+    if header is None:
+        return None
     try:
-        root = parse_frontmatter(source)
+        root = parse_yaml(source, header.start, header.end)
     except ParseError:
         text = re.sub(_PROSE_WITH_COLON, lambda m: m[1] + "x" * len(m[2]), source.text)
-        root = parse_frontmatter(replace(source, text=text))
-        root = root and _restored(root, source)
-    for node in root.walk() if root else ():
+        root = _restored(parse_yaml(replace(source, text=text), header.start, header.end), source)
+    for node in root.walk():
         if isinstance(node.value, dict):
             node.mapping()
-    return root if root and isinstance(root.value, dict) else None
+    return root if isinstance(root.value, dict) else None
 
 
 def _restored(node: Node, source: Source) -> Node:

@@ -71,10 +71,10 @@ def diagnose_key(entry: Entry, servers: Collection[str]) -> Diagnosis | None:
         return _diagnose_mcp(
             entry, "*_*" if server == "*" else tool_name(f"{server}_{tool or '*'}")
         )
-    if not has_wildcard(key) and (tool := _builtin_tool(key)):
-        help = f'write "{tool}"' + ", which covers every change to a file" * (tool == "edit")
-        meant = _sample(tool, entry.pattern)
-        return Diagnosis(f"OpenCode has no permission `{key}`", help, meant, tool)
+    if not has_wildcard(key) and (known := _builtin_tool(key)):
+        help = f'write "{known}"' + ", which covers every change to a file" * (known == "edit")
+        meant = _sample(known, entry.pattern)
+        return Diagnosis(f"OpenCode has no permission `{key}`", help, meant, known)
     return None
 
 

@@ -78,13 +78,18 @@ class Reading:
                 self.defects.append(replace(finding, severity=Severity.INFO, notes=()))
 
     def _read_agent(self, file: File, name: str) -> None:
-        header = find_frontmatter(file.source)
+        header = find_frontmatter(file.source, lenient=True)
         has_rules = header is not None and any(w in header.text for w in ("permission", "tools"))
         try:
             root = parse_agent(file.source)
         except ParseError as error:
-            if has_rules:
-                self._skip(file, [_fault(error, file.source)])
+            fault = _fault(error, file.source)
+            if has_rules and fault.span.text == "\t" and not file.is_mode:
+                # To OpenCode a tab does not indent, which leaves `permission` null.
+                self.sources.append(file.source)
+                self.refuse([fault])
+            elif has_rules:
+                self._skip(file, [fault])
             return
         if root is None:
             return

@@ -28,11 +28,12 @@ _CONFIG: _Shape = {
     **dict.fromkeys(("instructions", "plugin", "disabled_providers", "enabled_providers"), (list,)),
     **dict.fromkeys(("snapshot", "autoshare"), (bool,)),
     **dict.fromkeys(("formatter", "lsp"), (bool, dict)),
+    "model": (str, dict),
     "share": ("manual", "auto", "disabled"),
     "autoupdate": (bool, "notify"),
 }
 _AGENT: _Shape = {
-    **dict.fromkeys(("description", "model", "variant", "color"), (str,)),
+    **dict.fromkeys(("description", "prompt", "model", "variant", "color"), (str,)),
     **dict.fromkeys(("temperature", "top_p"), (int, float)),
     **dict.fromkeys(("steps", "maxSteps"), (int, float)),
     **dict.fromkeys(("disable", "hidden"), (bool,)),
@@ -75,6 +76,10 @@ def config_faults(root: Node) -> Iterator[Fault]:
 
 def agent_faults(agent: Node) -> Iterator[Fault]:
     yield from _block_faults(agent, _AGENT)
+    for key in ("steps", "maxSteps"):
+        steps = agent.get(key)
+        if steps and type(steps.value) is int and steps.value < 1 and not _is_variable(steps):
+            yield Fault(steps.member_span, f"`{key}` must be at least 1")
     color = agent.get("color")
     valid = "|".join((*_COLORS, "#[0-9a-fA-F]{6}", VARIABLE))
     if color and isinstance(color.value, str) and not re.fullmatch(valid, color.value):
@@ -86,6 +91,7 @@ def _is_server(node: Node) -> bool:
     """A lone `enabled` switches a server of another file."""
     values = {key: member.value for key, member in members(node).items()}
     is_local = values.get("type") == "local" and isinstance(values.get("command"), list)
+    is_local &= all(isinstance(n.value, str) for n in members(node.get("environment")).values())
     is_remote = values.get("type") == "remote" and isinstance(values.get("url"), str)
     return is_local or is_remote or isinstance(values.get("enabled"), bool)
 

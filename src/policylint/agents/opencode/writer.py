@@ -19,6 +19,7 @@ from policylint.syntax.json_edit import Addition, edit_json
 from policylint.workspace import Workspace
 
 _Path = tuple[str, ...]
+_TOP_LEVEL: _Path = ("permission",)
 
 
 def write(workspace: Workspace, remove: Sequence[Origin], add: Sequence[RuleSpec]) -> Rewrite:
@@ -43,7 +44,7 @@ def write(workspace: Workspace, remove: Sequence[Origin], add: Sequence[RuleSpec
     # Of two new rules that overlap, the stricter must come later.
     for spec in sorted(add, key=lambda spec: spec.decision.strictness):
         spelling = translate(spec, workspace.places)
-        file, block, place = main, ("permission",), None
+        file, block, place = main, _TOP_LEVEL, None
         if vacated and "permission" in vacated[1]:
             file, path, node = vacated
             block = path[: path.index("permission") + 1]
@@ -74,7 +75,10 @@ def _yaml_removal(span: Span, remove: Sequence[Origin]) -> Edit | None:
         own = node.member_span
         if node is not root and own.start <= span.start < own.end and is_emptied(node):
             source, (_, first, _, last, _) = span.source, own.location
-            start, end = source.line_starts[first - 1], source.line_starts[last]
+            start, end = (
+                source.line_starts[first - 1],
+                (*source.line_starts, len(source.text))[last],
+            )
             rest = source.text[start : own.start] + source.text[own.end : end].partition("#")[0]
             return None if rest.strip() else Edit(source.span(start, end), "")
     return None
