@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from policylint.agents.codex import forced_rm, lines
 from policylint.agents.codex.calls import PrefixRule, Words
+from policylint.agents.codex.inert import is_inert
 from policylint.agents.codex.settings import Settings
 from policylint.model import command
 from policylint.model.action import Decision, Kind
@@ -68,9 +69,7 @@ def shell_entries(
     split: dict[bool, list[Rule]] = {True: [], False: []}
     for rule in sorted(rules, key=lambda rule: -rule.origin.decision.strictness):
         for by_path in (True, False):
-            programs = [
-                p for p in rule.words[0] if ("/" in p) == by_path and lines.can_be_program(p)
-            ]
+            programs = [p for p in rule.words[0] if ("/" in p) == by_path and lines.is_plain(p)]
             if programs:
                 split[by_path].append(lowering.split_entry(rule, programs, by_path))
                 whole[by_path] += lowering.whole_entries(rule, programs)
@@ -106,7 +105,10 @@ class _Lowering(NamedTuple):
             return command.words(concat(folder, union(bodies)))
 
         bare = calling("", programs)
-        entry = replace(self.entry(rule, bare), globs=_globs((tuple(programs), *rule.words[1:])))
+        # What an inert rule does match, such as a quoted star, is not what its author named.
+        inert = is_inert(rule)
+        globs = () if inert else _globs((tuple(programs), *rule.words[1:]))
+        entry = replace(self.entry(rule, bare), globs=globs, implied=inert)
         if by_path:
             return entry
         pinned = [name for name in programs if name in self.executables]

@@ -27,6 +27,7 @@ _FAMILIES = (
 )
 _MOST_APART = 5
 _OPERATORS = {"|", "||", "&&", "&", ">", ">>", "<", "2>&1"}
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|[\w.]*\\\w")
 _OTHER_SYNTAX = re.compile(r"(?:Bash|Shell)\((.*)\)", re.DOTALL)
 _ONE_EACH = "give each word a string of its own, and each command a rule of its own"
 _WHOLE_LINES = "Codex applies no such rule to a line with an unquoted glob, `~` or variable"
@@ -51,6 +52,12 @@ def inert_findings(rules: Iterable[PrefixRule], policy: Policy) -> Iterator[Find
                 yield finding
     for alike in converted.values():
         yield from [_as_one(alike)] if len(alike) > _MOST_APART else alike
+
+
+def is_inert(rule: PrefixRule) -> bool:
+    """Whether, for some word, no alternative is sound."""
+    flawed = {(flaw.position, flaw.word) for flaw in _flaws(rule)}
+    return any(all((at, word) in flawed for word in rule.words[at]) for at, _ in flawed)
 
 
 def _as_one(alike: list[Finding]) -> Finding:
@@ -110,6 +117,9 @@ def _problem(rule: PrefixRule, position: int, word: str) -> tuple[str, str | Non
     program = rule.words[0][0]
     before = rule.words[position - 1][0] if position else ""
     after_option = before.startswith("-")
+    is_search = _SEARCHES.fullmatch(program) or _PATTERN_OPTIONS.fullmatch(before)
+    if (position and is_search) or _WINDOWS_PATH.match(word):
+        return None
     if _OTHER_SYNTAX.fullmatch(word):
         return f"`{word}` is another agent's syntax; to Codex it is one word", None
     if re.search(r"\s", word):
@@ -120,9 +130,6 @@ def _problem(rule: PrefixRule, position: int, word: str) -> tuple[str, str | Non
         if position == 0 or (suspect and not shown):
             return f"`{word}` is taken as one word, space and all, so it never matches", _ONE_EACH
         return None
-    is_search = _SEARCHES.fullmatch(program) or _PATTERN_OPTIONS.fullmatch(before)
-    if position and is_search:
-        return None
     if "*" in word and (guards or not position or (word.endswith("*") and not after_option)):
         help = f"name the words that come before it: {_WHOLE_LINES}"
         return f"the `*` in `{word}` is no wildcard: it matches only a quoted star", help
@@ -131,7 +138,7 @@ def _problem(rule: PrefixRule, position: int, word: str) -> tuple[str, str | Non
         return f"`{word}` is the shell's, and never one of a command's words", help
     if re.match(r"~(/|$)", word) or ((guards or not position) and re.match(r"\$[{A-Z]", word)):
         return f"`{word}` is not expanded, and matches only if it is quoted", _WHOLE_LINES
-    if position == 0 and not lines.can_be_program(word) and not re.match(r"[A-Za-z]:\\|\.\\", word):
+    if position == 0 and not lines.can_be_program(word):
         help = "begin with a program's name or path"
         return f"Codex applies no rule to a command that begins with `{word}`", help
     return None

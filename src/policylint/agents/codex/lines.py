@@ -54,6 +54,11 @@ WHOLE = complement(SPLIT)
 _UP_TO_CONTINUATION = re.compile(r"""(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\[^\n]|[^\\\n]|\\\Z)+""", re.S)
 
 
+def is_plain(word: str) -> bool:
+    """Whether the word needs no quotes, as a program's name must not."""
+    return _UNQUOTED.matches(word)
+
+
 def can_be_program(word: str) -> bool:
     """Whether a line that Codex splits can begin with this word."""
     return _PROGRAM.matches(word)
@@ -88,7 +93,7 @@ def _is_bare(spelling: str, value: str) -> bool:
 
 def spelling(words: list[str]) -> str:
     """A line that Codex splits into these words, if the first `can_be_program`."""
-    return " ".join(word if _UNQUOTED.matches(word) else _quoted(word) for word in words)
+    return " ".join(word if is_plain(word) else _quoted(word) for word in words)
 
 
 def _quoted(word: str) -> str:

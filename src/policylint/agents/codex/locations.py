@@ -1,5 +1,6 @@
 """Where Codex looks for its policy, and where people put it by mistake."""
 
+import os
 from typing import NamedTuple
 
 from policylint.model.rule import Scope
@@ -14,8 +15,8 @@ UNREAD_RULES = (
     "*.rules",
     "rules/*/**/*.rules",
     "policy/*.rules",
-    "*/*.codexpolicy",
-    *(f"rules/*.{suffix}" for suffix in ("rule", "star", "starlark", "bzl")),
+    "policy/*.codexpolicy",
+    *(f"rules/*.{suffix}" for suffix in ("codexpolicy", "rule", "star", "starlark", "bzl")),
 )
 _READ = ("config.toml", "rules/*.rules")
 
@@ -36,6 +37,13 @@ USER_FILES = (
     REQUIREMENTS,
     MANAGED_CONFIG,
 )
+
+
+def rule_paths(workspace: Workspace, layer: Layer, *, links: bool = False) -> list[str]:
+    """The files that Codex loads; or, with `links`, those that it skips for being links."""
+    found = workspace.find(f"{layer.folder}/rules/?*.rules")
+    files = (path for path in found if not os.path.isdir(workspace.on_disk(path)))
+    return [path for path in files if os.path.islink(workspace.on_disk(path)) == links]
 
 
 def layers(workspace: Workspace) -> tuple[Layer, ...]:

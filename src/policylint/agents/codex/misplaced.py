@@ -4,7 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from policylint.agents.codex import profiles, schema
 from policylint.agents.codex.config import Config, members
-from policylint.agents.codex.locations import REQUIREMENTS, UNREAD_REQUIREMENTS, UNREAD_RULES, Layer
+from policylint.agents.codex.locations import (
+    REQUIREMENTS,
+    UNREAD_REQUIREMENTS,
+    UNREAD_RULES,
+    Layer,
+    rule_paths,
+)
 from policylint.agents.codex.rule_files import guards_in
 from policylint.model.finding import Finding, Related, Remedy, Severity
 from policylint.model.rule import Scope
@@ -38,21 +44,28 @@ _OWN_KEYS = ("profiles", "agents", "tools", "features", "env", "set", "apps", "p
 
 
 def unread_files(workspace: Workspace, layers: Sequence[Layer]) -> Iterator[Finding]:
-    for folder, scope in layers:
-        if scope is Scope.MANAGED:
-            continue
-        for path in sorted(
-            {p for glob in UNREAD_RULES for p in workspace.find(f"{folder}/{glob}")}
-        ):
+    for layer in layers:
+        for path, (message, help) in _unread_paths(workspace, layer).items():
             source = workspace.read(path)
-            if source and "prefix_rule(" in source.text:
-                message = f"Codex reads only `*.rules` files directly in {folder}/rules/"
-                help = "move or rename the file"
+            if source and (path.endswith(".toml") or "prefix_rule" in source.text):
                 yield _finding(source.first_line, message, help, guards_in(source) > 0)
-        if source := workspace.read(f"{folder}/{UNREAD_REQUIREMENTS}"):
-            message = f"Codex reads requirements only from {REQUIREMENTS}"
-            help = "have an administrator install it there, or move its rules to a `.rules` file"
-            yield _finding(source.first_line, message, help, guards_in(source) > 0)
+
+
+def _unread_paths(workspace: Workspace, layer: Layer) -> dict[str, tuple[str, str]]:
+    """Each with what is wrong, and what to do."""
+    linked = "Codex skips a rules file that is a symbolic link", "copy it, or link the whole folder"
+    found = dict.fromkeys(rule_paths(workspace, layer, links=True), linked)
+    if layer.scope is not Scope.MANAGED:
+        message = f"Codex reads only `*.rules` files directly in {layer.folder}/rules/"
+        for glob in UNREAD_RULES:
+            for path in workspace.find(f"{layer.folder}/{glob}"):
+                if not workspace.entries(path):
+                    found[path] = message, "move or rename the file"
+        found[f"{layer.folder}/{UNREAD_REQUIREMENTS}"] = (
+            f"Codex reads requirements only from {REQUIREMENTS}",
+            "have an administrator install it there, or move its rules to a `.rules` file",
+        )
+    return found
 
 
 def unread_keys(config: Config) -> Iterator[Finding]:

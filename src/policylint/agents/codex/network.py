@@ -49,7 +49,7 @@ def _domains(config: Config, settings: Settings) -> Iterator[NetworkRule]:
     own = members(table.get("network", "domains") if table else None)
     shared = members(config.merged.get("features", "network_proxy", "domains"))
     for written, node in (own | shared).items():
-        if written == "*" and node.value == "deny" and settings.profile.network:
+        if written == "*" and node.value == "deny":
             help = "remove it: a host that is not listed is blocked anyway"
             raise ParseError("`*` cannot be denied", node.member_span, help)
         host = re.sub(r"^([^:]*):\d+$", r"\1", written.strip().lower()).rstrip(".")

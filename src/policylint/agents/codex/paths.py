@@ -118,7 +118,8 @@ def _globs(grant: Grant, places: Places) -> tuple[Glob, ...]:
 
 def permitted(entries: list[Rule], kind: Kind) -> Pattern:
     """All that the entries of one kind allow."""
-    allowed, withheld = [], []
+    allowed: list[Pattern] = []
+    withheld: list[Pattern] = []
     for entry in entries:
         if entry.kind is kind and entry.decision is Decision.ALLOW:
             allowed.append(without(entry.pattern, *withheld))

@@ -15,7 +15,7 @@ from policylint.agents.codex.calls import (
     read_call,
 )
 from policylint.agents.codex.lines import spelling
-from policylint.agents.codex.locations import Layer
+from policylint.agents.codex.locations import Layer, rule_paths
 from policylint.model.errors import LimitError, ParseError
 from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.limits import MAX_RULES
@@ -45,8 +45,8 @@ class RuleFiles(NamedTuple):
 def load_rule_files(workspace: Workspace, layers: Sequence[Layer]) -> RuleFiles:
     found = RuleFiles([], [], [], {}, [])
     for layer in layers:
-        for path in workspace.find(f"{layer.folder}/rules/*.rules"):
-            if posixpath.basename(path) != ".rules" and (source := workspace.read(path)):
+        for path in rule_paths(workspace, layer):
+            if source := workspace.read(path):
                 _add(found, source, layer.scope)
     return found
 
@@ -112,7 +112,7 @@ def fault_findings(files: RuleFiles) -> Iterator[Finding]:
     others = " of every file" if len(files.sources) > 1 else ""
     for span, fault in {fault.span: fault for fault in reversed(files.faults)}.items():
         assert span is not None
-        remedies = ()
+        remedies: tuple[Remedy, ...] = ()
         if isinstance(fault, BadValue) and (text := fault.replacement):
             remedies = (Remedy(f"Write {text}", edits=(Edit(span, text),)),)
         yield Finding(
@@ -120,7 +120,7 @@ def fault_findings(files: RuleFiles) -> Iterator[Finding]:
             Severity.ERROR,
             f"{fault.message}, so Codex drops all rules{others}{lost}",
             span,
-            label="Codex stops reading here",
+            label="loses every rule",
             help=fault.help,
             remedies=remedies,
         )

@@ -80,17 +80,22 @@ _CONFIG = {
     "model_verbosity": {"low", "medium", "high"},
     "personality": {"none", "friendly", "pragmatic"},
     "file_opener": {"vscode", "vscode-insiders", "windsurf", "cursor", "none"},
+    "forced_login_method": {"chatgpt", "api"},
+    "cli_auth_credentials_store": {"file", "keyring", "auto", "ephemeral"},
+    "mcp_oauth_credentials_store": {"file", "keyring", "auto", "disabled"},
+    "tui": {"notifications": (bool, list), "status_line": list, "theme": str},
     "history": {"persistence": {"save-all", "none"}},
     "windows": {"sandbox": {"elevated", "unelevated", "mxc"}},
-    "agents": _each(("max_threads", "max_depth"), int),
+    "agents": {"max_threads": int, "max_depth": int, "enabled": bool},
     "skills": {"config": list},
-    **_each(("tools", "tui", "apps", "plugins", "memories", "auto_review"), dict),
+    **_each(("tools", "notice", "feedback", "apps", "plugins", "memories", "auto_review"), dict),
     **_each(("model", "model_reasoning_effort", "review_model", "service_tier"), str),
     **_each(("instructions", "developer_instructions", "model_instructions_file"), str),
     **_each(("model_context_window", "model_auto_compact_token_limit"), int),
     **_each(("project_doc_max_bytes", "tool_output_token_limit"), int),
     **_each(("project_doc_fallback_filenames", "project_root_markers"), [str]),
-    **_each(("allow_login_shell", "hide_agent_reasoning"), bool),
+    **_each(("plan_mode_reasoning_effort", "compact_prompt", "log_dir"), str),
+    **_each(("allow_login_shell", "hide_agent_reasoning", "show_raw_agent_reasoning"), bool),
 }
 _REQUIRED_RULE = {
     "pattern": [{"token": str, "any_of": [str]}],
@@ -120,6 +125,14 @@ def schema_faults(config: Config) -> Iterator[ParseError]:
         yield from _approval_faults(approval)
     for name, server in members(config.merged.get("mcp_servers")).items():
         yield from _transport_faults(name, server)
+    groups = (g for event in _HOOK_EVENTS for g in items(config.merged.get("hooks", event)))
+    for hook in (hook for group in groups for hook in items(group.get("hooks"))):
+        if not hook.get("type"):
+            yield hook.error("a hook needs a `type`", 'add `type = "command"`')
+    yield from _requirement_faults(config)
+
+
+def _requirement_faults(config: Config) -> Iterator[ParseError]:
     rules = config.requirements.get("rules", "prefix_rules")
     for listed in (rules, config.requirements.get("allowed_approval_policies")):
         if listed and listed.value == []:
