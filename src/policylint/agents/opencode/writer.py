@@ -128,7 +128,8 @@ class _File:
         if place and place[0] == path and not self.laxer_follows(container, place[1], decision):
             before = place[1]
         for name in names:
-            if (old := self.at((*path, name))) and name != "*":
+            # An allow of everything stays first, where guards beat it.
+            if (old := self.at((*path, name))) and (name, decision) != ("*", Decision.ALLOW):
                 self.removed.append(old)
             self.added.append(Addition(path, decision.value, name, before))
         return True
