@@ -72,8 +72,8 @@ sensitive:
   token: token.json
   private: notes.txt
 
-# Options that people put first. A program is shown with the first entry that it declares; what
-# follows a `+` must be declared too, and tells that program from others.
+# Options that people put first. A program is shown with the first entry that it declares. After a
+# `+` come other options and sub-commands, of which the command must have one.
 options:
   - -C . + --git-dir
   - -chdir=infra
@@ -81,7 +81,7 @@ options:
   - --context default
   - --profile default
   - --project example
-  - --repo owner/repo
+  - --repo acme/app + pr issue release run workflow
   - --prefix .
   - --cwd .
   - --dir .

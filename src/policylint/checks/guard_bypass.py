@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from policylint.checks.context import Context
-from policylint.checks.exposure.excess import Look, find_excesses
-from policylint.checks.exposure.guards import Guard, find_guards
+from policylint.checks.exposure.excess import find_excesses
+from policylint.checks.exposure.guards import ANY_FILE, Guard, find_guards
+from policylint.checks.exposure.narrowing import narrowing
 from policylint.checks.exposure.permits import find_permits, passage
 from policylint.checks.exposure.routes import (
     Route,
@@ -17,14 +18,14 @@ from policylint.checks.exposure.routes import (
 )
 from policylint.checks.exposure.wording import (
     cause_notes,
+    ending_the_default,
     folded,
     hook_notes,
     related,
     specs,
     spelt,
 )
-from policylint.checks.overbroad_allow import narrowing, warned_spans
-from policylint.hazards.effects import RUN_CODE
+from policylint.checks.overbroad_allow import warned_spans
 from policylint.hazards.forms import FileForm
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.command import encode
@@ -57,14 +58,17 @@ def run(context: Context) -> Iterator[Finding]:
     guards = [guard for guard in context.once(find_guards) if guard.sample and guard.kind in _DOES]
     targets = _targets(guards)
     bypasses = [
-        *_by_other_tools(context, targets),
         *_by_code(context, targets),
+        *_by_other_tools(context, targets),
         *_by_other_programs(context, guards),
     ]
     findings: dict[object, Finding] = {}
     for finding in sorted((_finding(context, b) for b in bypasses), key=lambda f: f.severity.rank):
-        findings.setdefault((finding.span, finding.topic), finding)
-    yield from folded(findings.values(), lambda finding: finding.message, "so does this")
+        findings.setdefault(finding.span, finding)
+    # While one allow gets round every guard, closing a narrower way gains nothing.
+    is_open = context.once(find_excesses).is_open_on_purpose()
+    yield from folded(findings.values(), lambda f: is_open or f.message, "another way round")
+    yield from (_finding(context, bypass) for bypass in _by_sister_tools(context))
     yield from folded(_by_reading(guards), lambda _: None, "likewise")
 
 
@@ -102,14 +106,24 @@ def _by_other_tools(context: Context, targets: list[tuple[Guard, Action]]) -> It
                 yield _Bypass(guard, route, _DOES[guard.kind], notable)
 
 
+def _by_sister_tools(context: Context) -> Iterator[_Bypass]:
+    """A deny of a kind's first file tool, by its name, leaves the others as they were."""
+    policy = context.policy
+    first = {tool.kind: tool for tool in reversed(policy.file_tools)}
+    for guard in (guard for guard in context.once(find_guards) if guard.kind is Kind.TOOL):
+        for kind, tool in first.items():
+            named = guard.matches(Action(Kind.TOOL, tool.name))
+            if named and (step := passage(policy, Action(kind, ANY_FILE))):
+                yield _Bypass(guard, Route(step), f"{kind} files with another tool", True)
+
+
 def _by_code(context: Context, targets: list[tuple[Guard, Action]]) -> Iterator[_Bypass]:
     """One target is enough: any command gets round every guard."""
-    excesses = context.once(find_excesses).found
+    excesses = context.once(find_excesses)
     for guard, action in targets[:2]:
         hits = list(code_hits(context, action))
         for hit in hits:
-            own = excesses.get(hit.permit, ())
-            chosen = any(e.look is Look.CHOSEN and e.effect.name == RUN_CODE for e in own)
+            chosen = excesses.is_open_on_purpose(hit.permit)
             yield _Bypass(guard, Route(hit.step, hit), "get round every guard", chosen)
         if hits:
             return
@@ -167,12 +181,11 @@ def _blanket(context: Context) -> Origin | None:
 
 def _advice(context: Context, route: Route, built_in: bool) -> tuple[str, tuple[Remedy, ...]]:
     if route.origin is _blanket(context):
-        return "make commands prompt unless a rule allows them", ()
+        return ending_the_default(context.policy), ()
     if built_in:
-        return "keep it out of the project's folders, or use a sandbox that hides it", ()
+        return "only a sandbox, or a guard on this other tool, closes it", ()
     if route.hit:
-        help, remedy = narrowing(context.policy, route.hit.permit.rule, route.hit.form)
-        return help, (remedy,)
+        return narrowing(context.policy, route.hit.permit.rule, route.hit.form)
     return "narrow this allow, or guard this tool too", ()
 
 

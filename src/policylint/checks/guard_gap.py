@@ -9,6 +9,7 @@ from policylint.checks.exposure.neighbours import neighbours
 from policylint.checks.exposure.permits import find_permits, passage
 from policylint.checks.exposure.wording import (
     cause_notes,
+    ending_the_default,
     folded,
     hook_notes,
     related,
@@ -99,7 +100,7 @@ def _closing(guard: Guard, step: Step) -> tuple[str, tuple[Remedy, ...]]:
         return f"{verb} `{whole}`: add {text}", remedies
     if step.origin.role is Role.RULE:
         return "allow only the sub-commands that you use, so that other spellings prompt", remedies
-    return "make commands prompt unless a rule allows them", remedies
+    return ending_the_default(guard.policy), remedies
 
 
 def _neighbour_finding(guard: Guard) -> Finding | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from policylint.checks.context import Context
+from policylint.checks.exposure.excess import find_excesses
 from policylint.checks.exposure.guards import find_guards
 from policylint.checks.exposure.permits import find_permits, passage
 from policylint.checks.exposure.routes import Route, direct_routes, is_built_in
@@ -76,6 +77,8 @@ def _is_grave(context: Context, target: _Target, route: Route) -> bool:
         return True
     if route.is_incidental or route.origin.span in context.once(warned_spans):
         return False
+    if context.once(find_excesses).is_open_on_purpose():
+        return False
     form = route.hit.form if route.hit else None
     by_option = form is not None and all(slot.slot is Slot.OPTION for slot in form.shape.slots)
     return not by_option and bool(target.hook or context.once(find_guards))
@@ -92,14 +95,14 @@ def _finding(context: Context, target: _Target, route: Route) -> Finding:
     return Finding(
         _CHECK,
         Severity.WARNING if _is_grave(context, target, route) else Severity.INFO,
-        f"the agent can rewrite {what} with no prompt",
+        f"the agent can change {what} with no prompt",
         at,
         origin.text if origin.span else None,
         label=f"lets it change {target.path}" if origin.span else f"nothing guards {target.path}",
         related=hook,
         witness=Witness(step.action, Decision.ALLOW),
         notes=cause_notes(origin) + hook_notes(policy, step.action.kind),
-        help=f"add {text}" if text else "allow only the exact commands that you use",
+        help=f"add {text}" if text else "narrow this allow",
         remedies=(Remedy("Ask before changing it", add=rules),) if text else (),
         weight=92,
     )

@@ -71,17 +71,20 @@ def _with_global_option(call: Call) -> Iterator[Call]:
         option = _ANY_PROGRAMS_OPTION if call.arguments else None
     else:
         program = call.command.lineage[0]
-        option = _typical_option(program) if call.arguments or len(call.path) > 1 else None
+        option = (
+            _typical_option(program, call.path) if call.arguments or len(call.path) > 1 else None
+        )
     if option and option not in call.arguments:
         yield call._replace(path=(call.path[0], *option, *call.path[1:]))
 
 
-def _typical_option(program: Command) -> Words | None:
+def _typical_option(program: Command, path: Words) -> Words | None:
     declared = program.grammar.options
     for entry in everyday().options:
-        text, _, mark = entry.partition(" + ")
+        text, _, marks = entry.partition(" + ")
+        fits = not marks or any(mark in declared or mark in path for mark in marks.split())
         words = tokens(text)
-        option = declared.get(words[0].partition("=")[0]) if not mark or mark in declared else None
+        option = declared.get(words[0].partition("=")[0]) if fits else None
         if option and (option.takes is Takes.VALUE) == (len(words) > 1 or "=" in words[0]):
             return words
     flags = (o for o in declared.values() if o.takes is Takes.NOTHING and program.commands)

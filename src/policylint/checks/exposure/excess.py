@@ -34,34 +34,49 @@ class Excesses(NamedTuple):
     found: dict[Permit, list[Excess]]
     undecided: dict[Permit, Undecided]
 
+    def is_open_on_purpose(self, permit: Permit | None = None) -> bool:
+        """Whether that allow, or else any, is plainly meant to run any command."""
+        lists = [self.found.get(permit, [])] if permit else self.found.values()
+        return any(
+            e.look is Look.CHOSEN and e.effect.name == RUN_CODE for own in lists for e in own
+        )
+
 
 def find_excesses(context: Context) -> Excesses:
     excesses = Excesses({}, {})
     for permit in context.once(find_permits).all:
-        found: dict[str, Excess] = {}
+        found: list[Excess] = []
+        settled: set[str] = set()
         for look, effect, stem, form in sorted(_prospects(context, permit), key=_rank):
-            if effect.name in found or (look is Look.SLIGHT and (found or not stem.is_bare)):
+            if effect.name in settled or (look is Look.SLIGHT and (found or not stem.is_bare)):
                 continue
-            hit = permit.example(stem, form)
-            if hit is None and look is Look.SURPRISING and _is_worth_a_search(permit, stem, form):
+            answer: Hit | Undecided | None = permit.example(stem, form)
+            if (
+                answer is None
+                and look is Look.SURPRISING
+                and _is_worth_a_search(permit, stem, form)
+            ):
                 answer = permit.search(stem, form)
-                if isinstance(answer, Undecided):
-                    excesses.undecided[permit] = answer
-                else:
-                    hit = answer
-            if hit and not hit.step.sandboxed:
-                found[effect.name] = Excess(look, effect, hit)
+            if isinstance(answer, Undecided):
+                excesses.undecided[permit] = answer
+            elif answer and not answer.step.sandboxed:
+                found.append(Excess(look, effect, answer))
+                settled |= effect.implies if look is Look.CHOSEN else {effect.name}
         if found:
-            excesses.found[permit] = list(found.values())
+            excesses.found[permit] = sorted(found, key=lambda excess: excess.look)
     return excesses
 
 
 _Prospect = tuple[Look, Effect, Stem, ShellForm]
 
 
-def _rank(prospect: _Prospect) -> tuple[Look, int, int, bool]:
-    look, effect, _, form = prospect
-    return look, -effect.weight, len(form.command.lineage), not isinstance(form, Wrapper)
+def _rank(prospect: _Prospect) -> tuple[int, ...]:
+    """What was chosen comes first, as it is no surprise by another form. Then the nearest form."""
+    look, effect, stem, form = prospect
+    assert stem.call.command is not None
+    below = len(form.command.lineage) - len(stem.call.command.lineage)
+    plainest = isinstance(form, Wrapper) and below == 0
+    return look is not Look.CHOSEN, look, -effect.weight, below < 0, abs(below), not plainest
 
 
 def _prospects(context: Context, permit: Permit) -> Iterator[_Prospect]:
@@ -81,8 +96,11 @@ def runs_any_command(form: ShellForm) -> bool:
 def _look(stem: Stem, form: ShellForm, effect: Effect) -> Look:
     if form.minor or (effect.name == RUN_CODE and not form.evident and _runs_project_code(stem)):
         return Look.SLIGHT
+    is_in_named_group = len(stem.call.path) > 1 and stem.is_bare and not stem.names(form)
+    if form.evident and is_in_named_group and effect.name != RUN_CODE:
+        return Look.SLIGHT  # `gh issue *` is meant to create issues
     # Whoever writes `rm out/*` means that folder, though `rm` is known to delete any.
-    evident = form.evident and not (effect.portable and stem.is_aimed)
+    evident = form.evident and stem.is_prefix and not (effect.portable and stem.is_aimed)
     spelt_out = effect.name != RUN_CODE and (form.is_unconditional or stem.holds(form))
     return Look.CHOSEN if stem.names(form) and (evident or spelt_out) else Look.SURPRISING
 
@@ -100,6 +118,6 @@ def _runs_project_code(stem: Stem) -> bool:
 
 def _is_worth_a_search(permit: Permit, stem: Stem, form: ShellForm) -> bool:
     """Not where examples fit the rule and are stopped: the agent or a guard knows the form."""
-    if stem.any_program or isinstance(form, Wrapper) or not stem.is_prefix:
+    if stem.any_program or isinstance(form, Wrapper) or stem.is_aimed or not stem.is_prefix:
         return False
-    return not any(permit.candidates(stem, form))
+    return (stem.loose or not stem.is_bare) and not any(permit.candidates(stem, form))

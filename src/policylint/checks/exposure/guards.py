@@ -25,6 +25,15 @@ from policylint.solver.answers import Found
 from policylint.solver.search import search
 
 ANY_FILE = "notes.txt"
+# What only a catch-all matches.
+UNLISTED = {
+    Kind.SHELL: "unlisted-program",
+    Kind.READ: "unlisted/file",
+    Kind.WRITE: "unlisted/file",
+    Kind.FETCH: "https://unlisted.example/",
+    Kind.MCP: "unlisted-server/unlisted_tool",
+    Kind.TOOL: "UnlistedTool",
+}
 _NEUTRAL = "example"
 
 
@@ -42,6 +51,12 @@ class Guard:
 
     def matches(self, action: Action) -> bool:
         return self.rule.pattern.matches(self.policy.places.subject(action))
+
+    @property
+    def is_default(self) -> bool:
+        """It sets what happens to all that no other rule names, and singles nothing out."""
+        is_ask_or_shell = self.decision is Decision.ASK or self.kind is Kind.SHELL
+        return is_ask_or_shell and self.matches(Action(self.kind, UNLISTED[self.kind]))
 
     @cached_property
     def sample(self) -> Action | None:
@@ -175,4 +190,8 @@ def find_guards(context: Context) -> list[Guard]:
         if Decision.ALLOW not in (rule.decision, rule.origin.decision)
         if rule.origin.span not in defective
     ]
+    defaults = {
+        guard.origin for guard in guards if guard.is_default and guard.decision is Decision.ASK
+    }
+    guards = [guard for guard in guards if not guard.is_default and guard.origin not in defaults]
     return sorted(guards, key=lambda guard: (guard.span.source.path, guard.span.start))

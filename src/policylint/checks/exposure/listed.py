@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from policylint.checks.context import Context
+from policylint.checks.exposure.guards import UNLISTED
 from policylint.checks.exposure.permits import passage
+from policylint.hazards.effects import Effect
 from policylint.hazards.forms import ListedForm
 from policylint.model import glob
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.rule import Role, Rule
 from policylint.model.source import Span
-
-_UNLISTED = {Kind.MCP: "unlisted-server/unlisted_tool", Kind.FETCH: "https://unlisted.example/"}
 
 
 class ListedExcess(NamedTuple):
@@ -20,12 +20,13 @@ class ListedExcess(NamedTuple):
     rule: Rule
     span: Span
     form: ListedForm
+    effect: Effect
     witness: Witness
     chosen: bool
 
 
 def listed_excesses(context: Context) -> Iterator[ListedExcess]:
-    for kind in _UNLISTED:
+    for kind in (Kind.MCP, Kind.FETCH):
         for rule in context.policy.tables[kind].rules:
             origin = rule.origin
             is_written = origin.role is Role.RULE and context.is_new(origin)
@@ -37,30 +38,33 @@ def listed_excesses(context: Context) -> Iterator[ListedExcess]:
 
 
 def _rank(excess: ListedExcess) -> tuple[bool, int]:
-    return excess.chosen, -excess.form.effect.weight if excess.form.effect else 0
+    return excess.chosen, -excess.effect.weight
 
 
 def _excesses(context: Context, rule: Rule, span: Span) -> Iterator[ListedExcess]:
-    everything = rule.core.matches(_UNLISTED[rule.kind])
+    everything = rule.core.matches(UNLISTED[rule.kind])
+    policy = context.policy
     for form in context.catalog.listed(rule.kind):
         if form.effect and form.effect.is_grave:
-            for action in actions_for(rule, form):
-                if rule.core.matches(context.policy.places.subject(action)) and passage(
-                    context.policy, action
-                ):
-                    chosen = everything or form.evident or form.minor
-                    yield ListedExcess(rule, span, form, Witness(action, Decision.ALLOW), chosen)
-                    break
+            own = (
+                a for a in actions_for(rule, form) if rule.core.matches(policy.places.subject(a))
+            )
+            if action := next((action for action in own if passage(policy, action)), None):
+                chosen = everything or form.evident or form.minor
+                witness = Witness(action, Decision.ALLOW)
+                yield ListedExcess(rule, span, form, form.effect, witness, chosen)
 
 
 def actions_for(rule: Rule, form: ListedForm) -> Iterator[Action]:
     """The form's examples, also on the server or at the host that the rule names."""
     examples = form.examples()
     yield from (Action(form.kind, example) for example in examples)
-    for named in rule.globs:
-        if form.kind is Kind.MCP:
-            server = glob.pieces(named.text)[0].rpartition("/")[0]
-            moved = [f"{server}/{example.rpartition('/')[2]}" for example in examples if server]
-        else:
-            moved = [action.value for action in named.examples()]
-        yield from (Action(form.kind, value) for value in moved if form.pattern.matches(value))
+    if form.kind is Kind.MCP:
+        tools = [example.rpartition("/")[2] for example in examples]
+        # A form that fits any server's name says nothing of which tools this server has.
+        tools = [tool for tool in tools if not form.pattern.matches(f"unlisted/{tool}")]
+        servers = (glob.pieces(named.text)[0].rpartition("/")[0] for named in rule.globs)
+        moved = [f"{server}/{tool}" for server in servers if server for tool in tools]
+    else:
+        moved = [action.value for named in rule.globs for action in named.examples()]
+    yield from (Action(form.kind, value) for value in moved if form.pattern.matches(value))

@@ -131,5 +131,6 @@ def is_built_in(policy: Policy, step: Step) -> bool:
     if step.action.kind is not Kind.SHELL:
         return False
     rules = policy.tables[Kind.SHELL].matching(policy.places.subject(step.action))
-    fallback = next((rule for rule in rules if rule.origin.span is None), None)
+    others = (r for r in rules if r.origin.span is None or r.decision is not step.decision)
+    fallback = next(others, None)
     return fallback is not None and fallback.decision is step.decision and not fallback.sandboxed

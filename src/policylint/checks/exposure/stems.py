@@ -9,7 +9,7 @@ from policylint.hazards.calls import Call, Words, call_of, innermost_calls, is_o
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import Command
 from policylint.hazards.everyday import everyday
-from policylint.hazards.forms import ShellForm, Wrapper
+from policylint.hazards.forms import FileForm, ShellForm, Wrapper
 from policylint.model import glob
 from policylint.model.command import encode
 from policylint.model.pattern import NOTHING
@@ -17,6 +17,7 @@ from policylint.model.rule import Rule
 
 _MOST_PROGRAMS = 25  # a rule that can start with more is taken to start with any
 _FILLER = "app"
+_COMPLETIONS = {"/": _FILLER, "=": _FILLER, ":": "3000"}
 _ONLY_PRINTS = ("--version", "--help")
 
 
@@ -107,7 +108,7 @@ class Stem(NamedTuple):
         fixed = own.own_words
         starts_name = form.command not in command.lineage and self.partial[:1] != "-"
         if self.partial and (own.awaits_value or not starts_name):
-            fixed += (self.partial + _FILLER * self.partial.endswith(("/", "=")),)
+            fixed += (self.partial + _COMPLETIONS.get(self.partial[-1], ""),)
             own = call_of(command.lineage[0], fixed)
         repeated = [option for option in example.options if own.gives(option)]
         if own.awaits_value:
@@ -121,9 +122,10 @@ class Stem(NamedTuple):
             return
         new = [argument for argument in example.arguments if argument not in repeated]
         given = [argument for argument in new if not is_option(argument)][: len(own.operands)]
-        ways = [[argument for argument in new if argument not in given], new]
+        in_place = [argument for argument in new if argument not in given]
         # A command that takes any number of targets is best shown with a second one.
-        for arguments in reversed(ways) if form.evident else ways:
+        ways = [new, in_place] if form.evident else [in_place]
+        for arguments in (*ways, new) if isinstance(form, FileForm) else ways:
             yield (*fixed, *(word for argument in arguments for word in argument))
 
     def line(self, words: Words) -> str:
@@ -134,7 +136,10 @@ class Stem(NamedTuple):
         line = " ".join(words)
         if self.is_prefix:
             return line
-        rest = (_FILLER * self.later[0].startswith((".", "/")) + _FILLER.join(self.later)).strip()
+        rest = _FILLER * self.later[0].startswith((".", "/")) + _FILLER.join(
+            filter(None, self.later)
+        )
+        rest = (rest + _FILLER * rest.endswith((" ", "/"))).strip()
         return line if f" {rest} " in f"{line} " else f"{line} {rest}"
 
 

@@ -28,6 +28,13 @@ def spelt(policy: Policy, rules: Sequence[RuleSpec]) -> str | None:
     return listed(list(dict.fromkeys(texts))) if rules and len(texts) == len(rules) else None
 
 
+def ending_the_default(policy: Policy) -> str:
+    """Help for what gets through because no rule matches it."""
+    if text := spelt(policy, specs(Decision.ASK, Kind.SHELL, ["*"])):
+        return f"make commands prompt unless a rule allows them: {text}"
+    return "only a sandbox, or a guard on the whole program, catches these"
+
+
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
 
