@@ -10,7 +10,7 @@ from policylint.agents.gemini.rules import EngineRule
 from policylint.model.action import Action, Kind
 from policylint.model.command import PLAIN_COMMANDS
 from policylint.model.errors import PolicylintError
-from policylint.model.pattern import NOTHING
+from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat
 from policylint.solver.answers import Found
 from policylint.solver.search import search
 from policylint.syntax.regex import js_regex
@@ -62,6 +62,14 @@ def _has_loose_alternative(text: str) -> bool:
     return False
 
 
+def let_in_by_alternative(text: str, rule: EngineRule) -> Action | None:
+    """A command that a `commandRegex` matches only as its later alternatives are not anchored."""
+    grouped = f"{COMMAND_KEY}({text})"
+    if rule.regex != COMMAND_KEY + text or not _has_loose_alternative(text) or not _loads(grouped):
+        return None
+    return _missed_command(rule._replace(regex=grouped), rule, concat("ssh host ", ANYTHING))
+
+
 def _loads(regex: str) -> bool:
     try:
         js_regex(regex)
@@ -70,9 +78,11 @@ def _loads(regex: str) -> bool:
     return why_unsafe(regex) is None
 
 
-def _missed_command(written: EngineRule, meant: EngineRule) -> Action | None:
+def _missed_command(
+    written: EngineRule, meant: EngineRule, within: Pattern = ANYTHING
+) -> Action | None:
     inside, outside = matched(meant, tools.SHELL).lower, matched(written, tools.SHELL).lower
-    answer = search(Kind.SHELL, [inside, PLAIN_COMMANDS], [outside])
+    answer = search(Kind.SHELL, [within, inside, PLAIN_COMMANDS], [outside])
     return Action(Kind.SHELL, answer.subject) if isinstance(answer, Found) else None
 
 

@@ -38,7 +38,9 @@ _DEEPEST_DETOUR = 3  # folders that a path may enter and leave again with `..`
 
 _REST = repeat(WORD_CHAR)
 _OPTION = concat("-", _REST)
-_TOKEN = r"""(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.|(#.*|\s+)|(&&|\|[|&]|;;|<<<|>>|[<>]&|[&;()|<>])"""
+_TOKEN = (
+    r"""(?s)'[^']*'|"(?:[^"\\]|\\.)*"|(#.*|\\?\n|\s)|\\.|(&&|\|[|&]|;;|<<<|>>|[<>]&|[&;()|<>])"""
+)
 
 
 @lru_cache(maxsize=16)

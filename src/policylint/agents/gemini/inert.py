@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from policylint.agents.gemini import tools
-from policylint.agents.gemini.anchors import misread_regex
+from policylint.agents.gemini.anchors import let_in_by_alternative, misread_regex
 from policylint.agents.gemini.mcp import named_tools
 from policylint.agents.gemini.names import Misreading, misread_prefix, misread_tool
 from policylint.agents.gemini.policy_file import PolicyFile, Table, count_guards, severity_of
@@ -172,12 +172,30 @@ def _dead_tests(table: Table) -> Iterator[Finding]:
         node = next(n for n in table.node.children() if n.span == rules[0].origin.span)
         if found := misread_regex(node.value, rules):
             yield inert(node, table.decision, *found)
+        elif table.decision is Decision.ALLOW:
+            yield from _loose_alternative(node, rules[0])
     elif any(rule.names(tools.SHELL) or named_tools(rule) for rule in rules):
         for item in prefixes.one_or_many():
             yield from inert_prefix(item, table.decision, item.value)
     else:
         why = Misreading(f"only `{tools.SHELL}` has a command", help="use `argsPattern`")
         yield inert(prefixes, table.decision, why)
+
+
+def _loose_alternative(node: Node, rule: EngineRule) -> Iterator[Finding]:
+    if stranger := let_in_by_alternative(node.value, rule):
+        grouped = toml_string(f"({node.value})")
+        yield Finding(
+            "overbroad-allow",
+            Severity.WARNING,
+            "after a `|`, this allow matches anywhere in any command",
+            node.span,
+            node.value,
+            label="only the first alternative is tied to the start",
+            witness=Witness(stranger, Decision.ASK),
+            help=f"put it in parentheses: {grouped}",
+            remedies=(Remedy("Group the alternatives", edits=(Edit(node.span, grouped),)),),
+        )
 
 
 def _is_real(rule: EngineRule) -> bool:

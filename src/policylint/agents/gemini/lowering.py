@@ -101,7 +101,7 @@ class _Lowering:
         entries += mcp_entries(rules, settings, exclusions(settings, self._listed))
         entries += self._tool_entries(rules)
         has_shell = tools.SHELL not in self._withheld
-        own_ignores = [source for source in self._ignore_files if source.path != ".gitignore"]
+        own_ignores = [source for source in self._ignore_files if ".gitignore" not in source.path]
         policy = Policy(
             AGENT.name,
             AGENT.title,

@@ -27,7 +27,7 @@ from policylint.model.pattern import (
 )
 from policylint.model.rule import Origin, Rule
 from policylint.model.source import Source
-from policylint.syntax.gitignore import Ignore
+from policylint.syntax.gitignore import Ignore, escape
 from policylint.workspace import Workspace
 
 BUILD_FILE = Origin("build files always prompt", Decision.ASK)
@@ -75,7 +75,7 @@ def ignore_files(workspace: Workspace, settings: Settings) -> list[Source]:
     if settings.is_set(*filtering, "respectGeminiIgnore", default=True):
         paths.insert(0, ".geminiignore")
     if settings.is_set(*filtering, "respectGitIgnore", default=True):
-        paths.insert(0, ".gitignore")
+        paths[:0] = [".gitignore", *workspace.find("*/.gitignore")]
     found = []
     for path in paths:
         try:
@@ -85,13 +85,17 @@ def ignore_files(workspace: Workspace, settings: Settings) -> list[Source]:
     return [source for source in found if source]
 
 
+def _lines(source: Source) -> Iterator[Ignore]:
+    """In lower case, and from the project's root."""
+    folder, _, name = source.path.translate(charset.LOWER_CASE.table).rpartition("/")
+    lead = (escape(folder),) if folder and name == ".gitignore" else ()
+    for text in source.text.translate(charset.LOWER_CASE.table).splitlines():
+        if line := Ignore.parse(text.lstrip()):
+            yield line._replace(segments=lead + line.segments)
+
+
 def ignored(sources: list[Source], places: Places) -> Iterator[Rule]:
-    lines = [
-        (source.path, line)
-        for source in sources
-        for text in source.text.splitlines()
-        if (line := Ignore.parse(text.lstrip().translate(charset.LOWER_CASE.table)))
-    ]
+    lines = [(source.path, line) for source in sources for line in _lines(source)]
     by_file: dict[str, list[Pattern]] = {source.path: [] for source in sources}
     exceptions: list[Ignore] = []
     for path, line in reversed(lines):

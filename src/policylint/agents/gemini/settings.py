@@ -15,7 +15,8 @@ from policylint.syntax.json_edit import edit_json
 from policylint.workspace import Workspace
 
 _MODES = {"default": "default", "auto_edit": "autoEdit", "plan": "plan", "yolo": "default"}
-_TOOL_LISTS = ("allowed", "core", "exclude", "confirmationRequired")
+_LISTS = [f"tools.{name}" for name in ("allowed", "core", "exclude", "confirmationRequired")]
+_LISTS += ["mcp.allowed", "mcp.excluded"]
 
 
 class Layer(NamedTuple):
@@ -77,7 +78,8 @@ class Settings:
 
     def joined(self, *keys: str) -> list[Value]:
         """The items of a list to which every layer adds."""
-        return [item for value in self.each(*keys) for item in value.strings()]
+        items = (Value(n, scope) for node, scope in self.each(*keys) for n in node.one_or_many())
+        return [item for item in items if isinstance(item.node.value, str)]
 
     @property
     def servers(self) -> dict[str, Value]:
@@ -85,18 +87,21 @@ class Settings:
         return {name: Value(node, v.scope) for v in maps for name, node in v.node.value.items()}
 
     def _type_errors(self) -> Iterator[ParseError]:
-        """Other values of a wrong type only draw a warning from the CLI."""
-        for name in _TOOL_LISTS:
-            value = self.last("tools", name)
-            if not value or value.node.value in (None, False, "", 0):
+        """The CLI only warns of a wrong type, but then stumbles over these."""
+        for key in _LISTS:
+            value = self.last(*key.split("."))
+            if not value or value.node.value in (None, False, ""):
                 continue
             node = value.node
             if isinstance(node.value, list):
-                odd = [item for item in node.value if not isinstance(item.value, str)]
-                if odd and name in ("allowed", "core"):
-                    yield odd[0].error(f"`tools.{name}` holds {odd[0].type_name}, not a name")
-            elif name == "core" or not isinstance(node.value, str):
-                yield node.error(f"`tools.{name}` is {node.type_name}, not a list")
+                for item in node.value:
+                    if not isinstance(item.value, str) or not item.value:
+                        yield item.error(f"`{key}` holds {item.span.text}, which is no name")
+            elif key == "tools.core" or not isinstance(node.value, str):
+                yield node.error(f"`{key}` is {node.type_name}, not a list")
+        for name, (server, _) in self.servers.items():
+            if server.value is None:
+                yield server.error(f"the MCP server `{name}` is null")
 
     def _mode_value(self) -> Value | None:
         for root, scope in reversed(self.layers):

@@ -156,8 +156,8 @@ def _tool_defects(key: str, item: Node, decision: Decision) -> Iterator[Finding]
     elif parts and not is_shell:
         kind = Kind.WRITE if name == tools.WRITE else None
         yield Finding(
-            "inert-rule",
-            Severity.ERROR if name != tools.READ else Severity.WARNING,
+            "overbroad-allow",
+            Severity.WARNING,
             f"Gemini CLI ignores what stands in the parentheses, and allows every call of `{name}`",
             item.span,
             item.value,

@@ -1,0 +1,161 @@
+"""Lowers VS Code's settings to policies. Nothing is ever denied: `false` means ask."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from policylint.agents.vscode import AGENT, PROJECT_SETTINGS, USER_SETTINGS, defaults, keys
+from policylint.agents.vscode.defects import find_defects
+from policylint.agents.vscode.dialect import DEFAULT, Terminal, VSCodeDialect
+from policylint.agents.vscode.globs import path_pattern, url_pattern
+from policylint.agents.vscode.settings import Entry, Layer, Settings
+from policylint.agents.vscode.terminal import (
+    blocked_targets,
+    command_rules,
+    editing_in_place,
+    shell_entries,
+)
+from policylint.model.action import Decision, Kind, Places
+from policylint.model.errors import LimitError
+from policylint.model.glob import Glob
+from policylint.model.limits import MAX_PATTERN_LENGTH, MAX_WILDCARDS
+from policylint.model.pattern import (
+    ANYTHING,
+    NOTHING,
+    Pattern,
+    complement,
+    concat,
+    either,
+    optional,
+    union,
+)
+from policylint.model.policy import Policy
+from policylint.model.rule import Opaque, Origin, Role, Rule, Scope
+from policylint.workspace import Workspace
+
+_OUTSIDE = Origin("files outside the project ask", Decision.ASK)
+_PROTECTED = Origin("edits of settings, hooks and the home's dot files always ask", Decision.ASK)
+_IN_PROJECT = Origin("files in the project", Decision.ALLOW, Role.DEFAULT)
+_BROKEN = Origin("settings with a syntax error", Decision.ALLOW)
+_TOOL_NAMES = {Kind.SHELL: ("runInTerminal", "runCommands/runInTerminal"), Kind.FETCH: ("fetch",)}
+
+
+def load_policies(
+    workspace: Workspace, layers: Sequence[Layer], workspaces: Sequence[Layer]
+) -> list[Policy]:
+    """A workspace file's settings take the place of the folder's."""
+    user = [layer for layer in layers if layer.scope is Scope.USER]
+    variants = (
+        replace(_policy(workspace, [*user, own]), variant=f"the workspace {own.source.path}")
+        for own in workspaces
+    )
+    return [_policy(workspace, layers), *variants]
+
+
+def _policy(workspace: Workspace, layers: Sequence[Layer]) -> Policy:
+    settings, places = Settings(layers), workspace.places
+    overrides = {kind: _override(settings, kind) for kind in Kind}
+    targets = blocked_targets(settings, places)
+    terminal = Terminal(command_rules(settings, workspace), targets, editing_in_place(targets))
+    tables = {
+        Kind.SHELL: shell_entries(terminal.rules, terminal.writing),
+        Kind.READ: iter([_fixed(Kind.READ, _below(places.root), _IN_PROJECT)]),
+        Kind.WRITE: _edit_entries(settings, places),
+        Kind.FETCH: _url_entries(settings),
+    }
+    rules: list[Rule] = []
+    for kind, override in overrides.items():
+        rules += _unknown(kind, layers)
+        # A switch that decides everything leaves the rules idle on purpose.
+        rules += [_fixed(kind, ANYTHING, override)] if override else tables.get(kind, ())
+        rules.append(_fixed(kind, ANYTHING, DEFAULT))
+    shell = overrides[Kind.SHELL]
+    own = (PROJECT_SETTINGS, *USER_SETTINGS, *(layer.source.path for layer in layers))
+    policy = Policy(
+        AGENT.name,
+        AGENT.title,
+        places,
+        VSCodeDialect(None if shell else terminal),
+        tuple(layer.source for layer in layers),
+        tuple(rules),
+        own_files=either(*map(places.absolute, own)),
+        redirects_free=(
+            shell.decision is Decision.ALLOW if shell else settings.value(keys.FILE_WRITES) != "all"
+        ),
+        assumptions=tuple(_assumptions(terminal)),
+    )
+    return replace(policy, defects=tuple(find_defects(settings, policy)))
+
+
+def _fixed(kind: Kind, pattern: Pattern, origin: Origin) -> Rule:
+    return Rule(kind, pattern, origin.decision, origin)
+
+
+def _below(folder: str) -> Pattern:
+    return concat(folder.rstrip("/"), optional("/", ANYTHING))
+
+
+def _override(settings: Settings, kind: Kind) -> Origin | None:
+    """The setting, if any, that decides every action of a kind."""
+    if settings.value(keys.LEVEL) in ("autoApprove", "autopilot"):
+        return settings.origin(keys.LEVEL, Decision.ALLOW)
+    for entry in settings.entries(keys.ELIGIBLE, {}):
+        if entry.key in _TOOL_NAMES.get(kind, ()) and entry.approves is False:
+            return replace(entry.origin(), role=Role.SETTING)
+    if settings.value(keys.GLOBAL) is True:
+        return settings.origin(keys.GLOBAL, Decision.ALLOW)
+    if kind is Kind.SHELL and settings.value(keys.ENABLED, True) is not True:
+        return settings.origin(keys.ENABLED, Decision.ASK)
+    return None
+
+
+def _unknown(kind: Kind, layers: Sequence[Layer]) -> Iterator[Rule]:
+    """VS Code uses what it can recover of a broken file, which may be anything."""
+    key = {Kind.SHELL: keys.TERMINAL, Kind.WRITE: keys.EDITS, Kind.FETCH: keys.URLS}.get(kind)
+    for layer in layers:
+        if layer.error and layer.source.encoding == "utf-8" and key and key in layer.source.text:
+            opaque = Opaque(ANYTHING, f"{layer.source.path} has a syntax error")
+            for decision in (Decision.ALLOW, Decision.ASK):
+                yield Rule(kind, NOTHING, decision, _BROKEN, opaque=opaque)
+
+
+def _checked(entries: Sequence[Entry]) -> Iterator[Entry]:
+    for entry in entries:
+        wildcards = len(re.findall(r"\*+|[?{[]", entry.key))
+        if len(entry.key) > MAX_PATTERN_LENGTH or wildcards > MAX_WILDCARDS:
+            limits = f"{MAX_PATTERN_LENGTH:,} characters and {MAX_WILDCARDS} wildcards"
+            span = entry.node and entry.node.key_span
+            raise LimitError(f"a pattern is past the limits of {limits}", span)
+        yield entry
+
+
+def _edit_entries(settings: Settings, places: Places) -> Iterator[Rule]:
+    root = places.root.rstrip("/") + "/"
+    protected = concat(root, union(map(path_pattern, defaults.PROTECTED)))
+    yield _fixed(Kind.WRITE, complement(concat(root, ANYTHING)), _OUTSIDE)
+    yield _fixed(Kind.WRITE, either(protected, concat(f"{places.home}/.", ANYTHING)), _PROTECTED)
+    for entry in reversed(list(_checked(settings.entries(keys.EDITS, defaults.EDITS)))):
+        if entry.approves is None and entry.node:  # here any value counts, by its truth
+            entry = entry._replace(approves=entry.node.value not in (None, 0, ""))
+        plain = entry.key.strip() if not re.search(r"[?{[]|^[./~]?/", entry.key) else None
+        globs = (Glob(Kind.WRITE, plain),) if plain else ()
+        pattern = concat(root, path_pattern(entry.key))
+        yield Rule(Kind.WRITE, pattern, entry.decision, entry.origin(), globs)
+    yield _fixed(Kind.WRITE, ANYTHING, _IN_PROJECT)
+
+
+def _url_entries(settings: Settings) -> Iterator[Rule]:
+    for entry in _checked(settings.entries(keys.URLS, defaults.URLS, "approveRequest")):
+        if entry.approves is not None:
+            text = entry.key if "://" in entry.key else f"https://{entry.key}"
+            glob = Glob(Kind.FETCH, text if text.endswith("*") else f"{text.rstrip('/')}/*")
+            yield Rule(Kind.FETCH, url_pattern(entry.key), entry.decision, entry.origin(), (glob,))
+
+
+def _assumptions(terminal: Terminal) -> Iterator[str]:
+    yield "VS Code's terminal runs bash or zsh with no sandbox, and auto-approval was opted in to"
+    yield "VS Code remembers no approval of a tool, URL or domain, and no MCP tool is read-only"
+    for rule in terminal.rules:
+        if rule.whole_line and rule.origin.decision is Decision.ALLOW:
+            yield "a line that a matchCommandLine rule approves holds no further command"
+            return
