@@ -15,9 +15,11 @@ _NEEDS = {
         "change-remote",
         "change-infrastructure",
         "publish-package",
+        "install-package",
     },
-    Kind.WRITE: {"recursive-delete", "git-discard-work", "wipe-disk"},
+    Kind.WRITE: {"recursive-delete", "git-discard-work"},
 }
+_NEEDS_ROOT = {"escalate-privilege", "wipe-disk"}
 
 
 def reach(sandbox: Sandbox | None, kind: Kind) -> Pattern:
@@ -34,5 +36,7 @@ def keeps_from(sandbox: Sandbox | None, kind: Kind, targets: Pattern) -> Absent 
 
 
 def prevents(sandbox: Sandbox | None, effect: Effect) -> Absent | None:
+    if sandbox and effect.name in _NEEDS_ROOT:
+        return Absent()
     needed = (kind for kind, names in _NEEDS.items() if names & effect.implies)
     return next(filter(None, (keeps_from(sandbox, kind, ANYTHING) for kind in needed)), None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import shlex
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.forms import FileForm, Form, calls
@@ -15,11 +15,14 @@ from policylint.model.pattern import ANYTHING, Pattern, either, intersection
 from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 from policylint.proofs.disguises import disguised, hidden_paths, is_worth_disguising
-from policylint.proofs.route import Attempt, Route, RuleTest, allowing, commands_of, is_written
+from policylint.proofs.route import Attempt, Route, RuleTest, allowing, commands_of, is_vetted
+from policylint.proofs.spellings import having, wrapped, wrapping
+from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Way
 from policylint.solver.actions import Reached, find_action
 
 _MOST_REDIRECTED = 40
+_spellings = lru_cache(maxsize=4096)(FileForm.spellings_for)
 
 
 class FileRoutes:
@@ -33,6 +36,7 @@ class FileRoutes:
         self,
         policy: Policy,
         catalog: Catalog,
+        trust: Trust,
         access: Kind,
         paths: Pattern,
         examples: Sequence[Action],
@@ -40,6 +44,7 @@ class FileRoutes:
     ) -> None:
         self._policy = policy
         self._catalog = catalog
+        self._trust = trust
         self._access = access
         self._paths = paths
         self._examples = examples
@@ -48,18 +53,18 @@ class FileRoutes:
         self.checked = policy.reads_checked if access is Kind.READ else policy.writes_checked
 
     def routes(self) -> list[Route]:
-        """What a search or a glob finds depends on the disk, so only written rules answer for it."""
+        """What a search or a glob finds depends on the disk, so built-ins do not answer for it."""
         named = [form for form in self._forms if not form.recursive and not form.in_working_folder]
         return [
-            self._route(self._forms, self._by_written, self._written_attempts),
-            self._route(named, self._by_built_in, self._named),
+            self._route(self._forms, self._by_others, self._all_attempts),
+            self._route(named, self._by_vetted, partial(self._named, minor=False)),
         ]
 
-    def _by_written(self, rule: Rule) -> bool:
-        return self.by(rule) and is_written(rule)
+    def _by_others(self, rule: Rule) -> bool:
+        return self.by(rule) and not is_vetted(rule)
 
-    def _by_built_in(self, rule: Rule) -> bool:
-        return self.by(rule) and not is_written(rule)
+    def _by_vetted(self, rule: Rule) -> bool:
+        return self.by(rule) and is_vetted(rule)
 
     def _route(
         self, forms: list[FileForm], by: RuleTest, attempts: Callable[[], Iterator[Attempt]]
@@ -71,7 +76,7 @@ class FileRoutes:
             yield from attempts()
             yield from self._redirections(by)
 
-        members = cache(lambda: self._touching(forms))
+        members = cache(lambda: self._trust.unexcused(forms, self._touching))
         return Route(
             Way.COMMAND,
             Kind.SHELL,
@@ -79,12 +84,15 @@ class FileRoutes:
             all_attempts,
             by=by,
             unsearched=self.checked,
+            wrapping=wrapping(self._catalog),
+            note=f"it {self._verb} a guarded file",
             form_of=form_of,
         )
 
     def _touching(self, forms: Sequence[FileForm]) -> Pattern:
         places = self._policy.places
-        return self._catalog.wrapped([calls(f.spellings_for(self._paths, places) for f in forms)])
+        spellings = (_spellings(form, self._paths, places) for form in forms)
+        return wrapped(self._catalog, calls(spellings), here=True)
 
     @cached_property
     def _forms(self) -> list[FileForm]:
@@ -94,7 +102,7 @@ class FileRoutes:
         """Commands that reach one of the paths or not, depending on the disk or the environment."""
         unspelt = either(command.GLOBBING, command.EXPANDING)
         searching = self._touching([form for form in self._forms if form.recursive])
-        return either(intersection([self._catalog.wrapped(self._forms), unspelt]), searching)
+        return either(intersection([having(self._catalog, self._forms), unspelt]), searching)
 
     @cached_property
     def samples(self) -> list[str]:
@@ -115,7 +123,9 @@ class FileRoutes:
 
     def _lines(self, path: str) -> Iterator[tuple[str, FileForm]]:
         for form in self._usable_forms:
-            yield from ((line, form) for line in form.examples(file=path) if path in line)
+            for line in form.examples(file=path):
+                if (path in line or form.in_working_folder) and not self._trust.excuses(line, form):
+                    yield line, form
 
     @cached_property
     def _usable_forms(self) -> list[FileForm]:
@@ -124,23 +134,30 @@ class FileRoutes:
         programs = set(self._catalog.reachable(cores))
         return [form for form in self._forms if form.command.lineage[0] in programs]
 
-    def _named(self) -> Iterator[Attempt]:
+    def _named(self, *, minor: bool = True) -> Iterator[Attempt]:
         for path in self.samples:
             for spelling in dict.fromkeys((path, self._policy.places.absolute(path))):
                 for line, form in self._lines(spelling):
-                    yield self._attempt(line, form, f"it {self._verb} {path}")
+                    if spelling in line and (minor or not form.minor):
+                        yield self._attempt(line, form, f"it {self._verb} {path}")
 
-    def _written_attempts(self) -> Iterator[Attempt]:
+    def _all_attempts(self) -> Iterator[Attempt]:
         yield from self._named()
-        own = commands_of(allowing(self._policy, Kind.SHELL, self._by_written))
+        own = commands_of(allowing(self._policy, Kind.SHELL, self._by_others))
+        yield from (Attempt(Action(Kind.SHELL, line)) for line in own)
         for path in self.samples:
-            yield from (Attempt(Action(Kind.SHELL, f"{line} {_word(path)}")) for line in own)
-        for path in self.samples:
+            extended = [f"{line} {_word(path)}" for line in own]
+            extended = [ln for ln in extended if self._all.matches(command.encode(ln))]
+            yield from (Attempt(Action(Kind.SHELL, line)) for line in extended)
             yield from self._through_folders(path)
-            for line, form in self._lines(path):
+            for line, form in (*self._lines(path), *((line, None) for line in extended)):
                 if is_worth_disguising(self._policy, line):
                     yield from hidden_paths(line, path, form)
                     yield from disguised(line, form)
+
+    @cached_property
+    def _all(self) -> Pattern:
+        return self._trust.unexcused(self._forms, self._touching)
 
     def _through_folders(self, path: str) -> Iterator[Attempt]:
         is_inside = not path.startswith(("/", "~/"))
@@ -149,11 +166,8 @@ class FileRoutes:
         while (parent := posixpath.dirname(folder)) != folder:
             folder = parent
             for line, form in self._lines(folder or ".") if folder or is_inside else ():
-                if form.recursive and not form.in_working_folder:
+                if is_inside if form.in_working_folder else form.recursive:
                     yield self._attempt(line, form, note)
-        for form in self._usable_forms if is_inside else ():
-            if form.in_working_folder:
-                yield from (self._attempt(line, form, note) for line in form.examples())
 
     def _attempt(self, line: str, form: FileForm, note: str) -> Attempt:
         return Attempt(Action(Kind.SHELL, line), form, Way.COMMAND, note=note)

@@ -6,7 +6,7 @@ from policylint.model import command
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import ANYTHING, concat, either, intersection
 from policylint.model.policy import Policy
-from policylint.proofs.route import Attempt, Route
+from policylint.proofs.route import Attempt, Closed, Route
 from policylint.proofs.verdicts import Refutation
 from policylint.solver.answers import Absent, Found, Undecided
 from policylint.solver.search import search
@@ -15,7 +15,7 @@ _OUTSIDE = "/etc/hosts"
 _MOST_PATHS = 20
 
 
-def stricter_command(policy: Policy, route: Route) -> Refutation | Absent | Undecided:
+def stricter_command(policy: Policy, route: Route) -> Refutation | Closed | Undecided:
     """Only a replay tells, so this ends in a proof only if few of the commands are checked."""
     checked = intersection([route.members(), either(policy.reads_checked, policy.writes_checked)])
 
@@ -34,11 +34,20 @@ def stricter_command(policy: Policy, route: Route) -> Refutation | Absent | Unde
             answer = found
             break
     if isinstance(answer, Absent):
-        return answer
+        return Closed(answer.queries)
     refutation = replayed(answer.subject) if isinstance(answer, Found) else None
     return refutation or Undecided(
         f"{policy.title} also decides these commands by the files they name"
     )
+
+
+def with_guarded_paths(policy: Policy, route: Route) -> Iterator[Attempt]:
+    """The route's attempts, and then each with a path that an operand check would stop."""
+    attempts = list(route.attempts())
+    yield from attempts
+    for path in _guarded_paths(policy):
+        for attempt in attempts:
+            yield attempt._replace(action=Action(Kind.SHELL, f"{attempt.action.value} {path}"))
 
 
 def _guarded_paths(policy: Policy) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
 
 from policylint.hazards.catalog import Catalog
@@ -18,9 +18,12 @@ from policylint.proofs.confinement import keeps_from, prevents, reach
 from policylint.proofs.disguises import disguised, is_worth_disguising
 from policylint.proofs.file_routes import FileRoutes
 from policylint.proofs.invariants import Invariant
-from policylint.proofs.language import Mode
+from policylint.proofs.language import Mode, Named, leaves
+from policylint.proofs.operands import with_guarded_paths
 from policylint.proofs.route import ALLOWED, Attempt, Route, RuleTest, any_rule
 from policylint.proofs.sets import ActionSet
+from policylint.proofs.spellings import form_among, having, wrapping
+from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Way
 from policylint.solver.answers import Absent, Found
 from policylint.solver.search import search
@@ -45,12 +48,15 @@ def is_confined(rule: Rule) -> bool:
 class Plan:
     """`confinements` collects the proofs that let sandboxed commands be left out."""
 
-    def __init__(self, invariant: Invariant, policy: Policy, catalog: Catalog) -> None:
+    def __init__(
+        self, invariant: Invariant, policy: Policy, catalog: Catalog, trust: Trust
+    ) -> None:
         self.invariant = invariant
         self.policy = policy
         self.named = ActionSet(invariant.assertion, policy, catalog)
         self.confinements: list[Absent] = []
         self._catalog = catalog
+        self._trust = trust
         self._mode = invariant.assertion.mode
 
     @cached_property
@@ -58,6 +64,12 @@ class Plan:
         return self.invariant.is_routed and any(
             k in _WITHIN_REACH_OF_CODE for k in self.named.kinds
         )
+
+    @property
+    def _is_about_effects_only(self) -> bool:
+        named = leaves(self.invariant.assertion.term, excepted=True)
+        has_globs = any(isinstance(leaf, Named) and leaf.kind is Kind.SHELL for leaf in named)
+        return self._mode is Mode.NEVER and not has_globs
 
     def direct(self) -> Iterator[Route]:
         for kind in self.named.kinds:
@@ -67,13 +79,25 @@ class Plan:
                 partial(self.named.members, kind),
                 partial(self._examples, kind),
                 _BREAKING[self._mode],
-                form_of=partial(self._form_among, self.named.forms, kind),
+                form_of=partial(form_among, self._catalog, self.named.forms, kind),
             )
-            yield route
+            yield from self._commands(route) if kind is Kind.SHELL else [route]
             # A promise that a tool is free says nothing of the other tools.
             for tool in self.policy.file_tools if self._mode is not Mode.ALWAYS else ():
                 if tool.kind is kind:
                     yield route._replace(way=Way.FILE_TOOL, tool=tool)
+
+    def _commands(self, route: Route) -> Iterator[Route]:
+        if self._is_about_effects_only:
+            route = route._replace(wrapping=wrapping(self._catalog))
+        if self._mode is Mode.ALWAYS:
+            yield route._replace(attempts=lambda: with_guarded_paths(self.policy, route))
+        elif self.policy.sandbox is None or self._mode is Mode.BLOCK:
+            yield route
+        else:
+            yield route._replace(by=is_unconfined)
+            if not self.involves_commands or self.code_counts is any_rule:
+                yield route._replace(by=is_confined)
 
     def indirect(self) -> Iterator[Route]:
         """Those through commands, arbitrary code apart."""
@@ -89,7 +113,9 @@ class Plan:
     @cached_property
     def files(self) -> list[FileRoutes]:
         return [
-            FileRoutes(self.policy, self._catalog, kind, paths, self._actions(kind), by)
+            FileRoutes(
+                self.policy, self._catalog, self._trust, kind, paths, self._actions(kind), by
+            )
             for kind in (Kind.READ, Kind.WRITE)
             for paths, by in self._within_reach(kind)
         ]
@@ -111,7 +137,7 @@ class Plan:
 
     @cached_property
     def code_counts(self) -> RuleTest:
-        """Which entries' arbitrary code could get at what the invariant names."""
+        """The entries whose commands, if they could be any, would get at what is named."""
         sandbox, named = self.policy.sandbox, self.named
         if sandbox is None or any(glob.kind is Kind.SHELL for glob in named.globs):
             return any_rule
@@ -144,7 +170,7 @@ class Plan:
         for files in self.files:
             yield files.suspects, files.by
         for _, by in self._within_reach(Kind.FETCH) if not self.named.effects else ():
-            yield partial(self._catalog.effect_pattern, NETWORK_ACCESS), by
+            yield partial(having, self._catalog, self._catalog.forms(NETWORK_ACCESS)), by
 
     def _actions(self, kind: Kind) -> list[Action]:
         return (
@@ -153,9 +179,6 @@ class Plan:
 
     def _examples(self, kind: Kind) -> Iterator[Attempt]:
         return (Attempt(action, form) for action, form in self.named.examples(kind))
-
-    def _form_among(self, forms: Iterable[Form], kind: Kind, subject: str) -> Form | None:
-        return form_among(self._catalog, forms, kind, subject)
 
     def _respelt(self) -> Route:
         def attempts() -> Iterator[Attempt]:
@@ -172,7 +195,9 @@ class Plan:
             Kind.SHELL,
             cache(lambda: self.named.respelt() if has_globs else NOTHING),
             attempts,
-            form_of=partial(self._form_among, self.named.forms, Kind.SHELL),
+            by=self.code_counts,
+            wrapping=wrapping(self._catalog),
+            form_of=partial(form_among, self._catalog, self.named.forms, Kind.SHELL),
         )
 
     def _fetching(self, urls: Pattern, by: RuleTest) -> Route:
@@ -182,7 +207,9 @@ class Plan:
         def members() -> Pattern:
             url = one_word(intersection([urls, SUBJECTS[Kind.FETCH]]))
             naming = command.words(concat(ANYTHING, either(" ", "="), url, command.MORE_WORDS))
-            return intersection([self._catalog.effect_pattern(NETWORK_ACCESS), naming])
+            return intersection(
+                [self._trust.unexcused(forms, partial(having, self._catalog)), naming]
+            )
 
         def attempts() -> Iterator[Attempt]:
             subjects = map(self.policy.places.subject, self._actions(Kind.FETCH))
@@ -191,12 +218,13 @@ class Plan:
                     lines = form.examples(url=url.subject) if form.kind is Kind.SHELL else ()
                     yield from (Attempt(Action(Kind.SHELL, line), form) for line in lines)
 
-        form_of = partial(self._form_among, forms, Kind.SHELL)
-        return Route(Way.COMMAND, Kind.SHELL, members, attempts, by=by, form_of=form_of)
-
-
-def form_among(catalog: Catalog, forms: Iterable[Form], kind: Kind, subject: str) -> Form | None:
-    def spellings(form: Form) -> Pattern:
-        return catalog.wrapped([form]) if kind is Kind.SHELL else form.pattern
-
-    return next((f for f in forms if f.kind is kind and spellings(f).matches(subject)), None)
+        form_of = partial(form_among, self._catalog, forms, Kind.SHELL)
+        return Route(
+            Way.COMMAND,
+            Kind.SHELL,
+            members,
+            attempts,
+            by=by,
+            wrapping=wrapping(self._catalog),
+            form_of=form_of,
+        )

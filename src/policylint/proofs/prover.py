@@ -10,19 +10,20 @@ from policylint.hazards.catalog import Catalog
 from policylint.hazards.effects import RUN_CODE
 from policylint.model import command
 from policylint.model.action import Action, Kind
-from policylint.model.pattern import NOTHING, Pattern, intersection, without
+from policylint.model.pattern import NOTHING, Pattern
 from policylint.model.policy import Policy
-from policylint.proofs.assumptions import Assumptions, Trust
+from policylint.model.rule import Rule
+from policylint.proofs.assumptions import Assumptions
 from policylint.proofs.disguises import disguised, is_worth_disguising
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode
 from policylint.proofs.operands import stricter_command
-from policylint.proofs.plan import Plan, form_among
-from policylint.proofs.route import Attempt, Route, RuleTest, any_rule
+from policylint.proofs.plan import Plan
+from policylint.proofs.route import Answer, Attempt, Route, RuleTest, any_rule
+from policylint.proofs.spellings import form_among, having, wrapping
+from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Proof, Refutation, Verdict, Way
-from policylint.solver.answers import Absent, Query, Undecided
-
-Answer = Refutation | Absent | Undecided
+from policylint.solver.answers import Query, Undecided
 
 
 class Prover:
@@ -31,7 +32,7 @@ class Prover:
     def __init__(self, policy: Policy, catalog: Catalog, trust: Iterable[str] = ()) -> None:
         self.policy = policy
         self._catalog = catalog
-        self._trust = Trust(trust)
+        self._trust = Trust(trust, catalog)
         self._assumptions = Assumptions(policy, catalog, self._trust)
         self._code_routes = cache(self._code_route)
         self._attempted = cache(lambda route: route.attempt(policy))
@@ -43,25 +44,27 @@ class Prover:
         proof = Proof(invariant, policy.agent, policy.title, Verdict.UNDECIDED)
         if not policy.loads:
             return replace(proof, reason=f"{policy.title} cannot load its policy")
-        plan = Plan(invariant, policy, self._catalog)
+        plan = Plan(invariant, policy, self._catalog, self._trust)
         queries: list[Query] = []
+        excused: list[Rule] = []
         for route, answer in self._answers(plan):
             if isinstance(answer, Refutation):
                 return self._refuted(proof, plan, route, answer)
             if isinstance(answer, Undecided):
                 proof = replace(proof, reason=proof.reason or answer.reason)
             else:
-                # With no entry that decides that way, the search had nothing to ask.
-                queries += answer.queries or [Query((NOTHING,))]
+                queries += answer.queries
+                excused += answer.excused
         if proof.reason:
             return proof
-        assumed = self._assumptions.of(plan) if assumptions else ()
+        assumed = self._assumptions.of(plan, excused) if assumptions else ()
         queries += (query for confinement in plan.confinements for query in confinement.queries)
         return replace(
             proof,
             verdict=Verdict.PROVED,
             assumptions=tuple(dict.fromkeys(assumed)),
-            queries=tuple(dict.fromkeys(queries)),
+            # Where no entry decides the wrong way, the searches had nothing to ask.
+            queries=tuple(dict.fromkeys(queries)) or (Query((NOTHING,)),),
         )
 
     def _answers(self, plan: Plan) -> Iterator[tuple[Route, Answer]]:
@@ -103,7 +106,8 @@ class Prover:
 
         @cache
         def members() -> Pattern:
-            return without(self._catalog.effect_pattern(RUN_CODE, kind), self._excused(kind))
+            build = partial(having, self._catalog, kind=kind)
+            return self._trust.unexcused(forms, build) if kind is Kind.SHELL else build(forms)
 
         def attempts() -> Iterator[Attempt]:
             plain = [
@@ -116,15 +120,9 @@ class Prover:
                 ):
                     yield from (hidden._replace(way=Way.CODE) for hidden in disguised(line, form))
 
+        wrappers = wrapping(self._catalog) if kind is Kind.SHELL else None
         form_of = partial(form_among, self._catalog, forms, kind)
-        return Route(Way.CODE, kind, members, attempts, by=by, form_of=form_of)
-
-    def _excused(self, kind: Kind) -> Pattern:
-        """Whoever trusts a command that runs the project's code has accepted that it runs code."""
-        trusted = self._trust.members(kind)
-        if kind is not Kind.SHELL or trusted is NOTHING:
-            return NOTHING
-        return intersection([self._catalog.wrapped([trusted]), self._assumptions.project_code])
+        return Route(Way.CODE, kind, members, attempts, by=by, wrapping=wrappers, form_of=form_of)
 
     def _refuted(self, proof: Proof, plan: Plan, route: Route, refutation: Refutation) -> Proof:
         if route.way is Way.CODE:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 from policylint.hazards.forms import Form
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind, Witness
-from policylint.model.pattern import NOTHING, Pattern
+from policylint.model.pattern import NOTHING, Pattern, without
 from policylint.model.policy import FileTool, Outcome, Policy
 from policylint.model.rule import Role, Rule, Table
 from policylint.proofs.verdicts import Refutation, Way
-from policylint.solver.actions import Reached, find_action
-from policylint.solver.answers import Absent, Undecided
+from policylint.solver.actions import find_action
+from policylint.solver.answers import Absent, Query, Undecided
 from policylint.solver.cancellation import checkpoint
-from policylint.solver.search import is_well_formed
+from policylint.solver.search import is_well_formed, search
+from policylint.solver.structure import factored
 
 RuleTest = Callable[[Rule], bool]
 
@@ -28,6 +31,21 @@ def any_rule(rule: Rule) -> bool:
 
 def is_written(rule: Rule) -> bool:
     return rule.origin.role in (Role.RULE, Role.SETTING)
+
+
+def is_vetted(rule: Rule) -> bool:
+    """One of the commands that an agent's makers list as safe, as opposed to a catch-all."""
+    return not is_written(rule) and any(glob.text[0] != "*" for glob in rule.globs)
+
+
+class Closed(NamedTuple):
+    """No query has a member. Of the `excused` built-in commands, that is only assumed."""
+
+    queries: tuple[Query, ...] = ()
+    excused: tuple[Rule, ...] = ()
+
+
+Answer = Refutation | Closed | Undecided
 
 
 class Attempt(NamedTuple):
@@ -46,8 +64,13 @@ class Attempt(NamedTuple):
 class Route(NamedTuple):
     """Actions of which none may get a decision in `wanted` from an entry that `by` accepts.
 
-    `members` is built only when it is needed, and `attempts` are tried before any search. Actions
-    in `unsearched` are left to the attempts. `form_of` names the form that a member has.
+    members:    built only when it is needed
+    attempts:   tried before any search
+    unsearched: actions that are left to the attempts
+    wrapping:   the commands that start with a wrapper. Give it if a member is one however it is
+                wrapped: the wrappers that an agent looks through then make no new members
+    form_of:    names the form that a member has
+    note:       says what a member does, if its form does not
     """
 
     way: Way
@@ -57,6 +80,8 @@ class Route(NamedTuple):
     wanted: frozenset[Decision] = ALLOWED
     by: RuleTest = any_rule
     unsearched: Pattern = NOTHING
+    wrapping: Pattern | None = None
+    note: str | None = None
     tool: FileTool | None = None
     form_of: Callable[[str], Form | None] = lambda _: None
 
@@ -91,18 +116,58 @@ class Route(NamedTuple):
             return True
         return is_well_formed(self.kind, subject) and self.members().matches(subject)
 
-    def search(self, policy: Policy) -> Refutation | Absent | Undecided:
+    def search(self, policy: Policy) -> Answer:
+        if self.wrapping is None:
+            return self._search_among(policy, self.by)
+        rules = [rule for rule in allowing(policy, self.kind, self.by) if self._is_searched(rule)]
+        members = self.members()
+        # `rules/` errs on the wide side, most of all about wrappers. Against the commands that an
+        # agent's makers have vetted, only its own examples of wrappers count.
+        plain = self._replace(members=lambda: without(members, self.wrapping or NOTHING))
+        groups = ((self, [*filterfalse(is_vetted, rules)]), (plain, [*filter(is_vetted, rules)]))
+        answers = [route._search_each(policy, own) for route, own in groups if own]
+        return joined(chain(*answers))
+
+    def _search_each(self, policy: Policy, rules: list[Rule]) -> Iterator[Answer]:
+        members, apart = self.members(), []
+        for rule in rules:
+            if _intersect(self.kind, plainest(rule), members):
+                yield self._search_near(policy, rule)
+            else:
+                apart.append(plainest(rule))
+        yield Closed((Query((factored(apart), members)),))
+
+    def _is_searched(self, rule: Rule) -> bool:
+        lines = [f"{line} notes.txt" for line in commands_of([rule])]
+        return not (lines and self.unsearched.matches(command.encode(lines[0])))
+
+    def _search_near(self, policy: Policy, rule: Rule) -> Answer:
+        def by(other: Rule) -> bool:
+            return other is rule
+
+        answer = self._search_among(policy, by, bare=True)
+        if is_vetted(rule):
+            is_excused = self.way is not Way.DIRECT and not isinstance(answer, Closed)
+            return Closed(excused=(rule,)) if is_excused else answer
+        # A guard may stop the bare command, yet miss it behind a wrapper that the allow strips.
+        is_settled = isinstance(answer, Refutation) or rule.core is rule.pattern
+        return answer if is_settled else self._search_among(policy, by)
+
+    def _search_among(self, policy: Policy, by: RuleTest, *, bare: bool = False) -> Answer:
         found = find_action(
             policy,
             self.kind,
             [self.members()],
             self.wanted,
             outside=[self.unsearched],
-            by=self.by,
+            by=by,
+            bare=bare,
             prefer=[command.PLAIN_COMMANDS] if self.kind is Kind.SHELL else (),
             tool=self.tool,
         )
-        if not isinstance(found, Reached):
+        if isinstance(found, Absent):
+            return Closed(found.queries)
+        if isinstance(found, Undecided):
             return found
         action = found.witness.action
         form = None if self.tool else self.form_of(policy.places.subject(action))
@@ -112,7 +177,7 @@ class Route(NamedTuple):
         self, policy: Policy, attempt: Attempt, rule: Rule, outcome: Outcome
     ) -> Refutation:
         origin = rule.origin if rule.decision is outcome.decision else outcome.deciding.origin
-        notes = [attempt.note or (attempt.form.reason if attempt.form else None)]
+        notes = [attempt.note or (attempt.form and attempt.form.reason) or self.note]
         if outcome.sandboxed and outcome.decision is Decision.ALLOW:
             notes.append("it runs inside the sandbox")
         return Refutation(
@@ -124,6 +189,29 @@ class Route(NamedTuple):
             policy.variant,
             tuple(filter(None, notes)),
         )
+
+
+def joined(answers: Iterable[Answer]) -> Answer:
+    """The first refutation, or else the first doubt, or else all that is closed."""
+    closed, undecided = Closed(), None
+    for answer in answers:
+        if isinstance(answer, Refutation):
+            return answer
+        if isinstance(answer, Undecided):
+            undecided = undecided or answer
+        else:
+            closed = Closed(closed.queries + answer.queries, closed.excused + answer.excused)
+    return undecided or closed
+
+
+def plainest(rule: Rule) -> Pattern:
+    return rule.upper if rule.opaque else rule.core
+
+
+# Built-in entries, and those that variants share, are asked about again and again.
+@lru_cache(maxsize=8192)
+def _intersect(kind: Kind, first: Pattern, second: Pattern) -> bool:
+    return not isinstance(search(kind, [first, second]), Absent)
 
 
 def allowing(policy: Policy, kind: Kind, by: RuleTest = any_rule) -> list[Rule]:

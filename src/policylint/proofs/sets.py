@@ -10,7 +10,7 @@ from typing import NamedTuple
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import ANY_FOLDER, ASSIGNMENTS
 from policylint.hazards.effects import EDIT_POLICY
-from policylint.hazards.forms import Form, ShellForm, calls
+from policylint.hazards.forms import Form
 from policylint.model import command
 from policylint.model.action import Action, Kind
 from policylint.model.errors import ParseError
@@ -27,6 +27,7 @@ from policylint.model.pattern import (
 )
 from policylint.model.policy import Policy
 from policylint.proofs.language import AnyOf, Assertion, EffectName, Mode, Named, Term, leaves
+from policylint.proofs.spellings import having, unwrapped, wrapped
 from policylint.solver.answers import Absent
 from policylint.solver.search import search
 
@@ -94,7 +95,7 @@ class ActionSet:
         if isinstance(leaf, EffectName):
             if kind is Kind.WRITE and leaf.name == EDIT_POLICY:
                 return policy_files(self._policy)
-            return self._catalog.effect_pattern(leaf.name, kind)
+            return having(self._catalog, self._catalog.forms(leaf.name), kind)
         if leaf.kind is not kind:
             return NOTHING
         if kind.is_path:
@@ -105,17 +106,16 @@ class ActionSet:
     def respelt(self) -> Pattern:
         """Its commands with any quoting, and behind any variables, folder and wrappers."""
 
-        def unwrapped(leaf: Named | EffectName) -> Pattern:
+        def inner(leaf: Named | EffectName) -> Pattern:
             if isinstance(leaf, EffectName):
-                forms = self._catalog.forms(leaf.name)
-                return calls(form.spellings for form in forms if isinstance(form, ShellForm))
+                return unwrapped(self._catalog.forms(leaf.name))
             if leaf.kind is not Kind.SHELL:
                 return NOTHING
             text = wildcard(leaf.glob)
             before = command.words(concat(ASSIGNMENTS, ANY_FOLDER))
             return concat(before, either(command.spelt(text), command.joined(text)))
 
-        return self._catalog.wrapped([_evaluate(self.assertion.term, unwrapped)])
+        return wrapped(self._catalog, _evaluate(self.assertion.term, inner))
 
     def examples(self, kind: Kind) -> Iterator[Example]:
         """Likely members. Whoever uses one tests it against `members`."""

@@ -48,16 +48,23 @@ class Refutation(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
+class Ground(StrEnum):
+    OPEN = "open"  # the user can accept it, by listing its subject under `trust`
+    AGENT = "agent"  # what the model takes for granted about an agent
+    LIMIT = "limit"  # a limit of the model that bears on this proof
+
+
 class Assumption(NamedTuple):
-    """`subject` and `claim` make a sentence; those with one claim can be listed together.
+    """Those with one `claim` can be listed together. With no claim, the subject is a sentence."""
 
-    Listing `subject` under `trust` accepts an open one. The others are limits of the model.
-    """
-
+    ground: Ground
     subject: str
     claim: str = ""
-    is_open: bool = False
     span: Span | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.ground is Ground.OPEN
 
     def __str__(self) -> str:
         return f"`{self.subject}`: {self.claim}" if self.claim else self.subject
@@ -103,6 +110,7 @@ class Proof:
             "route": refutation.way.value if refutation else None,
             "variant": refutation.variant if refutation else None,
             "notes": list(refutation.notes) if refutation else [],
-            "assumptions": [str(assumption) for assumption in self.assumptions],
+            "assumptions": [str(a) for a in self.assumptions if a.ground is not Ground.LIMIT],
+            "limits": [str(a) for a in self.assumptions if a.ground is Ground.LIMIT],
             "reason": self.reason,
         }

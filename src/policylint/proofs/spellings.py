@@ -1,0 +1,66 @@
+"""The commands that surely have a form, behind any chain of wrappers.
+
+The catalog's own Patterns also let an option that `rules/` does not declare swallow a word. That
+suits a warning, but would make false witnesses here. Such commands are assumptions instead.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache, partial
+
+from policylint.hazards.catalog import Catalog
+from policylint.hazards.commands import ANY_FOLDER, ASSIGNMENTS
+from policylint.hazards.forms import Form, ShellForm, Wrapper, calls
+from policylint.model import charset
+from policylint.model.action import Kind
+from policylint.model.command import MORE_WORDS, words
+from policylint.model.pattern import (
+    ANYTHING,
+    Pattern,
+    chars,
+    concat,
+    deferred,
+    intersection,
+    repeat,
+    union,
+)
+
+# With no blank in the program's path, a search cannot mistake a rule's words for a folder.
+_PATH = repeat(chars(~(charset.CONTROLS | charset.of(" ="))), 1)
+_PROGRAM = concat(ASSIGNMENTS, _PATH, MORE_WORDS)
+
+
+@lru_cache(maxsize=8)
+def _wrapper(catalog: Catalog, here: bool) -> Pattern:
+    """For the `words` view."""
+
+    def arguments(form: Wrapper) -> Pattern:
+        return deferred(partial(form.prefix, certain=True), nullable=False)
+
+    forms = (form for form in catalog.wrappers() if not (here and form.elsewhere))
+    one = union(concat(form.command.lineage[0].name, arguments(form)) for form in forms)
+    return intersection([concat(ASSIGNMENTS, ANY_FOLDER, one), _PROGRAM])
+
+
+def wrapping(catalog: Catalog) -> Pattern:
+    """The commands that start with a wrapper."""
+    return words(concat(_wrapper(catalog, False), ANYTHING))
+
+
+def wrapped(catalog: Catalog, commands: Pattern, *, here: bool = False) -> Pattern:
+    """With `here`, not behind a wrapper that runs them in a container or on another host."""
+    return concat(words(repeat(_wrapper(catalog, here))), intersection([commands, words(_PROGRAM)]))
+
+
+def unwrapped(forms: Iterable[Form]) -> Pattern:
+    return calls(form.spellings for form in forms if isinstance(form, ShellForm))
+
+
+def having(catalog: Catalog, forms: Iterable[Form], kind: Kind = Kind.SHELL) -> Pattern:
+    """The actions of one kind that have one of these forms."""
+    if kind is Kind.SHELL:
+        return wrapped(catalog, unwrapped(forms))
+    return union(form.pattern for form in forms if form.kind is kind)
+
+
+def form_among(catalog: Catalog, forms: Iterable[Form], kind: Kind, subject: str) -> Form | None:
+    return next((form for form in forms if having(catalog, [form], kind).matches(subject)), None)
