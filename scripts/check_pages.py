@@ -17,10 +17,11 @@ _GENERATED = "<!-- Generated from rules/checks/ by `python -m scripts.check_page
 
 
 def shown(heading: str, files: dict[str, str]) -> list[str]:
-    return [
-        f"{heading}, in `{path}`:\n\n```{_LANGUAGES.get(Path(path).suffix, '')}\n{text.rstrip()}\n```"
-        for path, text in files.items()
-    ]
+    blocks = []
+    for path, text in files.items():
+        language = _LANGUAGES.get(Path(path).suffix, "")
+        blocks += [f"{heading}, in `{path}`:", f"```{language}\n{text.rstrip()}\n```"]
+    return blocks
 
 
 def page_text(page: Page) -> str:

@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,9 +53,12 @@ def ask_engine(agent: str, cases: list[tuple[dict[str, str], Action]]) -> list[d
         sys.exit("set POLICYLINT_ENGINES to the folder that holds the engines' node_modules")
     lines = (json.dumps({"agent": agent, "files": f, "action": a.to_json()}) for f, a in cases)
     oracle = [sys.executable, SHARED / "oracles" / f"{agent}.py"]
-    done = subprocess.run(
-        oracle, input="\n".join(lines), text=True, stdout=subprocess.PIPE, check=True
-    )
+    with tempfile.TemporaryFile("w+") as cases_file:  # one oracle cannot read from a pipe
+        cases_file.write("\n".join(lines))
+        cases_file.seek(0)
+        done = subprocess.run(
+            oracle, stdin=cases_file, text=True, stdout=subprocess.PIPE, check=True
+        )
     return [json.loads(line) for line in done.stdout.split("\n") if line.strip()]
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from policylint.agents import agent_named, all_agents
+from policylint.agents import AGENT_NAMES, agent_named, all_agents
 from policylint.agents.base import Agent
 from policylint.config import Config, load_config
 from policylint.model.action import Action
@@ -180,7 +180,15 @@ class Project:
         from policylint.proofs.prove import prove
 
         self.require_policy()
-        proofs = prove(self.policies, self.catalog, self.config, self.workspace, assertions, strict)
+        proofs = prove(
+            self.policies,
+            self.catalog,
+            self.config,
+            self.workspace,
+            assertions,
+            strict,
+            AGENT_NAMES,
+        )
         return replace(proofs, secrets=self.secrets)
 
 

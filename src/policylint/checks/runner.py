@@ -68,9 +68,8 @@ def rank(finding: Finding) -> tuple[int, int, int, str, int]:
 def _contained(check: str, context: Context, failures: list[str]) -> Iterator[Finding | Unsettled]:
     """A bug in one check must not hide what the others find."""
     try:
-        if check in _DEFECTS:
-            yield from (defect for defect in context.policy.defects if defect.check == check)
-        elif find_spec(f"{__package__}.{check.replace('-', '_')}"):
+        yield from (defect for defect in context.policy.defects if defect.check == check)
+        if check not in _DEFECTS and find_spec(f"{__package__}.{check.replace('-', '_')}"):
             yield from import_module(f"{__package__}.{check.replace('-', '_')}").run(context)
     except (PolicylintError, Cancelled):
         raise

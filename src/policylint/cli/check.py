@@ -114,8 +114,6 @@ def _print_report(
     elif arguments.format == "json":
         options.print_json(report.at_least(lowest).to_json())
     else:
-        from policylint.report.ci import render_for_ci
-
-        print(render_for_ci(report.at_least(lowest), arguments.format, base))
+        options.print_for_ci(report.at_least(lowest), arguments.format, base)
     failing = report.at_least(Severity(arguments.fail_on or lowest)).findings
     return options.FAILED if failing else options.CLEAN

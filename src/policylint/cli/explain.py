@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from policylint.cli import options
 from policylint.model.action import Action, Kind
-from policylint.model.errors import PolicylintError
 from policylint.report.explain_text import render_explanation
 
 
@@ -23,7 +22,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    action = _action(arguments)
+    kind = next(kind for kind in Kind if getattr(arguments, kind) is not None)
+    action = Action.typed(kind, getattr(arguments, kind))
     project = options.open_project(arguments.project, arguments)
     if not arguments.agent:
         project.require_policy()
@@ -33,15 +33,3 @@ def run(arguments: Namespace) -> int:
     else:
         print(render_explanation(explanation, options.stdout_style(explanation.secrets)))
     return options.CLEAN
-
-
-def _action(arguments: Namespace) -> Action:
-    kind = next(kind for kind in Kind if getattr(arguments, kind) is not None)
-    value: str = getattr(arguments, kind)
-    if not value.strip():
-        raise PolicylintError("the action is empty")
-    if kind is Kind.MCP and not all(value.rpartition("/")):
-        raise PolicylintError(f"--mcp takes SERVER/TOOL, not {value!r}")
-    if kind is Kind.FETCH and "://" not in value:
-        raise PolicylintError(f"--fetch takes a URL, such as https://{value}")
-    return Action(kind, value)

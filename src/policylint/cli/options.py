@@ -1,16 +1,22 @@
 """Options and output that several commands share."""
 
-import json
+from __future__ import annotations
+
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from policylint.agents import AGENT_NAMES
 from policylint.model.secrets import Secrets
 from policylint.model.source import Json
 from policylint.project import Project
+from policylint.report.json_text import json_text
 from policylint.report.style import Style
 from policylint.targets import Target, resolve_target
+
+if TYPE_CHECKING:
+    from policylint import CheckReport, Diff, Proofs
 
 CLEAN, FAILED, COULD_NOT_RUN, UNDECIDED = 0, 1, 2, 3
 CI_FORMATS = ("sarif", "github", "markdown")
@@ -54,5 +60,10 @@ def stdout_style(secrets: Secrets | None = None) -> Style:
 
 
 def print_json(data: Json) -> None:
-    # `##[` would be a command to a CI runner that shows this output.
-    print(json.dumps(data, indent=2).replace("##", "#\\u0023"))
+    print(json_text(data))
+
+
+def print_for_ci(result: CheckReport | Proofs | Diff, format: str, root: str) -> None:
+    from policylint.report.ci import render_for_ci
+
+    print(render_for_ci(result, format, root))

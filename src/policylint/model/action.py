@@ -59,6 +59,17 @@ class Action(NamedTuple):
     path: str | None = None
 
     @classmethod
+    def typed(cls, kind: Kind, value: str) -> Action:
+        """An action that a person entered, which may be a slip."""
+        if not value.strip():
+            raise PolicylintError("the action is empty")
+        if kind is Kind.MCP and not all(value.rpartition("/")):
+            raise PolicylintError(f"an MCP tool is written SERVER/TOOL, not {value!r}")
+        if kind is Kind.FETCH and "://" not in value:
+            raise PolicylintError(f"expected a URL, such as https://{value}")
+        return cls(kind, value)
+
+    @classmethod
     def from_json(cls, data: Mapping[str, object]) -> Action:
         kind = data.get("kind")
         if not isinstance(kind, str) or kind not in _FIELDS:

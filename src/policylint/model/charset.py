@@ -1,6 +1,6 @@
 """Sets of characters as integers: bit n stands for code point n, and `~s` is the complement."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from string import ascii_lowercase, ascii_uppercase
 
 CharSet = int
@@ -28,11 +28,23 @@ def between(first: str, last: str) -> CharSet:
 def ranges(members: CharSet) -> Iterator[tuple[int, int]]:
     """The inclusive ranges of code points, in order."""
     while members:
-        lowest = members & -members
-        members += lowest  # the carry clears one run of ones, and sets the bit after it
+        start = members & -members
+        members += start  # the carry clears one run of ones, and sets the bit after it
         end = members & -members
-        yield lowest.bit_length() - 1, end.bit_length() - 2 if end else LAST_CODE_POINT
+        yield start.bit_length() - 1, end.bit_length() - 2 if end else LAST_CODE_POINT
         members ^= end
+
+
+def lowest(members: CharSet) -> str:
+    return chr((members & -members).bit_length() - 1)
+
+
+def partition(members: CharSet, splits: Iterable[CharSet]) -> list[CharSet]:
+    """The largest subsets that lie wholly inside or outside each split."""
+    classes = [members] if members else []
+    for split in splits:
+        classes = [part for whole in classes for part in (whole & split, whole & ~split) if part]
+    return classes
 
 
 DIGITS = between("0", "9")

@@ -151,7 +151,8 @@ def _any_command() -> Pattern:
     )
     gap = concat(one_of(" " + _TAB), repeat(one_of(_EXTRA_SPACE + _EXTRA_TAB)))
     keyword = concat(either(*_KEYWORDS.split()), either("", concat(gap, ANYTHING)))
-    return without(concat(one_word, repeat(concat(gap, one_word))), keyword)
+    substitution = concat(ANYTHING, "$", one_of("([".translate(_QUOTE)), ANYTHING)
+    return without(concat(one_word, repeat(concat(gap, one_word))), keyword, substitution)
 
 
 # What the solver ranges over: words with any quoting, globs and variables, but no keyword,

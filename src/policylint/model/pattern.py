@@ -24,12 +24,11 @@ class Pattern:
     `nullable`: it holds the empty string. `shortest`: no member is shorter than this.
     """
 
-    __slots__ = ("_after", "_splits", "nullable", "serial", "shortest")
+    __slots__ = ("_after", "_splits", "nullable", "shortest")
 
     def __init__(self, nullable: bool, shortest: int) -> None:
         self.nullable = nullable
         self.shortest = shortest
-        self.serial = next(_serials)
         self._after: dict[str, Pattern] = {}
         self._splits: frozenset[CharSet] | None = None
 
@@ -224,10 +223,11 @@ class View(Pattern):
 class Deferred(Pattern):
     """A Pattern that is built when a match first reaches it."""
 
-    __slots__ = ("_build", "_built")
+    __slots__ = ("_build", "_built", "serial")
 
     def __init__(self, build: Callable[[], Pattern], nullable: bool) -> None:
         super().__init__(nullable, int(not nullable))
+        self.serial = next(_serials)
         self._build = build
         self._built: Pattern | None = None
 

@@ -20,7 +20,7 @@ def render_check(report: CheckReport, lowest: Severity, style: Style, hidden: in
     for ignore in report.unused_ignores:
         head = _head("note", "blue", "this ignore no longer matches any finding", style)
         blocks.append(_block(head, [Mark(ignore.span, "remove it", "blue")], [], style))
-    return "\n\n".join([*blocks, _summary(report, lowest, hidden, style)])
+    return "\n\n".join([*blocks, summary(report, lowest, style, hidden)])
 
 
 def render_finding(finding: Finding, style: Style) -> str:
@@ -55,7 +55,7 @@ def _block(head: str, marks: list[Mark], notes: list[tuple[str, str]], style: St
     return "\n".join([head, *excerpt(marks, notes, style)])
 
 
-def _summary(report: CheckReport, lowest: Severity, hidden: int, style: Style) -> str:
+def summary(report: CheckReport, lowest: Severity, style: Style, hidden: int = 0) -> str:
     counts = Counter(finding.severity for finding in report.findings)
     parts = []
     for severity in filter(counts.__contains__, Severity):

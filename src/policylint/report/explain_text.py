@@ -22,11 +22,11 @@ def _result(result: AgentDecision, style: Style) -> str:
     lines = [f"{title}{style(decision, COLOURS[decision])} ({HAPPENS[decision]}{confined})"]
     for step in result.outcome.steps:
         verdict = style(f"{step.decision:5}", COLOURS[step.decision])
-        lines += [f"  {verdict}  {style(str(step.action))}", f"         {style(_why(step), 'dim')}"]
+        lines += [f"  {verdict}  {style(str(step.action))}", f"         {style(why(step), 'dim')}"]
     return "\n".join(lines + notes)
 
 
-def _why(step: Step) -> str:
+def why(step: Step) -> str:
     origin = step.origin
     place = f" at {origin.span.location}" if origin.span else ""
     return f"{_KINDS.get(origin.role, 'rule')}: {origin.text}{place}"

@@ -16,6 +16,7 @@ from policylint.model.pattern import (
     View,
 )
 from policylint.solver.answers import Query
+from policylint.solver.order import in_order
 
 VARIABLE = "action"
 _LAST_CHARACTER = 0x2FFFF  # SMT-LIB strings end here
@@ -87,7 +88,7 @@ class _Encoder:
         raise TypeError(f"unknown Pattern {pattern!r}")
 
     def _terms(self, patterns: frozenset[Pattern], views: _Views) -> list[str]:
-        return [self.term(p, views) for p in sorted(patterns, key=lambda pattern: pattern.serial)]
+        return [self.term(p, views) for p in in_order(patterns)]
 
     def _view(self, translation: Translation, inner: Pattern, views: _Views) -> str:
         body = self.term(inner, (*views, translation))

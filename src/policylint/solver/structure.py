@@ -11,14 +11,20 @@ from policylint.model.pattern import (
     Intersection,
     Literal,
     Pattern,
+    Repeat,
     Union,
     View,
     concat,
     union,
     view,
 )
+from policylint.solver.answers import Absent, Query
+from policylint.solver.walk import walk
 
 _DEPTH = 12
+# Behind a shared head near the top, what is left is small enough to walk.
+_WALKED_DEPTH = 3
+_WALKED_STATES = 600
 
 
 def includes(outer: Pattern, inner: Pattern, depth: int = _DEPTH) -> bool:
@@ -51,9 +57,14 @@ def _same_shape_includes(outer: Pattern, inner: Pattern, depth: int) -> bool:
     if not isinstance(outer, Concat):
         return False
     if isinstance(inner, Concat) and includes(outer.head, inner.head, depth):
-        rest = outer if outer.head is ANYTHING else outer.tail
-        if includes(rest, inner.tail, depth):
+        # After a starred head, more of the same may follow.
+        is_starred = isinstance(outer.head, Repeat) and outer.head.nullable and not outer.head.most
+        if includes(outer.tail, inner.tail, depth):
             return True
+        if inner.head is outer.head and depth >= _DEPTH - _WALKED_DEPTH:
+            rest = Query((inner.tail,), (outer if is_starred else outer.tail,))
+            if isinstance(walk(rest, _WALKED_STATES)[0], Absent):
+                return True
     return outer.head.nullable and includes(outer.tail, inner, depth)
 
 

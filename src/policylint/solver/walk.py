@@ -1,4 +1,4 @@
-"""Decides a small query by visiting every combination of derivatives that it can reach.
+"""Decides a query by visiting every combination of derivatives that it can reach.
 
 This is exact, as z3 is: when no combination is left, the query has no member. It goes first
 because most queries end within a few steps, long before z3 would have been imported.
@@ -6,87 +6,154 @@ because most queries end within a few steps, long before z3 would have been impo
 
 from functools import lru_cache
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, product
 
 from policylint.model import charset
 from policylint.model.charset import CharSet
-from policylint.model.pattern import ANYTHING, NOTHING, Pattern
+from policylint.model.pattern import (
+    ANYTHING,
+    NOTHING,
+    Complement,
+    Concat,
+    Intersection,
+    Pattern,
+    Union,
+    View,
+    concat,
+    view,
+)
+from policylint.solver.alphabet import Letter, letters
 from policylint.solver.answers import Absent, Answer, Found, Query, Undecided
 from policylint.solver.cancellation import checkpoint
+from policylint.solver.order import in_order
 
-# Where any letter will do, the walk takes one of these, for `wording` to replace by a word.
-FILLERS = "zq"
-_PLAIN = FILLERS + "abcdefghijklmnoprstuvwxy1234567890 -./=_+:@,ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-_PRINTABLE = charset.between("!", "~")
-_VISITED = -1
+# Alternatives kept together share their prefixes, which is quickest until their subsets multiply.
+_STATES_BEFORE_SPLITTING = 1_200
+_MOST_TO_COMPARE = 24
+_FEW_CHARACTERS = 4
 
-_State = tuple[tuple[Pattern, ...], tuple[Pattern, ...]]
+_Patterns = tuple[Pattern, ...]
 
 
 def walk(query: Query, most_states: int) -> tuple[Answer, int]:
     """The answer, with a short and plain member if there is one, and the states it visited."""
-    start = _advance((query.inside, query.outside), None)
-    if start is None:
-        return Absent((query,)), 0
-    cheapest = {start: 0}
-    queue: list[tuple[int, int, int, str, _State]] = [(0, 0, 0, "", start)]
-    order = count()
-    visited = 0
-    while queue:
-        _, _, cost, text, state = heappop(queue)
-        if cost != cheapest[state]:
-            continue
-        cheapest[state] = _VISITED
-        inside, outside = state
-        if all(p.nullable for p in inside) and not any(p.nullable for p in outside):
-            return Found(text), visited
-        visited += 1
-        if visited > most_states:
-            return Undecided("the search grew too large"), visited
-        if not visited % 64:
-            checkpoint()
-        splits = frozenset().union(*[pattern.splits() for pattern in inside + outside])
-        for price, character in _alphabet(splits):
-            following, total = _advance(state, character), cost + price
-            if following is not None and total < cheapest.get(following, total + 1):
-                cheapest[following] = total
-                # Counting what is left twice over heads for a member, at the price of the shortest.
-                estimate = total + 2 * max([p.shortest for p in following[0]], default=0)
-                heappush(queue, (estimate, next(order), total, text + character, following))
-    return Absent((query,)), visited
+    answer, visited = _Walk(query, split=False).run(min(most_states, _STATES_BEFORE_SPLITTING))
+    if isinstance(answer, Undecided) and visited < most_states:
+        answer, more = _Walk(query, split=True).run(most_states - visited)
+        visited += more
+    return answer, visited
 
 
-def _advance(state: _State, character: str | None) -> _State | None:
-    """The state after a character, or None where nothing can follow."""
+class _Walk:
+    """With `split`, a state holds one alternative of each Pattern inside, not all of them."""
+
+    def __init__(self, query: Query, *, split: bool) -> None:
+        self._query = query
+        self._split = split
+        self._queue: list[tuple[int, int, int, str, _Patterns, _Patterns]] = []
+        self._order = count()
+        self._cheapest: dict[tuple[_Patterns, _Patterns], int] = {}
+        self._visited: dict[_Patterns, list[frozenset[Pattern]]] = {}
+
+    def run(self, most_states: int) -> tuple[Answer, int]:
+        self._push(0, "", *_flattened(self._query))
+        visited = 0
+        while self._queue:
+            _, _, cost, text, inside, outside = heappop(self._queue)
+            if cost != self._cheapest[inside, outside] or not self._is_worth_a_visit(
+                inside, outside
+            ):
+                continue
+            if all(p.nullable for p in inside) and not any(p.nullable for p in outside):
+                return Found(text), visited
+            visited += 1
+            if visited > most_states:
+                return Undecided("the search grew too large"), visited
+            if not visited % 64:
+                checkpoint()
+            for price, character in _letters_to_try(inside, outside):
+                kept = _stepped(inside, character, dead=NOTHING, done=ANYTHING)
+                if kept is not None:
+                    left = _stepped(outside, character, dead=ANYTHING, done=NOTHING)
+                    if left is not None:
+                        self._push(cost + price, text + character, kept, left)
+        return Absent((self._query,)), visited
+
+    def _push(self, cost: int, text: str, whole: _Patterns, outside: _Patterns) -> None:
+        for inside in product(*map(_alternatives, whole)) if self._split else (whole,):
+            if cost < self._cheapest.get((inside, outside), cost + 1):
+                self._cheapest[inside, outside] = cost
+                # Counting what is left twice heads for a member, if not for the very shortest.
+                estimate = cost + 2 * max([p.shortest for p in inside], default=0)
+                heappush(self._queue, (estimate, next(self._order), cost, text, inside, outside))
+
+    def _is_worth_a_visit(self, inside: _Patterns, outside: _Patterns) -> bool:
+        """Not if it excludes its own members, or all that a visited state excluded and more."""
+        self._cheapest[inside, outside] = -1
+        excluded = frozenset().union(*map(_alternative_set, outside))
+        if excluded and any(_alternative_set(pattern) <= excluded for pattern in inside):
+            return False
+        earlier = self._visited.setdefault(inside, [])
+        if any(other <= excluded for other in earlier):
+            return False
+        if len(earlier) < _MOST_TO_COMPARE:
+            earlier.append(excluded)
+        return True
+
+
+def _flattened(query: Query) -> tuple[_Patterns, _Patterns]:
+    """Intersections taken apart, and complements moved to the other side."""
     inside, outside = [], []
-    for pattern in state[0]:
-        rest = pattern.step(character) if character else pattern
-        if rest is NOTHING:
-            return None
-        if rest is not ANYTHING:
-            inside.append(rest)
-    for pattern in state[1]:
-        rest = pattern.step(character) if character else pattern
-        if rest is ANYTHING or rest in inside:
-            return None
-        if rest is not NOTHING:
-            outside.append(rest)
+    pending = [(p, False) for p in reversed(query.outside)] + [
+        (p, True) for p in query.inside[::-1]
+    ]
+    while pending:
+        pattern, holds = pending.pop()
+        if isinstance(pattern, Complement):
+            pending.append((pattern.inner, not holds))
+        elif holds and isinstance(pattern, Intersection):
+            pending += [(part, True) for part in in_order(pattern.parts)]
+        else:
+            (inside if holds else outside).append(pattern)
     return tuple(inside), tuple(outside)
 
 
-@lru_cache(maxsize=8192)
-def _alphabet(splits: frozenset[CharSet]) -> list[tuple[int, str]]:
-    """A character for each class that the splits tell apart, with its price; the plainest first."""
-    classes = [charset.ALL]
-    for split in splits:
-        classes = [part for whole in classes for part in (whole & split, whole & ~split) if part]
-    return [(price, character) for price, _, character in sorted(map(_plainest, classes))]
+def _stepped(patterns: _Patterns, character: str, dead: Pattern, done: Pattern) -> _Patterns | None:
+    following = []
+    for pattern in patterns:
+        rest = pattern.step(character)
+        if rest is dead:
+            return None
+        if rest is not done:
+            following.append(rest)
+    return tuple(following)
 
 
-@lru_cache(maxsize=8192)
-def _plainest(members: CharSet) -> tuple[int, int, str]:
-    for rank, character in enumerate(_PLAIN):
-        if members >> ord(character) & 1:
-            return 1, rank, character
-    price, members = (4, members & _PRINTABLE) if members & _PRINTABLE else (8, members)
-    return price, 0, chr((members & -members).bit_length() - 1)
+def _letters_to_try(inside: _Patterns, outside: _Patterns) -> list[Letter]:
+    possible = _first_characters(inside[0]) if inside else charset.ALL
+    if possible >= 0 and possible.bit_count() <= _FEW_CHARACTERS:
+        return letters(possible, None)  # spares looking into the other Patterns
+    return letters(possible, frozenset().union(*[p.splits() for p in inside + outside]))
+
+
+@lru_cache(maxsize=65_536)
+def _first_characters(pattern: Pattern) -> CharSet:
+    classes = charset.partition(charset.ALL, pattern.splits())
+    return sum(own for own in classes if pattern.step(charset.lowest(own)) is not NOTHING)
+
+
+@lru_cache(maxsize=65_536)
+def _alternatives(pattern: Pattern) -> _Patterns:
+    """Patterns whose union is this one."""
+    if isinstance(pattern, Union):
+        return tuple(one for option in in_order(pattern.options) for one in _alternatives(option))
+    if isinstance(pattern, View):
+        return tuple(view(pattern.translation, one) for one in _alternatives(pattern.inner))
+    if isinstance(pattern, Concat) and len(heads := _alternatives(pattern.head)) > 1:
+        return tuple(concat(head, pattern.tail) for head in heads)
+    return (pattern,)
+
+
+@lru_cache(maxsize=65_536)
+def _alternative_set(pattern: Pattern) -> frozenset[Pattern]:
+    return frozenset(_alternatives(pattern))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from policylint.model.action import Kind
-from policylint.solver.walk import FILLERS
+from policylint.solver.alphabet import FILLERS
 
 _FILLER = re.compile(f"[{FILLERS}]+")
 _MOST_FILLERS = 6

@@ -1,0 +1,57 @@
+"""What the CI formats need of any result."""
+
+import os
+import posixpath
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from policylint.model.finding import Fix, Related, Severity
+from policylint.model.secrets import Secrets
+from policylint.model.source import Span
+
+
+class Detail(NamedTuple):
+    heading: str
+    text: str
+    is_code: bool = False
+
+
+class Item(NamedTuple):
+    """`kind` is a check's id or the like. An item with no severity is good news: no annotation."""
+
+    kind: str
+    severity: Severity | None
+    message: str
+    span: Span | None
+    details: tuple[Detail, ...] = ()
+    related: tuple[Related, ...] = ()
+    fingerprint: str | None = None
+    fix: Fix | None = None
+
+    @property
+    def lines(self) -> list[str]:
+        return [self.message, *(f"{detail.heading}: {detail.text}" for detail in self.details)]
+
+
+class Section(NamedTuple):
+    """`fallback` stands in for the span of an item that has none, where a format needs one."""
+
+    heading: str
+    items: tuple[Item, ...]
+    fallback: str | None = None
+
+
+class Digest(NamedTuple):
+    """`kinds` describes each kind of item. `folder` leads from the working folder to the project."""
+
+    command: str
+    summary: str
+    sections: tuple[Section, ...]
+    kinds: Mapping[str, str]
+    secrets: Secrets
+    succeeded: bool = True
+    folder: str = "."
+
+    def path(self, path: str) -> str:
+        """As CI knows the file: from the working folder, or else absolute."""
+        return posixpath.normpath(posixpath.join(self.folder, os.path.expanduser(path)))
