@@ -1,0 +1,92 @@
+"""Which project a file belongs to, and that project with the editor's unsaved text."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from policylint.agents import all_agents
+from policylint.config import CONFIG_FILE
+from policylint.model.errors import PolicylintError
+from policylint.model.source import Source
+from policylint.project import Project
+from policylint.targets import is_personal_file, project_globs, project_root_of
+from policylint.workspace import Workspace
+
+BOM = "\ufeff"
+
+
+def is_config(path: str) -> bool:
+    return os.path.basename(path) == CONFIG_FILE
+
+
+def root_of(path: str) -> str | None:
+    """The project that an absolute path is a policy file of. A user's file is of no one project."""
+    if is_config(path):
+        return os.path.dirname(path)
+    return None if is_personal_file(path) else project_root_of(path)
+
+
+def root_around(path: str, folders: Sequence[str]) -> str | None:
+    """The project to answer a question from any file or folder: the nearest with a policy."""
+    if root := root_of(path):
+        return root
+    while any(is_within(path, folder) for folder in folders):
+        if any(map(Workspace.at(path, None).find, project_file_globs())):
+            return path
+        if path in folders:
+            return path
+        path = os.path.dirname(path)
+    return None
+
+
+def is_within(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
+def project_file_globs() -> list[str]:
+    return [*dict.fromkeys(project_globs()), CONFIG_FILE]
+
+
+def personal_file_globs() -> list[str]:
+    """Those of the user's and the managed files. Each starts with `~/` or `/`."""
+    return [*dict.fromkeys(glob for agent in all_agents() for glob in agent.user_files)]
+
+
+def open_project(root: str, home: str | None, buffers: Mapping[str, str]) -> Project:
+    """`buffers` hold the text of open files, by absolute path."""
+    workspace = Workspace.at(root, home)
+    files = {path: _as_saved(workspace, path, text) for path, text in buffers.items()}
+    return Project(workspace.with_files(files))
+
+
+def _as_saved(workspace: Workspace, path: str, text: str) -> bytes:
+    """Editors hide the encoding and the byte-order mark, but keep them, and agents mind them."""
+    try:
+        stored = workspace.read(path) or Source(path, "")
+    except PolicylintError:
+        stored = Source(path, "")
+    # Half of a surrogate pair, which a client can send, has no encoding.
+    whole = text.removeprefix(BOM).encode("utf-8", "replace").decode()
+    return replace(stored, text=whole, bom=stored.bom or text.startswith(BOM)).to_bytes()
+
+
+def with_usable_config(project: Project) -> Project:
+    """While `policylint.yaml` is half-typed, the policies are checked without it."""
+    try:
+        if project.config.programs or project.config.effects:
+            _ = project.catalog
+    except PolicylintError:
+        return project.with_files({CONFIG_FILE: ""})
+    return project
+
+
+def named_files(project: Project) -> set[str]:
+    """The absolute paths that are read only because a policy or `policylint.yaml` names them."""
+    paths: set[str] = set()
+    with suppress(PolicylintError):
+        paths.update(source.path for policy in project.policies for source in policy.sources)
+        packs = project.config.extends.strings() if project.config.extends else ()
+        paths.update(pack for pack in packs if pack.endswith((".yaml", ".yml")))
+    found = map(project.workspace.on_disk, paths)
+    return {path for path in found if not root_of(path) and not is_personal_file(path)}

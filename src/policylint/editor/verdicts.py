@@ -1,0 +1,167 @@
+"""The verdicts on `policylint.yaml`, shown at its invariants."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
+
+from policylint.editor.hover import Hover, holds
+from policylint.editor.problems import Problem, error_problem, ignore_problems, plain_lines
+from policylint.editor.rows import Row
+from policylint.editor.text import Markdown, plain_style, section
+from policylint.model.errors import PolicylintError
+from policylint.model.finding import Related, Severity
+from policylint.model.source import Span
+from policylint.project import Project
+from policylint.report.style import HAPPENS, Style, counted
+
+if TYPE_CHECKING:
+    from policylint.proofs.verdicts import Proof
+
+_SIGNS = {"refuted": "✗", "undecided": "?", "proved": "✓"}
+_MOST_SUBJECTS = 8
+
+# Diagnostics, badges and hovers all ask for the same proofs.
+_proofs: WeakKeyDictionary[Project, Sequence[Proof]] = WeakKeyDictionary()
+
+
+class Badge(NamedTuple):
+    """The verdicts in a few words, to stand after the span."""
+
+    span: Span
+    label: str
+    markdown: str
+
+
+def config_problems(project: Project) -> list[Problem]:
+    """What is wrong with `policylint.yaml`, and its invariants that are not proved."""
+    problems: list[Problem] = []
+    try:
+        problems += ignore_problems(project)
+        plain = plain_style(project)
+        problems += [_problem(p, plain) for p in _proofs_of(project) if p.verdict != "proved"]
+    except PolicylintError as error:
+        problems.append(error_problem(project, error))
+    return problems
+
+
+def badges(project: Project) -> list[Badge]:
+    """One for each invariant, and for each pack in `extends`."""
+    by_span: dict[Span, list[Proof]] = {}
+    for proof in _proofs_of(project):
+        by_span.setdefault(proof.invariant.span, []).append(proof)
+    write = Markdown(project)
+    return [
+        Badge(_trimmed(span), _label(proofs), "\n\n".join(_account(proofs, write)))
+        for span, proofs in by_span.items()
+    ]
+
+
+def hover_invariant(project: Project, at: Span) -> Hover | None:
+    own = (badge for badge in badges(project) if holds(badge.span, at))
+    return next((Hover(badge.span, badge.markdown) for badge in own), None)
+
+
+def verdict_rows(project: Project) -> Iterator[Row]:
+    """The worst first. A refuted one leads to the rule to change."""
+    plain = plain_style(project)
+    for proof in _worst_first(_proofs_of(project) or project.prove().results):
+        detail = " · ".join(_details(proof))
+        span = proof.span or proof.invariant.span
+        yield Row(proof.verdict, plain(_headline(proof)), plain(detail), span)
+
+
+def _proofs_of(project: Project) -> Sequence[Proof]:
+    """None where nothing is stated: a file that only holds ignores is not wrong."""
+    if project not in _proofs:
+        stated = (project.config.extends, project.config.invariants)
+        has_any = any(node and node.value for node in stated)
+        _proofs[project] = project.prove().results if has_any else ()
+    return _proofs[project]
+
+
+def _worst_first(proofs: Sequence[Proof]) -> list[Proof]:
+    return sorted(proofs, key=lambda proof: [*_SIGNS].index(proof.verdict))
+
+
+def _trimmed(span: Span) -> Span:
+    """A block scalar's span takes in the line ends after it."""
+    return span._replace(end=span.start + len(span.text.rstrip()))
+
+
+def _problem(proof: Proof, plain: Style) -> Problem:
+    return Problem(
+        _trimmed(proof.invariant.span),
+        Severity.ERROR if proof.refutation else Severity.WARNING,
+        plain_lines([_headline(proof), *_details(proof)], plain),
+        proof.verdict.value,
+        (Related(proof.span, "decides it"),) if proof.span else (),
+    )
+
+
+def _headline(proof: Proof) -> str:
+    return f"{proof.verdict} for {proof.title}: {proof.name}"
+
+
+def _details(proof: Proof) -> Iterator[str]:
+    if refutation := proof.refutation:
+        action, decision = refutation.witness
+        yield f"{HAPPENS[decision]}: {action}"
+        yield from _circumstances(proof)
+    elif proof.reason:
+        yield proof.reason
+    elif count := _open_assumptions([proof]):
+        yield f"with {counted(count, 'assumption')} that `trust` does not list"
+
+
+def _circumstances(proof: Proof) -> Iterator[str]:
+    from policylint.report.proof_text import ROUTES
+
+    if refutation := proof.refutation:
+        yield f"route: {'; '.join((ROUTES[refutation.way], *refutation.notes))}"
+        if refutation.variant:
+            yield f"in force for: {refutation.variant}"
+        if refutation.origin.span is None:
+            yield f"built in: {refutation.origin.text}"
+
+
+def _open_assumptions(proofs: Sequence[Proof]) -> int:
+    return len({a.subject for proof in proofs for a in proof.assumptions if a.is_open})
+
+
+def _label(proofs: Sequence[Proof]) -> str:
+    counts = Counter(proof.verdict.value for proof in _worst_first(proofs))
+    worst = next(iter(counts))
+    label = worst if len(counts) == 1 else ", ".join(f"{n} {name}" for name, n in counts.items())
+    if worst == "proved" and (count := _open_assumptions(proofs)):
+        label += f", with {counted(count, 'assumption')}"
+    return f"{_SIGNS[worst]} {label}"
+
+
+def _account(proofs: Sequence[Proof], write: Markdown) -> Iterator[str]:
+    for proof in _worst_first(proofs):
+        lines = [f"**{proof.verdict}** for {proof.title}: {write.text(proof.name)}"]
+        if refutation := proof.refutation:
+            action, decision = refutation.witness
+            lines.append(f"{write.code(str(action))} {HAPPENS[decision]}")
+            if proof.span:
+                lines[-1] += (
+                    f", by {write.code(refutation.origin.text)} at {write.link(proof.span)}"
+                )
+        lines += map(write.text, [proof.reason] if proof.reason else _circumstances(proof))
+        yield "\n- ".join(lines)
+    yield from section("Assuming", [*_assumed(proofs, write)])
+
+
+def _assumed(proofs: Sequence[Proof], write: Markdown) -> Iterator[str]:
+    by_claim: dict[str, dict[str, None]] = {}
+    for assumption in (own for proof in proofs for own in proof.assumptions):
+        by_claim.setdefault(assumption.claim, {})[assumption.subject] = None
+    limits = by_claim.pop("", {})
+    for claim, subjects in by_claim.items():
+        shown = [*map(write.code, subjects)][:_MOST_SUBJECTS]
+        more = f" and {len(subjects) - len(shown)} more" * (len(subjects) > len(shown))
+        yield f"{', '.join(shown)}{more}: {write.text(claim)}"
+    yield from map(write.text, limits)
