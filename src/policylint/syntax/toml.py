@@ -44,8 +44,8 @@ def parse_toml(source: Source, *, version_1_1: bool = False) -> Node:
 
 def _on_one_line(text: str) -> str:
     """Blanks what TOML 1.0 forbids directly inside an inline table. Every offset stays."""
-    characters, opened, before = list(text), [], ("", "")
-    comma = 0
+    opened: list[str] = []
+    characters, before, comma = list(text), ("", ""), 0
     for token in _TOKEN.finditer(text):
         start, end = token.span()
         if token[0][0] in "#\n":

@@ -18,6 +18,7 @@ from policylint.model.pattern import (
     chars,
     concat,
     either,
+    intersection,
     none_of,
     one_of,
     optional,
@@ -63,6 +64,9 @@ def matched(rule: EngineRule, tool: str) -> Bounds:
         return _EVERYTHING
     if tool in _FRAMES:
         bounds = js_regex(rule.regex, "", _FRAMES[tool])
+        others = set(tools.TOOLS[tool].parameters.split()[1:])
+        if bounds.upper is not NOTHING and others & set(re.findall(r'"(\w+)\\?"', rule.regex)):
+            return Bounds(bounds.lower, ANYTHING, _OTHER_ARGUMENTS)
         if bounds.upper is not NOTHING:
             return bounds
     elif js_regex(rule.regex).lower.matches("{}"):
@@ -70,6 +74,14 @@ def matched(rule: EngineRule, tool: str) -> Bounds:
     if can_match(rule.regex, tool):
         return Bounds(NOTHING, ANYTHING, _OTHER_ARGUMENTS)
     return Bounds(NOTHING, NOTHING)
+
+
+def matched_names(rule: EngineRule, names: Pattern) -> Bounds:
+    """For tools whose actions are their names alone."""
+    lower, upper, doubt = matched(rule, "")
+    if rule.annotated:
+        lower, doubt = NOTHING, "a rule depends on how an MCP tool describes itself"
+    return Bounds(intersection([lower, names]), intersection([upper, names]), doubt)
 
 
 @cache

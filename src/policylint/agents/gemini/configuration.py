@@ -19,7 +19,7 @@ from policylint.agents.gemini.policy_file import (
     read_policy_file,
 )
 from policylint.agents.gemini.rules import ADMIN_TIER, USER_TIER
-from policylint.agents.gemini.settings import Settings
+from policylint.agents.gemini.settings import Settings, refusal
 from policylint.model.finding import Finding, Related, Remedy, Severity
 from policylint.model.rule import Scope
 from policylint.model.source import Edit, Source
@@ -59,9 +59,14 @@ class Configuration:
     def _scope(self, path: str) -> Scope:
         return {"/": Scope.MANAGED, "~": Scope.USER}.get(self._spelt(path)[0], Scope.PROJECT)
 
+    def _is_visible(self, path: str) -> bool:
+        """A path with a variable in it depends on the environment."""
+        in_reach = self.workspace.user_layers or self._scope(path) is Scope.PROJECT
+        return in_reach and "$" not in path
+
     def _toml(self, place: str) -> list[str]:
         """The files that a file's or folder's path stands for."""
-        if self._scope(place) is not Scope.PROJECT and not self.workspace.user_layers:
+        if not self._is_visible(place):
             return []
         paths = [f"{place}/{name}" for name in self.workspace.entries(place)] or [place]
         return [
@@ -83,6 +88,16 @@ class Configuration:
         known = any(file.source.path == path for file in (*self.loaded, *self.unloaded))
         if not known and (source := self.workspace.read(path)):
             files.append(read_policy_file(source, self._scope(path), tier))
+
+    def fatal(self) -> Iterator[Finding]:
+        """What keeps the CLI from starting."""
+        yield from self.settings.fatal
+        yield from (finding for file in self.loaded for finding in file.fatal)
+        for node, _ in self.settings.joined("context", "includeDirectories"):
+            if self._is_visible(node.value) and not self.workspace.exists(node.value):
+                yield refusal(
+                    node.error("an included folder does not exist", "create or remove it")
+                )
 
     def defects(self) -> Iterator[Finding]:
         holding = [file.source for file in self.unloaded if file.source.text.strip()]
@@ -123,7 +138,7 @@ class Configuration:
     def _missing_paths(self) -> Iterator[Finding]:
         for key in ("policyPaths", "adminPolicyPaths"):
             for node, _ in self.settings.joined(key):
-                own = self._scope(node.value) is Scope.PROJECT and "$" not in node.value
+                own = self._scope(node.value) is Scope.PROJECT and self._is_visible(node.value)
                 if own and not self._toml(node.value):
                     yield Finding(
                         "misplaced-setting",

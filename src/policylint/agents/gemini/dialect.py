@@ -25,6 +25,7 @@ class GeminiDialect:
     """`rules` are empty where the shell tool is withheld."""
 
     def __init__(self, rules: Sequence[ShellRule], places: Places, auto_edit: bool) -> None:
+        self.has_shell = bool(rules)
         self._rules = rules
         self._places = places
         self._auto_edit = auto_edit
@@ -38,19 +39,23 @@ class GeminiDialect:
         if action.kind is Kind.FETCH:
             return [_fetch(policy, action)]
         step = policy.lookup(action)
-        if action.kind is not Kind.SHELL or not self._rules:
+        if action.kind is not Kind.SHELL or not self.has_shell:
             return [step]
         line, subject = action.value, self._places.subject(action)
         if not step.doubt and SUBJECTS[Kind.SHELL].matches(subject) and decode(subject) == line:
             return [step]
+        return self.line_steps(line)
+
+    def line_steps(self, line: str) -> tuple[Step, ...]:
+        """Decides any line from the rules themselves, without the table."""
         if not line.strip():
-            return [_step(line, _EMPTY)]
+            return (_step(line, _EMPTY),)
         if wrappers.substitutes(wrappers.script_of(line)):
-            return [_step(line, SUBSTITUTION)]
-        return list(dict.fromkeys(self._check(line, 0)))
+            return (_step(line, SUBSTITUTION),)
+        return tuple(dict.fromkeys(self._check(line, 0)))
 
     def _check(self, line: str, depth: int) -> Iterator[Step]:
-        """Stops at a denial. The lists of safe and dangerous commands count only at the top."""
+        """The lists of safe and dangerous commands count only at the top."""
         if depth > MAX_NESTING:
             raise LimitError(f"a command is nested deeper than the limit of {MAX_NESTING} levels")
         rule, whole = self._first(line)
@@ -61,7 +66,8 @@ class GeminiDialect:
         if whole.decision is Decision.DENY or not line:
             yield whole
             return
-        if parsed.broken or not (texts or parsed.redirects) or "@P}" in line:
+        has_parts = texts or parsed.redirects or Construct.SUBSHELL in parsed.constructs
+        if parsed.broken or not has_parts or "@P}" in line:
             yield _step(line, _UNPARSED)
             return
         if whole.decision is not Decision.ALLOW or whole.doubt or texts in ([line], []):

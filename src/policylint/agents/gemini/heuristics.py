@@ -24,7 +24,7 @@ from policylint.model.pattern import (
     one_of,
     optional,
     repeat,
-    union,
+    view,
     without,
 )
 
@@ -36,6 +36,7 @@ _BRANCH_LISTS = "--list -l --show-current -a --all -r --remotes -v -vv --verbose
 _SYSTEM_FOLDERS = "/usr/bin /bin /usr/local/bin /opt/homebrew/bin /usr/sbin /sbin"
 _DEEPEST_DETOUR = 3  # folders that a path may enter and leave again with `..`
 
+_UNQUOTED = charset.Translation({"'": "", '"': ""})
 _REST = repeat(WORD_CHAR)
 _OPTION = concat("-", _REST)
 _TOKEN = (
@@ -46,8 +47,15 @@ _TOKEN = (
 @lru_cache(maxsize=16)
 def known_safe(places: Places) -> Pattern:
     def build() -> Pattern:
-        safe = _safe(_inside(places))
-        return union([_before_comment(safe), _safe_script(safe)])
+        pathless = either(concat(_names(_HARMLESS), MORE_WORDS), _git_viewing())
+        reading = _reading(_inside(places))
+        # A quoted `$` reaches the test of paths, and fails it.
+        unquoted = repeat(none_of(command.encode("'$'")[1]))
+        return either(
+            _before_comment(pathless),
+            intersection([_before_comment(reading), unquoted]),
+            _safe_script(either(pathless, reading)),
+        )
 
     return deferred(build, nullable=False)
 
@@ -106,7 +114,7 @@ def _inside(places: Places) -> Pattern:
     )
 
 
-def _safe(inside: Pattern) -> Pattern:
+def _reading(inside: Pattern) -> Pattern:
     operand = without(inside, _OPTION, EMPTY)
     option = concat("-", repeat(none_of(" =")), optional("=", inside))
     argument = either(operand, option)
@@ -115,7 +123,6 @@ def _safe(inside: Pattern) -> Pattern:
     loose = either(operand, _OPTION)
     number = repeat(chars(charset.DIGITS), 1)
     return either(
-        concat(_names(_HARMLESS), MORE_WORDS),
         concat(_names(_READERS), _each(argument)),
         concat("cd", _each(_OPTION), " ", operand, _each(loose)),
         concat("grep", _each(searched)),
@@ -123,14 +130,15 @@ def _safe(inside: Pattern) -> Pattern:
         concat("base64", _each(without(loose, _base64_writes()))),
         concat("find", _each(without(loose, _names(_FIND_ACTIONS)))),
         concat("sed -n ", number, optional(",", number), "p", optional(" ", inside)),
-        without(_git_viewing(), _git_dangerous()),
     )
 
 
 def _safe_script(safe: Pattern) -> Pattern:
-    """`bash -lc 'ls && pwd'`, where the script has no quoting of its own."""
+    """`bash -lc 'ls && pwd'`. In the script, a quoted blank still parts two words."""
     shell = concat(either("bash ", "zsh "), either("-lc ", "-c "))
-    part = intersection([safe, repeat(none_of("()<>;&|\n'\"\\#`"))])
+    plain = none_of("()<>;&|\n'\"\\#`")
+    quoted = either(plain, *(concat(quote, repeat(plain), quote) for quote in "'\""))
+    part = intersection([view(_UNQUOTED, safe), repeat(quoted)])
     blanks = repeat(one_of(" "))
     joint = concat(blanks, either("&&", "||", ";", "|", "\n"), blanks)
     script = concat(shell, part, repeat(concat(joint, part)))
@@ -167,7 +175,8 @@ def _git() -> Pattern:
 
 
 def _git_viewing() -> Pattern:
-    return concat(_git(), _names("status log diff show branch"), MORE_WORDS)
+    viewing = concat(_git(), _names("status log diff show branch"), MORE_WORDS)
+    return without(viewing, _git_dangerous())
 
 
 def _git_dangerous() -> Pattern:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from policylint.agents.gemini import AGENT, PROJECT_SETTINGS, USER_POLICIES, USER_SETTINGS, tools
-from policylint.agents.gemini.arguments import matched
+from policylint.agents.gemini.arguments import matched, matched_names
 from policylint.agents.gemini.configuration import Configuration
 from policylint.agents.gemini.dialect import GeminiDialect
 from policylint.agents.gemini.entries import entry, fixed, overruled
@@ -26,8 +26,8 @@ from policylint.agents.gemini.settings_rules import exclusions, settings_rules, 
 from policylint.agents.gemini.shell import shell_entries, shell_rules
 from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding
-from policylint.model.glob import Glob
-from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat, either, literal, optional
+from policylint.model.glob import Glob, wildcard
+from policylint.model.pattern import ANYTHING, Pattern, concat, either, literal, optional
 from policylint.model.policy import FileTool, Policy
 from policylint.model.rule import Origin, Role, Rule, Table
 from policylint.syntax.regex import Bounds
@@ -46,7 +46,7 @@ def load_policies(workspace: Workspace) -> list[Policy]:
         configuration.unloaded,
     )
     lowering = _Lowering(configuration)
-    fatal = [*settings.fatal, *(finding for file in loaded for finding in file.fatal)]
+    fatal = list(configuration.fatal())
     defects = [*fatal, *configuration.defects(), *settings_defects(settings)]
     main = lowering.policy(loaded, [*defects, *lowering.defects(loaded)])
     sources = (*main.sources, *(file.source for file in unloaded))
@@ -164,11 +164,9 @@ class _Lowering:
             name = tools.ALIASES.get(rule.tool, rule.tool)
             is_tool = re.fullmatch(r"\*|(?!mcp_)[\w-]+", name) and name not in own_tables
             if is_tool and rule.names(name) and rule.prefix is None:
-                names = ANYTHING if name == "*" else literal(name)
-                lower, upper, doubt = matched(rule, "")
-                ends = (names if own is ANYTHING else NOTHING for own in (lower, upper))
-                globs = () if doubt else (Glob(Kind.TOOL, name),)
-                yield from entry(Kind.TOOL, Bounds(*ends, doubt), rule, *globs)
+                bounds = matched_names(rule, wildcard(name))
+                globs = () if bounds.doubt else (Glob(Kind.TOOL, name),)
+                yield from entry(Kind.TOOL, bounds, rule, *globs)
         if self._auto_edit:
             yield fixed(Kind.TOOL, literal(tools.EDIT), self._auto_edit)
         yield fixed(Kind.TOOL, ANYTHING, DEFAULT)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from policylint.agents.gemini.arguments import matched
+from policylint.agents.gemini.arguments import matched_names
 from policylint.agents.gemini.entries import entry, fixed, overruled
 from policylint.agents.gemini.rules import DEFAULT, EngineRule
 from policylint.agents.gemini.settings import Settings, Value
@@ -10,11 +10,8 @@ from policylint.agents.gemini.settings_rules import trusted_servers
 from policylint.agents.gemini.tools import mcp_call_name
 from policylint.model.action import Decision, Kind
 from policylint.model.glob import Glob, escape, wildcard
-from policylint.model.pattern import ANYTHING, NOTHING, complement, concat, either, union, without
+from policylint.model.pattern import ANYTHING, complement, concat, either, union, without
 from policylint.model.rule import Origin, Rule
-from policylint.syntax.regex import Bounds
-
-_ANNOTATED = "a rule depends on how an MCP tool describes itself"
 
 
 def named_tools(rule: EngineRule) -> list[Glob]:
@@ -27,7 +24,9 @@ def named_tools(rule: EngineRule) -> list[Glob]:
     if not name.startswith("mcp_") or "*" in name.removesuffix("_*"):
         return []
     if name.endswith("_*"):
-        whole = mcp_call_name(name[4:-2], "x").startswith(name[:-1])
+        whole = server in (None, name[4:-2]) and mcp_call_name(name[4:-2], "x").startswith(
+            name[:-1]
+        )
         return [Glob(Kind.MCP, f"{name[4:-2]}/*")] if whole else []
     texts = (name[4:], name)
     splits = [(t[:at], t[at + 1 :]) for t in texts for at in range(len(t)) if t[at] == "_"]
@@ -58,12 +57,8 @@ def _entry(rule: EngineRule) -> list[Rule]:
     globs = named_tools(rule)
     if not globs:
         return []
-    names = union(wildcard(glob.text) for glob in globs)
-    lower, upper, doubt = matched(rule, "")
-    if rule.annotated:
-        lower, doubt = NOTHING, _ANNOTATED
-    bounds = Bounds(*(names if own is ANYTHING else NOTHING for own in (lower, upper)), doubt)
-    return entry(Kind.MCP, bounds, rule, *(() if doubt else globs[:1]))
+    bounds = matched_names(rule, union(wildcard(glob.text) for glob in globs))
+    return entry(Kind.MCP, bounds, rule, *(() if bounds.doubt else globs[:1]))
 
 
 def _withheld(

@@ -57,6 +57,8 @@ def refusals(kind: Kind, places: Places, settings: Settings) -> list[Rule]:
     slug = re.sub(r"[^a-z0-9]+", "-", places.root.rpartition("/")[2].lower()).strip("-")
     scratch = places.absolute(f"~/.gemini/tmp/{slug or 'project'}")
     reachable = either(concat(either(folders, scratch), _BELOW), f"{places.home}/.gemini/GEMINI.md")
+    if kind is Kind.WRITE and settings.mode == "autoEdit":
+        reachable = concat(folders, _BELOW)
     name = either(".git", ".env", "node_modules", concat("gha-creds-", _NAME, ".json"))
     segment = concat(name, repeat(one_of(". ")), optional(one_of(":/\\"), ANYTHING))
     protected = concat(folders, _BELOW, one_of("/\\"), view(charset.LOWER_CASE, segment))

@@ -35,7 +35,8 @@ def settings_rules(settings: Settings) -> Iterator[EngineRule]:
     for server, origin in trusted_servers(settings).items():
         yield EngineRule("*", origin, USER_TIER + 0.2, server=server, modes=_NOT_PLANNING)
     for name in settings.listed("mcp", "allowed"):
-        yield EngineRule("*", name.origin(Decision.ALLOW), USER_TIER + 0.1, server=name.node.value)
+        origin = name.origin(Decision.ALLOW)
+        yield EngineRule("*", origin, USER_TIER + 0.1, server=name.node.value, modes=_NOT_PLANNING)
 
 
 def _tool(name: str) -> str:

@@ -20,6 +20,7 @@ _TOOLS: dict[Kind, str | list[str]] = {
     Kind.FETCH: tools.FETCH,
 }
 _IN_VALUE = r'[^"\\]*'  # stays inside one JSON string, and takes no half of an escape
+_ANY_TEXT = "[^]*"  # `.*` would stop at U+2028
 
 
 def fields_of(spec: RuleSpec, places: Places) -> Fields | None:
@@ -69,7 +70,7 @@ def _command(text: str, is_guard: bool, _: Places) -> dict[str, str]:
     """An allow is no `commandPrefix`: `git diff` would also let `git diff"tool"` through."""
     if text == "*":
         return {}
-    head, star = text.removesuffix(" *"), ".*" if is_guard else _IN_VALUE
+    head, star = text.removesuffix(" *"), _ANY_TEXT if is_guard else _IN_VALUE
     if head != text and is_guard and len(pieces(head)) == 1:
         return {"commandPrefix": pieces(head)[0]}
     if head == text and pieces(text)[-1] == "":
@@ -83,7 +84,7 @@ def _path(text: str, is_guard: bool, places: Places) -> dict[str, str]:
         return {}
     if is_guard:
         text = re.sub(r"^(?:(?:~|\.\.?|\*\*)?/)+", "", text)
-        lead, anything, name = "(.*/|)", ".*", "[^/]*"
+        lead, anything, name = f"({_ANY_TEXT}/|)", _ANY_TEXT, "[^/]*"
     else:
         text = Places(escape(places.root), escape(places.home)).absolute(text)
         lead, anything, name = r"(?![^\x00]*/\.\./)", _IN_VALUE, r'[^"\\/]*'
@@ -100,7 +101,7 @@ def _url(text: str, is_guard: bool, _: Places) -> dict[str, str]:
     if text == "*":
         return {}
     if is_guard:
-        return {"argsPattern": _regex(text.removesuffix("/*"), ".*").removeprefix(".*")}
+        return {"argsPattern": _regex(text.removesuffix("/*"), _ANY_TEXT).removeprefix(_ANY_TEXT)}
     regex = _regex(text, r'[^"\\\s]*')
     return {"argsPattern": f'"prompt":"{regex}"'}
 

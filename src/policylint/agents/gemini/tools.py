@@ -13,7 +13,10 @@ DELEGATE = "invoke_agent"
 
 
 class Tool(NamedTuple):
-    """`class_name` is an older name that only `tools.exclude` still honours in full."""
+    """`class_name` is an older name that only `tools.exclude` still honours in full.
+
+    The first of the `parameters` is the one that an action gives. None: they are not listed here.
+    """
 
     summary: str
     class_name: str = ""

@@ -1,5 +1,6 @@
 """What a key of the terminal's map matches."""
 
+import json
 import re
 from functools import cache
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from policylint.model.action import Kind
 from policylint.model.errors import ParseError
 from policylint.model.glob import Glob, escape
 from policylint.model.pattern import ANYTHING, Pattern, chars, concat, deferred, one_of, optional
-from policylint.syntax.regex import Bounds, js_regex
+from policylint.syntax.regex import Bounds, escape_regex, js_regex
 from policylint.syntax.regex_parser import WORD
 
 _SEPARATOR = one_of("/\\")
@@ -33,6 +34,9 @@ def matched(key: str) -> Bounds:
     if regex is None:
         if not key:
             raise ParseError("it is empty", help="write `/.*/` for every command")
+        if re.search(r"[/\\]{2}", key):
+            advice = f"write a regex: {json.dumps(f'/^{escape_regex(key)}/', ensure_ascii=False)}"
+            raise ParseError("VS Code garbles a plain key with two slashes in a row", help=advice)
         start = _start(key)
         return Bounds(start, start)
     if key in COMMANDS:

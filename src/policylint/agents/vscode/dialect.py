@@ -20,11 +20,15 @@ _NO_FILE = r"""(?s)\d+|-|("?)(?:\$\w+|\$\{[^}]*\}|\$\(.*\)|`.*`)\1|[<>]\(.*\)"""
 
 
 class Terminal(NamedTuple):
-    """`targets` are the words that a line may not write to, and `writing` the commands that do."""
+    """`targets` are the words that a line may not write to, and `writing` the commands that do.
+
+    `doubt` says why there may be other rules than these.
+    """
 
     rules: Sequence[CommandRule]
     targets: Pattern
     writing: Pattern
+    doubt: str | None
 
 
 class VSCodeDialect:
@@ -45,21 +49,24 @@ class VSCodeDialect:
         line = action.value.lstrip()
         if SUBJECTS[Kind.SHELL].matches(encode(line)) and "$(" not in line:
             return [step]
-        parsed = parse_shell(line)
+        return self.line_steps(line)
+
+    def line_steps(self, line: str) -> tuple[Step, ...]:
+        """Decides any line from the rules themselves, without the table."""
+        assert self._terminal
+        parsed, rules = parse_shell(line), self._terminal.rules
         texts = [own.text for own in parsed.commands if own.node_type == "command"]
         if not texts:
-            return [_step(line, NO_COMMAND)]
-        rules = self._terminal.rules
+            return (_step(line, NO_COMMAND),)
         parts = [_first(rules, text, whole_line=False) for text in texts]
         whole = _first(rules, line, whole_line=True)
+        doubt = next((step.doubt for step in (whole, *parts) if step.doubt), self._terminal.doubt)
         if whole.decision is Decision.ALLOW:
-            doubt = next((step.doubt for step in (whole, *parts) if step.doubt), None)
-            parts = [whole._replace(doubt=doubt), *filter(_is_refused, parts)]
+            parts = [whole, *filter(_is_refused, parts)]
         elif _is_refused(whole):
             parts.append(whole)
-        elif whole.doubt:
-            parts[0] = parts[0]._replace(doubt=whole.doubt)
-        return [*dict.fromkeys(parts), *_writes(self._terminal, parsed, line)]
+        parts[0] = parts[0]._replace(doubt=doubt)
+        return (*dict.fromkeys(parts), *_writes(self._terminal, parsed, line))
 
 
 def _step(text: str, origin: Origin, doubt: str | None = None) -> Step:

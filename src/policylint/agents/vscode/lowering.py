@@ -36,7 +36,8 @@ from policylint.workspace import Workspace
 _OUTSIDE = Origin("files outside the project ask", Decision.ASK)
 _PROTECTED = Origin("edits of settings, hooks and the home's dot files always ask", Decision.ASK)
 _IN_PROJECT = Origin("files in the project", Decision.ALLOW, Role.DEFAULT)
-_BROKEN = Origin("settings with a syntax error", Decision.ALLOW)
+_BROKEN = [Origin("settings with a syntax error", own) for own in (Decision.ALLOW, Decision.ASK)]
+_MAPS = {Kind.SHELL: keys.TERMINAL, Kind.WRITE: keys.EDITS, Kind.FETCH: keys.URLS}
 _TOOL_NAMES = {Kind.SHELL: ("runInTerminal", "runCommands/runInTerminal"), Kind.FETCH: ("fetch",)}
 
 
@@ -56,7 +57,8 @@ def _policy(workspace: Workspace, layers: Sequence[Layer]) -> Policy:
     settings, places = Settings(layers), workspace.places
     overrides = {kind: _override(settings, kind) for kind in Kind}
     targets = blocked_targets(settings, places)
-    terminal = Terminal(command_rules(settings, workspace), targets, editing_in_place(targets))
+    commands, writing = command_rules(settings, workspace), editing_in_place(targets)
+    terminal = Terminal(commands, targets, writing, _doubt(Kind.SHELL, layers))
     tables = {
         Kind.SHELL: shell_entries(terminal.rules, terminal.writing),
         Kind.READ: iter([_fixed(Kind.READ, _below(places.root), _IN_PROJECT)]),
@@ -65,7 +67,9 @@ def _policy(workspace: Workspace, layers: Sequence[Layer]) -> Policy:
     }
     rules: list[Rule] = []
     for kind, override in overrides.items():
-        rules += _unknown(kind, layers)
+        if doubt := _doubt(kind, layers):
+            opaque = Opaque(ANYTHING, doubt)
+            rules += (Rule(kind, NOTHING, own.decision, own, opaque=opaque) for own in _BROKEN)
         # A switch that decides everything leaves the rules idle on purpose.
         rules += [_fixed(kind, ANYTHING, override)] if override else tables.get(kind, ())
         rules.append(_fixed(kind, ANYTHING, DEFAULT))
@@ -109,14 +113,12 @@ def _override(settings: Settings, kind: Kind) -> Origin | None:
     return None
 
 
-def _unknown(kind: Kind, layers: Sequence[Layer]) -> Iterator[Rule]:
+def _doubt(kind: Kind, layers: Sequence[Layer]) -> str | None:
     """VS Code uses what it can recover of a broken file, which may be anything."""
-    key = {Kind.SHELL: keys.TERMINAL, Kind.WRITE: keys.EDITS, Kind.FETCH: keys.URLS}.get(kind)
-    for layer in layers:
-        if layer.error and layer.source.encoding == "utf-8" and key and key in layer.source.text:
-            opaque = Opaque(ANYTHING, f"{layer.source.path} has a syntax error")
-            for decision in (Decision.ALLOW, Decision.ASK):
-                yield Rule(kind, NOTHING, decision, _BROKEN, opaque=opaque)
+    for source in (layer.source for layer in layers if layer.error and kind in _MAPS):
+        if source.encoding == "utf-8" and _MAPS[kind] in source.text:
+            return f"{source.path} has a syntax error"
+    return None
 
 
 def _checked(entries: Sequence[Entry]) -> Iterator[Entry]:
@@ -124,8 +126,7 @@ def _checked(entries: Sequence[Entry]) -> Iterator[Entry]:
         wildcards = len(re.findall(r"\*+|[?{[]", entry.key))
         if len(entry.key) > MAX_PATTERN_LENGTH or wildcards > MAX_WILDCARDS:
             limits = f"{MAX_PATTERN_LENGTH:,} characters and {MAX_WILDCARDS} wildcards"
-            span = entry.node and entry.node.key_span
-            raise LimitError(f"a pattern is past the limits of {limits}", span)
+            raise LimitError(f"a pattern is past the limits of {limits}", entry.origin().span)
         yield entry
 
 

@@ -84,7 +84,7 @@ def command_rules(settings: Settings, workspace: Workspace) -> list[CommandRule]
             except ParseError:
                 continue
             except LimitError as error:
-                raise LimitError(error.message, entry.node and entry.node.key_span) from error
+                raise LimitError(error.message, entry.origin().span) from error
             rules.append(CommandRule(entry.origin(), texts, matches_line(entry), entry.key))
     if settings.value(keys.SCRIPTS, True) is True:
         rules.append(_builtin(_SCRIPT, _running(_script_names(workspace))))
