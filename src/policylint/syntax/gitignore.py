@@ -1,4 +1,8 @@
-"""Gitignore patterns, as Patterns over paths relative to the folder that they apply in."""
+"""Gitignore patterns, as Patterns over paths relative to the folder that they apply in.
+
+Two things differ from git, as they do in Claude Code: a class cannot be negated, so `[!a]` holds
+`!` and `a`, and `#` starts no comment.
+"""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +22,7 @@ from policylint.model.pattern import (
     without,
 )
 
-_TOKEN = re.compile(r"\\.?|\*+|\?|\[[!^]?(?:\\.|[^\]\\])+\]|[^\\*?[]+|\[", re.DOTALL)
+_TOKEN = re.compile(r"\\.?|\*+|\?|\[(?:\\.|[^\]\\])+\]|[^\\*?[]+|\[", re.DOTALL)
 _RANGE = re.compile(r"\\?(.)(?:-\\?(.))?", re.DOTALL)
 _TRAILING_BLANKS = re.compile(r"(?<![\\ \t])[ \t]+\Z")
 _NAME_CHAR = none_of("/")
@@ -35,9 +39,9 @@ class Ignore(NamedTuple):
 
     @classmethod
     def parse(cls, line: str) -> "Ignore | None":
-        """None for a comment or a blank line."""
+        """None for a line that names nothing."""
         text = _TRAILING_BLANKS.sub("", line.removeprefix("!"))
-        if line.startswith("#") or not text.strip("/ \t"):
+        if not text.strip("/ \t"):
             return None
         segments = text.removesuffix("/").removeprefix("/").split("/")
         if "/" not in text.removesuffix("/") and text != "**":
@@ -86,8 +90,7 @@ def _token(token: str) -> Pattern | str:
 
 
 def _character_class(body: str) -> Pattern:
-    negated = body[0] in "!^" and len(body) > 1
     members = 0
-    for first, last in _RANGE.findall(body[negated:]):
+    for first, last in _RANGE.findall(body):
         members |= charset.between(first, last or first)
-    return chars((~members if negated else members) & ~charset.of("/"))
+    return chars(members & ~charset.of("/"))

@@ -1,15 +1,19 @@
 """The paths and sites that Claude Code treats specially, whatever the rules say."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 
-from policylint.agents.claude.tool_rules import urls_at
-from policylint.model.action import Decision
+from policylint.agents.claude import files
+from policylint.agents.claude.tool_rules import PORT, SCHEME
+from policylint.agents.claude.wrappers import NUMBER
+from policylint.model.action import Decision, Places
 from policylint.model.charset import LOWER_CASE
 from policylint.model.pattern import (
     ANYTHING,
     Pattern,
     concat,
+    deferred,
     either,
     one_of,
     optional,
@@ -20,22 +24,41 @@ from policylint.model.pattern import (
 from policylint.model.rule import Origin, Role
 
 PROTECTED = Origin("a protected path, which no allow rule opens", Decision.ASK)
+MISLEADING = Origin("a name that Windows would take for another file", Decision.ASK)
 WORKING_FOLDER = Origin("reading inside the working folder", Decision.ALLOW)
+OWN_NOTES = Origin("Claude Code's own memory and working files", Decision.ALLOW)
 DOCUMENTATION = Origin("a documentation site that needs no rule", Decision.ALLOW)
 SILENT_TOOL = Origin("a tool that needs no permission", Decision.ALLOW)
 NO_RULE = Origin("no rule matches", Decision.ASK, Role.DEFAULT)
 
-_PROTECTED_FOLDERS = ".git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn"
+_PROTECTED_FOLDERS = """
+    .git .config/git .vscode .idea .husky .lefthook .cargo .devcontainer .yarn .mvn
+"""
 _PROTECTED_FILES = """
     .gitconfig .gitmodules .bashrc .bash_profile .bash_login .bash_aliases .bash_logout .zshrc
-    .zprofile .zshenv .zlogin .zlogout .profile .envrc .npmrc .yarnrc .yarnrc.yml .pnp.cjs
-    .pnp.loader.mjs .pnpmfile.cjs bunfig.toml .bunfig.toml .bazelrc .bazelversion .bazeliskrc
-    .pre-commit-config.yaml lefthook.yml lefthook.yaml .lefthook.yml .lefthook.yaml
-    gradle-wrapper.properties maven-wrapper.properties .devcontainer.json .ripgreprc
-    pyrightconfig.json .mcp.json .claude.json
+    .zprofile .zshenv .zlogin .zlogout .profile .envrc .npmrc .yarnrc .yarnrc.yml .pnp.cjs .pnp.js
+    .pnp.loader.mjs .pnpmfile.cjs .pnpmfile.mjs bunfig.toml .bunfig.toml .bazelrc .bazelversion
+    .bazeliskrc .pre-commit-config.yaml .pre-commit-config.yml prek.toml gradle-wrapper.properties
+    maven-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json
 """
 _DOCUMENTATION_SITES = """
-    docs.python.org
+    agentskills.io angular.io asp.net blazor.net bun.sh claude.com/docs cloud.google.com
+    code.claude.com cypress.io d3js.org dev.mysql.com dev.wix.com/docs devcenter.heroku.com
+    developer.android.com developer.apple.com developer.mozilla.org doc.rust-lang.org
+    docs.aws.amazon.com docs.djangoproject.com docs.flutter.dev docs.getdbt.com docs.netlify.com
+    docs.oracle.com docs.python.org docs.spring.io docs.stripe.com docs.swift.org docs.unity.com
+    docs.unrealengine.com dotnet.microsoft.com en.cppreference.com expressjs.com
+    fastapi.tiangolo.com flask.palletsprojects.com getbootstrap.com git-scm.com
+    github.com/anthropic-experimental github.com/anthropics go.dev/doc go.dev/ref gradle.org
+    graphql.org hibernate.org httpd.apache.org huggingface.co/docs jestjs.io jquery.com jupyter.org
+    keras.io kotlinlang.org kubernetes.io laravel.com learn.microsoft.com matplotlib.org
+    maven.apache.org modelcontextprotocol.io nextjs.org nginx.org nodejs.org numpy.org
+    pandas.pydata.org platform.claude.com prisma.io pytorch.org react.dev reactnative.dev
+    reactrouter.com redis.io redux.js.org requests.readthedocs.io ruby-doc.org scikit-learn.org
+    selenium.dev spark.apache.org symfony.com tailwindcss.com threejs.org tomcat.apache.org
+    vercel.com/docs vuejs.org webpack.js.org wordpress.org/documentation www.ansible.com
+    www.docker.com www.kaggle.com/docs www.mongodb.com www.php.net www.postgresql.org www.sqlite.org
+    www.tensorflow.org www.terraform.io www.typescriptlang.org
 """
 
 BELOW = optional("/", ANYTHING)
@@ -50,11 +73,39 @@ def inside(folders: Iterable[str]) -> Pattern:
 def protected_paths() -> Pattern:
     own = concat(".claude", without(BELOW, concat("/worktrees", BELOW)))
     folders = concat(either(*_PROTECTED_FOLDERS.split()), BELOW)
-    return view(LOWER_CASE, concat(ANYTHING, "/", either(own, folders, *_PROTECTED_FILES.split())))
+    formats = either("yml", "yaml", "toml", "json", "jsonc")
+    lefthook = concat(optional("."), "lefthook", optional("-local"), ".", formats)
+    named = concat(ANYTHING, "/", either(own, folders, lefthook, *_PROTECTED_FILES.split()))
+    managed = inside([files.MANAGED, files.MANAGED_DROP_INS.removesuffix("/*.json")])
+    return either(view(LOWER_CASE, named), managed)
+
+
+@cache
+def misleading_paths() -> Pattern:
+    """Short names such as `PROGRA~1`, a final dot, and devices such as `a.nul`."""
+    device = either("con", "prn", "aux", "nul", concat(either("com", "lpt"), one_of("123456789")))
+    endings = either(concat("~", NUMBER, ANYTHING), concat(".", BELOW), concat(".", device))
+    return view(LOWER_CASE, concat(ANYTHING, endings))
+
+
+def own_notes(places: Places, *, writing: bool) -> Pattern:
+    own = f"{places.home}/.claude"
+    sessions = f"{own}/projects/{re.sub('[^A-Za-z0-9]', '-', places.root)}"
+    if not writing:
+        return inside([sessions, f"{own}/tasks", f"{own}/teams", f"{own}/agent-memory"])
+    project = f"{places.root}/.claude"
+    memories = [f"{sessions}/memory/", f"{own}/agent-memory/", f"{project}/agent-memory/"]
+    memories.append(f"{project}/agent-memory-local/")
+    return either(concat(either(*memories), ANYTHING, ".md"), f"{project}/launch.json")
 
 
 @cache
 def documentation_sites() -> Pattern:
-    sites = (site.partition("/") for site in _DOCUMENTATION_SITES.split())
-    rest = optional(one_of("/?"), ANYTHING)
-    return union(urls_at(host, concat(path, rest) if path else ANYTHING) for host, _, path in sites)
+    def sites() -> Pattern:
+        rest = optional(one_of("/?"), ANYTHING)
+        return union(
+            concat(host, PORT, "/", concat(path, rest) if path else ANYTHING)
+            for host, _, path in (site.partition("/") for site in _DOCUMENTATION_SITES.split())
+        )
+
+    return concat(SCHEME, deferred(sites, nullable=False))

@@ -7,18 +7,19 @@ from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import RuleSpec
 from policylint.model.pattern import Pattern
 from policylint.model.policy import Policy, Step
-from policylint.model.rule import Origin
+from policylint.model.rule import Origin, Rule
 
 _FILE_TOOLS = dict.fromkeys(("Read", "Grep", "Glob"), Kind.READ)
 _FILE_TOOLS |= dict.fromkeys(("Write", "Edit", "NotebookEdit"), Kind.WRITE)
 
 
 class ClaudeDialect(NamedTuple):
-    """`prompt` is what a prompt comes to in the mode. `exact_lines` are by the line they match."""
+    """See `FileChecks` and `LineJudge` for the fields."""
 
     working_folders: Pattern
     prompt: Decision
     exact_lines: Mapping[str, Sequence[Origin]]
+    sandboxed: Rule | None
 
     def steps(self, policy: Policy, action: Action) -> Sequence[Step]:
         if action.kind is Kind.SHELL:
@@ -26,7 +27,7 @@ class ClaudeDialect(NamedTuple):
             from policylint.agents.claude.lines import LineJudge
 
             files = FileChecks(policy, self.working_folders, self.prompt)
-            return LineJudge(files, self.exact_lines).steps(action)
+            return LineJudge(files, self.exact_lines, self.sandboxed).steps(action)
         has_table = any(tool.name == action.value for tool in policy.file_tools)
         if action.path is not None and action.value in _FILE_TOOLS and not has_table:
             step = policy.lookup(Action(_FILE_TOOLS[action.value], action.path))

@@ -1,47 +1,72 @@
 """Turns the rules that were written into entries, in no order of precedence yet."""
 
+import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 from policylint.agents.claude import tool_rules
+from policylint.agents.claude.builtins import inside
 from policylint.agents.claude.path_rules import PATH_TOOLS, path_entries
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.shell_rules import ShellSpecifier, shell_entry
-from policylint.model.action import Places
+from policylint.model.action import Decision, Kind, Places
+from policylint.model.glob import Glob
+from policylint.model.pattern import ANYTHING
 from policylint.model.rule import Origin, Rule
 
-
-class Entries(NamedTuple):
-    """`exact_lines` has the shell rules by the whole line that they match as it is spelt."""
-
-    rules: list[Rule]
-    exact_lines: dict[str, list[Origin]]
-    exact: set[Origin]
+_SHELL_PARAMETER = re.compile(r"(?:run_in_background|dangerouslyDisableSandbox) *:")
 
 
-def entries_of(written: Sequence[Written], places: Places) -> Entries:
-    found = Entries([], {}, set())
-    paths = [rule for rule in written if rule.tool in PATH_TOOLS and rule.specifier]
-    found.rules.extend(path_entries(paths, places))
-    for rule in written:
-        if rule.tool == "Bash" and rule.specifier:
-            specifier = ShellSpecifier.parse(rule.specifier)
-            found.rules.append(shell_entry(rule, specifier))
-            if specifier.exactly is not None:
-                found.exact_lines.setdefault(specifier.exactly, []).append(rule.origin)
-            if specifier.is_exact:
-                found.exact.add(rule.origin)
+class Entries:
+    """The entries of some written rules.
+
+    exact_lines: the shell rules, by the whole line that they match as it is spelt
+    exact:       the shell rules that have no wildcard
+    whole:       the rules for a whole tool
+    """
+
+    def __init__(self, places: Places) -> None:
+        self.places = places
+        self.rules: list[Rule] = []
+        self.exact_lines: dict[str, list[Origin]] = {}
+        self.exact: set[Origin] = set()
+        self.whole: set[Origin] = set()
+
+    def of(self, kind: Kind) -> list[Rule]:
+        return [rule for rule in self.rules if rule.kind is kind]
+
+    def with_rules(self, written: Sequence[Written]) -> "Entries":
+        more = Entries(self.places)
+        more.exact_lines = {line: [*origins] for line, origins in self.exact_lines.items()}
+        more.exact, more.whole = {*self.exact}, {*self.whole}
+        by_path = [rule for rule in written if rule.tool in PATH_TOOLS and rule.specifier]
+        paths = {entry.origin: entry for entry in path_entries(by_path, self.places)}
+        more.rules = [*self.rules]
+        for rule in written:
+            more.rules += [paths[rule.origin]] if rule.origin in paths else more._lowered(rule)
+        return more
+
+    def on_files(self, rule: Rule, kind: Kind) -> Rule:
+        """A rule for a whole file tool. As an allow, `Tool(*)` stays inside the project."""
+        if rule.decision is Decision.ALLOW and rule.origin.text.endswith("(*)"):
+            pattern, text = inside([self.places.root]), "**"
         else:
-            found.rules.extend(_other_entries(rule))
-    position = {rule.origin: number for number, rule in enumerate(written)}
-    found.rules.sort(key=lambda rule: position[rule.origin])
-    return found
+            pattern, text = ANYTHING, "/**"
+        return replace(rule, kind=kind, pattern=pattern, globs=(Glob(kind, text),))
 
-
-def _other_entries(rule: Written) -> Iterator[Rule]:
-    if rule.specifier is None:
-        yield from tool_rules.whole_tool_entries(rule)
-    elif rule.tool == "WebFetch" and rule.specifier.startswith("domain:"):
-        yield tool_rules.domain_entry(rule, rule.specifier.removeprefix("domain:"))
-    elif rule.tool not in PATH_TOOLS:
-        yield tool_rules.named_entry(rule, rule.specifier)
+    def _lowered(self, rule: Written) -> Iterator[Rule]:
+        if rule.specifier is None:
+            self.whole.add(rule.origin)
+            for entry in tool_rules.whole_tool_entries(rule):
+                yield self.on_files(entry, entry.kind) if entry.kind.is_path else entry
+        elif rule.tool == "Bash" and not (rule.is_guard and _SHELL_PARAMETER.match(rule.specifier)):
+            specifier = ShellSpecifier.parse(rule.specifier)
+            if specifier.exactly is not None:
+                self.exact_lines.setdefault(specifier.exactly, []).append(rule.origin)
+            if specifier.is_exact:
+                self.exact.add(rule.origin)
+            yield shell_entry(rule, specifier)
+        elif rule.tool == "WebFetch" and rule.specifier.startswith("domain:"):
+            yield tool_rules.domain_entry(rule, rule.specifier.removeprefix("domain:"))
+        elif rule.tool not in PATH_TOOLS:
+            yield tool_rules.named_entry(rule, rule.specifier)

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from policylint.agents.claude import operands
-from policylint.agents.claude.builtins import PROTECTED
+from policylint.agents.claude.builtins import MISLEADING, PROTECTED
 from policylint.agents.claude.read_only import sed_only_prints
-from policylint.agents.claude.unchecked import CRITICAL_REMOVAL
+from policylint.agents.claude.unchecked import CRITICAL_REMOVAL, UNKNOWN_FILES
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode, split
 from policylint.model.pattern import ANYTHING, Pattern
@@ -22,30 +22,48 @@ REDIRECTED = Origin("a redirection writes a file that no Edit rule allows", Deci
 
 _HOME = re.compile(r"\A\$(?:HOME\b|\{HOME\})")
 _UNRESOLVED = re.compile(r"[$`]|\A~[^/]|(?:\A|/)(?!\.\.?/)[^/]+/\.\.(?:/|\Z)")
-_WILDCARD = re.compile(r"[*?[]")
+_WILDCARD = re.compile(r"[*?[{]")
 
 
 class FileChecks(NamedTuple):
-    """`folder` is where a `cd` has led, if one has. Only what is not allowed yields a step."""
+    """Only what is not allowed yields a step.
+
+    `folder` is where a `cd` has led, if one has. It is `uncertain` if `CDPATH` could change that.
+    """
 
     policy: Policy
     working: Pattern
     prompt: Decision
     folder: str | None = None
+    uncertain: bool = False
+
+    def after_cd(self, target: str) -> "FileChecks":
+        folder = self._resolve(target)
+        if folder == self.policy.places.root:
+            return self
+        return self._replace(folder=folder, uncertain=target[:1] not in "/~.")
 
     def of_command(self, command: str) -> Iterator[Step]:
         if not operands.is_checked(command):
             return
         argv = operands.unwrapped(split(command))
-        edits = argv[0] == "sed" and not sed_only_prints().matches(
-            " ".join(encode(command).split(" ")[-len(argv) :])
-        )
+        program, own_words = argv[0], encode(command).split(" ")[-len(argv) :]
+        edits = program == "sed" and not sed_only_prints().matches(" ".join(own_words))
+        has_options = program in ("cp", "mv") and any(word[:1] == "-" for word in argv)
         for kind, text in operands.operands(argv, edits=edits):
-            if argv[0] in ("rm", "rmdir") and self._is_critical(self.resolve(text)):
+            if program in ("rm", "rmdir") and self._is_critical(self._resolve(text)):
                 yield Step(Action(Kind.SHELL, command), self.prompt, CRITICAL_REMOVAL)
-            if argv[0] == "cp" and kind is Kind.READ:
-                yield from (s for s in self._check(Kind.WRITE, text) if s.origin is PROTECTED)
-            yield from self._check(kind, text)
+            steps = list(self._check(kind, text))
+            if program == "cp" and kind is Kind.READ:
+                steps += [
+                    s for s in self._check(Kind.WRITE, text) if s.origin in (PROTECTED, UNRESOLVED)
+                ]
+            for step in steps:
+                yield (
+                    step._replace(origin=UNKNOWN_FILES)
+                    if has_options and step.origin is PROTECTED
+                    else step
+                )
 
     def of_redirects(self, redirects: Sequence[Redirect]) -> Iterator[Step]:
         for redirect in redirects:
@@ -57,47 +75,55 @@ class FileChecks(NamedTuple):
             if redirect.writes:
                 yield from self._check(Kind.WRITE, text, redirected=True)
 
-    def resolve(self, text: str) -> str:
+    def _resolve(self, text: str) -> str:
         places = self.policy.places
         return places._replace(root=self.folder or places.root).absolute(_HOME.sub("~", text))
 
     def _check(self, kind: Kind, text: str, *, redirected: bool = False) -> Iterator[Step]:
-        places, path = self.policy.places, self.resolve(text)
-        action = Action(kind, places.spell(path))
+        path = self._resolve(text)
+        action = Action(kind, self.policy.places.spell(path))
         rule = self._path_rule(kind, path)
-        unresolved = _UNRESOLVED.search(_HOME.sub("~", text))
-        if kind is Kind.WRITE:
-            unresolved = unresolved or _WILDCARD.search(text) or (redirected and text[:1] == "~")
-        if unresolved and not _WILDCARD.search(text):
+        if self.folder:  # the `cd` may fail
+            unmoved = self._path_rule(kind, self.policy.places.absolute(text))
+            rule = unmoved if unmoved.origin.decision is Decision.DENY else rule
+        is_allowed = rule.decision is Decision.ALLOW
+        if _UNRESOLVED.search(_HOME.sub("~", text)):
             yield Step(action, self.prompt, UNRESOLVED)
-        elif rule.decision is not Decision.ALLOW and rule.origin.role is not Role.DEFAULT:
+        elif rule.origin.role is Role.RULE and not is_allowed:
             yield Step(action, rule.decision, rule.origin)
-        elif unresolved or (self.folder and self._depends_on_folder(kind, text)):
+        elif self._is_unknowable(kind, text):
             yield Step(action, self.prompt, UNRESOLVED)
-        elif rule.decision is not Decision.ALLOW and not self.working.matches(path):
+        elif rule.origin in (PROTECTED, MISLEADING):
+            yield Step(action, rule.decision, rule.origin)
+        elif redirected and text.startswith("~"):
+            yield Step(action, self.prompt, UNRESOLVED)
+        elif not is_allowed and not self.working.matches(path):
             yield Step(action, self.prompt, OUTSIDE)
-        elif rule.decision is not Decision.ALLOW and redirected:
+        elif not is_allowed and redirected:
             yield Step(action, self.prompt, REDIRECTED)
 
     def _path_rule(self, kind: Kind, path: str) -> Rule:
         return next(filter(_binds_shell, self.policy.tables[kind].matching(path)))
 
-    def _depends_on_folder(self, kind: Kind, text: str) -> bool:
+    def _is_unknowable(self, kind: Kind, text: str) -> bool:
         if kind is Kind.WRITE:
-            return True
+            return bool(self.folder or _WILDCARD.search(text))
         rules = filter(_binds_shell, self.policy.tables[kind].rules)
-        return text[:1] not in "/~" and any(r.origin.decision is Decision.DENY for r in rules)
+        is_relative = self.uncertain and text[:1] not in "/~"
+        return is_relative and any(rule.origin.decision is Decision.DENY for rule in rules)
 
     def _is_critical(self, path: str) -> bool:
         path = path.removesuffix("/*") or "/"
         places = self.policy.places
-        above_project = (places.root + "/").startswith(path + "/")
-        return above_project or path == places.home or posixpath.dirname(path) == "/"
+        is_working = f"{places.root}/".startswith(f"{path}/") or path == self.folder
+        return is_working or path == places.home or posixpath.dirname(path) == "/"
 
 
 def _binds_shell(rule: Rule) -> bool:
     """Asks, rules for a whole tool, and the write that a read deny implies bind only the tools."""
     if rule.origin.role is not Role.RULE:
-        return True
+        return rule.kind is Kind.WRITE or rule.origin is not MISLEADING
+    if rule.origin.decision is Decision.ASK or rule.pattern is ANYTHING:
+        return False
     is_implied_deny = rule.implied and rule.origin.decision is Decision.DENY
-    return not (is_implied_deny or rule.origin.decision is Decision.ASK or rule.pattern is ANYTHING)
+    return not is_implied_deny and not rule.origin.text.endswith("(*)")

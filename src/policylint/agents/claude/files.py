@@ -19,7 +19,8 @@ USER_SKILLS = tuple(f"~/{glob}" for glob in PROJECT_SKILLS)
 
 # People write these in the belief that they are read.
 IGNORE_FILE = ".claudeignore"
-USER_LOCAL = "~/.claude/settings.local.json"
+UNREAD = (".claude/settings.jsonc", ".claude/config.json", ".claude/permissions.json")
+UNREAD_OF_USER = ("~/.claude/settings.local.json",)
 
-PROJECT_FILES = (PROJECT, LOCAL, IGNORE_FILE, *PROJECT_SKILLS)
-USER_FILES = (USER, USER_LOCAL, MANAGED, MANAGED_DROP_INS, *USER_SKILLS)
+PROJECT_FILES = (PROJECT, LOCAL, IGNORE_FILE, *UNREAD, *PROJECT_SKILLS)
+USER_FILES = (USER, *UNREAD_OF_USER, MANAGED, MANAGED_DROP_INS, *USER_SKILLS)

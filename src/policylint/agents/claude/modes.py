@@ -1,42 +1,64 @@
 """The permission mode that a session starts in."""
 
+import re
 from typing import NamedTuple
 
+from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.settings import Setting, Settings
-from policylint.model.action import Decision
+from policylint.model.action import Decision, Kind
 from policylint.model.rule import Origin, Role, Scope
 
-# A repository's files cannot turn these on.
-USER_ONLY_MODES = ("bypassPermissions", "auto")
+# A repository's files cannot turn these on, and any file can rule them out with this key.
 _SWITCHES = {"bypassPermissions": "disableBypassPermissionsMode", "auto": "disableAutoMode"}
+_JUDGED_WHILE_PLANNING = (Kind.SHELL, Kind.READ, Kind.FETCH)
+_RUNS_ANY_CODE = (
+    r"(?:python[23]?|node|deno|ruby|perl|php|lua|npx|bunx|(?:npm|yarn|pnpm|bun) run"
+    r"|bash|sh|zsh|fish|ssh|eval|exec|env|xargs|sudo)[ :]?\*"
+)
 
 
 class Mode(NamedTuple):
-    name: str
+    name: str = "default"
     origin: Origin | None = None
 
     @property
     def prompt(self) -> Decision:
+        """What a prompt comes to."""
         return Decision.DENY if self.name == "dontAsk" else Decision.ASK
+
+    @property
+    def accepting_edits(self) -> Origin | None:
+        return self.origin_if("acceptEdits", "auto")
 
     def origin_if(self, *names: str) -> Origin | None:
         return self.origin if self.name in names else None
 
+    def judging(self, kind: Kind) -> Origin | None:
+        """The setting, if it has a model judge actions of this kind."""
+        return self.origin_if("auto", "plan" if kind in _JUDGED_WHILE_PLANNING else "auto")
+
+    def suspends(self, rule: Written) -> bool:
+        """Auto mode sets aside the allows that would let any code past its model."""
+        if self.name != "auto" or rule.is_guard or rule.tool != "Bash":
+            return False
+        return rule.specifier is None or re.fullmatch(_RUNS_ANY_CODE, rule.specifier) is not None
+
 
 def is_ignored(setting: Setting) -> bool:
     in_repository = setting.layer.scope in (Scope.PROJECT, Scope.LOCAL)
-    return in_repository and setting.node.value in USER_ONLY_MODES
+    return in_repository and setting.node.value in _SWITCHES
 
 
 def mode_of(settings: Settings) -> Mode:
-    chosen = settings.first("permissions", "defaultMode")
-    if chosen is None or is_ignored(chosen):
-        return Mode("default")
+    chosen = next(
+        (s for s in settings.each("permissions", "defaultMode") if not is_ignored(s)), None
+    )
+    if chosen is None:
+        return Mode()
     name = chosen.node.value
-    if (key := _SWITCHES.get(name)) and (
-        settings.first("permissions", key) or (name == "auto" and settings.first(key))
-    ):
-        return Mode("default")
+    key = _SWITCHES.get(name)
+    if key and (settings.first("permissions", key) or (name == "auto" and settings.first(key))):
+        return Mode()
     decision = Decision.DENY if name == "dontAsk" else Decision.ALLOW
     return Mode(name, setting_origin(chosen, f"defaultMode: {name}", decision))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from policylint.agents.claude.unchecked import unknown_variables
@@ -11,55 +11,13 @@ from policylint.model.action import Kind
 from policylint.model.command import MORE_WORDS, encode, inside_word, words
 from policylint.model.pattern import Pattern, concat, either, without
 
-_READERS = [
-    "awk",
-    "base64",
-    "cat",
-    "cd",
-    "cmp",
-    "column",
-    "comm",
-    "cp",
-    "cut",
-    "diff",
-    "egrep",
-    "expand",
-    "fgrep",
-    "file",
-    "find",
-    "fmt",
-    "fold",
-    "gawk",
-    "grep",
-    "head",
-    "hexdump",
-    "jq",
-    "ls",
-    "mawk",
-    "md5sum",
-    "mv",
-    "nawk",
-    "nl",
-    "numfmt",
-    "od",
-    "paste",
-    "pr",
-    "rev",
-    "rg",
-    "sed",
-    "sha1sum",
-    "sha256sum",
-    "sort",
-    "stat",
-    "strings",
-    "tac",
-    "tail",
-    "tsort",
-    "unexpand",
-    "uniq",
-    "wc",
-]
-_WRITERS = ["cp", "mkdir", "mv", "rm", "rmdir", "sed", "tee", "touch"]
+_READERS = """
+    awk base64 cat cd cmp column comm cp cut diff egrep expand fgrep file find fmt fold gawk grep
+    head hexdump jq ls mawk md5sum mv nawk nl numfmt od paste pr rev rg sed sha1sum sha256sum sort
+    stat strings tac tail tsort unexpand uniq wc
+"""
+_WRITERS = "cp mkdir mv rm rmdir sed tee touch"
+_IMPLIED = {"cd": ["~"], "ls": ["."], "find": ["."], "rg": ["."]}
 _DEVICES = ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty")
 
 
@@ -99,17 +57,22 @@ _VALUED = {
 _FIND_PATHS = "-newer -anewer -cnewer -samefile -path -wholename -ipath -iwholename -lname -ilname"
 
 
+def names_files(program: str) -> bool:
+    return program in _READERS.split() or program in _WRITERS.split()
+
+
 @cache
 def reads_checked() -> Pattern:
-    return _run_plainly([*_READERS, "git diff", "git grep"])
+    return _run_plainly([*_READERS.split(), "git diff", "git grep"])
 
 
 @cache
 def writes_checked() -> Pattern:
-    return _run_plainly(_WRITERS)
+    return _run_plainly(_WRITERS.split())
 
 
 def _run_plainly(programs: Sequence[str]) -> Pattern:
+    """With a variable among the arguments, none of them is checked."""
     named = words(concat(before_inspected(), either(*programs), MORE_WORDS))
     return without(named, unknown_variables())
 
@@ -143,9 +106,9 @@ def operands(argv: Sequence[str], *, edits: bool) -> list[Operand]:
         return [*_each(Kind.READ, paths), *_each(Kind.WRITE, paths)]
     if program == "tee":
         return _each(Kind.WRITE, [path for path in paths if path not in _DEVICES])
-    if program in _WRITERS and program != "sed":
+    if program in _WRITERS.split() and program != "sed":
         return _each(Kind.WRITE, paths)
-    return _each(Kind.READ, paths or ["~"] * (program == "cd"))
+    return _each(Kind.READ, paths or _IMPLIED.get(program, []))
 
 
 def _each(kind: Kind, paths: Sequence[str]) -> list[Operand]:
@@ -156,7 +119,7 @@ def _paths(program: str, arguments: Sequence[str]) -> Iterator[str]:
     if program == "find":
         starts = [word for word in arguments if word not in ("-H", "-L", "-P")]
         yield from takewhile(lambda word: not word.startswith("-"), starts)
-        pairs = zip(arguments, arguments[1:], strict=False)
+        pairs = pairwise(arguments)
         yield from (value for option, value in pairs if option in _FIND_PATHS.split())
     else:
         script = _SCRIPTS.get(program)

@@ -15,6 +15,8 @@ from policylint.syntax.gitignore import Ignore
 
 PATH_TOOLS = {"Read": Kind.READ, "Edit": Kind.WRITE}
 
+_CLASS_OR_FOREIGN = re.compile(r"\[[^]]*\]?|\\.|[^\0-\x7f]")
+
 
 class PathSpecifier(NamedTuple):
     """A gitignore line, and the folder that it applies in. `anchor` is how the rule names that."""
@@ -35,6 +37,7 @@ class PathSpecifier(NamedTuple):
             anchor, folder = "/", f"{places.home}/.claude" if in_home else places.root
         else:
             anchor, folder, text = "", places.root, text.removeprefix("./")
+        text = re.sub(r"/{2,}", "/", re.sub(r"\\\*\Z", "*", text))
         return cls(anchor, folder, Ignore.parse(_without_contents(text, rule.is_guard)))
 
     def pattern(self, exceptions: Sequence[Ignore]) -> Pattern:
@@ -68,7 +71,14 @@ def _without_contents(text: str, is_guard: bool) -> str:
 
 
 def _lowered(line: Ignore) -> Ignore:
-    return line._replace(segments=tuple(s.translate(LOWER_CASE.table) for s in line.segments))
+    """The view lowers only ASCII, so another letter becomes a class of its two cases."""
+
+    def both_cases(found: re.Match[str]) -> str:
+        cases = {found[0], found[0].lower()[0], found[0].upper()[0]}
+        return f"[{''.join(sorted(cases))}]" if len(cases) > 1 and len(found[0]) == 1 else found[0]
+
+    lowered = (segment.translate(LOWER_CASE.table) for segment in line.segments)
+    return line._replace(segments=tuple(_CLASS_OR_FOREIGN.sub(both_cases, s) for s in lowered))
 
 
 def path_entries(rules: Sequence[Written], places: Places) -> Iterator[Rule]:

@@ -1,12 +1,12 @@
 """The options with which a program counts as read-only, each found by asking the engine.
 
-`-abc` lists short options. `=N` takes a number, and `=S` any word.
+`-abc` lists short options. `=N` takes a number, `=F` a git format, and `=S` any word.
 """
 
 _TABLE = """
 base64: -Ddh --decode --help --ignore-garbage --version -bw=N --wrap=N -i=S
 date: -IRu --debug --help --rfc-email --universal --utc --version -dr=S --date=S --reference=S
-  --rfc-3339=S
+  --rfc-3339=S --iso-8601=S
 docker inspect: -s --size -f=S --format=S --type=S
 docker logs: -ft --details --follow --timestamps -n=S --since=S --tail=S --until=S
 fd, fdfind: -01FHILVaghipqs --absolute-path --case-sensitive --fixed-strings --follow --full-path
@@ -36,7 +36,7 @@ git diff: -BCDMRlpsu --binary --break-rewrites --cached --check --color --color-
   --shortstat --staged --stat --summary --word-diff --abbrev=N --inter-hunk-context=N -GOS=S
   --diff-algorithm=S --diff-filter=S --relative=S --word-diff-regex=S
 git for-each-ref: --count=N --contains=S --merged=S --no-contains=S --no-merged=S --points-at=S
-  --sort=S --format=S
+  --sort=S --format=F
 git grep: -EFGHLPchilnoqvw --and --basic-regexp --break --cached --color --count --extended-regexp
   --files-with-matches --files-without-match --fixed-strings --full-name --heading --ignore-case
   --invert-match --line-number --no-index --not --only-matching --or --perl-regexp --quiet
@@ -49,7 +49,7 @@ git log: -ps --abbrev-commit --all --ancestry-path --author-date-order --boundar
   --oneline --patch --pickaxe-all --pickaxe-regex --relative-date --remotes --reverse --shortstat
   --simplify-merges --source --sparse --stat --tags --topo-order --walk-reflogs -n=N --max-age=N
   --max-count=N --min-age=N --skip=N -GS=S --after=S --author=S --before=S --committer=S --date=S
-  --diff-filter=S --grep=S --since=S --until=S --format=S --pretty=S
+  --diff-filter=S --grep=S --since=S --until=S --format=F --pretty=F
 git ls-files: -cdfikmostuvz --cached --debug --deleted --directory --eol --error-unmatch
   --exclude-standard --full-name --ignored --killed --modified --others --recurse-submodules --stage
   --unmerged --abbrev=N -Xx=S --exclude=S --exclude-from=S --exclude-per-directory=S
@@ -63,17 +63,17 @@ git rev-list: --abbrev-commit --all --ancestry-path --branches --count --dense -
   --full-history --graph --merges --no-max-parents --no-merges --no-min-parents --oneline --remotes
   --reverse --source --sparse --tags --walk-reflogs -n=N --abbrev=N --max-age=N --max-count=N
   --max-parents=N --min-age=N --min-parents=N --skip=N --after=S --author=S --before=S --committer=S
-  --grep=S --since=S --until=S
+  --grep=S --since=S --until=S --format=F
 git rev-parse: --abbrev-ref --absolute-git-dir --git-common-dir --git-dir --is-bare-repository
   --is-inside-git-dir --is-inside-work-tree --is-shallow-repository --is-shallow-update
   --path-prefix --show-cdup --show-prefix --show-toplevel --symbolic --symbolic-full-name --verify
   --short=S
 git shortlog: -cens --all --branches --committer --email --no-merges --numbered --remotes --summary
-  --tags --after=S --author=S --before=S --group=S --since=S --until=S
+  --tags --after=S --author=S --before=S --group=S --since=S --until=S --format=F
 git show: -mps --abbrev-commit --color --color-words --decorate --first-parent --graph --name-only
   --name-status --no-color --no-decorate --no-ext-diff --no-patch --numstat --oneline --patch
   --quiet --raw --relative-date --shortstat --stat --word-diff --date=S --diff-filter=S
-  --word-diff-regex=S --format=S --pretty=S
+  --word-diff-regex=S --format=F --pretty=F
 git stash list: --all --branches --decorate --graph --no-decorate --oneline --relative-date
   --remotes --tags -n=N --max-count=N --date=S
 git stash show: -ps --color --name-only --name-status --no-color --no-ext-diff --no-patch --numstat
@@ -81,7 +81,7 @@ git stash show: -ps --color --name-only --name-status --no-color --no-ext-diff -
 git status: -bsv --ahead-behind --branch --column --ignored --long --no-renames --porcelain --short
   --verbose -Mu=S --find-renames=S --ignore-submodules=S --untracked-files=S
 git tag: -il --column --ignore-case --list --no-column -n=N --contains=S --merged=S --no-contains=S
-  --no-merged=S --points-at=S --sort=S --format=S
+  --no-merged=S --points-at=S --sort=S --format=F
 git worktree list: -v --porcelain --verbose --expire=S
 grep, egrep, fgrep: -EFGHILPRTUVZabchilnoqrsuvwxz --basic-regexp --binary --byte-offset --count
   --dereference-recursive --extended-regexp --files-with-matches --files-without-match

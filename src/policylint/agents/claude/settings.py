@@ -1,10 +1,13 @@
 """Reads the settings files, and merges them as Claude Code does."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from policylint.agents.claude import files
+from policylint.agents.claude.rule_text import Written, parse_rule
 from policylint.agents.claude.schema import Fault, faults_in
+from policylint.model.action import Decision
 from policylint.model.errors import ParseError
 from policylint.model.rule import Scope
 from policylint.model.source import Source
@@ -14,19 +17,34 @@ from policylint.workspace import Workspace
 
 
 class Layer(NamedTuple):
-    """One settings file. Any of its `faults` makes Claude Code ignore the whole of it."""
+    """One settings file. A fault loses the whole of it, or in a managed file just that value."""
 
     scope: Scope
     source: Source
     root: Node | None
     faults: tuple[Fault, ...] = ()
 
+    @property
+    def is_lost(self) -> bool:
+        is_object = self.root is not None and isinstance(self.root.value, dict)
+        return bool(self.faults) and not (self.scope is Scope.MANAGED and is_object)
+
     def get(self, *keys: str) -> Node | None:
-        return self.root.get(*keys) if self.root else None
+        node = self.root.get(*keys) if self.root else None
+        return None if any(fault.node is node for fault in self.faults) else node
 
     def items(self, *keys: str) -> list[Node]:
         node = self.get(*keys)
         return node.value if node and isinstance(node.value, list) else []
+
+    def rules(self, *keys: str) -> list[Written]:
+        """Those in the lists `allow`, `ask` and `deny` under these keys."""
+        return [
+            parse_rule(node.value, decision, self.scope, node.span)
+            for decision in Decision
+            for node in self.items(*keys, decision.value)
+            if isinstance(node.value, str)
+        ]
 
 
 class Setting(NamedTuple):
@@ -38,7 +56,7 @@ class Settings:
     """The layers that load, the one that takes precedence first."""
 
     def __init__(self, layers: list[Layer]) -> None:
-        self.layers = [layer for layer in layers if not layer.faults]
+        self.layers = [layer for layer in layers if not layer.is_lost]
 
     def each(self, *keys: str) -> Iterator[Setting]:
         return (Setting(layer, node) for layer in self.layers if (node := layer.get(*keys)))
@@ -61,6 +79,11 @@ class Settings:
         listed = (Setting(layer, node) for layer in self.layers for node in layer.items(*keys))
         return [item for item in listed if isinstance(item.node.value, str)]
 
+    def rules(self) -> list[Written]:
+        managed_only = self.managed_switch("allowManagedPermissionRulesOnly")
+        heeded = (one for one in self.layers if one.scope is Scope.MANAGED or not managed_only)
+        return [rule for layer in heeded for rule in layer.rules("permissions")]
+
 
 def read_layers(workspace: Workspace) -> list[Layer]:
     paths = [(files.LOCAL, Scope.LOCAL), (files.PROJECT, Scope.PROJECT)]
@@ -77,8 +100,22 @@ def parse_layer(source: Source, scope: Scope) -> Layer:
     if not source.text.strip():
         return Layer(scope, source, None)
     try:
-        root = parse_json(source)
+        root = parse_settings(source)
     except ParseError as error:
-        fault = Fault(error.message, error.span or source.first_line, error.help)
+        span = error.span._replace(source=source) if error.span else source.first_line
+        fault = Fault(error.message, span, error.help)
         return Layer(scope, source, None, (fault,))
     return Layer(scope, source, root, tuple(faults_in(root)))
+
+
+def parse_settings(source: Source, *, lenient: bool = False) -> Node:
+    """The engine reads UTF-16 as Windows saves it: little-endian, with a byte-order mark."""
+    readable = replace(source, encoding="utf-8") if source.encoding == "utf-16-le" else source
+    root = parse_json(readable, comments=lenient, trailing_commas=lenient)
+    pending = [root] if readable is not source else []
+    while pending:
+        node = pending.pop()
+        node.span = node.span._replace(source=source)
+        node.key_span = node.key_span and node.key_span._replace(source=source)
+        pending += node.as_written()
+    return root

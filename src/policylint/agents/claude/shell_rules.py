@@ -4,12 +4,14 @@ import re
 from typing import NamedTuple
 
 from policylint.agents.claude import wrappers
+from policylint.agents.claude.operands import names_files
 from policylint.agents.claude.rule_text import Written
 from policylint.model import glob
 from policylint.model.action import Kind
-from policylint.model.command import inside_word, spelt, words
+from policylint.model.command import encode, inside_word, spelt, words
 from policylint.model.glob import Glob
 from policylint.model.pattern import (
+    ANY_CHAR,
     ANYTHING,
     EMPTY,
     Pattern,
@@ -17,13 +19,15 @@ from policylint.model.pattern import (
     literal,
     one_of,
     optional,
+    repeat,
 )
 from policylint.model.rule import Rule
 
 _STAR = re.compile(r"\\[*\\]|\*+|[^*\\]+|\\")
-_PROGRAM = re.compile(r"[\w./+~-]+(?= |\Z)")
+_PROGRAM = re.compile(r"[\w./+~-]+")
 _ASSIGNMENT = re.compile(r"(\w+)\+?=")
-_ANY_SPACE = one_of(" " + inside_word(" "))
+_GAP = one_of(encode("a b\tc")[1::2])  # an unquoted space or tab
+_ANY_BLANKS = repeat(one_of(" \t" + inside_word(" ")), 1)
 
 
 class ShellSpecifier(NamedTuple):
@@ -66,15 +70,22 @@ class ShellSpecifier(NamedTuple):
         return concat(*parts, more)
 
     def as_spelt(self) -> Pattern:
-        """Only the program's name may be quoted differently, and only a wildcard forgives blanks."""
-        program = _PROGRAM.match(self.pieces[0])
-        rest = (
-            self._replace(pieces=(self.pieces[0][program.end() :], *self.pieces[1:]))
-            if program
-            else self
-        )
+        """Only the program's name may be quoted, and only a wildcard forgives extra blanks."""
+        if self.pieces == ("", ""):
+            return repeat(ANY_CHAR, 1)  # `**`: every command, but not the whole tool
         gap = None if self.is_exact else wrappers.BLANKS
-        return concat(words(literal(program[0])) if program else EMPTY, spelt(rest.body(gap, gap)))
+        name, space, rest = self.pieces[0].partition(" ")
+        if not _PROGRAM.fullmatch(name):
+            return spelt(self.body(gap, gap))
+        program = words(literal(name))
+        if len(self.pieces) == 1 and not space:
+            return concat(program, optional(_GAP, ANYTHING) if self.open_ended else EMPTY)
+        arguments = self._replace(pieces=(rest, *self.pieces[1:])).body(gap, gap)
+        if not space:
+            return concat(program, spelt(arguments))
+        if gap is None:
+            return concat(program, " ", spelt(arguments))
+        return concat(program, _GAP, spelt(concat(optional(gap), arguments)))
 
 
 def _squeezed(text: str) -> str:
@@ -100,19 +111,19 @@ def _allowed(specifier: ShellSpecifier, bare: Pattern) -> Pattern:
     variable = _ASSIGNMENT.match(first)
     if first in wrappers.HARMLESS_WRAPPERS or not first:
         return bare
-    if variable and variable[1] in wrappers.HARMLESS_VARIABLES:
+    if variable and variable[1] in wrappers.HARMLESS_VARIABLES.split():
         return bare
     ends_open = specifier.open_ended or specifier.pieces[-1] == ""
-    return concat(wrappers.before_allowed(xargs=ends_open), bare)
+    return concat(wrappers.before_allowed(xargs=ends_open and not names_files(first)), bare)
 
 
 def _guarded(specifier: ShellSpecifier, bare: Pattern) -> Pattern:
     if any(re.search(r"""['"\\]|  """, piece) for piece in specifier.pieces):
         return concat(words(wrappers.before_guarded()), bare)
-    body = specifier.body(None, _ANY_SPACE)
+    body = specifier.body(None, _ANY_BLANKS)
     first = specifier.pieces[0].partition(" ")[0]
     if not first or _ASSIGNMENT.match(first):
-        return words(body)
+        return bare if body is ANYTHING else words(body)
     return words(
         concat(wrappers.before_guarded(), EMPTY if "/" in first else wrappers.FOLDER, body)
     )

@@ -24,21 +24,21 @@ from policylint.model.rule import Rule
 
 KIND_OF_TOOL = {"Bash": Kind.SHELL, "Read": Kind.READ, "Write": Kind.WRITE, "WebFetch": Kind.FETCH}
 
-_SCHEME = either("https://", "http://")
+SCHEME = either("https://", "http://")
+PORT = optional(":", NUMBER)
 _LABEL_CHAR = none_of("./:")
-_AFTER_HOST = concat(optional("."), optional(":", NUMBER), "/")
 _AS_TOOL_NAME = Translation(dict.fromkeys(". :@", "_"))
 _ARGUMENT = optional("(", ANYTHING)
 
 
-def urls_at(host: str, path: Pattern = ANYTHING) -> Pattern:
+def urls_at(host: str) -> Pattern:
     """`*.` in front takes any sub-domain, and another `*` stays inside one label."""
     host = host.lower().rstrip(".")
     if host == "*":
         return ANYTHING
     below = repeat(concat(repeat(_LABEL_CHAR, 1), "."), 1) if host.startswith("*.") else ""
     name = wildcard(host.removeprefix("*."), repeat(_LABEL_CHAR))
-    return concat(_SCHEME, below, name, _AFTER_HOST, path)
+    return concat(SCHEME, below, name, optional("."), PORT, "/", ANYTHING)
 
 
 def domain_entry(rule: Written, host: str) -> Rule:

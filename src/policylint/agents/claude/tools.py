@@ -16,6 +16,7 @@ PROMPTING = {
     "ExitPlanMode": "Presents a plan for approval",
     "ShareOnboardingGuide": "Uploads an onboarding guide",
     "Workflow": "Runs a script that directs sub-agents",
+    "Projects": "Reads and changes a claude.ai project",
     "Cd": "Where the /cd command may move the session: Cd(~/code/**)",
 }
 SILENT = {
@@ -34,6 +35,10 @@ SILENT = {
     "ListAgents": "Lists the agents that can be messaged",
     "ListMcpResourcesTool": "Lists an MCP server's resources",
     "ReadMcpResourceTool": "Reads an MCP server's resource",
+    "ReadMcpResourceDirTool": "Lists a folder of an MCP server's resources",
+    "RefreshMcpTools": "Asks MCP servers for their tools again",
+    "ReadNotifications": "Reads the session's notifications",
+    "StructuredOutput": "Returns the answer in a given shape",
     "PushNotification": "Sends the user a notification",
     "RemoteTrigger": "Manages routines in the cloud",
     "ReportFindings": "Reports a review's findings",

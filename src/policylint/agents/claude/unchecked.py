@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from policylint.agents.claude.wrappers import ASSIGNMENT, FOLDER, NAME_CHAR, before_inspected
+from policylint.agents.claude.wrappers import FOLDER, NAME_CHAR, before_inspected
 from policylint.model import charset
 from policylint.model.action import Decision, Places
 from policylint.model.command import (
@@ -11,6 +11,7 @@ from policylint.model.command import (
     GLOBBING,
     MORE_WORDS,
     WORD_CHAR,
+    encode,
     inside_word,
     spelt,
     words,
@@ -24,6 +25,7 @@ from policylint.model.pattern import (
     deferred,
     either,
     intersection,
+    literal,
     none_of,
     one_of,
     optional,
@@ -36,66 +38,19 @@ RUNS_COMMANDS = Origin("a command that can run or change others", Decision.ASK)
 UNKNOWN_FILES = Origin("cp or mv with options, whose files cannot be checked", Decision.ASK)
 CRITICAL_REMOVAL = Origin("removing the project, the home or a top-level folder", Decision.ASK)
 
+KEYWORDS = "if then elif else fi for while until do done case esac select function"
 _KNOWN_VARIABLES = """
     PWD OLDPWD USER LOGNAME SHELL PATH HOSTNAME UID EUID PPID RANDOM SECONDS LINENO TMPDIR
     BASH_VERSION BASHPID SHLVL HISTFILE IFS
 """
-RUNNERS = [
-    ".",
-    "source",
-    "eval",
-    "exec",
-    "trap",
-    "alias",
-    "bind",
-    "complete",
-    "enable",
-    "hash",
-    "let",
-    "mapfile",
-    "readarray",
-    "coproc",
-    "nocorrect",
-    "watch",
-    "setsid",
-    "ionice",
-    "flock",
-    "chrt",
-    "taskset",
-    "strace",
-    "ltrace",
-    "unshare",
-    "nsenter",
-    "script",
-    "read",
-    "getopts",
-    "autoload",
-    "emulate",
-    "shopt",
-    "sysopen",
-    "zmodload",
-    "zpty",
-    "ztcp",
-]
-KEYWORDS = [
-    "if",
-    "then",
-    "elif",
-    "else",
-    "fi",
-    "for",
-    "while",
-    "until",
-    "do",
-    "done",
-    "case",
-    "esac",
-    "select",
-    "function",
-]
+_RUNNERS = """
+    . source eval exec trap alias bind complete enable hash let mapfile readarray coproc nocorrect
+    watch setsid ionice flock chrt taskset strace ltrace unshare nsenter script read getopts
+    autoload emulate shopt sysopen zmodload zpty ztcp
+"""
 _FIND_ACTIONS = "-exec -execdir -ok -okdir -delete -fls -fprint -fprint0 -fprintf -files0-from"
 
-_IN_WORD = repeat(WORD_CHAR)
+IN_WORD = repeat(WORD_CHAR)
 _SOME_WORDS = concat(" ", optional(ANYTHING, " "))
 
 
@@ -103,9 +58,19 @@ def anywhere(*parts: Pattern | str) -> Pattern:
     return concat(ANYTHING, *parts, ANYTHING)
 
 
-def run_as(program: Pattern | str, arguments: Callable[[], Pattern]) -> Pattern:
+def _quoted(characters: str) -> Pattern:
+    """Any one of these, as it is encoded between quotes."""
+    return one_of(encode(f"'{characters}'")[1:-1])
+
+
+def _run_as(program: Pattern | str, arguments: Callable[[], Pattern]) -> Pattern:
     """A program with at least one argument. Nothing is built until a command names it."""
-    return words(concat(before_inspected(), program, deferred(arguments, nullable=False)))
+    before = concat(before_inspected(), optional("xargs "))
+    return words(concat(before, program, deferred(arguments, nullable=False)))
+
+
+def _with_option(*options: str) -> Pattern:
+    return concat(_SOME_WORDS, either(*options), ANYTHING)
 
 
 @cache
@@ -115,73 +80,77 @@ def unknown_variables() -> Pattern:
     outside = repeat(either(none_of('"'), concat('"', in_quotes, '"')))
     name_ends = complement(concat(NAME_CHAR, ANYTHING))
     home = concat("HOME", name_ends)
-    known = either(*_KNOWN_VARIABLES.split())
-    no_name = either("{HOME}", one_of('?$"-' + inside_word(" ")))
+    known = either(*_KNOWN_VARIABLES.split(), "$", _quoted("?#-"))
+    no_name = either('"', _quoted(" "), concat(_quoted("{"), "HOME", _quoted("}")))
     harmless = either(home, concat(known, name_ends), concat(no_name, ANYTHING))
     return concat(
         outside,
         either(
             concat("$", complement(home)),
             concat('"', in_quotes, "$", complement(harmless)),
-            concat('"$', either(known, one_of("?$-")), '"', ANYTHING),
+            concat('"', repeat(concat("$", known), 1), '"', ANYTHING),
         ),
     )
 
 
-def _braces() -> Pattern:
+def _misleading_text() -> Pattern:
+    """What the shell might read otherwise than the engine's parser does."""
     lists = either(",", "..")
-    after = concat("{", _IN_WORD, either(lists, one_of("'\"")))
-    return anywhere(either(after, concat(lists, _IN_WORD, "{")))
-
-
-def _odd_text() -> Pattern:
+    braces = either(concat("{", IN_WORD, lists), concat(lists, IN_WORD, "{"))
+    quote_in_braces = concat("{", repeat(none_of("} ")), one_of("'\""))
+    zsh = either(concat(" =", chars(charset.LETTERS | charset.of("_"))), "~[")
     process_variables = concat("/proc/", ANYTHING, "/environ")
     hidden_comment = concat("\n", repeat(one_of(" \t")), "#")
-    equals = concat(" =", chars(charset.LETTERS | charset.of("_")))
+    odd_blank = either(concat("\\", one_of(" \t\n")), "\xa0")
     return either(
-        spelt(anywhere(either(process_variables, hidden_comment, "\\ ", "\\\t", "\xa0"))),
-        anywhere(either(equals, "~[")),
+        anywhere(either(braces, quote_in_braces, zsh)),
+        spelt(anywhere(either(process_variables, hidden_comment, odd_blank))),
+        words(concat(either(*KEYWORDS.split()), MORE_WORDS)),
     )
-
-
-def _find_actions() -> Pattern:
-    return concat(_SOME_WORDS, either(*_FIND_ACTIONS.split()), MORE_WORDS)
 
 
 def _awk_runs() -> Pattern:
     blanks = repeat(one_of(inside_word(" ")))
-    call = concat("system", blanks, "(")
-    pipe = concat("|", optional("&"), blanks, "getline")
-    return concat(
-        " ", either(anywhere(either(call, pipe)), concat(optional(ANYTHING, " "), "-f", ANYTHING))
-    )
+    pipe = concat("|", optional("&"), blanks, either('"', "getline"))
+    call = either(concat("system", blanks, "("), pipe, "@load", "@include")
+    return either(concat(" ", anywhere(call)), _with_option("-f", "-i", "-l", "--file"))
+
+
+def _jq_runs() -> Pattern:
+    return either(concat(" ", anywhere("system(")), _with_option("-f", "-L", "--from-file"))
+
+
+def _find_acts() -> Pattern:
+    return concat(_SOME_WORDS, either(*_FIND_ACTIONS.split()), MORE_WORDS)
 
 
 @cache
-def uncheckable_commands() -> list[tuple[Origin, Pattern]]:
+def uncheckable_syntax() -> list[Pattern]:
     """Only an allow of the exact command, or of the whole tool, lets these through."""
-    runners = words(concat(before_inspected(), either(*RUNNERS), MORE_WORDS))
-    no_command = either(concat(either(*KEYWORDS), MORE_WORDS), ASSIGNMENT)
+    return [unknown_variables(), _misleading_text()]
+
+
+@cache
+def running_commands() -> list[Pattern]:
+    """Likewise; and a sandbox does not let them through."""
     awk = concat(optional(one_of("gmn")), "awk")
-    find = run_as("find", lambda: concat(" ", ANYTHING))
-    piped = spelt(anywhere("|", optional("&"), repeat(one_of(" ")), '"'))
+    runner = concat(optional("xargs "), either(*_RUNNERS.split()), MORE_WORDS)
+    with_globs = (_run_as(name, lambda: concat(" ", ANYTHING)) for name in ("find", awk))
     return [
-        (UNCHECKABLE, unknown_variables()),
-        (UNCHECKABLE, either(_braces(), _odd_text(), words(no_command))),
-        (RUNS_COMMANDS, runners),
-        (RUNS_COMMANDS, run_as("find", _find_actions)),
-        (RUNS_COMMANDS, intersection([find, GLOBBING])),
-        (RUNS_COMMANDS, run_as(awk, _awk_runs)),
-        (RUNS_COMMANDS, intersection([run_as(awk, lambda: concat(" ", ANYTHING)), piped])),
-        (RUNS_COMMANDS, run_as("jq", lambda: concat(" ", anywhere("system(")))),
-        (RUNS_COMMANDS, run_as("printf", lambda: concat(" -v", ANYTHING))),
+        words(concat(before_inspected(), runner)),
+        _run_as("find", _find_acts),
+        _run_as(awk, _awk_runs),
+        _run_as("jq", _jq_runs),
+        _run_as("printf", lambda: concat(" -v", ANYTHING)),
+        _run_as("env", lambda: concat(" -", one_of("-CS"), ANYTHING)),
+        *(intersection([command, GLOBBING]) for command in with_globs),
     ]
 
 
 @cache
 def copies_with_options() -> list[Pattern]:
     """Not even an exact allow lets these through."""
-    return [run_as(name, lambda: concat(_SOME_WORDS, "-", ANYTHING)) for name in ("cp", "mv")]
+    return [words(concat(before_inspected(), name, _with_option("-"))) for name in ("cp", "mv")]
 
 
 def critical_removals(places: Places) -> Pattern:
@@ -191,11 +160,16 @@ def critical_removals(places: Places) -> Pattern:
         parts = places.root.split("/")
         above = ["/".join(parts[:count]) for count in range(2, len(parts) + 1)]
         top = concat("/", repeat(none_of("/ ")))
-        parents = concat("..", repeat(concat("/..")))
-        folder = either(top, parents, ".", "~", "$HOME", *map(inside_word, [places.home, *above]))
+        parents = concat("..", repeat(literal("/..")))
+        named = map(inside_word, [places.home, f"{places.home}/.claude", *above])
+        folder = either(top, parents, ".", "~", "~/.claude", "$HOME", *named)
+        everything = concat(repeat(literal("*"), 1), optional("/"))
         target = either(
-            concat(folder, optional("/"), optional("/*")), "*", concat("$", ANY_WORD, "/*")
+            concat(folder, optional("/", optional(everything))),
+            everything,
+            concat("$", ANY_WORD, "/", optional(everything)),
         )
         return concat(_SOME_WORDS, target, MORE_WORDS)
 
-    return run_as(concat(FOLDER, "rm", optional("dir")), operands)
+    program = concat(before_inspected(), FOLDER, "rm", optional("dir"))
+    return words(concat(program, deferred(operands, nullable=False)))

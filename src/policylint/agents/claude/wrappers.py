@@ -16,44 +16,13 @@ from policylint.model.pattern import (
     repeat,
 )
 
-HARMLESS_VARIABLES = [
-    "ANTHROPIC_API_KEY",
-    "BLOCKSIZE",
-    "BLOCK_SIZE",
-    "CGO_ENABLED",
-    "CHARSET",
-    "CI",
-    "CLICOLOR",
-    "CLICOLOR_FORCE",
-    "COLORTERM",
-    "COLUMNS",
-    "DEBIAN_FRONTEND",
-    "FORCE_COLOR",
-    "GCC_COLORS",
-    "GIT_TERMINAL_PROMPT",
-    "GO111MODULE",
-    "GOARCH",
-    "GOEXPERIMENT",
-    "GOOS",
-    "GREP_COLOR",
-    "GREP_COLORS",
-    "LANGUAGE",
-    "LC_TIME",
-    "LINES",
-    "LSCOLORS",
-    "LS_COLORS",
-    "NODE_ENV",
-    "NO_COLOR",
-    "PYTEST_DEBUG",
-    "PYTEST_DISABLE_PLUGIN_AUTOLOAD",
-    "PYTHONDONTWRITEBYTECODE",
-    "PYTHONUNBUFFERED",
-    "RUST_BACKTRACE",
-    "RUST_LOG",
-    "TERM",
-    "TIME_STYLE",
-    "TZ",
-]
+HARMLESS_VARIABLES = """
+    ANTHROPIC_API_KEY BLOCKSIZE BLOCK_SIZE CGO_ENABLED CHARSET CI CLICOLOR CLICOLOR_FORCE COLORTERM
+    COLUMNS DEBIAN_FRONTEND FORCE_COLOR GCC_COLORS GIT_TERMINAL_PROMPT GO111MODULE GOARCH
+    GOEXPERIMENT GOOS GREP_COLOR GREP_COLORS LANGUAGE LC_TIME LINES LSCOLORS LS_COLORS NODE_ENV
+    NO_COLOR PYTEST_DEBUG PYTEST_DISABLE_PLUGIN_AUTOLOAD PYTHONDONTWRITEBYTECODE PYTHONUNBUFFERED
+    RUST_BACKTRACE RUST_LOG TERM TIME_STYLE TZ
+"""
 HARMLESS_WRAPPERS = ("timeout", "time", "nice", "nohup", "stdbuf", "command", "builtin", "noglob")
 
 # For guards: the short options that take a value, and the number of operands before the command.
@@ -89,7 +58,7 @@ ASSIGNMENT = concat(_NAME, optional("+"), "=", repeat(WORD_CHAR))
 
 
 @cache
-def _harmless_wrapper() -> Pattern:
+def harmless_wrapper() -> Pattern:
     valued = either("-k", "-s", "-k ", "-s ", "--kill-after=", "--signal=", "--kill-after ")
     switch = either("--foreground", "--preserve-status", "--verbose", "-v")
     timeout_option = either(switch, concat(either(valued, "--signal "), _PLAIN_VALUE))
@@ -115,8 +84,8 @@ def _runner(name: str, valued: str, operands: int) -> Pattern:
 @cache
 def before_allowed(*, xargs: bool = False) -> Pattern:
     """What may come before a command that an allow names. It has its own views."""
-    variable = concat(either(*HARMLESS_VARIABLES), "=", _PLAIN_VALUE, BLANKS)
-    wrappers = repeat(concat(_harmless_wrapper(), " "))
+    variable = concat(either(*HARMLESS_VARIABLES.split()), "=", _PLAIN_VALUE, BLANKS)
+    wrappers = repeat(concat(harmless_wrapper(), " "))
     runner = optional("xargs ") if xargs else EMPTY
     return concat(optional("! "), spelt(repeat(variable)), words(concat(wrappers, runner)))
 
@@ -126,7 +95,8 @@ def before_guarded() -> Pattern:
     """What may come before a command that a deny or an ask names, for use in `words`."""
     runners = (_runner(name, *grammar) for name, grammar in _RUNNERS.items())
     ended = concat(either("time", "time -p", "nice", "nohup"), optional(" --"))
-    program = concat(FOLDER, either(_harmless_wrapper(), ended, *runners))
+    timeout = concat("timeout -- ", DURATION)
+    program = concat(FOLDER, either(harmless_wrapper(), ended, timeout, *runners))
     return repeat(concat(either("!", ASSIGNMENT, program), " "))
 
 
@@ -134,4 +104,4 @@ def before_guarded() -> Pattern:
 def before_inspected() -> Pattern:
     """What may come before a program whose arguments are inspected, for use in `words`."""
     env = _runner("env", *_RUNNERS["env"])
-    return repeat(concat(either("!", ASSIGNMENT, _harmless_wrapper(), env), " "))
+    return repeat(concat(either("!", ASSIGNMENT, harmless_wrapper(), env), " "))

@@ -1,0 +1,1 @@
+"""What Claude Code drops or cannot match, as findings."""

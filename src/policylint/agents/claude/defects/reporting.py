@@ -1,0 +1,132 @@
+"""Turns flawed rules into findings: one per cause, weighed by what the policy really does."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from policylint.agents.claude.defects.flaw import Flaw
+from policylint.agents.claude.entries import Entries
+from policylint.agents.claude.rule_text import Written, parse_rule
+from policylint.model.action import Action, Decision, Witness
+from policylint.model.finding import Finding, Related, Remedy, Severity
+from policylint.model.policy import Policy
+from policylint.model.rule import Role
+from policylint.model.source import Edit
+
+
+class _Judged(NamedTuple):
+    """`harmless`: other rules already do what this one was meant to."""
+
+    flaw: Flaw
+    witness: Witness | None
+    harmless: bool
+
+
+def rule_findings(flaws: Sequence[Flaw], policy: Policy) -> Iterator[Finding]:
+    groups: dict[object, list[_Judged]] = {}
+    for flaw in flaws:
+        if flaw.at_most is None:
+            continue
+        judged = _judge(flaw, policy)
+        if not (flaw.conditional and judged.witness is None):
+            key = (flaw.rule.span.source, flaw.rule.is_guard, flaw.cause, judged.harmless)
+            groups.setdefault(key, []).append(judged)
+    for group in groups.values():
+        finding = _finding(group)
+        # A skill is often copied from elsewhere, and its tidiness is not this project's concern.
+        if finding.severity is not Severity.INFO or not finding.span.source.path.endswith(".md"):
+            yield finding
+
+
+def examples_of(rules: Sequence[Written], policy: Policy) -> list[Action]:
+    """One action for each thing that the rules name."""
+    entries = Entries(policy.places).with_rules(rules).rules
+    examples = (entry.globs[0].examples() for entry in entries if entry.globs)
+    return [own[-1] if own[0].kind == "shell" else own[0] for own in examples if own]
+
+
+def unheeded(rules: Iterable[Written], policy: Policy) -> Witness | None:
+    """An action that one of these rules would have decided otherwise, were it in force."""
+    found = None
+    for rule in rules:
+        for action in examples_of([rule], policy):
+            decision = policy.decide(action).decision
+            if rule.is_guard and decision is Decision.ALLOW:
+                return Witness(action, decision)
+            if _falls_short(decision, rule):
+                found = found or Witness(action, decision)
+    return found
+
+
+def _falls_short(decision: Decision, rule: Written) -> bool:
+    if rule.is_guard:
+        return decision.strictness < rule.origin.decision.strictness
+    return decision is not Decision.ALLOW
+
+
+def _judge(flaw: Flaw, policy: Policy) -> _Judged:
+    rule, origin = flaw.rule, flaw.rule.origin
+    meant = [parse_rule(text, origin.decision, origin.scope, rule.span) for text in flaw.meant]
+    examples = [flaw.example] if flaw.example else examples_of(meant, policy)
+    is_exception = (rule.specifier or "").startswith("!")
+    by_rule = bool(examples)
+    for action in examples:
+        step = policy.decide(action).deciding
+        is_guarded = step.origin.role is Role.RULE and step.origin.decision is origin.decision
+        if is_guarded if is_exception else _falls_short(step.decision, rule):
+            return _Judged(flaw, Witness(action, step.decision), False)
+        by_rule &= not rule.is_guard or step.origin.role is Role.RULE
+    return _Judged(flaw, None, by_rule)
+
+
+def _finding(group: list[_Judged]) -> Finding:
+    (flaw, witness, harmless), others = group[0], [judged.flaw for judged in group[1:]]
+    origin = flaw.rule.origin
+    severity = Severity.ERROR if flaw.rule.is_guard else Severity.WARNING
+    severity = max(severity, flaw.at_most or severity, key=lambda one: one.rank)
+    effect = "misses what it names" if flaw.matches_something else "never matches"
+    if flaw.check == "invalid-rule":
+        effect = "is dropped"
+    noun = "exception" if (flaw.rule.specifier or "").startswith("!") else origin.decision
+    help = flaw.help or (f"did you mean {_quoted(flaw.meant)}?" if flaw.meant else "remove it")
+    notes = [f"the same goes for {len(others)} more in this file"] * bool(others)
+    if harmless:
+        severity, help = Severity.INFO, "remove it"
+        notes.append("other rules or defaults already do what it was meant to")
+    return Finding(
+        flaw.check,
+        severity,
+        f"this {noun} {effect}: {flaw.cause}",
+        flaw.rule.span,
+        origin.text,
+        label=effect.removeprefix("is "),
+        related=tuple(Related(other.rule.span, "likewise") for other in others),
+        witness=witness,
+        notes=tuple(notes),
+        help=help,
+        remedies=_remedies([flaw, *others], harmless),
+    )
+
+
+def _quoted(rules: Sequence[str]) -> str:
+    return " and ".join(json.dumps(rule, ensure_ascii=False) for rule in rules)
+
+
+def _remedies(flaws: list[Flaw], harmless: bool) -> tuple[Remedy, ...]:
+    them = "the rule" if len(flaws) == 1 else f"these {len(flaws)} rules"
+    removal = Remedy(f"Remove {them}", tuple(flaw.rule.origin for flaw in flaws))
+    if harmless or not all(flaw.meant for flaw in flaws):
+        return (removal,) if harmless or not flaws[0].rule.is_guard else ()
+    title = f"Write {_quoted(flaws[0].meant)}" if len(flaws) == 1 else f"Correct {them}"
+    correction = Remedy(title, edits=tuple(map(_replacement, flaws)))
+    return (correction,) if flaws[0].rule.is_guard else (correction, removal)
+
+
+def _replacement(flaw: Flaw) -> Edit:
+    span = flaw.rule.span
+    if span.source.path.endswith(".md"):
+        return Edit(span, ", ".join(flaw.meant))
+    line, column = span.source.position(span.start)
+    before = span.source.line(line)[: column - 1]
+    separator = ", " if before.strip() else f",{span.source.newline}{before}"
+    return Edit(span, separator.join(json.dumps(text, ensure_ascii=False) for text in flaw.meant))

@@ -1,0 +1,180 @@
+"""Flaws in `Bash(…)` rules."""
+
+import re
+
+from policylint.agents.claude.defects.flaw import Flaw
+from policylint.agents.claude.rule_text import Written, format_rule
+from policylint.agents.claude.shell_rules import ShellSpecifier
+from policylint.model.action import Action, Kind
+from policylint.model.command import encode
+from policylint.model.finding import Severity
+
+# Alone, each of these only prints its usage.
+_NEED_ARGUMENTS = """
+    aws az cargo chmod chown cp curl dd docker gcloud gh git go grep helm kill kubectl mkdir mv nc
+    npm npx pip pip3 pnpm rm rsync scp ssh sudo terraform touch uv wget
+"""
+_SUSPECT = re.compile(r"[:,^\\|&;>(]|\A\s|\s\Z|\A\w+\Z|\A(?:do|then|else|elif|for|while|if) ")
+_FRAGMENT = re.compile(
+    r"(?s)(?:do|then|else|elif|done|fi|esac)(?: .*)?|(?:for|while|until)\b(?!.*\bdone\b).*"
+    r"|if\b(?!.*\bfi\b).*"
+)
+# After these, a colon is part of the argument: a script's name, a host, an image.
+_COLON_IS_LITERAL = r"(?:npm|pnpm|yarn|bun|rake|rails|task|mise|just|composer|php|nx|turbo|mvn)\b"
+
+
+def shell_flaw(rule: Written, text: str) -> Flaw | None:
+    if not _SUSPECT.search(text):
+        return None
+    if text == ":*":
+        return Flaw(
+            rule, "nothing stands before :*", ("Bash",) * rule.is_guard, check="invalid-rule"
+        )
+    if text.startswith("command:") and text != "command:*":
+        return Flaw(rule, "the command is not matched as a parameter", _rules(text[8:].strip()))
+    specifier = ShellSpecifier.parse(text)
+    return (
+        _list_flaw(rule, text)
+        or _colon_flaw(rule, text)
+        or _regex_flaw(rule, text)
+        or _word_flaw(rule, text, specifier)
+        or _operator_flaw(rule, text, specifier)
+    )
+
+
+def _rules(*specifiers: str) -> tuple[str, ...]:
+    return tuple(format_rule("Bash", specifier) for specifier in specifiers)
+
+
+def _list_flaw(rule: Written, text: str) -> Flaw | None:
+    items = re.split(r", *", text)
+    is_listed = all(re.fullmatch(r"[\w./-]+(?: [\w./-]+)*[ :]?\*|[\w./-]+", item) for item in items)
+    if len(items) < 2 or not is_listed or not ("*" in items[0] or ", " in text):
+        return None
+    meant = _rules(*(item if "*" in item else f"{item} *" for item in items))
+    return Flaw(rule, "a rule holds one command, so its commas are taken literally", meant)
+
+
+def _colon_flaw(rule: Written, text: str) -> Flaw | None:
+    inner = re.match(r"([\w./-]+(?: [\w./-]+)*):\*(.+)", text, re.DOTALL)
+    if (
+        inner
+        and not re.match(_COLON_IS_LITERAL, text)
+        and (" " not in inner[1] or inner[2][0] == " ")
+    ):
+        rest = re.sub(r":\*\Z", " *", inner[2])
+        meant = f"{inner[1]} *" if rule.is_guard and "|" in rest else f"{inner[1]} *{rest}"
+        return Flaw(
+            rule, ":* is a wildcard only at the end, so this colon is literal", _rules(meant)
+        )
+    if not text.endswith(":*"):
+        return None
+    prefix = text[:-2]
+    if re.search(r"\A\*|\* .|[a-z]\*\Z", encode(prefix)):
+        meant = _rules(prefix if prefix.endswith("*") else f"{prefix} *")
+        cause = "before a final :*, a * is taken literally"
+        return Flaw(
+            rule, cause, meant if prefix != "*" or rule.is_guard else (), matches_something=True
+        )
+    if prefix.endswith(" "):
+        return Flaw(rule, "the blank before :* is taken literally", _rules(f"{prefix}*"))
+    ends_inside_word = re.search(r"=\Z|\A\S+/\Z|://[^ ]*/\Z|//(?:localhost|[\d.]+)\Z", prefix)
+    if ends_inside_word:
+        cause = ":* stands for more words, not for the rest of this word"
+        meant = _rules(f"{prefix}*" if prefix[-1] in "=/" else f"{prefix}:**")
+        return Flaw(rule, cause, meant, matches_something=True)
+    return None
+
+
+def _regex_flaw(rule: Written, text: str) -> Flaw | None:
+    choice = re.search(r"(?<=[ -])\(([\w -]+(?:\|[\w -]+)+)\)", encode(text))
+    cause = "it is not a regular expression: only * is special"
+    if choice and encode(text) == text:
+        options = (text.replace(choice[0], option) for option in choice[1].split("|"))
+        return Flaw(rule, cause, _rules(*(_without_regex(option) for option in options)))
+    if text.startswith("^") or re.match(r"[\w -]+\\s[+*]", text):
+        return Flaw(rule, cause, _rules(_without_regex(text)))
+    return None
+
+
+def _without_regex(text: str) -> str:
+    text = re.sub(r"\.[*+]", "*", re.sub(r"\\s[+*]?", " ", text))
+    return text.removeprefix("^").removesuffix("$")
+
+
+def _word_flaw(rule: Written, text: str, specifier: ShellSpecifier) -> Flaw | None:
+    if specifier.is_exact and text != text.strip():
+        return Flaw(rule, "the blank at its start or end is taken literally", _rules(text.strip()))
+    if text in _NEED_ARGUMENTS.split():
+        cause = "with no wildcard, it matches only the program without arguments"
+        return Flaw(rule, cause, _rules(f"{text} *"), matches_something=True, conditional=True)
+    if not rule.is_guard and _FRAGMENT.fullmatch(text.removesuffix(":*")):
+        cause = "it is a piece of a loop or a condition, and not a command"
+        return Flaw(rule, cause, help="remove it", matches_something=True, at_most=Severity.INFO)
+    return None
+
+
+def _operator_flaw(rule: Written, text: str, specifier: ShellSpecifier) -> Flaw | None:
+    """A line is split before it is matched, so only some rules can span its commands."""
+    operators = set(re.findall(r"&&|\|\||[|;>]", encode(text)))
+    if not operators:
+        return None
+    if not rule.is_guard:
+        return _compound_allow(rule, text, specifier, operators)
+    if specifier.is_exact or "(" in text:
+        return None
+    example = Action(Kind.SHELL, _example_line(specifier))
+    if "|" not in operators and ">" in operators:
+        cause = "redirections are taken off a command before it is matched"
+        help = "guard the file with an Edit(path) rule"
+    elif "|" not in operators:
+        if specifier.exactly:
+            return None
+        cause = "a line is split at &&, || and ; before it is matched"
+        help = "guard each command on its own"
+    elif re.search(r"[^ *]\||\|[^ *]", text):
+        cause, help = "a pipe is matched with a blank on each side", "put blanks around the |"
+    else:
+        cause = "a rule across a pipe is skipped when each command in it is allowed"
+        help = "guard one of the commands on its own, or narrow the rules that allow them"
+    return Flaw(rule, cause, help=help, example=example, matches_something=True, conditional=True)
+
+
+def _compound_allow(
+    rule: Written, text: str, specifier: ShellSpecifier, operators: set[str]
+) -> Flaw | None:
+    cause = "each command of a line needs an allow of its own"
+    help = "allow each command on its own, or remove it"
+    if specifier.exactly is None and operators != {">"}:
+        return Flaw(rule, cause, help=help, matches_something=True)
+    if specifier.exactly is not None and "|" in operators:
+        example = Action(Kind.SHELL, specifier.exactly)
+        return Flaw(
+            rule,
+            cause,
+            (),
+            help,
+            example=example,
+            matches_something=True,
+            at_most=Severity.INFO,
+            conditional=True,
+        )
+    return None
+
+
+def _example_line(specifier: ShellSpecifier) -> str:
+    """Fills each wildcard with what a person would type there."""
+    line = specifier.pieces[0]
+    for piece in specifier.pieces[1:]:
+        before = line.rstrip()
+        starts_command = not before or before[-1] in "|&;"
+        if starts_command and piece[:1].isalnum():
+            line = f"{before} {piece}".lstrip()
+        elif line.endswith("/"):
+            line += f"sda{piece}" if line.endswith("/dev/") else f"example{piece}"
+        elif not piece and not starts_command and not before.endswith(">"):
+            line = before
+        else:
+            filler = "echo example" if not before else "example"
+            line = f"{before} {filler} {piece.lstrip()}".strip()
+    return f"echo example {line}" if line.startswith(">") else line

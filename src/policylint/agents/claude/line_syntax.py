@@ -1,0 +1,74 @@
+"""How much of a shell line's syntax Claude Code can see through."""
+
+import re
+
+from policylint.agents.claude.read_only import ELABORATE
+from policylint.model.command import encode
+from policylint.syntax.shell import Command, Construct, Line, parse_shell
+
+_LONGEST_LINE = 10_000
+_UNCHECKABLE = {
+    Construct.SUBSHELL,
+    Construct.GROUP,
+    Construct.FUNCTION,
+    Construct.DOLLAR_QUOTE,
+    Construct.PROCESS_SUBSTITUTION,
+}
+_UNCHECKABLE_NODES = {"case_statement", "for_statement", "c_style_for_statement"}
+_PLAIN = {Construct.PIPELINE, Construct.REDIRECTION, Construct.ASSIGNMENT}
+_PLAIN_REDIRECTIONS = (">", ">>", "<", ">&", "<&")
+_MESSAGE = r"""(?s)( -[\w-]+[ =]")\$\(cat <<-?(['"])(\w+)\2\n.*?\n[ \t]*\3\n?[ \t]*\)"""
+_SUBSTITUTED_WORD = r'(?s)\A"(?:\$\S.*|`.*`)"\Z|\A(?:[^"]|"[^"]*")*?(?:\$\((?!\()|`)'
+
+
+def parse_line(text: str) -> Line:
+    """A quoted here-document is plain text when it is an option's value, as a commit message is."""
+    return parse_shell(re.sub(_MESSAGE, r"\1message", text) if "<<" in text else text)
+
+
+def is_plain(text: str, line: Line) -> bool:
+    """Whether the built-in allows apply: only pipes, `&&`, `||`, `;` and common redirections."""
+    if line.constructs - _PLAIN or "|&" in line.operators or text.endswith(";"):
+        return False
+    if any(redirect.operator not in _PLAIN_REDIRECTIONS for redirect in line.redirects):
+        return False
+    return not ELABORATE.matches(encode(text))
+
+
+def is_uncheckable(text: str, line: Line) -> bool:
+    if line.broken or len(text) > _LONGEST_LINE:
+        return True
+    if line.constructs & _UNCHECKABLE or line.node_types & _UNCHECKABLE_NODES:
+        return True
+    if Construct.HEREDOC in line.constructs:
+        markers = [r.target for r in line.redirects if r.operator in ("<<", "<<-")]
+        is_followed = re.search(r"<<-?[ \t]*[^\s<]+[ \t]+[>|&]", text)
+        if is_followed or any(marker.text == marker.value for marker in markers):
+            return True
+    spelt = (w.text for c in line.commands for w in (*c.words, *(r.target for r in c.redirects)))
+    return Construct.SUBSTITUTION in line.constructs and any(map(_is_substituted, spelt))
+
+
+def _is_substituted(word: str) -> bool:
+    """A substitution can be checked only as a part of quoted text."""
+    is_candidate = "$(" in word or "`" in word
+    return is_candidate and re.search(_SUBSTITUTED_WORD, encode(word)) is not None
+
+
+def command_text(command: Command) -> str:
+    """Without its redirections."""
+    if not command.redirects and "\\\n" not in command.text:
+        return command.text
+    return " ".join(word.text for word in (*command.assignments, *command.words))
+
+
+def without_substitutions(command: str) -> str:
+    """They are judged as commands of their own, so in the enclosing one they are plain text."""
+    return re.sub(r"\$(?=\()|`", "_", command)
+
+
+def rejoined(line: Line) -> str:
+    """The line as the engine rebuilds it: no redirections, and one space around each operator."""
+    operators = iter(line.operators)
+    texts = [command_text(command) for command in line.commands]
+    return "".join(f" {next(operators, ';')} {t}" if n else t for n, t in enumerate(texts))
