@@ -9,6 +9,7 @@ from policylint.agents.claude.builtins import inside
 from policylint.agents.claude.path_rules import PATH_TOOLS, path_entries
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.shell_rules import ShellSpecifier, shell_entry
+from policylint.agents.claude.unchecked import is_prompted
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.glob import Glob
 from policylint.model.pattern import ANYTHING
@@ -21,7 +22,7 @@ class Entries:
     """The entries of some written rules.
 
     exact_lines: the shell rules, by the whole line that they match as it is spelt
-    exact:       the shell rules that have no wildcard
+    exact:       the allows of one command that no wildcard would let through
     whole:       the rules for a whole tool
     """
 
@@ -63,7 +64,7 @@ class Entries:
             specifier = ShellSpecifier.parse(rule.specifier)
             if specifier.exactly is not None:
                 self.exact_lines.setdefault(specifier.exactly, []).append(rule.origin)
-            if specifier.is_exact:
+            if specifier.is_exact and not rule.is_guard and is_prompted(rule.specifier):
                 self.exact.add(rule.origin)
             yield shell_entry(rule, specifier)
         elif rule.tool == "WebFetch" and rule.specifier.startswith("domain:"):

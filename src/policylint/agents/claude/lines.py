@@ -66,7 +66,7 @@ class LineJudge:
         action = Action(Kind.SHELL, text)
         steps = list(self._parts(text, line))
         whole = self._exact_step(action, text)
-        if whole is None and not line.redirects:
+        if whole is None and line.operators and not line.constructs:
             whole = self._exact_step(action, line_syntax.rejoined(line))
         if whole and not _is_allowed(whole):
             return [whole, *steps]

@@ -77,7 +77,8 @@ def _wrong_value(node: Node, shape: Shape, name: str) -> Fault:
     value = node.value
     meant: Any = None
     if isinstance(shape, Choice):
-        wanted = " or ".join(f'"{option}"' for option in shape.options)
+        *others, last = shape.options
+        wanted = f"one of {', '.join(others)} and {last}" if others else f'"{last}"'
         meant = closest(value, shape.options, 0.7) if isinstance(value, str) else None
         meant = "disable" if value is True and "disable" in shape.options else meant
     elif isinstance(shape, Number):

@@ -147,6 +147,11 @@ def running_commands() -> list[Pattern]:
     ]
 
 
+def is_prompted(command: str) -> bool:
+    subject = encode(command)
+    return any(pattern.matches(subject) for pattern in (*uncheckable_syntax(), *running_commands()))
+
+
 @cache
 def copies_with_options() -> list[Pattern]:
     """Not even an exact allow lets these through."""

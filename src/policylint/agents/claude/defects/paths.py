@@ -45,7 +45,7 @@ class PathFlaws:
         if text.startswith("!"):
             return _negation(rule, text[1:])
         if found := self._literal_syntax(text):
-            return Flaw(rule, found[0], _rules(rule, found[1]))
+            return Flaw(rule, found[0], _rules(rule, found[1]), matches_something=_is_a_name(text))
         return self._anchor(rule, text)
 
     def _literal_syntax(self, text: str) -> tuple[str, list[str]] | None:
@@ -116,6 +116,11 @@ class PathFlaws:
             cause = "in the user's settings, a leading slash starts at ~/.claude"
             return Flaw(rule, cause, _rules(rule, ["." + text]), matches_something=True)
         return None
+
+
+def _is_a_name(text: str) -> bool:
+    """Whether a file might really be called so: an escaped letter stands for itself."""
+    return re.fullmatch(r"[\w.*/\\-]*\\[\w.*/-]+", text) is not None
 
 
 def _rules(rule: Written, paths: Sequence[str]) -> tuple[str, ...]:

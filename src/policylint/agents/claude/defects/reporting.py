@@ -1,14 +1,16 @@
 """Turns flawed rules into findings: one per cause, weighed by what the policy really does."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from policylint.agents.claude.defects.flaw import Flaw
 from policylint.agents.claude.entries import Entries
 from policylint.agents.claude.rule_text import Written, parse_rule
-from policylint.model.action import Action, Decision, Witness
+from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.finding import Finding, Related, Remedy, Severity
+from policylint.model.glob import Glob, pieces
 from policylint.model.policy import Policy
 from policylint.model.rule import Role
 from policylint.model.source import Edit
@@ -38,18 +40,24 @@ def rule_findings(flaws: Sequence[Flaw], policy: Policy) -> Iterator[Finding]:
             yield finding
 
 
-def examples_of(rules: Sequence[Written], policy: Policy) -> list[Action]:
+def _examples_of(rules: Sequence[Written], policy: Policy) -> list[Action]:
     """One action for each thing that the rules name."""
     entries = Entries(policy.places).with_rules(rules).rules
-    examples = (entry.globs[0].examples() for entry in entries if entry.globs)
-    return [own[-1] if own[0].kind == "shell" else own[0] for own in examples if own]
+    return [example for entry in entries if entry.globs for example in _example(entry.globs[0])]
+
+
+def _example(glob: Glob) -> list[Action]:
+    if glob.kind is not Kind.SHELL:
+        return glob.examples()[:1]
+    text = re.sub(r"(?<![^ =/])\*(?!\S)", "example", glob.text.replace(":*", ":3000"))
+    return [Action(Kind.SHELL, "".join(pieces(text)))]
 
 
 def unheeded(rules: Iterable[Written], policy: Policy) -> Witness | None:
     """An action that one of these rules would have decided otherwise, were it in force."""
     found = None
     for rule in rules:
-        for action in examples_of([rule], policy):
+        for action in _examples_of([rule], policy):
             decision = policy.decide(action).decision
             if rule.is_guard and decision is Decision.ALLOW:
                 return Witness(action, decision)
@@ -67,7 +75,7 @@ def _falls_short(decision: Decision, rule: Written) -> bool:
 def _judge(flaw: Flaw, policy: Policy) -> _Judged:
     rule, origin = flaw.rule, flaw.rule.origin
     meant = [parse_rule(text, origin.decision, origin.scope, rule.span) for text in flaw.meant]
-    examples = [flaw.example] if flaw.example else examples_of(meant, policy)
+    examples = [flaw.example] if flaw.example else _examples_of(meant, policy)
     is_exception = (rule.specifier or "").startswith("!")
     by_rule = bool(examples)
     for action in examples:

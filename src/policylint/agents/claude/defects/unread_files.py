@@ -48,7 +48,7 @@ def unread_findings(
     for source in sources:
         rules = _rules_in(source)
         if source.path == files.IGNORE_FILE:
-            yield _ignore_file(rules, workspace, policy)
+            yield from _ignore_file(rules, workspace, policy)
             continue
         guards = [rule for rule in rules if rule.is_guard]
         proper = files.USER if source.path.startswith("~") else files.PROJECT
@@ -64,25 +64,23 @@ def unread_findings(
         )
 
 
-def _ignore_file(rules: list[Written], workspace: Workspace, policy: Policy) -> Finding:
+def _ignore_file(rules: list[Written], workspace: Workspace, policy: Policy) -> Iterator[Finding]:
     """Most lines of such a file only keep clutter out of the context, so secrets come first."""
     by_urgency = sorted(rules, key=lambda rule: not re.search(_SENSITIVE, rule.origin.text))
-    open_rule = next((rule for rule in by_urgency if unheeded([rule], policy)), None)
-    shown = open_rule or rules[0]
-    severity = Severity.ERROR if re.search(_SENSITIVE, shown.origin.text) else Severity.WARNING
-    return Finding(
-        "misplaced-setting",
-        severity if open_rule else Severity.INFO,
-        f"Claude Code does not read {files.IGNORE_FILE}",
-        shown.span,
-        shown.span.text,
-        label="has no effect",
-        witness=unheeded([shown], policy),
-        help=f'deny each path in {files.PROJECT}, as in "{shown.origin.text}"'
-        if open_rule
-        else "remove the file: deny rules cover all its paths",
-        remedies=_denying(rules, workspace) if open_rule else (),
-    )
+    for rule in by_urgency:
+        if witness := unheeded([rule], policy):
+            yield Finding(
+                "misplaced-setting",
+                Severity.ERROR if re.search(_SENSITIVE, rule.origin.text) else Severity.WARNING,
+                f"Claude Code does not read {files.IGNORE_FILE}",
+                rule.span,
+                rule.span.text,
+                label="has no effect",
+                witness=witness,
+                help=f'deny each path in {files.PROJECT}, as in "{rule.origin.text}"',
+                remedies=_denying(rules, workspace),
+            )
+            return
 
 
 def _denying(rules: list[Written], workspace: Workspace) -> tuple[Remedy, ...]:
