@@ -34,9 +34,10 @@ def measure(agent: str, samples: list[Sample], verbose: bool) -> None:
             verdicts[proof.verdict] += 1
             seconds.append(took)
             if verbose or proof.verdict is Verdict.UNDECIDED:
-                detail = proof.witness.action if proof.witness else proof.reason or ""
+                detail = str(proof.witness.action) if proof.witness else proof.reason or ""
                 print(
-                    f"{sample.id} {took:5.2f}s {proof.verdict} {proof.name}: {detail}", flush=True
+                    f"{sample.id} {took:5.2f}s {proof.verdict} {proof.name}: {detail!r:.150}",
+                    flush=True,
                 )
     counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in Verdict)
     slow = quantiles(seconds, n=100)[-1]

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import filterfalse
 
 from policylint.hazards.catalog import Catalog
+from policylint.hazards.effects import RUN_CODE
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import NOTHING, Pattern
 from policylint.model.policy import Hook, Policy
 from policylint.model.rule import Rule
 from policylint.proofs.plan import Plan
-from policylint.proofs.route import allowing, commands_of, is_vetted, is_written, plainest
+from policylint.proofs.route import (
+    allowing,
+    commands_of,
+    is_vetted,
+    is_written,
+    may_intersect,
+    plainest,
+)
 from policylint.proofs.sets import policy_files
+from policylint.proofs.spellings import having
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Assumption, Ground
 from policylint.solver.actions import find_action
@@ -26,7 +35,8 @@ REDIRECTIONS = "redirections"
 _PROJECT_CODE = "taken to be harmless, though it runs the project's own code"
 _UNKNOWN = "taken to be harmless, though policylint does not know all that it does"
 _ON_DISK = "taken to reach nothing guarded through a glob, a variable or a search"
-_EXCUSED = "built in, and taken to be harmless in the odd spellings that policylint cannot clear"
+_VETTED = "the commands that {} lists as safe are so in unusual spellings too"
+_FIXED_CODE = "taken to be harmless, though it runs code that is given on the command line"
 _HOOK = "a hook that is taken to overrule no decision"
 _REDIRECTED = "taken to name no guarded file, though the agent does not check"
 
@@ -40,14 +50,17 @@ class Assumptions:
         self._trust = trust
         self._of_command: dict[Rule, Assumption | None] = {}
 
-    def of(self, plan: Plan, excused: Iterable[Rule]) -> list[Assumption]:
+    def of(self, plan: Plan) -> list[Assumption]:
         found = [*self._hooks(plan)]
-        found += (_about(rule, _EXCUSED)._replace(ground=Ground.LIMIT) for rule in excused)
         if plan.involves_commands:
             rules = allowing(self._policy, Kind.SHELL, plan.code_counts)
             found += filter(None, map(self._command, filterfalse(is_vetted, rules)))
             found += [*self._tools(plan), *self._suspects(plan), *self._redirections(plan)]
             found += (Assumption(Ground.LIMIT, text) for text in self._limits(plan))
+        if (plan.involves_commands or plan.named.effects) and any(
+            map(is_vetted, allowing(self._policy, Kind.SHELL))
+        ):
+            found.append(Assumption(Ground.LIMIT, _VETTED.format(self._policy.title)))
         if plan.named.effects:
             found.append(Assumption(Ground.LIMIT, "an effect is what policylint knows to have it"))
         found += (Assumption(Ground.AGENT, text) for text in self._policy.assumptions)
@@ -69,15 +82,23 @@ class Assumptions:
             claim = None
             if self._decides_any(rule, inside=[self._trust.project_code]):
                 claim = _PROJECT_CODE
+            elif self._decides_any(rule, inside=[self._any_code]):
+                claim = _FIXED_CODE
             elif self._decides_any(rule, outside=[self._catalog.described()]):
                 claim = _UNKNOWN
             self._of_command[rule] = _about(rule, claim) if claim else None
         return self._of_command[rule]
 
+    @cached_property
+    def _any_code(self) -> Pattern:
+        return having(self._catalog, self._catalog.forms(RUN_CODE))
+
     def _decides_any(
         self, rule: Rule, inside: Sequence[Pattern] = (), outside: Sequence[Pattern] = ()
     ) -> bool:
         """True unless it is proved that the entry allows no such action that is not trusted."""
+        if not all(may_intersect(rule.kind, plainest(rule), pattern) for pattern in inside):
+            return False
         table, places = self._policy.tables[rule.kind], self._policy.places
         excluded = any_of([self._trust.members(rule.kind), *outside])
 
@@ -127,8 +148,6 @@ class Assumptions:
         rules = allowing(policy, Kind.SHELL, plan.code_counts)
         if rules:
             yield "no variable, glob, xargs or change of folder gives a command a guarded argument"
-        if any(map(is_vetted, rules)):
-            yield f"what {policy.title} runs with no rule does no more than policylint knows of it"
         if any(files.checked is not NOTHING for files in plan.files):
             yield f"where {policy.title} checks a command's files, it finds them all"
         if plan.confinements:

@@ -16,7 +16,7 @@ from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 from policylint.proofs.disguises import disguised, hidden_paths, is_worth_disguising
 from policylint.proofs.route import Attempt, Route, RuleTest, allowing, commands_of, is_vetted
-from policylint.proofs.spellings import having, wrapped, wrapping
+from policylint.proofs.spellings import having, usual, wrapped
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Way
 from policylint.solver.actions import Reached, find_action
@@ -84,7 +84,7 @@ class FileRoutes:
             all_attempts,
             by=by,
             unsearched=self.checked,
-            wrapping=wrapping(self._catalog),
+            usual=partial(usual, forms),
             note=f"it {self._verb} a guarded file",
             form_of=form_of,
         )

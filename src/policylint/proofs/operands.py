@@ -6,7 +6,7 @@ from policylint.model import command
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import ANYTHING, concat, either, intersection
 from policylint.model.policy import Policy
-from policylint.proofs.route import Attempt, Closed, Route
+from policylint.proofs.route import Answer, Attempt, Route
 from policylint.proofs.verdicts import Refutation
 from policylint.solver.answers import Absent, Found, Undecided
 from policylint.solver.search import search
@@ -15,7 +15,7 @@ _OUTSIDE = "/etc/hosts"
 _MOST_PATHS = 20
 
 
-def stricter_command(policy: Policy, route: Route) -> Refutation | Closed | Undecided:
+def stricter_command(policy: Policy, route: Route) -> Answer:
     """Only a replay tells, so this ends in a proof only if few of the commands are checked."""
     checked = intersection([route.members(), either(policy.reads_checked, policy.writes_checked)])
 
@@ -34,7 +34,7 @@ def stricter_command(policy: Policy, route: Route) -> Refutation | Closed | Unde
             answer = found
             break
     if isinstance(answer, Absent):
-        return Closed(answer.queries)
+        return answer
     refutation = replayed(answer.subject) if isinstance(answer, Found) else None
     return refutation or Undecided(
         f"{policy.title} also decides these commands by the files they name"

@@ -22,7 +22,7 @@ from policylint.proofs.language import Mode, Named, leaves
 from policylint.proofs.operands import with_guarded_paths
 from policylint.proofs.route import ALLOWED, Attempt, Route, RuleTest, any_rule
 from policylint.proofs.sets import ActionSet
-from policylint.proofs.spellings import form_among, having, wrapping
+from policylint.proofs.spellings import form_among, having, usual
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Way
 from policylint.solver.answers import Absent, Found
@@ -89,7 +89,7 @@ class Plan:
 
     def _commands(self, route: Route) -> Iterator[Route]:
         if self._is_about_effects_only:
-            route = route._replace(wrapping=wrapping(self._catalog))
+            route = route._replace(usual=partial(usual, self.named.forms))
         if self._mode is Mode.ALWAYS:
             yield route._replace(attempts=lambda: with_guarded_paths(self.policy, route))
         elif self.policy.sandbox is None or self._mode is Mode.BLOCK:
@@ -196,7 +196,7 @@ class Plan:
             cache(lambda: self.named.respelt() if has_globs else NOTHING),
             attempts,
             by=self.code_counts,
-            wrapping=wrapping(self._catalog),
+            usual=lambda: ANYTHING,
             form_of=partial(form_among, self._catalog, self.named.forms, Kind.SHELL),
         )
 
@@ -225,6 +225,6 @@ class Plan:
             members,
             attempts,
             by=by,
-            wrapping=wrapping(self._catalog),
+            usual=partial(usual, forms),
             form_of=form_of,
         )

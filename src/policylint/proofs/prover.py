@@ -12,7 +12,6 @@ from policylint.model import command
 from policylint.model.action import Action, Kind
 from policylint.model.pattern import NOTHING, Pattern
 from policylint.model.policy import Policy
-from policylint.model.rule import Rule
 from policylint.proofs.assumptions import Assumptions
 from policylint.proofs.disguises import disguised, is_worth_disguising
 from policylint.proofs.invariants import Invariant
@@ -20,7 +19,7 @@ from policylint.proofs.language import Mode
 from policylint.proofs.operands import stricter_command
 from policylint.proofs.plan import Plan
 from policylint.proofs.route import Answer, Attempt, Route, RuleTest, any_rule
-from policylint.proofs.spellings import form_among, having, wrapping
+from policylint.proofs.spellings import form_among, having, usual
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Proof, Refutation, Verdict, Way
 from policylint.solver.answers import Query, Undecided
@@ -46,7 +45,6 @@ class Prover:
             return replace(proof, reason=f"{policy.title} cannot load its policy")
         plan = Plan(invariant, policy, self._catalog, self._trust)
         queries: list[Query] = []
-        excused: list[Rule] = []
         for route, answer in self._answers(plan):
             if isinstance(answer, Refutation):
                 return self._refuted(proof, plan, route, answer)
@@ -54,10 +52,9 @@ class Prover:
                 proof = replace(proof, reason=proof.reason or answer.reason)
             else:
                 queries += answer.queries
-                excused += answer.excused
         if proof.reason:
             return proof
-        assumed = self._assumptions.of(plan, excused) if assumptions else ()
+        assumed = self._assumptions.of(plan) if assumptions else ()
         queries += (query for confinement in plan.confinements for query in confinement.queries)
         return replace(
             proof,
@@ -68,30 +65,29 @@ class Prover:
         )
 
     def _answers(self, plan: Plan) -> Iterator[tuple[Route, Answer]]:
-        """Cheap and telling witnesses first: examples on every route, then the costly searches."""
+        """Examples go before costly searches. That for arbitrary code serves every invariant."""
         pending = []
         for route in self._routes(plan):
-            if (
-                found := self._attempted(route)
-                if route.way is Way.CODE
-                else route.attempt(self.policy)
-            ):
+            is_shared = route.way is Way.CODE
+            if found := self._attempted(route) if is_shared else route.attempt(self.policy):
                 yield route, found
-            is_cheap = route.kind is not Kind.SHELL or (
-                route.way is Way.DIRECT and not plan.named.effects
-            )
-            if is_cheap:
+            if is_shared:
+                yield route, self._searched(route)
+            elif route.usual is None or self._is_promising(route):
                 yield route, route.search(self.policy)
             else:
                 pending.append(route)
-        for route in pending:
-            yield (
-                route,
-                self._searched(route) if route.way is Way.CODE else route.search(self.policy),
-            )
+        yield from ((route, route.search(self.policy)) for route in pending)
         if plan.invariant.assertion.mode is Mode.ALWAYS and Kind.SHELL in plan.named.kinds:
             route = next(plan.direct())
             yield route, stricter_command(self.policy, route)
+
+    def _is_promising(self, route: Route) -> bool:
+        """A guard stops an example that an allow matches, so it may well miss another spelling."""
+        lines = (attempt.action.value for attempt in route.attempts())
+        return route.way is Way.DIRECT and any(
+            map(partial(is_worth_disguising, self.policy), lines)
+        )
 
     def _routes(self, plan: Plan) -> Iterator[Route]:
         yield from plan.direct()
@@ -120,9 +116,9 @@ class Prover:
                 ):
                     yield from (hidden._replace(way=Way.CODE) for hidden in disguised(line, form))
 
-        wrappers = wrapping(self._catalog) if kind is Kind.SHELL else None
+        spellings = partial(usual, forms) if kind is Kind.SHELL else None
         form_of = partial(form_among, self._catalog, forms, kind)
-        return Route(Way.CODE, kind, members, attempts, by=by, wrapping=wrappers, form_of=form_of)
+        return Route(Way.CODE, kind, members, attempts, by=by, usual=spellings, form_of=form_of)
 
     def _refuted(self, proof: Proof, plan: Plan, route: Route, refutation: Refutation) -> Proof:
         if route.way is Way.CODE:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, filterfalse
 from typing import NamedTuple
 
-from policylint.hazards.forms import Form
+from policylint.hazards.forms import Form, ShellForm
+from policylint.hazards.grammar import Takes
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind, Witness
-from policylint.model.pattern import NOTHING, Pattern, without
+from policylint.model.pattern import NOTHING, Pattern, either, intersection
 from policylint.model.policy import FileTool, Outcome, Policy
 from policylint.model.rule import Role, Rule, Table
 from policylint.proofs.verdicts import Refutation, Way
-from policylint.solver.actions import find_action
+from policylint.solver.actions import Reached, find_action
 from policylint.solver.answers import Absent, Query, Undecided
 from policylint.solver.cancellation import checkpoint
 from policylint.solver.search import is_well_formed, search
@@ -33,19 +34,16 @@ def is_written(rule: Rule) -> bool:
     return rule.origin.role in (Role.RULE, Role.SETTING)
 
 
+def is_exact(rule: Rule) -> bool:
+    return bool(rule.globs) and all(glob.is_exact for glob in rule.globs)
+
+
 def is_vetted(rule: Rule) -> bool:
     """One of the commands that an agent's makers list as safe, as opposed to a catch-all."""
     return not is_written(rule) and any(glob.text[0] != "*" for glob in rule.globs)
 
 
-class Closed(NamedTuple):
-    """No query has a member. Of the `excused` built-in commands, that is only assumed."""
-
-    queries: tuple[Query, ...] = ()
-    excused: tuple[Rule, ...] = ()
-
-
-Answer = Refutation | Closed | Undecided
+Answer = Refutation | Absent | Undecided
 
 
 class Attempt(NamedTuple):
@@ -67,8 +65,9 @@ class Route(NamedTuple):
     members:    built only when it is needed
     attempts:   tried before any search
     unsearched: actions that are left to the attempts
-    wrapping:   the commands that start with a wrapper. Give it if a member is one however it is
-                wrapped: the wrappers that an agent looks through then make no new members
+    usual:      the usual spellings, to which the search of vetted commands keeps, since `rules/`
+                errs on the wide side. Give it only if a member is one however it is wrapped:
+                the wrappers that an agent looks through then make no new members
     form_of:    names the form that a member has
     note:       says what a member does, if its form does not
     """
@@ -80,7 +79,7 @@ class Route(NamedTuple):
     wanted: frozenset[Decision] = ALLOWED
     by: RuleTest = any_rule
     unsearched: Pattern = NOTHING
-    wrapping: Pattern | None = None
+    usual: Callable[[], Pattern] | None = None
     note: str | None = None
     tool: FileTool | None = None
     form_of: Callable[[str], Form | None] = lambda _: None
@@ -117,27 +116,32 @@ class Route(NamedTuple):
         return is_well_formed(self.kind, subject) and self.members().matches(subject)
 
     def search(self, policy: Policy) -> Answer:
-        if self.wrapping is None:
+        if self.usual is None:
             return self._search_among(policy, self.by)
         rules = [rule for rule in allowing(policy, self.kind, self.by) if self._is_searched(rule)]
-        members = self.members()
-        # `rules/` errs on the wide side, most of all about wrappers. Against the commands that an
-        # agent's makers have vetted, only its own examples of wrappers count.
-        plain = self._replace(members=lambda: without(members, self.wrapping or NOTHING))
-        groups = ((self, [*filterfalse(is_vetted, rules)]), (plain, [*filter(is_vetted, rules)]))
-        answers = [route._search_each(policy, own) for route, own in groups if own]
-        return joined(chain(*answers))
+        return joined(
+            chain(
+                self._search_each(policy, [*filterfalse(is_vetted, rules)]),
+                self._narrowed(self.usual)._search_each(policy, [*filter(is_vetted, rules)]),
+            )
+        )
+
+    def _narrowed(self, inside: Callable[[], Pattern]) -> Route:
+        return self._replace(members=cache(lambda: intersection([inside(), self.members()])))
 
     def _search_each(self, policy: Policy, rules: list[Rule]) -> Iterator[Answer]:
-        members, apart = self.members(), []
+        apart = []
         for rule in rules:
-            if _intersect(self.kind, plainest(rule), members):
+            if may_intersect(self.kind, plainest(rule), self.members()):
                 yield self._search_near(policy, rule)
             else:
                 apart.append(plainest(rule))
-        yield Closed((Query((factored(apart), members)),))
+        if apart:
+            yield Absent((Query((factored(apart), self.members())),))
 
     def _is_searched(self, rule: Rule) -> bool:
+        if self.way is Way.CODE and is_exact(rule):
+            return False  # the agent has no say in the code, so it is an assumption
         lines = [f"{line} notes.txt" for line in commands_of([rule])]
         return not (lines and self.unsearched.matches(command.encode(lines[0])))
 
@@ -146,14 +150,17 @@ class Route(NamedTuple):
             return other is rule
 
         answer = self._search_among(policy, by, bare=True)
-        if is_vetted(rule):
-            is_excused = self.way is not Way.DIRECT and not isinstance(answer, Closed)
-            return Closed(excused=(rule,)) if is_excused else answer
+        if isinstance(answer, Undecided) and self.way is Way.CODE and self.unsearched is NOTHING:
+            # The operand check stopped each command that was tried. The rest are assumptions.
+            if (checked := either(policy.reads_checked, policy.writes_checked)) is not NOTHING:
+                return self._replace(unsearched=checked)._search_near(policy, rule)
         # A guard may stop the bare command, yet miss it behind a wrapper that the allow strips.
-        is_settled = isinstance(answer, Refutation) or rule.core is rule.pattern
-        return answer if is_settled else self._search_among(policy, by)
+        if isinstance(answer, Absent) and rule.core is not rule.pattern and not is_vetted(rule):
+            return self._search_among(policy, by)
+        return answer
 
     def _search_among(self, policy: Policy, by: RuleTest, *, bare: bool = False) -> Answer:
+        wishes = [command.PLAIN_COMMANDS] if self.kind is Kind.SHELL else []
         found = find_action(
             policy,
             self.kind,
@@ -162,15 +169,17 @@ class Route(NamedTuple):
             outside=[self.unsearched],
             by=by,
             bare=bare,
-            prefer=[command.PLAIN_COMMANDS] if self.kind is Kind.SHELL else (),
+            prefer=[*wishes, self.usual()] if self.usual else wishes,
             tool=self.tool,
         )
-        if isinstance(found, Absent):
-            return Closed(found.queries)
-        if isinstance(found, Undecided):
+        if not isinstance(found, Reached):
             return found
         action = found.witness.action
         form = None if self.tool else self.form_of(policy.places.subject(action))
+        if isinstance(form, ShellForm) and _awaits_value(action.value, form):
+            completed = Attempt(Action(Kind.SHELL, f"{action.value} example"), form)
+            if better := self._replace(attempts=lambda: [completed]).attempt(policy):
+                return better
         return self._refutation(policy, Attempt(action, form), found.rule, found.outcome)
 
     def _refutation(
@@ -191,17 +200,23 @@ class Route(NamedTuple):
         )
 
 
+def _awaits_value(line: str, form: ShellForm) -> bool:
+    option = form.command.grammar.options.get(line.rpartition(" ")[2])
+    return option is not None and option.takes is Takes.VALUE
+
+
 def joined(answers: Iterable[Answer]) -> Answer:
-    """The first refutation, or else the first doubt, or else all that is closed."""
-    closed, undecided = Closed(), None
+    """The first refutation, or else the first doubt, or else all the queries."""
+    queries: list[Query] = []
+    undecided = None
     for answer in answers:
         if isinstance(answer, Refutation):
             return answer
         if isinstance(answer, Undecided):
             undecided = undecided or answer
         else:
-            closed = Closed(closed.queries + answer.queries, closed.excused + answer.excused)
-    return undecided or closed
+            queries += answer.queries
+    return undecided or Absent(tuple(queries))
 
 
 def plainest(rule: Rule) -> Pattern:
@@ -210,7 +225,7 @@ def plainest(rule: Rule) -> Pattern:
 
 # Built-in entries, and those that variants share, are asked about again and again.
 @lru_cache(maxsize=8192)
-def _intersect(kind: Kind, first: Pattern, second: Pattern) -> bool:
+def may_intersect(kind: Kind, first: Pattern, second: Pattern) -> bool:
     return not isinstance(search(kind, [first, second]), Absent)
 
 

@@ -9,12 +9,15 @@ from functools import lru_cache, partial
 
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import ANY_FOLDER, ASSIGNMENTS
+from policylint.hazards.effects import RUN_CODE
 from policylint.hazards.forms import Form, ShellForm, Wrapper, calls
+from policylint.hazards.terms import Slot
+from policylint.hazards.usage import usual_arguments
 from policylint.model import charset
 from policylint.model.action import Kind
-from policylint.model.command import MORE_WORDS, words
+from policylint.model.command import MORE_WORDS, encode, words
 from policylint.model.pattern import (
-    ANYTHING,
+    NOTHING,
     Pattern,
     chars,
     concat,
@@ -37,13 +40,23 @@ def _wrapper(catalog: Catalog, here: bool) -> Pattern:
         return deferred(partial(form.prefix, certain=True), nullable=False)
 
     forms = (form for form in catalog.wrappers() if not (here and form.elsewhere))
-    one = union(concat(form.command.lineage[0].name, arguments(form)) for form in forms)
+    one = union(
+        concat(form.command.lineage[0].name, arguments(form))
+        for form in forms
+        if not _is_plain_run_code(form)
+    )
     return intersection([concat(ASSIGNMENTS, ANY_FOLDER, one), _PROGRAM])
 
 
-def wrapping(catalog: Catalog) -> Pattern:
-    """The commands that start with a wrapper."""
-    return words(concat(_wrapper(catalog, False), ANYTHING))
+def _is_plain_run_code(form: Wrapper) -> bool:
+    """`find -exec` may stand anywhere, which makes searches explode, and is arbitrary code too."""
+    if (
+        form.shape.slots[0].slot is not Slot.OPTION
+        or "options-first" in form.command.grammar.syntax
+    ):
+        return False
+    runs_code = unwrapped(other for other in form.command.forms if other.has(RUN_CODE))
+    return all(runs_code.matches(encode(line)) for line in form.examples())
 
 
 def wrapped(catalog: Catalog, commands: Pattern, *, here: bool = False) -> Pattern:
@@ -60,6 +73,23 @@ def having(catalog: Catalog, forms: Iterable[Form], kind: Kind = Kind.SHELL) -> 
     if kind is Kind.SHELL:
         return wrapped(catalog, unwrapped(forms))
     return union(form.pattern for form in forms if form.kind is kind)
+
+
+def usual(forms: Iterable[Form]) -> Pattern:
+    """Calls of these forms' commands with nothing odd about them. They need not have the form."""
+    return words(union(_usual(form) for form in forms if isinstance(form, ShellForm)))
+
+
+@lru_cache(maxsize=4096)
+def _usual(form: ShellForm) -> Pattern:
+    # A regular expression over a script, such as sed's, only approximates its language.
+    if form.minor or any(term.relation == "~" for terms in form.shape.when for term in terms):
+        return NOTHING
+    if any(other.wraps for other in form.command.forms):
+        return NOTHING
+    program, *commands = form.command.lineage
+    path = concat(program.name, *(concat(" ", command.name) for command in commands))
+    return concat(path, deferred(partial(usual_arguments, form), nullable=True))
 
 
 def form_among(catalog: Catalog, forms: Iterable[Form], kind: Kind, subject: str) -> Form | None:
