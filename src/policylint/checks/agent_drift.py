@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from policylint.checks.context import Context
 from policylint.checks.exposure.guards import Guard, find_guards
 from policylint.checks.exposure.permits import passage
-from policylint.checks.exposure.wording import folded, hook_notes, related, spelt
+from policylint.checks.exposure.wording import cause_notes, folded, hook_notes, related, spelt
 from policylint.checks.prompts_off import blanket_allows
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.command import PLAIN_COMMANDS
@@ -80,9 +80,7 @@ def _finding(guard: Guard, other: Policy, step: Step, told: bool) -> Finding:
     by_rule = step.origin.role is Role.RULE
     can_follow = text is not None and guard.decision is Decision.DENY and not step.sandboxed
     grave = (by_rule or can_follow) and not told
-    notes = () if step.origin.span else (f"built into {other.title}: {step.origin.text}",)
-    if step.sandboxed:
-        notes += (f"{other.title} runs it in its sandbox",)
+    notes = (f"{other.title} runs it {'in its sandbox' if step.sandboxed else 'with no prompt'}",)
     return Finding(
         _CHECK,
         Severity.WARNING if grave else Severity.INFO,
@@ -91,8 +89,8 @@ def _finding(guard: Guard, other: Policy, step: Step, told: bool) -> Finding:
         guard.origin.text,
         label=f"binds only {guard.policy.title}",
         related=related([step.origin], f"allows it in {other.title}"),
-        witness=Witness(step.action, Decision.ALLOW),
-        notes=(f"the action shown is {other.title}'s", *notes, *hook_notes(other, guard.kind)),
+        witness=Witness(step.action, guard.policy.decide(step.action).decision),
+        notes=notes + cause_notes(step.origin) + hook_notes(other, guard.kind),
         help=f"give {other.title} the same guard: {text}" if text else None,
         topic=other.agent,
     )

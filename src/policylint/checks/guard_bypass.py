@@ -14,7 +14,7 @@ from policylint.checks.exposure.routes import (
     code_hits,
     direct_routes,
     is_built_in,
-    sweeping_routes,
+    side_routes,
 )
 from policylint.checks.exposure.wording import (
     cause_notes,
@@ -91,19 +91,18 @@ def _rank(guard: Guard) -> tuple[bool, bool, bool]:
 
 
 def _by_other_tools(context: Context, targets: list[tuple[Guard, Action]]) -> Iterator[_Bypass]:
-    reached: set[Kind] = set()
-    for guard, action in targets:
-        if guard.kind not in reached:
+    for kind in _DOES:
+        own = [(guard, action) for guard, action in targets if guard.kind is kind]
+        found: list[_Bypass] = []
+        for guard, action in own:
             routes = list(direct_routes(context, action))
             if any(not is_built_in(context.policy, route.step) for route in routes):
-                reached.add(guard.kind)
-            elif guard is next(first for first, _ in targets if first.kind is guard.kind):
-                routes += sweeping_routes(context.policy, action)
-            else:
-                continue
-            for route in routes:
-                notable = route.sure and not route.is_incidental
-                yield _Bypass(guard, route, _DOES[guard.kind], notable)
+                found = [_Bypass(guard, route, _DOES[kind], True) for route in routes]
+                break
+            found = found or [_Bypass(guard, route, _DOES[kind], True) for route in routes]
+        yield from found
+        for guard, action in own[:1] if not found else ():
+            yield from (_Bypass(guard, r, _DOES[kind], False) for r in side_routes(context, action))
 
 
 def _by_sister_tools(context: Context) -> Iterator[_Bypass]:

@@ -75,7 +75,7 @@ def _is_grave(context: Context, target: _Target, route: Route) -> bool:
         return False
     if route.step.action.kind is not Kind.SHELL:
         return True
-    if route.is_incidental or route.origin.span in context.once(warned_spans):
+    if route.origin.span in context.once(warned_spans):
         return False
     if context.once(find_excesses).is_open_on_purpose():
         return False

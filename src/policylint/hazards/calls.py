@@ -8,8 +8,9 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, NamedTuple
 
 from policylint.hazards.commands import Command
-from policylint.hazards.forms import Wrapper
+from policylint.hazards.forms import ShellForm, Wrapper
 from policylint.hazards.grammar import Grammar, Option, Takes
+from policylint.hazards.terms import Slot, Term
 from policylint.model.command import decode, encode, split
 
 if TYPE_CHECKING:
@@ -103,6 +104,21 @@ class Call(NamedTuple):
         own = {known for token in given for known in bundled(self.grammar, token)}
         wanted = bundled(self.grammar, option[0])
         return option in self.options or (bool(wanted) and own.issuperset(wanted))
+
+    def has(self, form: ShellForm, *more: str) -> bool:
+        """Whether it has the form, with `more` words added. Most are ruled out uncompiled."""
+        words = (*self.own_words, *more)
+        grammar = form.command.grammar
+        given = [*(w for w in words if w[:1] == "-"), *(f"-{word}" for word in self._dashless)]
+        options = {option for token in given for option in bundled(grammar, token)}
+
+        def may_hold(term: Term) -> bool:
+            if term.slot is Slot.OPTION:
+                return grammar.options[term.name] in options
+            return term.slot is not Slot.VARIABLE
+
+        possible = any(all(map(may_hold, condition)) for condition in form.shape.when)
+        return possible and form.pattern.matches(encode(" ".join(words)))
 
     def with_arguments(self, arguments: Sequence[Words]) -> Call:
         return self._replace(arguments=tuple(arguments))

@@ -74,14 +74,19 @@ class Catalog:
             commands = read_command(key, node, self.effects)
             validate(commands, node)
             self._own += commands
+        self._groups: dict[str, list[Command]] = {}
         self._listed: dict[Kind, list[ListedForm]] = {}
+
+    def _read(self, entry: shelf.Entry) -> list[Command]:
+        if entry.key not in self._groups:
+            self._groups[entry.key] = read_command(entry.key, entry.parse(), self.effects)
+        return self._groups[entry.key]
 
     @cached_property
     def _programs(self) -> list[_Program]:
         def shelved(entry: shelf.Entry, names: Names) -> _Program:
             def read() -> Command:
-                group = read_command(entry.key, entry.parse(), self.effects)
-                return next(command for command in group if command.names == names)
+                return next(command for command in self._read(entry) if command.names == names)
 
             return _Program(names, lambda: entry.is_complete, read, entry.mentions)
 

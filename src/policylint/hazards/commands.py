@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from policylint.hazards.grammar import REST_OF_WORD, Grammar, Takes, word_glob
 from policylint.hazards.terms import Condition, Slot, Term
@@ -39,6 +39,14 @@ def any_name(names: Sequence[str]) -> Pattern:
     return union(word_glob(name, repeat(none_of(" /="))) for name in names)
 
 
+class Entry(Protocol):
+    """The part of a command's description that is read only when it is needed."""
+
+    def forms(self, command: Command) -> list[ShellForm]: ...
+
+    def commands(self, command: Command) -> list[Command]: ...
+
+
 class Command:
     """`names` are a name and its aliases. `complete`: its forms are all that it does.
 
@@ -47,15 +55,27 @@ class Command:
     """
 
     def __init__(
-        self, names: tuple[str, ...], grammar: Grammar, parent: Command | None, complete: bool
+        self,
+        names: tuple[str, ...],
+        grammar: Grammar,
+        parent: Command | None,
+        complete: bool,
+        entry: Entry,
     ) -> None:
         self.names = names
         self.grammar = grammar
         self.parent = parent
         self.complete = complete
-        self.forms: list[ShellForm] = []
-        self.commands: list[Command] = []
         self.lineage: tuple[Command, ...] = (*parent.lineage, self) if parent else (self,)
+        self._entry = entry
+
+    @cached_property
+    def forms(self) -> list[ShellForm]:
+        return self._entry.forms(self)
+
+    @cached_property
+    def commands(self) -> list[Command]:
+        return self._entry.commands(self)
 
     def __str__(self) -> str:
         return " ".join(command.names[0] for command in self.lineage)
@@ -76,7 +96,7 @@ class Command:
     def _heir_of(self) -> Command | None:
         return self.parent if self.parent and "inherited" in self.parent.grammar.syntax else None
 
-    def _entry(self, certain: bool) -> Pattern:
+    def _step(self, certain: bool) -> Pattern:
         """From the parent's name to the end of this one's."""
         assert self.parent is not None
         grammar = self.grammar if self._heir_of else self.parent.grammar
@@ -85,14 +105,14 @@ class Command:
 
     def route(self, *, certain: bool = False) -> Pattern:
         """From the program's name to the end of this command's."""
-        return concat(*(command._entry(certain) for command in self.lineage[1:]))
+        return concat(*(command._step(certain) for command in self.lineage[1:]))
 
     @cached_property
     def _stops(self) -> list[Pattern]:
         """Within the arguments, each place where this command's options may start."""
         if self._heir_of is None:
             return [EMPTY]
-        return [*self._heir_of._stops, concat(self._heir_of._stops[-1], self._entry(False))]
+        return [*self._heir_of._stops, concat(self._heir_of._stops[-1], self._step(False))]
 
     @cached_property
     def _opening(self) -> Pattern:

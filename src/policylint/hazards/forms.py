@@ -168,6 +168,7 @@ class FileForm(ShellForm):
     ) -> None:
         super().__init__(command, shape, None, account)
         self.access = access
+        self._last_file: tuple[str, Pattern] | None = None
         self.recursive = recursive
         self.in_working_folder = any(t.slot is Slot.WORKING_FOLDER for t in shape.slots)
 
@@ -181,8 +182,11 @@ class FileForm(ShellForm):
 
     def touching_file(self, path: str) -> Pattern:
         """Like `touching`, for one path spelt just so, which is far quicker to build."""
-        inside = not path.startswith(("/", "~"))
-        return calls([self._spellings(lambda: self._naming(word(path), inside))])
+        if self._last_file is None or self._last_file[0] != path:
+            inside = not path.startswith(("/", "~"))
+            spellings = self._spellings(lambda: self._naming(word(path), inside))
+            self._last_file = path, calls([spellings])
+        return self._last_file[1]
 
     def spellings_for(self, paths: Pattern, places: Places) -> Spellings:
         inside = paths.after(places.root.rstrip("/") + "/") is not NOTHING

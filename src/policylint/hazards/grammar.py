@@ -17,6 +17,7 @@ from policylint.model.pattern import (
     NOTHING,
     Pattern,
     concat,
+    deferred,
     either,
     literal,
     none_of,
@@ -64,33 +65,44 @@ class Grammar:
     def __init__(self, options: Mapping[str, Option], syntax: frozenset[str]) -> None:
         self.options = options
         self.syntax = syntax
+        self._doubled: dict[tuple[tuple[str, Option], ...], Pattern] = {}
 
     def _is_short(self, name: str) -> bool:
         return len(name) == 2 and "single-dash" not in self.syntax
+
+    def _taking(self, *takes: Takes) -> list[Option]:
+        return [option for option in dict.fromkeys(self.options.values()) if option.takes in takes]
 
     def _letters(self, *takes: Takes) -> str:
         names = (name for name, option in self.options.items() if option.takes in takes)
         return "".join(name[1] for name in names if self._is_short(name))
 
-    def _long(self, option: Option) -> Pattern:
+    def _long(self, *options: Option) -> Pattern:
         """The names that do not bundle, with their abbreviations."""
-        return union(self._long_name(n, option) for n in option.names if not self._is_short(n))
-
-    def _long_name(self, name: str, option: Option) -> Pattern:
+        names = [(n, option) for option in options for n in option.names if not self._is_short(n)]
         if "single-dash" in self.syntax:
-            return concat("-", optional("-"), name.lstrip("-"))
-        if "abbreviated" not in self.syntax or name[1] != "-":
-            return literal(name)
+            return concat("-", optional("-"), either(*(name.lstrip("-") for name, _ in names)))
+        doubled = tuple((name, option) for name, option in names if name[1] == "-")
+        if doubled and doubled not in self._doubled:
+            self._doubled[doubled] = deferred(
+                lambda: union(self._after_dashes(*entry) for entry in doubled), nullable=False
+            )
+        rest = self._doubled.get(doubled, NOTHING)
+        return either(concat("--", rest), *(name for name, _ in names if name[1] != "-"))
+
+    def _after_dashes(self, name: str, option: Option) -> Pattern:
+        if "abbreviated" not in self.syntax:
+            return literal(name[2:])
         rivals = [n for n, other in self.options.items() if other.names != option.names]
-        shared = 2
-        while shared < len(name) and (
-            rivals := [n for n in rivals if n.startswith(name[: shared + 1])]
+        shortest = 3
+        while shortest < len(name) and (
+            rivals := [n for n in rivals if n.startswith(name[:shortest])]
         ):
-            shared += 1
+            shortest += 1
         rest = EMPTY
-        for letter in reversed(name[shared + 1 :]):
+        for letter in reversed(name[shortest:]):
             rest = optional(letter, rest)
-        return concat(name[: shared + 1], rest)
+        return concat(name[2:shortest], rest)
 
     @cached_property
     def _flags(self) -> Pattern:
@@ -115,8 +127,8 @@ class Grammar:
 
     @cached_property
     def _wants_next(self) -> Pattern:
-        valued = {option for option in self.options.values() if option.takes is Takes.VALUE}
-        return union([self._short(self._letters(Takes.VALUE), EMPTY), *map(self._long, valued)])
+        valued = self._taking(Takes.VALUE)
+        return union([self._short(self._letters(Takes.VALUE), EMPTY), self._long(*valued)])
 
     @cached_property
     def _any_option(self) -> Pattern:
@@ -126,12 +138,12 @@ class Grammar:
 
     @cached_property
     def _declared_flag(self) -> Pattern:
-        flags = {option for option in self.options.values() if option.takes is not Takes.VALUE}
+        flags = self._taking(Takes.NOTHING, Takes.ATTACHED)
         bundle = concat("-", repeat(one_of(self._letters(Takes.NOTHING)), 1))
         plus = concat("+", ANY_WORD) if "plus-options" in self.syntax else NOTHING
         long_with_value = concat("-", REST_OF_WORD, "=", REST_OF_WORD)
         attached = self._short(self._letters(Takes.VALUE, Takes.ATTACHED), ANY_WORD)
-        return union([bundle, plus, long_with_value, attached, *map(self._long, flags)])
+        return union([bundle, plus, long_with_value, attached, self._long(*flags)])
 
     @cached_property
     def possible_options(self) -> Pattern:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import product
+from typing import NamedTuple
 
 from policylint.hazards.commands import Command
 from policylint.hazards.effects import Effect
@@ -62,14 +63,23 @@ def read_command(
     keys = {"otherwise": node} if isinstance(node.value, str) else node.mapping(_COMMAND_KEYS)
     complete = "otherwise" in keys and bool(keys["otherwise"].choice(_HARMLESS))
     grammar = _grammar(keys, parent.grammar if parent else None)
-    groups = (*groups, group)
-    commands = [Command(names, grammar, parent, complete) for names in group]
-    for command in commands:
-        for form in keys["forms"].sequence() if "forms" in keys else ():
-            command.forms.append(_form(form, command, effects, groups))
-        for name, entry in keys["commands"].mapping().items() if "commands" in keys else ():
-            command.commands += read_command(name, entry, effects, command, groups)
-    return commands
+    entry = _Entry(keys, effects, (*groups, group))
+    return [Command(names, grammar, parent, complete, entry) for names in group]
+
+
+class _Entry(NamedTuple):
+    keys: Mapping[str, Node]
+    effects: Mapping[str, Effect]
+    groups: tuple[list[Names], ...]
+
+    def forms(self, command: Command) -> list[ShellForm]:
+        nodes = self.keys["forms"].sequence() if "forms" in self.keys else ()
+        return [_form(node, command, self.effects, self.groups) for node in nodes]
+
+    def commands(self, command: Command) -> list[Command]:
+        nodes = self.keys["commands"].mapping() if "commands" in self.keys else {}
+        groups = (read_command(k, n, self.effects, command, self.groups) for k, n in nodes.items())
+        return [inner for group in groups for inner in group]
 
 
 def _grammar(keys: Mapping[str, Node], outer: Grammar | None) -> Grammar:

@@ -10,7 +10,7 @@ from policylint.hazards.grammar import Grammar, Takes, word_glob
 from policylint.model.charset import Translation
 from policylint.model.command import ANY_WORD, inside_word
 from policylint.model.errors import PolicylintError
-from policylint.model.pattern import EMPTY, Pattern, concat, intersection, union, view
+from policylint.model.pattern import EMPTY, Pattern, concat, deferred, intersection, union, view
 from policylint.syntax.document import Node, did_you_mean
 
 FILE = "FILE"
@@ -50,7 +50,7 @@ class Term(NamedTuple):
 
     def value(self) -> Pattern | None:
         if self.relation == "~":
-            return one_word(self._regex())
+            return deferred(lambda: one_word(self._regex()), nullable=False)
         return union(map(word_glob, self.test.split("|"))) if self.relation else None
 
     def value_naming(self, path: Pattern) -> Pattern:
@@ -60,6 +60,11 @@ class Term(NamedTuple):
             before, after = (word_glob(t) if t else EMPTY for t in template.split(FILE, 1))
             ways.append(concat(before, path, after))
         return union(ways)
+
+    def check(self) -> None:
+        """Raise now what building the value would raise later."""
+        if self.relation == "~":
+            self._regex()
 
     def _regex(self) -> Pattern:
         from policylint.syntax.regex import js_regex

@@ -32,6 +32,9 @@ def misfits(form: Form) -> Iterator[tuple[str, str]]:
 
 def validate(commands: Iterable[Command], entry: Node) -> None:
     for form in (form for command in commands for form in command.all_forms()):
+        for condition in (*form.shape.when, *form.shape.unless):
+            for term in condition:
+                term.check()
         for example, problem in misfits(form):
             node = next((node for node in entry.walk() if node.value == example), entry)
             raise node.error(f"{problem}: {example}")

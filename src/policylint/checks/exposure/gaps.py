@@ -129,10 +129,10 @@ def _alike(guard: Guard) -> list[ShellForm]:
     first = guard.forms[0]
     if first.has(RUN_CODE) or first.effect is None:
         return [first]
-    program = first.command.lineage[0]
-    others = (
-        form for form in program.all_forms() if form.effect is first.effect and not form.minor
-    )
+    near = first.command.forms
+    if first.is_unconditional and first.command.parent:
+        near = first.command.parent.all_forms()
+    others = (form for form in near if form.effect is first.effect and not form.minor)
     return [first, *(form for form in others if form is not first and _is_akin(first, form))]
 
 

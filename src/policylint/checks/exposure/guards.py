@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from policylint.checks.context import Context
 from policylint.hazards.calls import Call, call_of, innermost_calls, is_option, tokens
@@ -129,8 +130,7 @@ class Guard:
         if not call.arguments:
             held = [form for form in forms if self._is_the_point_of(form, call)]
         else:
-            line = encode(" ".join(call.own_words))
-            held = [f for f in forms if any(f.pattern.matches(line + e) for e in ("", " app"))]
+            held = [form for form in forms if call.has(form) or call.has(form, "app")]
             held = [form for form in held if not form.is_unconditional] or held
         return sorted(
             held, key=lambda form: (form.minor, -form.effect.weight if form.effect else 0)
@@ -148,8 +148,7 @@ class Guard:
             return False
         for place, argument in enumerate(call.arguments):
             other = [*call.arguments[:place], ("app",), *call.arguments[place + 1 :]]
-            line = encode(" ".join(call.with_arguments(other).own_words))
-            if not is_option(argument) and self.forms[0].pattern.matches(line):
+            if not is_option(argument) and call.with_arguments(other).has(self.forms[0]):
                 return True
         return False
 
@@ -159,7 +158,8 @@ class Guard:
         if self.call is None or self.is_aimed:
             return self.call
         command = self.call.command
-        forms = [*self.forms, *(command.all_forms() if command else ())]
+        inner = (form for own in (command.walk() if command else ()) for form in own.forms)
+        forms = chain(self.forms, inner)
         examples = (call for form in forms for call in example_calls(form))
         fitting = (c for c in examples if self.matches(Action(Kind.SHELL, str(c))))
         return next(fitting, self.call)

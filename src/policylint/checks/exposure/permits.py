@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from policylint.checks.context import Context
@@ -26,6 +27,8 @@ from policylint.model.rule import Origin, Role, Rule
 from policylint.model.source import Span
 from policylint.solver.actions import Reached, find_action
 from policylint.solver.answers import Undecided
+
+_HITS_PER_FORM = 3
 
 
 def passage(policy: Policy, action: Action) -> Step | None:
@@ -74,12 +77,6 @@ class Permit:
         names = form.command.lineage[1].names if form.command.parent else ("",)
         starts = ("-", *(name.partition("*")[0] for name in names))
         return any(rest.after(f" {start}") is not NOTHING for start in starts)
-
-    def hits(self, wanted: Callable[[ShellForm], bool], **values: str) -> Iterator[Hit]:
-        """For each wanted form, an example of it that gets through, if there is one."""
-        for stem, form in self.forms:
-            if wanted(form) and (hit := self.example(stem, form, **values)):
-                yield hit
 
     def example(self, stem: Stem, form: ShellForm, **values: str) -> Hit | None:
         for line in self.candidates(stem, form, **values):
@@ -138,6 +135,16 @@ class Permits(NamedTuple):
     all: list[Permit]
     by_form: dict[ShellForm, list[tuple[Permit, Stem]]]
     blanket: Origin | None
+
+    def hits(self, wanted: Callable[[ShellForm], bool], **values: str) -> Iterator[Hit]:
+        """Examples of the wanted forms that hold the values and get through; a few per form."""
+        for form, reaching in self.by_form.items():
+            if wanted(form):
+                tried = (permit.example(stem, form, **values) for permit, stem in reaching)
+                hits = (
+                    h for h in tried if h and all(v in h.step.action.value for v in values.values())
+                )
+                yield from islice(hits, _HITS_PER_FORM)
 
     def reaching(self, form: ShellForm) -> list[tuple[Permit, Stem]]:
         return self.by_form.get(form, [])

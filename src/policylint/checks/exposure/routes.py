@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from policylint.checks.context import Context
@@ -13,9 +14,11 @@ from policylint.hazards.effects import NETWORK_ACCESS
 from policylint.hazards.forms import COMMAND, URL, FileForm, ShellForm, filled
 from policylint.hazards.terms import FILE
 from policylint.model.action import Action, Kind
+from policylint.model.command import encode
 from policylint.model.policy import Policy, Step
 from policylint.model.rule import Origin
 
+_MOST_INCIDENTAL = 2
 _PLAIN_WAYS = {Kind.READ: "cat FILE", Kind.WRITE: "cp notes.txt FILE", Kind.FETCH: "curl URL"}
 
 
@@ -33,12 +36,6 @@ class Route(NamedTuple):
     def origin(self) -> Origin:
         return self.hit.permit.origin if self.hit else self.step.origin
 
-    @property
-    def is_incidental(self) -> bool:
-        """A side option of a command that is there for something else: `git log --output`."""
-        form = self.hit.form if self.hit else None
-        return form is not None and (form.minor or form.command.parent is not None)
-
 
 def as_command(target: Action) -> str:
     """The plainest command that does what the action does."""
@@ -48,55 +45,57 @@ def as_command(target: Action) -> str:
 
 
 def direct_routes(context: Context, target: Action) -> Iterator[Route]:
-    """Other tools and allowed programs that are given the target itself."""
-    policy = context.policy
-    for route in _direct_routes(context, target):
-        if not route.step.sandboxed or _sandbox_reaches(policy, target):
-            yield route
+    """Other tools, and allowed programs that are there for such work, given the target itself."""
+    routes = _direct_routes(context, target) if target.kind is not Kind.SHELL else ()
+    return (route for route in routes if _arrives(context.policy, route.step, target))
 
 
 def _direct_routes(context: Context, target: Action) -> Iterator[Route]:
-    policy, permits = context.policy, context.once(find_permits).all
-    if target.kind is Kind.SHELL:
-        return
-    for tool in policy.file_tools:
-        if tool.kind is target.kind and (
-            step := passage(policy, Action(Kind.TOOL, tool.name, target.value))
-        ):
+    policy = context.policy
+    for tool in (tool for tool in policy.file_tools if tool.kind is target.kind):
+        if step := passage(policy, Action(Kind.TOOL, tool.name, target.value)):
             yield Route(step)
-
-    def names_it(form: ShellForm) -> bool:
-        if target.kind is Kind.FETCH:
-            return form.has(NETWORK_ACCESS) and URL in form.account.examples[0]
-        return (
-            isinstance(form, FileForm)
-            and form.access is target.kind
-            and FILE in form.account.examples[0]
-        )
-
-    values = {"url" if target.kind is Kind.FETCH else "file": target.value}
-    for permit in permits:
-        hits = (h for h in permit.hits(names_it, **values) if target.value in h.step.action.value)
-        if hit := min(hits, key=lambda hit: hit.form.minor, default=None):
-            yield Route(hit.step, hit)
+    yield from (Route(hit.step, hit) for hit in _naming(context, target, incidental=False))
     if step := passage(policy, Action(Kind.SHELL, as_command(target))):
         yield Route(step)
     if target.kind is Kind.WRITE and policy.redirects_free:
-        for permit in permits:
-            line = filled(f"{permit.stems[0].call} > FILE", file=target.value)
-            if step := passage(policy, Action(Kind.SHELL, line)):
-                yield Route(step)
-                break
+        allowed = (str(permit.stems[0].call) for permit in context.once(find_permits).all[:1])
+        lines = (filled(f"{start} > FILE", file=target.value) for start in ("echo x", *allowed))
+        steps = (passage(policy, Action(Kind.SHELL, line)) for line in lines)
+        yield from islice((Route(step) for step in steps if step), 1)
 
 
-def sweeping_routes(policy: Policy, target: Action) -> Iterator[Route]:
-    """A glob or a recursive search that would take the file in, if it is there."""
+def side_routes(context: Context, target: Action) -> Iterator[Route]:
+    """Less likely ways: an unusual option, or a glob or search that takes the file in."""
+    policy = context.policy
+    hits = _naming(context, target, incidental=True) if target.kind is not Kind.SHELL else ()
+    routes = [Route(hit.step, hit) for hit in islice(hits, _MOST_INCIDENTAL)]
     if target.kind is Kind.READ:
         folder = posixpath.dirname(target.value) or "."
-        for line in (filled("grep -r . FILE", file=folder), f"cat {target.value[:-1]}*"):
-            step = passage(policy, Action(Kind.SHELL, line))
-            if step and (not step.sandboxed or _sandbox_reaches(policy, target)):
-                yield Route(step, sure=False)
+        lines = (filled("grep -r . FILE", file=folder), f"cat {target.value[:-1]}*")
+        steps = (passage(policy, Action(Kind.SHELL, line)) for line in lines)
+        routes += (Route(step, sure=False) for step in steps if step)
+    return (route for route in routes if _arrives(policy, route.step, target))
+
+
+def _naming(context: Context, target: Action, *, incidental: bool) -> Iterator[Hit]:
+    def fetches(form: ShellForm) -> bool:
+        reaches = form.has(NETWORK_ACCESS) and URL in form.account.examples[0]
+        return reaches and _is_incidental(form) == incidental
+
+    def touches(form: ShellForm) -> bool:
+        fits = isinstance(form, FileForm) and form.access is target.kind
+        return fits and FILE in form.account.examples[0] and _is_incidental(form) == incidental
+
+    permits = context.once(find_permits)
+    if target.kind is Kind.FETCH:
+        return permits.hits(fetches, url=target.value)
+    return permits.hits(touches, file=target.value)
+
+
+def _is_incidental(form: ShellForm) -> bool:
+    """A side option of a command that is there for something else: `git log --output`."""
+    return form.minor or form.command.parent is not None
 
 
 def code_hits(context: Context, target: Action) -> Iterator[Hit]:
@@ -108,15 +107,15 @@ def code_hits(context: Context, target: Action) -> Iterator[Hit]:
     def takes_command(form: ShellForm) -> bool:
         return runs_any_command(form) and not form.minor and COMMAND in form.account.examples[0]
 
-    for permit in context.once(find_permits).all:
-        for hit in permit.hits(takes_command, command=inner):
-            confined = hit.step.sandboxed and not _sandbox_reaches(context.policy, target)
-            if inner in hit.step.action.value and not confined:
-                yield hit
-                break
+    for hit in context.once(find_permits).hits(takes_command, command=inner):
+        if _arrives(context.policy, hit.step, target):
+            yield hit
 
 
-def _sandbox_reaches(policy: Policy, target: Action) -> bool:
+def _arrives(policy: Policy, step: Step, target: Action) -> bool:
+    """Whether no sandbox keeps the step from the target."""
+    if not step.sandboxed:
+        return True
     if policy.sandbox is None or target.kind is Kind.SHELL:
         return False
     readable, writable, reachable = policy.sandbox
@@ -130,7 +129,7 @@ def is_built_in(policy: Policy, step: Step) -> bool:
         return True
     if step.action.kind is not Kind.SHELL:
         return False
-    rules = policy.tables[Kind.SHELL].matching(policy.places.subject(step.action))
+    rules = policy.tables[Kind.SHELL].matching(encode(step.action.value.partition(" > ")[0]))
     others = (r for r in rules if r.origin.span is None or r.decision is not step.decision)
     fallback = next(others, None)
     return fallback is not None and fallback.decision is step.decision and not fallback.sandboxed

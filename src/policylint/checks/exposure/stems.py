@@ -88,7 +88,7 @@ class Stem(NamedTuple):
         if self.is_bare or not self.names(form) or isinstance(form, Wrapper):
             return False
         value = _FILLER if self.call.awaits_value else ""
-        return form.pattern.matches(encode(" ".join((*self.call.own_words, self.partial or value))))
+        return self.call.has(form, self.partial or value)
 
     def restated(self, example: Call) -> str:
         """An example, behind the rule's own wrappers and with its spelling of the names."""
