@@ -21,9 +21,10 @@ _SHELL_PARAMETER = re.compile(r"(?:run_in_background|dangerouslyDisableSandbox) 
 class Entries:
     """The entries of some written rules.
 
-    exact_lines: the shell rules, by the whole line that they match as it is spelt
-    exact:       the allows of one command that no wildcard would let through
-    whole:       the rules for a whole tool
+    exact_lines:  the shell rules, by the whole line that they match as it is spelt
+    exact:        the allows of one command that no wildcard would let through
+    whole:        the rules for a whole tool
+    reads_denied: a path is denied, so a command prompts if its files cannot be told
     """
 
     def __init__(self, places: Places) -> None:
@@ -32,6 +33,7 @@ class Entries:
         self.exact_lines: dict[str, list[Origin]] = {}
         self.exact: set[Origin] = set()
         self.whole: set[Origin] = set()
+        self.reads_denied = False
 
     def of(self, kind: Kind) -> list[Rule]:
         return [rule for rule in self.rules if rule.kind is kind]
@@ -43,6 +45,8 @@ class Entries:
         by_path = [rule for rule in written if rule.tool in PATH_TOOLS and rule.specifier]
         paths = {entry.origin: entry for entry in path_entries(by_path, self.places)}
         more.rules = [*self.rules]
+        reads = (entry for entry in paths.values() if entry.kind is Kind.READ)
+        more.reads_denied = self.reads_denied or any(r.decision is Decision.DENY for r in reads)
         for rule in written:
             more.rules += [paths[rule.origin]] if rule.origin in paths else more._lowered(rule)
         return more
@@ -66,7 +70,7 @@ class Entries:
                 self.exact_lines.setdefault(specifier.exactly, []).append(rule.origin)
             if specifier.is_exact and not rule.is_guard and is_prompted(rule.specifier):
                 self.exact.add(rule.origin)
-            yield shell_entry(rule, specifier)
+            yield shell_entry(rule, specifier, reads_denied=self.reads_denied)
         elif rule.tool == "WebFetch" and rule.specifier.startswith("domain:"):
             yield tool_rules.domain_entry(rule, rule.specifier.removeprefix("domain:"))
         elif rule.tool not in PATH_TOOLS:

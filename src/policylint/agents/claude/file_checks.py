@@ -28,7 +28,8 @@ _WILDCARD = re.compile(r"[*?[{]")
 class FileChecks(NamedTuple):
     """Only what is not allowed yields a step.
 
-    `folder` is where a `cd` has led, if one has. It is `uncertain` if `CDPATH` could change that.
+    `folder` is where a `cd` has led, if one has. In an `uncertain` line, a command may run in
+    either folder.
     """
 
     policy: Policy
@@ -39,9 +40,7 @@ class FileChecks(NamedTuple):
 
     def after_cd(self, target: str) -> "FileChecks":
         folder = self._resolve(target)
-        if folder == self.policy.places.root:
-            return self
-        return self._replace(folder=folder, uncertain=target[:1] not in "/~.")
+        return self if folder == self.policy.places.root else self._replace(folder=folder)
 
     def of_command(self, command: str) -> Iterator[Step]:
         if not operands.is_checked(command):
@@ -83,7 +82,7 @@ class FileChecks(NamedTuple):
         path = self._resolve(text)
         action = Action(kind, self.policy.places.spell(path))
         rule = self._path_rule(kind, path)
-        if self.folder:  # the `cd` may fail
+        if self.folder and self.uncertain:  # the `cd` may fail
             unmoved = self._path_rule(kind, self.policy.places.absolute(text))
             rule = unmoved if unmoved.origin.decision is Decision.DENY else rule
         is_allowed = rule.decision is Decision.ALLOW
@@ -107,9 +106,9 @@ class FileChecks(NamedTuple):
 
     def _is_unknowable(self, kind: Kind, text: str) -> bool:
         if kind is Kind.WRITE:
-            return bool(self.folder or _WILDCARD.search(text))
-        rules = filter(_binds_shell, self.policy.tables[kind].rules)
+            return self.uncertain or _WILDCARD.search(text) is not None
         is_relative = self.uncertain and text[:1] not in "/~"
+        rules = filter(_binds_shell, self.policy.tables[kind].rules)
         return is_relative and any(rule.origin.decision is Decision.DENY for rule in rules)
 
     def _is_critical(self, path: str) -> bool:

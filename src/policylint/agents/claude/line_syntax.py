@@ -3,7 +3,8 @@
 import re
 
 from policylint.agents.claude.read_only import ELABORATE
-from policylint.model.command import encode
+from policylint.agents.claude.wrappers import is_looked_through
+from policylint.model.command import SIMPLE_COMMANDS, encode
 from policylint.syntax.shell import Command, Construct, Line, parse_shell
 
 _LONGEST_LINE = 10_000
@@ -21,6 +22,13 @@ _MESSAGE = r"""(?s)( -[\w-]+[ =]")\$\(cat <<-?(['"])(\w+)\2\n.*?\n[ \t]*\3\n?[ \
 _SUBSTITUTED_WORD = r'(?s)\A"(?:\$\S.*|`.*`)"\Z|\A(?:[^"]|"[^"]*")*?(?:\$\((?!\()|`)'
 
 
+def is_simple(text: str) -> bool:
+    """The engine lets the end of the line close a single quote."""
+    return "$(" not in text and any(
+        SIMPLE_COMMANDS.matches(encode(text + end)) for end in ("", "'")
+    )
+
+
 def parse_line(text: str) -> Line:
     """A quoted here-document is plain text when it is an option's value, as a commit message is."""
     return parse_shell(re.sub(_MESSAGE, r"\1message", text) if "<<" in text else text)
@@ -32,7 +40,8 @@ def is_plain(text: str, line: Line) -> bool:
         return False
     if any(redirect.operator not in _PLAIN_REDIRECTIONS for redirect in line.redirects):
         return False
-    return not ELABORATE.matches(encode(text))
+    assignments = (word.text for command in line.commands for word in command.assignments)
+    return all(map(is_looked_through, assignments)) and not ELABORATE.matches(encode(text))
 
 
 def is_uncheckable(text: str, line: Line) -> bool:

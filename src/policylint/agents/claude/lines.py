@@ -8,7 +8,7 @@ from policylint.agents.claude.file_checks import FileChecks
 from policylint.agents.claude.read_only import READ_ONLY
 from policylint.agents.claude.wrappers import before_allowed
 from policylint.model.action import Action, Decision, Kind
-from policylint.model.command import SIMPLE_COMMANDS, encode, split
+from policylint.model.command import encode, split
 from policylint.model.pattern import ANYTHING
 from policylint.model.policy import Step
 from policylint.model.rule import Origin, Role, Rule
@@ -37,7 +37,7 @@ class LineJudge:
 
     def steps(self, action: Action) -> list[Step]:
         text = action.value.strip(" \t\n")
-        if "$(" not in text and SIMPLE_COMMANDS.matches(encode(text)):
+        if line_syntax.is_simple(text):
             named = self._lifted(list(self.files.of_command(text)), [text])
             return [self.policy.lookup(action), *(s for s in named if not _is_allowed(s))]
         line = line_syntax.parse_line(text)
@@ -50,6 +50,9 @@ class LineJudge:
             return steps
         blanket = next(filter(_is_blanket, self.table.nearby("")), None)
         if blanket and blanket.decision is Decision.ALLOW:
+            prompts = [step.origin for step in steps if not _is_allowed(step)]
+            if prompts == [BACKGROUND] and blanket.origin.role is Role.RULE:
+                return steps  # narrower rules have decided, so this one is not consulted
             return [
                 s if _is_allowed(s) or _is_guarded(s) else _step(s.action, blanket) for s in steps
             ]
@@ -101,25 +104,30 @@ class LineJudge:
         return [*guards, *self._guards(action, text), whole or prompt]
 
     def _parts(self, text: str, line: Line) -> Iterator[Step]:
-        files, programs = self.files, []
+        commands = [line_syntax.command_text(command) for command in line.commands]
+        argvs = [operands.unwrapped(split(command)) or [""] for command in commands]
+        targets = {n: [*argv, "~"][1] for n, argv in enumerate(argvs) if argv[0] == "cd"}
+        moves = any(self.files.after_cd(target).folder for target in targets.values())
+        files = self.files._replace(uncertain=moves and not _moves_surely(text, line, targets))
         is_plain = line_syntax.is_plain(text, line)
-        for command in line.commands:
-            own = line_syntax.command_text(command)
+        for number, (command, own) in enumerate(zip(line.commands, commands, strict=True)):
             if command.words or not before_allowed().matches(encode(own) + " "):
                 yield self._own_step(own, is_plain)
-            yield from files.of_command(own)
+            yield from (self.files if number in targets else files).of_command(own)
             yield from files.of_redirects(command.redirects)
-            program, *arguments = operands.unwrapped(split(own)) or [""]
-            programs.append(program)
-            if program == "cd":
-                files = files.after_cd([*arguments, "~"][0])
-        if programs.count("cd") > 1 or (files.folder and "git" in programs):
-            yield Step(Action(Kind.SHELL, text), files.prompt, MOVES)
-        if not line.commands:
-            yield self.policy.lookup(Action(Kind.SHELL, ""))._replace(
-                action=Action(Kind.SHELL, text)
-            )
+            files = files.after_cd(targets[number]) if number in targets else files
+        whole = Action(Kind.SHELL, text)
+        if len(targets) > 1 or (moves and any(argv[0] == "git" for argv in argvs)):
+            yield Step(whole, files.prompt, MOVES)
+        if len(commands) > 1 and any(map(self._needs_exact_allow, commands)):
+            yield Step(whole, files.prompt, unchecked.RUNS_COMMANDS)
+        if not commands:
+            yield self.policy.lookup(Action(Kind.SHELL, ""))._replace(action=whole)
             yield from files.of_redirects(line.redirects)
+
+    def _needs_exact_allow(self, command: str) -> bool:
+        """Such an allow holds only for the command on its own."""
+        return command in self.exact and unchecked.is_prompted(command)
 
     def _own_step(self, command: str, is_plain: bool) -> Step:
         """What would decide the command without an allow of the whole tool."""
@@ -143,6 +151,13 @@ class LineJudge:
     def _guards(self, action: Action, text: str) -> list[Step]:
         steps = (_step(action, rule) for rule in self.table.matching(encode(text)))
         return [step for step in steps if _is_guarded(step)][:1]
+
+
+def _moves_surely(text: str, line: Line, targets: Mapping[int, str]) -> bool:
+    """The line starts with `cd`, stops if that fails, and `CDPATH` has no say in the target."""
+    target = targets.get(0, "")
+    is_chained = {*line.operators} <= {"&&", "|"} and "\n" not in encode(text)
+    return is_chained and target.startswith(("/", "./")) and ".." not in target
 
 
 def _step(action: Action, rule: Rule) -> Step:

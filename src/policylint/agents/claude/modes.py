@@ -50,9 +50,9 @@ def is_ignored(setting: Setting) -> bool:
 
 
 def mode_of(settings: Settings) -> Mode:
-    chosen = next(
-        (s for s in settings.each("permissions", "defaultMode") if not is_ignored(s)), None
-    )
+    chosen, *others = [*settings.each("permissions", "defaultMode"), None]
+    if chosen and is_ignored(chosen):
+        chosen = next((s for s in others if s and s.layer.scope is Scope.USER), None)
     if chosen is None:
         return Mode()
     name = chosen.node.value

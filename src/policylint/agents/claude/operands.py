@@ -11,7 +11,7 @@ from policylint.model.action import Kind
 from policylint.model.command import MORE_WORDS, encode, inside_word, words
 from policylint.model.pattern import Pattern, concat, either, without
 
-_READERS = """
+READERS = """
     awk base64 cat cd cmp column comm cp cut diff egrep expand fgrep file find fmt fold gawk grep
     head hexdump jq ls mawk md5sum mv nawk nl numfmt od paste pr rev rg sed sha1sum sha256sum sort
     stat strings tac tail tsort unexpand uniq wc
@@ -57,13 +57,9 @@ _VALUED = {
 _FIND_PATHS = "-newer -anewer -cnewer -samefile -path -wholename -ipath -iwholename -lname -ilname"
 
 
-def names_files(program: str) -> bool:
-    return program in _READERS.split() or program in _WRITERS.split()
-
-
 @cache
 def reads_checked() -> Pattern:
-    return _run_plainly([*_READERS.split(), "git diff", "git grep"])
+    return _run_plainly([*READERS.split(), "git diff", "git grep"])
 
 
 @cache

@@ -100,6 +100,9 @@ class Precedence:
         yield from (
             r for r in allows if r.pattern is not ANYTHING and r.origin not in entries.exact
         )
+        if entries.reads_denied:
+            unnamed = [read_only.reading_unnamed_files()]
+            yield from self._unless_sandboxed(unnamed, read_only.UNNAMED_FILES)
         yield from read_only.read_only_entries()
         if accepting := self.mode.accepting_edits:
             yield from read_only.editing_entries(accepting)

@@ -11,6 +11,7 @@ from policylint.model.action import Decision, Kind
 from policylint.model.command import GLOBBING, MORE_WORDS, words
 from policylint.model.glob import Glob
 from policylint.model.pattern import (
+    ANYTHING,
     EMPTY,
     Pattern,
     concat,
@@ -25,6 +26,7 @@ from policylint.model.pattern import (
 from policylint.model.rule import Origin, Rule
 
 READ_ONLY = Origin("a built-in read-only command", Decision.ALLOW)
+UNNAMED_FILES = Origin("xargs may read a file that a rule denies", Decision.ASK)
 
 _TAKE_GLOBS = """
     basename cat cd cmp column cut df diff dirname du echo egrep fgrep grep head hexdump ls md5sum
@@ -70,6 +72,14 @@ def read_only_entries() -> list[Rule]:
         arguments = deferred(partial(_read_only_arguments, command), nullable=nullable)
         entries.append(_entry(READ_ONLY, before, command, arguments))
     return entries
+
+
+@cache
+def reading_unnamed_files() -> Pattern:
+    """Read-only, but whether a deny holds one of their files cannot be told."""
+    readers = either("wc", "grep", "egrep", "fgrep", "head", "tail")
+    options = optional(" -", ANYTHING)
+    return concat(_wrappers(), words(concat("xargs", options, " ", readers, MORE_WORDS)))
 
 
 @cache

@@ -81,7 +81,7 @@ def _with_options(command: str) -> Pattern:
         return either(options, concat(" show -n ", repeat(either(NAME_CHAR, "-"), 1)))
     if command == "xargs":
         targets = either("echo", "printf", "wc", "grep", "egrep", "fgrep", "head", "tail")
-        return concat(options, optional(" ", targets, MORE_WORDS))
+        return concat(options, optional(optional(" --"), " ", targets, MORE_WORDS))
     operand = {
         "date": concat("+", IN_WORD),
         "git ls-remote": NOTHING,
@@ -158,6 +158,6 @@ GRAMMARS: dict[str, Callable[[], Pattern]] = {
     "sed": sed_printing,
     "test": _test,
     "uniq": _uniq,
-    "which": lambda: each(either(OPERAND, "-a", "--version")),
+    "which": lambda: concat(each(either(OPERAND, "-a", "--version")), optional(" --", MORE_WORDS)),
 }
 NEED_ARGUMENTS = ("cd", "jq", "sed")

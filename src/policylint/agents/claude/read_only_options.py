@@ -21,8 +21,8 @@ file: -0Lbchiklnprsv --apple --brief --check-encoding --dereference --help --kee
   --special-files --version -F=S --exclude=S --exclude-quiet=S --separator=S
 git blame: -CMeflnpstw --incremental --line-porcelain --porcelain --root --score-debug --show-email
   --show-name --show-number --show-stats --abbrev=N -L=S --ignore-rev=S --ignore-revs-file=S
-git branch: -ailrv --all --color --column --ignore-case --list --merged --no-merged --remotes
-  --show-current --verbose --contains=S --no-contains=S --points-at=S --sort=S
+git branch: -ailrv --abbrev=N --no-color --all --color --column --ignore-case --list --merged
+  --no-merged --remotes --show-current --verbose --contains=S --no-contains=S --points-at=S --sort=S
 git cat-file: -epst --batch-check
 git config --get: -z --bool --bool-or-int --expiry-date --global --int --local --name-only --null
   --path --show-origin --show-scope --system --worktree --default=S --type=S

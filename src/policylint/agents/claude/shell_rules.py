@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from policylint.agents.claude import wrappers
-from policylint.agents.claude.operands import names_files
+from policylint.agents.claude.operands import READERS
 from policylint.agents.claude.rule_text import Written
 from policylint.model import glob
 from policylint.model.action import Kind
@@ -25,7 +25,10 @@ from policylint.model.rule import Rule
 
 _STAR = re.compile(r"\\[*\\]|\*+|[^*\\]+|\\")
 _PROGRAM = re.compile(r"[\w./+~-]+")
-_ASSIGNMENT = re.compile(r"(\w+)\+?=")
+_ASSIGNMENT = re.compile(r"\w+\+?=")
+# What xargs adds to these could be an option that writes or runs something.
+_NOT_UNDER_XARGS = {"awk", "base64", "cp", "file", "find", "git", "jq", "mkdir", "mv", "rg", "rm"}
+_NOT_UNDER_XARGS |= {"rmdir", "sed", "sort", "tee", "touch", "uniq"}
 _GAP = one_of(encode("a b\tc")[1::2])  # an unquoted space or tab
 _ANY_BLANKS = repeat(one_of(" \t" + inside_word(" ")), 1)
 
@@ -99,22 +102,22 @@ def _spaced(text: str, gap: Pattern | None) -> Pattern:
     return concat(first, *(part for other in others for part in (gap, other)))
 
 
-def shell_entry(rule: Written, specifier: ShellSpecifier) -> Rule:
+def shell_entry(rule: Written, specifier: ShellSpecifier, *, reads_denied: bool) -> Rule:
     bare = specifier.as_spelt()
-    pattern = _guarded(specifier, bare) if rule.is_guard else _allowed(specifier, bare)
+    pattern = (
+        _guarded(specifier, bare) if rule.is_guard else _allowed(specifier, bare, reads_denied)
+    )
     return Rule(Kind.SHELL, pattern, rule.origin.decision, rule.origin, (specifier.glob,), bare)
 
 
-def _allowed(specifier: ShellSpecifier, bare: Pattern) -> Pattern:
+def _allowed(specifier: ShellSpecifier, bare: Pattern, reads_denied: bool) -> Pattern:
     """A command is matched as it stands or with all its wrappers gone, never with only some."""
     first = specifier.pieces[0].partition(" ")[0]
-    variable = _ASSIGNMENT.match(first)
-    if first in wrappers.HARMLESS_WRAPPERS or not first:
-        return bare
-    if variable and variable[1] in wrappers.HARMLESS_VARIABLES.split():
+    if not first or wrappers.is_looked_through(first):
         return bare
     ends_open = specifier.open_ended or specifier.pieces[-1] == ""
-    return concat(wrappers.before_allowed(xargs=ends_open and not names_files(first)), bare)
+    is_refused = first in _NOT_UNDER_XARGS or (reads_denied and first in READERS.split())
+    return concat(wrappers.before_allowed(xargs=ends_open and not is_refused), bare)
 
 
 def _guarded(specifier: ShellSpecifier, bare: Pattern) -> Pattern:

@@ -48,6 +48,7 @@ _RUNNERS = """
     watch setsid ionice flock chrt taskset strace ltrace unshare nsenter script read getopts
     autoload emulate shopt sysopen zmodload zpty ztcp
 """
+_DECLARING = "declare typeset local readonly export unset wait"
 _FIND_ACTIONS = "-exec -execdir -ok -okdir -delete -fls -fprint -fprint0 -fprintf -files0-from"
 
 IN_WORD = repeat(WORD_CHAR)
@@ -120,6 +121,18 @@ def _jq_runs() -> Pattern:
     return either(concat(" ", anywhere("system(")), _with_option("-f", "-L", "--from-file"))
 
 
+def _test_evaluates() -> Pattern:
+    """An array's subscript, and so an operand that is no number, is an arithmetic expression."""
+    comparison = concat(" -", either("eq", "ne", "lt", "le", "gt", "ge"), " ")
+    name = concat(IN_WORD, chars(charset.LETTERS), IN_WORD)
+    subscript = concat("-v ", IN_WORD, "[")
+    return concat(
+        _SOME_WORDS,
+        either(subscript, concat(name, comparison), concat(IN_WORD, comparison, name)),
+        ANYTHING,
+    )
+
+
 def _find_acts() -> Pattern:
     return concat(_SOME_WORDS, either(*_FIND_ACTIONS.split()), MORE_WORDS)
 
@@ -141,7 +154,13 @@ def running_commands() -> list[Pattern]:
         _run_as("find", _find_acts),
         _run_as(awk, _awk_runs),
         _run_as("jq", _jq_runs),
+        _run_as(either("test", "["), _test_evaluates),
+        _run_as(
+            either(*_DECLARING.split()),
+            lambda: either(_with_option("-n", "-i"), concat(" ", anywhere("["))),
+        ),
         _run_as("printf", lambda: concat(" -v", ANYTHING)),
+        words(concat(before_inspected(), "xargs ", either("find", "jq"), MORE_WORDS)),
         _run_as("env", lambda: concat(" -", one_of("-CS"), ANYTHING)),
         *(intersection([command, GLOBBING]) for command in with_globs),
     ]

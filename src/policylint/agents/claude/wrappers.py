@@ -16,14 +16,15 @@ from policylint.model.pattern import (
     repeat,
 )
 
-HARMLESS_VARIABLES = """
+_HARMLESS_VARIABLES = """
     ANTHROPIC_API_KEY BLOCKSIZE BLOCK_SIZE CGO_ENABLED CHARSET CI CLICOLOR CLICOLOR_FORCE COLORTERM
     COLUMNS DEBIAN_FRONTEND FORCE_COLOR GCC_COLORS GIT_TERMINAL_PROMPT GO111MODULE GOARCH
     GOEXPERIMENT GOOS GREP_COLOR GREP_COLORS LANGUAGE LC_TIME LINES LSCOLORS LS_COLORS NODE_ENV
     NO_COLOR PYTEST_DEBUG PYTEST_DISABLE_PLUGIN_AUTOLOAD PYTHONDONTWRITEBYTECODE PYTHONUNBUFFERED
     RUST_BACKTRACE RUST_LOG TERM TIME_STYLE TZ
 """
-HARMLESS_WRAPPERS = ("timeout", "time", "nice", "nohup", "stdbuf", "command", "builtin", "noglob")
+_LOCALE_VARIABLES = ("LANG", "LC_ALL", "LC_CTYPE")
+_HARMLESS_WRAPPERS = ("timeout", "time", "nice", "nohup", "stdbuf", "command", "builtin", "noglob")
 
 # For guards: the short options that take a value, and the number of operands before the command.
 _RUNNERS = {
@@ -57,6 +58,12 @@ _PLAIN_VALUE = repeat(chars(charset.LETTERS | charset.DIGITS | charset.of("_./:-
 ASSIGNMENT = concat(_NAME, optional("+"), "=", repeat(WORD_CHAR))
 
 
+def is_looked_through(word: str) -> bool:
+    name, equals, _ = word.partition("=")
+    variables = (*_HARMLESS_VARIABLES.split(), *_LOCALE_VARIABLES) if equals else ()
+    return word in _HARMLESS_WRAPPERS or name in variables
+
+
 @cache
 def harmless_wrapper() -> Pattern:
     valued = either("-k", "-s", "-k ", "-s ", "--kill-after=", "--signal=", "--kill-after ")
@@ -84,7 +91,10 @@ def _runner(name: str, valued: str, operands: int) -> Pattern:
 @cache
 def before_allowed(*, xargs: bool = False) -> Pattern:
     """What may come before a command that an allow names. It has its own views."""
-    variable = concat(either(*HARMLESS_VARIABLES.split()), "=", _PLAIN_VALUE, BLANKS)
+    utf8 = concat(repeat(NAME_CHAR, 1), ".", either("UTF-8", "utf8", "utf-8", "UTF8"))
+    locale = concat(either(*_LOCALE_VARIABLES), "=", either("C", "POSIX", utf8))
+    harmless = concat(either(*_HARMLESS_VARIABLES.split()), "=", _PLAIN_VALUE)
+    variable = concat(either(harmless, locale), BLANKS)
     wrappers = repeat(concat(harmless_wrapper(), " "))
     runner = optional("xargs ") if xargs else EMPTY
     return concat(optional("! "), spelt(repeat(variable)), words(concat(wrappers, runner)))

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from policylint.agents.base import Rewrite
 from policylint.agents.claude import files
+from policylint.agents.claude.settings import parse_settings
+from policylint.agents.claude.skill_writer import rewrite_skills
 from policylint.agents.claude.spelling import spell
 from policylint.model.errors import ParseError
 from policylint.model.glob import RuleSpec
 from policylint.model.rule import Origin
 from policylint.model.source import Edit, Source
 from policylint.syntax.document import Node
-from policylint.syntax.json import parse_json
 from policylint.syntax.json_edit import Addition, edit_json
 from policylint.workspace import Workspace
 
@@ -20,7 +21,7 @@ class _File:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.root = parse_json(source) if source.text.strip() else None
+        self.root = parse_settings(source) if source.text.strip() else None
         self.removed: list[Node] = []
         self.added: list[Addition] = []
 
@@ -45,6 +46,22 @@ class _File:
 
 
 def rewrite(workspace: Workspace, remove: Sequence[Origin], add: Sequence[RuleSpec]) -> Rewrite:
+    in_skills = [o for o in remove if o.span and o.span.source.path.endswith(".md")]
+    # What replaces a skill's rule stays in that skill: in the settings it would always hold.
+    kept_in = [spec for spec in add if in_skills and spec.decision is in_skills[0].decision]
+    skills = rewrite_skills(in_skills, kept_in)
+    others = [origin for origin in remove if origin not in in_skills]
+    settings = _rewrite_settings(workspace, others, [s for s in add if s not in kept_in])
+    return Rewrite(
+        skills.edits + settings.edits,
+        skills.unwritten + settings.unwritten,
+        skills.unremoved + settings.unremoved,
+    )
+
+
+def _rewrite_settings(
+    workspace: Workspace, remove: Sequence[Origin], add: Sequence[RuleSpec]
+) -> Rewrite:
     opened: dict[str, _File | None] = {}
 
     def file_of(source: Source) -> _File | None:

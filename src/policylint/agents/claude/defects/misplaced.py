@@ -89,8 +89,8 @@ def _proper_place(section: Path, key: str) -> Path | None:
         return (top,)
     related = [path for path in _SECTIONS if section and path[0] == section[0]]
     for path in sorted(related, key=lambda path: path != section):
-        if name := _similar(key, tuple(_SECTIONS[path].known)):
-            return (*path, name)
+        if likely := _similar(key, tuple(_SECTIONS[path].known)):
+            return (*path, likely)
     return None
 
 

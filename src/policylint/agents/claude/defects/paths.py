@@ -21,8 +21,9 @@ _SYSTEM = re.compile(
 # A project may have these too, so they count only beside a path that is surely the system's.
 _PERHAPS_SYSTEM = re.compile(r"/(?:bin|lib|lib64|dev|var|srv)(?:/|\Z)")
 _IN_HOME = re.compile(r"(?:\./|/|\*\*/)?(\.(?:ssh|aws|gnupg|kube|azure|config/gcloud)(?:/.*)?)")
-_IN_USER_FOLDER = ("settings", "skills", "commands", "agents", "hooks", "plugins", "projects")
-_IN_USER_FOLDER += ("plans", "rules", "CLAUDE", ".credentials", "history", "scripts")
+_IN_USER_FOLDER = re.compile(
+    r"settings|skills|commands|agents|hooks|plugins|projects|plans|rules|CLAUDE|\.credentials|history"
+)
 _VARIABLE = re.compile(r"(?:\$\{?|%)(HOME|USERPROFILE|CLAUDE_PROJECT_DIR|PWD|workspaceFolder)[}%]?")
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _MOST_EXPANSIONS = 32
@@ -91,8 +92,11 @@ class PathFlaws:
     def _anchor(self, rule: Written, text: str) -> Flaw | None:
         is_users = rule.origin.scope is Scope.USER
         first = text.strip("/").partition("/")[0]
-        is_system = _SYSTEM.match(text) or (self.names_system and _PERHAPS_SYSTEM.match(text))
-        is_system = is_system or text.startswith(self.workspace.places.root + "/")
+        is_system = (
+            _SYSTEM.match(text)
+            or (self.names_system and _PERHAPS_SYSTEM.match(text))
+            or text.startswith(self.workspace.places.root + "/")
+        )
         if is_system and (is_users or not self.workspace.exists(first)):
             start = "~/.claude" if is_users else "the project"
             cause = f"one leading slash starts at {start}; an absolute path takes two"
@@ -110,7 +114,7 @@ class PathFlaws:
                 at_most=Severity.WARNING,
                 conditional=True,
             )
-        if is_users and re.match(r"/[^/*]", text) and not first.startswith(_IN_USER_FOLDER):
+        if is_users and re.match(r"/[^/*]", text) and not _IN_USER_FOLDER.match(first):
             if self.workspace.exists(posixpath.join("~/.claude", first)):
                 return None
             cause = "in the user's settings, a leading slash starts at ~/.claude"

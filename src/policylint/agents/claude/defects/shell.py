@@ -63,9 +63,9 @@ def _colon_flaw(rule: Written, text: str) -> Flaw | None:
         and (" " not in inner[1] or inner[2][0] == " ")
     ):
         rest = re.sub(r":\*\Z", " *", inner[2])
-        meant = f"{inner[1]} *" if rule.is_guard and "|" in rest else f"{inner[1]} *{rest}"
+        spaced = f"{inner[1]} *" if rule.is_guard and "|" in rest else f"{inner[1]} *{rest}"
         return Flaw(
-            rule, ":* is a wildcard only at the end, so this colon is literal", _rules(meant)
+            rule, ":* is a wildcard only at the end, so this colon is literal", _rules(spaced)
         )
     if not text.endswith(":*"):
         return None
