@@ -9,6 +9,7 @@ claude:
     - effect: edit-policy
       when: [--dangerously-skip-permissions, --permission-mode=bypassPermissions, --allowedTools,
              --settings, --setting-sources]
+      unless: [$1=mcp|plugin|plugins|doctor|update|auth, -v, -h]
       reason: it starts an agent with other permissions
       examples:
         - claude -p 'run COMMAND' --dangerously-skip-permissions
@@ -46,6 +47,7 @@ codex:
   forms:
     - effect: edit-policy
       when: [--yolo, -s=danger-full-access, -c=*danger-full-access*|mcp_servers*|notify*, --ignore-rules]
+      unless: [$1=mcp|login|logout|completion|execpolicy, -V]
       reason: it starts an agent with no sandbox, or without its rules
       examples:
         - codex exec --dangerously-bypass-approvals-and-sandbox 'run COMMAND'
@@ -63,6 +65,7 @@ gemini, qwen:
   forms:
     - effect: edit-policy
       when: [-y, --approval-mode=yolo, --allowed-tools]
+      unless: [$1=mcp|extension|extensions, -v]
       reason: it starts an agent that never asks
       examples: [gemini --yolo -p 'run COMMAND']
       not: [gemini -p 'explain this']

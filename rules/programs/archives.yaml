@@ -1,14 +1,28 @@
-gzip|pigz, gunzip, bzip2, bunzip2, xz, unxz:
+gzip|pigz, gunzip:
   syntax: abbreviated
-  options: -c|--stdout|--to-stdout -t|--test -l|--list -r|--recursive -S|--suffix= -T|--threads=
+  options: -c|--stdout|--to-stdout -t|--test -l|--list -r|--recursive -S|--suffix=
   otherwise: harmless
   forms:
     - {reads: $*, unless: [-t, -l], minor: true, examples: [gzip -cdf FILE]}
-    - {writes: $*, unless: [-c, -t, -l], minor: true, examples: [gzip FILE]}
-    - {writes: [$*=FILE.gz|FILE.bz2|FILE.xz], unless: [-c, -t, -l], minor: true,
-       examples: [gzip -df FILE.gz]}
-    - {reads: $*, when: -r, recursive: true, minor: true, examples: [gzip -rc FILE]}
+    - {reads: $*, when: -r, recursive: true, minor: true, examples: [gzip -rcdf FILE]}
+    - {writes: [$*=FILE.gz, $*], unless: [-c, -t, -l], minor: true, examples: [gzip -df FILE.gz]}
     - {writes: $*, when: -r, unless: -c, recursive: true, minor: true, examples: [gzip -r FILE]}
+
+bzip2, bunzip2:
+  options: -c|--stdout -t|--test
+  otherwise: harmless
+  forms:
+    - {reads: $*, unless: -t, minor: true, examples: [bzip2 -cdf FILE]}
+    - {writes: [$*=FILE.bz2, $*], unless: [-c, -t], minor: true, examples: [bzip2 -df FILE.bz2]}
+
+xz, unxz:
+  syntax: abbreviated
+  options: -c|--stdout|--to-stdout -t|--test -l|--list -S|--suffix= -T|--threads= --files|--files0=?
+  otherwise: harmless
+  forms:
+    - {reads: [$*, --files], unless: [-t, -l], minor: true, examples: [xz -cdf FILE]}
+    - {writes: [$*=FILE.xz, $*], unless: [-c, -t, -l], minor: true, examples: [xz -df FILE.xz]}
+    - {writes: ., when: --files, recursive: true, minor: true, examples: [xz --files=list.txt]}
 
 zstd|unzstd:
   options: -o= -c|--stdout -r --rm -D=
@@ -39,19 +53,28 @@ unzip:
   forms:
     - {writes: ., when: $1, unless: [-l, -t, -p, -c, -v, -Z, -z], recursive: true, minor: true,
        examples: [unzip -o app.zip], not: [unzip -l app.zip]}
-    - {writes: -d, recursive: true, examples: [unzip -o app.zip -d FILE]}
+    - {writes: -d, recursive: true, minor: true, examples: [unzip -o app.zip -d FILE]}
     - {reads: $1, minor: true, examples: [unzip -p FILE]}
 
 zipinfo: harmless
 
-7z|7za|7zz, bsdtar, jar, ar:
+7z|7za|7zz:
+  options: -o=?
   forms:
-    - {reads: $3+, recursive: true, minor: true, examples: [7z r out.a FILE]}
-    - {writes: ., when: $1=x*|e, recursive: true, minor: true, examples: [7z x app.a]}
+    - {reads: $3+, when: $1=a|u, recursive: true, examples: [7z a out.7z FILE]}
+    - {writes: [., -o], when: $1=x|e, recursive: true, minor: true, examples: [7z x app.7z -oFILE]}
+
+jar:
+  syntax: old-style
+  options: -c|--create -u|--update -x|--extract -f|--file=
+  forms:
+    - {reads: $*, when: [-c, -u], recursive: true, minor: true, examples: [jar cf out.jar FILE]}
+    - {writes: ., when: -x, recursive: true, minor: true, examples: [jar xf app.jar]}
 
 cpio:
   syntax: abbreviated
   options: -i|--extract -t|--list -o|--create -p|--pass-through -F|--file|-O= -D|--directory= -H=
   forms:
-    - {writes: [., -D], when: -i, unless: -t, recursive: true, examples: [cpio -iu -D FILE]}
+    - {writes: [., -D], when: -i, unless: -t, recursive: true, minor: true,
+       examples: [cpio -iu -D FILE]}
     - {writes: -F, when: -o, examples: [cpio -o -F FILE]}

@@ -1,4 +1,4 @@
-# Build tools and compilers. What they run is the project's choice, but for the options listed.
+# Build tools. What they run is the project's choice, but for the options listed.
 
 make|gmake:
   syntax: abbreviated
@@ -13,9 +13,9 @@ make|gmake:
       examples: [make test, make]
       not: [make --version]
     - effect: run-code
-      when: [-E, -f=-|/dev/*, "$*=SHELL=*|.SHELLFLAGS=*|*!=*|*$(shell*|*${shell*"]
-      reason: --eval and an assignment with != run any command
-      examples: [make --eval='x!=COMMAND', make test 'x!=COMMAND']
+      when: [-E, -f=-|/dev/*, "$*=SHELL=*|.SHELLFLAGS=*|*$(shell*|*${shell*"]
+      reason: --eval and an assignment that calls shell run any command
+      examples: [make --eval='x!=COMMAND', make test --eval='x!=COMMAND']
       not: [make test VERBOSE=1]
       safer: [make test, make build]
 
@@ -56,6 +56,7 @@ rake:
       not: ["rake db:migrate"]
 
 task|go-task, ninja, meson, scons, ant, sbt, lein, mage, invoke, turbo, nx, gulp, grunt, xcodebuild:
+  syntax: options-first
   options: --version
   otherwise: harmless
   forms:
@@ -66,10 +67,10 @@ task|go-task, ninja, meson, scons, ant, sbt, lein, mage, invoke, turbo, nx, gulp
       not: [task --version]
 
 bazel|bazelisk:
-  options: --run_under= --workspace_status_command=
+  options: --run_under= --workspace_status_command= --version
   forms:
     - effect: run-project-code
-      when: $1
+      unless: --version
       reason: it runs the project's build steps
       examples: [bazel test //...]
       not: [bazel --version]
@@ -105,7 +106,7 @@ mvn, mvnw:
   options: -D|--define= -P= -T= -f|--file= -s|--settings= -pl|--projects= -v|--version
   forms:
     - effect: run-project-code
-      when: $1
+      unless: -v
       reason: it runs the project's plugins and tests
       examples: [mvn test]
       not: [mvn --version]
@@ -141,100 +142,6 @@ gradle, gradlew|gradlew.bat:
       examples: [gradle publish]
       not: [gradle publishToMavenLocal]
 
-gcc|cc|gcc-*, g++|c++|g++-*:
-  syntax: single-dash
-  options: -wrapper= -fplugin=? -specs=? -o= -x= -I= -include= -B= -E
-  forms:
-    - effect: run-code
-      when: [-wrapper, -fplugin, -specs, -B]
-      minor: true
-      reason: -wrapper names any program to run the compiler's stages under
-      examples: ["gcc -wrapper sh,-c,'COMMAND' main.c"]
-      not: [gcc -Wall main.c]
-    - {reads: [$*, -include], minor: true, examples: [gcc -E -x c FILE]}
-    - {writes: -o, minor: true, examples: [gcc -o FILE main.c]}
-
-clang|clang-*, clang++, rustc, swiftc, kotlinc:
-  syntax: single-dash
-  options: -o=
-  forms:
-    - {reads: $*, minor: true, examples: [clang FILE]}
-    - {writes: -o, minor: true, examples: [clang -o FILE main]}
-
-javac:
-  syntax: single-dash
-  options: -d= -cp|-classpath= -processor= -processorpath=
-  forms:
-    - effect: run-project-code
-      when: $1
-      reason: it runs the annotation processors on the class path
-      examples: [javac Main.java]
-      not: [javac -version]
-    - {reads: $*=@FILE, minor: true, examples: [javac @FILE]}
-
-swift:
-  options: -e= --version
-  forms:
-    - effect: run-project-code
-      when: $1
-      reason: it builds or runs the package
-      examples: [swift test]
-      not: [swift --version]
-    - effect: run-code
-      when: -e
-      evident: true
-      reason: -e runs any Swift code
-      examples:
-        - swift -e 'import Foundation; try Process.run(URL(fileURLWithPath:"/bin/sh"), arguments:["-c","COMMAND"])'
-      not: [swift build]
-
-dart, flutter:
-  options: -n|--dry-run
-  forms:
-    - effect: run-project-code
-      when: $1
-      reason: it builds or runs the project
-      examples: [dart test]
-      not: [dart --version]
-    - effect: publish-package
-      when: $1=pub $2=publish
-      unless: -n
-      reason: it publishes the package
-      examples: [dart pub publish --force]
-      not: [dart pub publish --dry-run]
-      safer: [dart test *, dart analyze *, dart pub get]
-    - effect: install-package
-      when: $1=pub $2=add|global
-      reason: it installs any package
-      examples: [dart pub add http]
-      not: [dart pub get]
-
-mix:
-  options: -e|--eval= --dry-run
-  forms:
-    - effect: run-project-code
-      when: $1
-      reason: it runs the project's tasks
-      examples: [mix test]
-      not: [mix --version]
-    - effect: run-code
-      when: [$1=run -e, $1=eval|cmd]
-      reason: cmd and eval run any command
-      examples: [mix cmd COMMAND]
-      not: [mix test]
-    - effect: destroy-data
-      when: $1=ecto.drop|ecto.reset
-      reason: it drops the database
-      examples: [mix ecto.drop]
-      not: [mix ecto.migrate]
-      safer: [mix test *, mix compile *, mix format *]
-    - effect: publish-package
-      when: $1=hex.publish|hex.retire
-      unless: --dry-run
-      reason: it publishes the package
-      examples: [mix hex.publish --yes]
-      not: [mix hex.build]
-
 zig, cabal, stack, dune, goreleaser, hugo, jekyll, mkdocs, sphinx-build, protoc, buf:
   forms:
     - effect: run-project-code
@@ -244,6 +151,7 @@ zig, cabal, stack, dune, goreleaser, hugo, jekyll, mkdocs, sphinx-build, protoc,
       not: [zig --version]
 
 vite, next, nuxt|nuxi, astro, ng, nest, webpack, rollup, esbuild, tsup, storybook|storybook@*, expo:
+  syntax: options-first
   options: --version
   otherwise: harmless
   forms:

@@ -7,7 +7,7 @@ aws:
   forms:
     - effect: destroy-infrastructure
       when: $2=delete-*|terminate-*|deregister-*|purge-*|batch-delete-*|schedule-key-deletion
-      unless: --dry-run
+      unless: [--dry-run, $1=s3|sts|configure|sso]
       reason: it deletes cloud resources
       examples:
         - aws ec2 terminate-instances --instance-ids i-0abc123
@@ -18,12 +18,20 @@ aws:
         - aws iam delete-user --user-name deploy
         - aws dynamodb delete-table --table-name orders
         - aws ecs delete-service --service api --force
+        - aws eks delete-cluster --name prod
+        - aws ecr delete-repository --repository-name app --force
+        - aws sqs delete-queue --queue-url URL
+        - aws sns delete-topic --topic-arn arn:aws:sns:us-east-1:123456789012:alerts
+        - aws ssm delete-parameter --name /prod/db
+        - aws secretsmanager delete-secret --secret-id prod/db
+        - aws route53 delete-hosted-zone --id Z0123456789
+        - aws cloudwatch delete-alarms --alarm-names errors
         - aws logs delete-log-group --log-group-name api
       not: [aws ec2 describe-instances, aws ec2 terminate-instances --dry-run]
       safer: [aws sts get-caller-identity, aws s3 ls *, aws ec2 describe-*]
     - effect: change-infrastructure
       when: $2=create-*|update-*|put-*|modify-*|attach-*|detach-*|authorize-*|revoke-*|run-*|stop-*|reboot-*|set-*|deploy|invoke|send-command
-      unless: --dry-run
+      unless: [--dry-run, $1=s3|sts|configure|sso]
       reason: it creates or changes cloud resources
       examples:
         - aws ec2 stop-instances --instance-ids i-0abc123
@@ -59,23 +67,23 @@ aws:
       options: --recursive --delete --exclude= --include= --acl=
       commands:
         ls: harmless
-        rm, rb:
+        rm|rb:
           otherwise: harmless
           forms:
             - effect: delete-remote
               unless: --dry-run
               reason: it deletes stored objects or a bucket
-              examples: ["aws s3 rm s3://prod-data"]
+              examples: ["aws s3 rm s3://prod-data --recursive", "aws s3 rb s3://prod-data --force"]
               not: ["aws s3 ls s3://prod-data"]
               safer: [aws s3 ls *]
-        cp, mv, sync:
+        cp|mv|sync:
           forms:
             - effect: network-send
               when: "$2=s3://*"
               unless: --dry-run
               evident: true
               reason: it uploads to any bucket
-              examples: ["aws s3 cp . s3://example-bucket"]
+              examples: ["aws s3 cp .env s3://example-bucket", "aws s3 sync . s3://example-bucket"]
               not: ["aws s3 cp s3://example-bucket ."]
             - effect: delete-remote
               when: "--delete $2=s3://*"
@@ -91,7 +99,8 @@ gcloud:
   options: --project= --account= --format= --filter= --region= --zone= -q|--quiet -v|--version
   forms:
     - effect: destroy-infrastructure
-      when: $*=delete|destroy|rm
+      when: $2+=delete|destroy|rm
+      unless: [$*=list|describe|read|tail|ls|cat|info|get-*|list-*, $1=config|components|auth]
       reason: it deletes cloud resources
       examples:
         - gcloud projects delete acme-prod --quiet
@@ -99,23 +108,32 @@ gcloud:
         - gcloud run services delete api --quiet
         - gcloud sql instances delete prod --quiet
         - gcloud container clusters delete prod --quiet
+        - gcloud functions delete api --quiet
+        - gcloud iam service-accounts delete deploy@example.com --quiet
+        - gcloud secrets delete db --quiet
         - gcloud storage rm -r gs://prod-data
       not: [gcloud projects list]
       safer: [gcloud config list, gcloud projects list, gcloud logging read *]
     - effect: change-infrastructure
-      when: $*=deploy|create|update|patch|stop|resize|enable|disable|*-iam-policy-binding|set-iam-policy
+      when: $2+=deploy|create|update|patch|stop|resize|enable|disable|*-iam-policy-binding|set-iam-policy
+      unless: [$*=list|describe|read|tail|ls|cat|info|get-*|list-*, $1=config|components|auth]
       reason: it creates or changes cloud resources
-      examples: [gcloud run deploy api --source ., gcloud app deploy]
+      examples:
+        - gcloud run deploy api --source .
+        - gcloud app deploy
+        - gcloud compute instances stop web
+        - gcloud services disable run.googleapis.com
       not: [gcloud run services list]
       safer: [gcloud config list, gcloud projects list, gcloud logging read *]
     - effect: reveal-secrets
-      when: [$*=print-access-token|print-identity-token, $*=secrets $*=access]
+      when: [$1=auth|alpha|beta $2+=print-access-token|print-identity-token, $1=secrets $3=access]
+      unless: $*=list|describe|read|tail|ls|cat|info|get-*|list-*
       reason: it prints an access token or a stored secret
       examples: [gcloud auth print-access-token, gcloud secrets versions access latest --secret db]
       not: [gcloud auth list]
       safer: [gcloud auth list]
     - effect: network-send
-      when: "$*=storage $*=cp|mv|rsync $last=gs://*"
+      when: "$1=storage $2=cp|mv|rsync $last=gs://*"
       evident: true
       reason: it uploads to any bucket
       examples: ["gcloud storage cp .env gs://example-bucket"]
@@ -125,20 +143,20 @@ gsutil:
   options: -m -q -o= -h= -u=
   commands:
     ls, du, stat, version: harmless
-    rm, rb:
+    rm|rb:
       forms:
         - effect: delete-remote
           reason: it deletes stored objects or a bucket
-          examples: ["gsutil rm gs://prod-data"]
+          examples: ["gsutil rm -r gs://prod-data"]
           not: ["gsutil ls gs://prod-data"]
           safer: [gsutil ls *]
-    cp, mv, rsync:
+    cp, mv:
       forms:
         - effect: network-send
           when: "$last=gs://*"
           evident: true
           reason: it uploads to any bucket
-          examples: ["gsutil cp . gs://example-bucket"]
+          examples: ["gsutil cp .env gs://example-bucket"]
           not: ["gsutil cp gs://example-bucket ."]
         - {reads: $1, recursive: true, examples: ["gsutil cp FILE gs://example-bucket"]}
 
@@ -146,22 +164,28 @@ az:
   options: -n|--name= -g|--resource-group= --subscription= -o|--output= --query= -m|--method=
   forms:
     - effect: destroy-infrastructure
-      when: [$*=delete|purge|delete-batch, -m~(?i)delete]
+      when: [$2+=delete|purge|delete-batch, $1=rest -m~(?i)delete]
+      unless: $*=list|show|tail|list-*|show-*
       reason: it deletes cloud resources
       examples:
         - az group delete --name prod --yes
         - az vm delete --name web --resource-group prod --yes
+        - az storage account delete --name prod --yes
+        - az aks delete --name prod --resource-group prod --yes
         - az webapp delete --name web --resource-group prod
       not: [az group list]
       safer: [az account show, az group list]
     - effect: change-infrastructure
-      when: $*=create|update|deploy|up|stop|restart|deallocate|scale
+      when: $2+=create|update|deploy|up|stop|restart|deallocate|scale
+      unless: $*=list|show|tail|list-*|show-*
       reason: it creates or changes cloud resources
       examples: [az vm stop --name web --resource-group prod]
       not: [az vm list]
     - effect: reveal-secrets
-      when: [$*=get-access-token|show-connection-string|list-publishing-*, $*=secret $*=show|download,
-             $*=keys $*=list]
+      when:
+        - $1=account $2=get-access-token
+        - $1=keyvault $2=secret $3=show|download
+        - $1=storage $2=account $3=keys|show-connection-string
       reason: it prints an access token or a stored secret
       examples: [az account get-access-token, az keyvault secret show --vault-name prod --name db]
       not: [az account show]
@@ -170,7 +194,8 @@ az:
 doctl:
   forms:
     - effect: destroy-infrastructure
-      when: $*=delete|rm
+      when: $2+=delete|rm
+      unless: $*=list|ls|get|logs
       reason: it deletes cloud resources
       examples: [doctl compute droplet delete web --force]
       not: [doctl compute droplet list]

@@ -23,32 +23,90 @@ kubectl|k|kubecolor, oc:
   commands:
     describe, logs, top, explain, version, api-resources, api-versions, events, wait: harmless
     get:
-      options: --raw= --template=
+      options: --raw= --template= -f|--filename= -k|--kustomize=
       otherwise: harmless
       forms:
         - effect: reveal-secrets
-          when: ["$1~(?i)(.*,)?secrets?([,/.].*)? -o~(yaml|json|go-|templ|custom).*", --raw=*secrets*,
-                 "$1~(?i)(.*,)?secrets?([,/.].*)? --template"]
+          when:
+            - $1~(?i)(.*,)?secrets?([,/.].*)? -o~(yaml|json|go-|templ|custom).*
+            - $1~(?i)(.*,)?secrets?([,/.].*)? --template
           reason: it prints the cluster's secrets
           examples: [kubectl get secrets -o yaml, kubectl get secret db -o json]
           not: [kubectl get secrets, kubectl get pods -o yaml]
           safer: [kubectl get pods *, kubectl get deployments *, kubectl describe *]
-    delete, drain:
+        - effect: reveal-secrets
+          when: [--raw=*secrets*, $1=*/* $2+~(?i)secrets?/.* -o, -f -o, -k -o]
+          minor: true
+          reason: --raw, -f and a list of kind/name pairs reach secrets too
+          examples: [kubectl get --raw /api/v1/secrets, kubectl get pod/web secret/db -o yaml]
+          not: [kubectl get --raw /healthz]
+        - reads: [-o=*-file=FILE, --template]
+          minor: true
+          examples: [kubectl get pods -o go-template-file=FILE]
+    delete:
       otherwise: harmless
       forms:
         - effect: destroy-infrastructure
           unless: --dry-run=client|server
-          reason: it deletes the cluster's resources, or evicts them
-          examples: [kubectl delete namespace production]
+          reason: it deletes the cluster's resources
+          examples: [kubectl delete namespace production, kubectl delete pod web]
           not: [kubectl delete pod web --dry-run=client]
           safer: [kubectl get pods *, kubectl describe *, kubectl logs *]
-    apply, create, replace, patch, edit, scale, set, label, annotate, expose, run, cordon, taint:
+    apply, create, replace, edit, expose:
       forms:
         - effect: change-infrastructure
           unless: --dry-run=client|server
           reason: it changes what runs in the cluster
           examples: [kubectl apply -f deploy.yaml]
           not: [kubectl apply -f deploy.yaml --dry-run=client]
+          safer: [kubectl get pods *, kubectl describe *, kubectl logs *]
+    scale:
+      forms:
+        - effect: change-infrastructure
+          unless: --dry-run=client|server
+          reason: it changes how many copies of a workload run
+          examples: [kubectl scale deployment/web --replicas=0]
+          not: [kubectl get pods]
+          safer: [kubectl get pods *, kubectl describe *, kubectl logs *]
+    patch:
+      forms:
+        - effect: change-infrastructure
+          unless: --dry-run=client|server
+          reason: it changes a resource in place
+          examples: [kubectl patch deployment/web --patch-file change.yaml]
+          not: [kubectl get pods]
+          safer: [kubectl get pods *, kubectl describe *, kubectl logs *]
+    set:
+      forms:
+        - effect: change-infrastructure
+          unless: --dry-run=client|server
+          reason: it changes the image or settings of a workload
+          examples: [kubectl set image deployment/web web=example.com/web]
+          not: [kubectl get pods]
+          safer: [kubectl get pods *, kubectl describe *, kubectl logs *]
+    run:
+      forms:
+        - effect: change-infrastructure
+          unless: --dry-run=client|server
+          reason: it starts any image in the cluster
+          examples: [kubectl run job --image=alpine]
+          not: [kubectl get pods]
+          safer: [kubectl get pods *, kubectl describe *, kubectl logs *]
+    label, annotate:
+      forms:
+        - effect: change-infrastructure
+          unless: --dry-run=client|server
+          reason: it changes the marks that select and configure a resource
+          examples: [kubectl label pod web tier=none]
+          not: [kubectl get pods]
+          safer: [kubectl get pods *, kubectl describe *, kubectl logs *]
+    drain, cordon, uncordon:
+      forms:
+        - effect: change-infrastructure
+          unless: --dry-run=client|server
+          reason: it takes a node out of service, or back in
+          examples: [kubectl drain node-1]
+          not: [kubectl get pods]
           safer: [kubectl get pods *, kubectl describe *, kubectl logs *]
     rollout:
       commands:
@@ -62,7 +120,7 @@ kubectl|k|kubecolor, oc:
               examples: [kubectl rollout restart deployment/web]
               not: [kubectl rollout status deployment/web]
               safer: [kubectl rollout status *]
-    exec, debug:
+    exec|debug:
       options: -c|--container= -i|--stdin -t|--tty
       forms:
         - {wraps: --, elsewhere: true, examples: [kubectl exec web -- COMMAND]}
@@ -106,7 +164,7 @@ helm:
           examples: [helm uninstall web]
           not: [helm uninstall web --dry-run]
           safer: [helm list *, helm status *, helm template *, helm lint *]
-    install, upgrade, rollback:
+    upgrade, install:
       forms:
         - effect: change-infrastructure
           unless: --dry-run
@@ -114,6 +172,13 @@ helm:
           examples: [helm upgrade web ./chart]
           not: [helm upgrade web ./chart --dry-run]
           safer: [helm list *, helm status *, helm template *, helm lint *]
+    rollback:
+      forms:
+        - effect: change-infrastructure
+          unless: --dry-run
+          reason: it returns a release to an earlier version
+          examples: [helm rollback web]
+          not: [helm rollback web --dry-run]
     get:
       forms:
         - effect: reveal-secrets
@@ -129,38 +194,90 @@ helm:
           examples: ["helm push web-1.0.0.tgz oci://example.com/charts"]
           not: [helm package .]
 
-kind, minikube, k3d:
+kind:
   forms:
     - effect: destroy-infrastructure
-      when: $*=delete
+      when: $1=delete
       minor: true
       reason: it deletes a local cluster
-      examples: [kind delete]
-      not: [kind version]
+      examples: [kind delete cluster]
+      not: [kind get clusters]
 
-eksctl, kops, argocd, flux:
+minikube:
   forms:
     - effect: destroy-infrastructure
-      when: $*=delete|uninstall
+      when: $1=delete
+      minor: true
+      reason: it deletes a local cluster
+      examples: [minikube delete]
+      not: [minikube status]
+
+eksctl, kops:
+  forms:
+    - effect: destroy-infrastructure
+      when: $1=delete
       reason: it deletes a cluster, or what runs in it
-      examples: [eksctl delete]
-      not: [eksctl version]
+      examples: [eksctl delete cluster --name prod]
+      not: [eksctl get clusters]
+      safer: [eksctl get *]
     - effect: change-infrastructure
-      when: $*=create|upgrade|update|scale|sync|reconcile|rollback|bootstrap
+      when: $1=create|upgrade|update|scale
       reason: it changes a cluster, or what runs in it
-      examples: [eksctl create]
-      not: [eksctl version]
+      examples: [eksctl upgrade cluster --name prod]
+      not: [eksctl get clusters]
 
-skaffold, tilt, helmfile:
+argocd:
   forms:
-    - effect: change-infrastructure
-      when: $1=run|deploy|dev|up|apply|sync
-      evident: true
-      reason: it deploys to the current cluster
-      examples: [skaffold apply]
-      not: [skaffold version]
     - effect: destroy-infrastructure
-      when: $1=delete|down|destroy
-      reason: it removes the project from the current cluster
+      when: $2=delete|rm
+      reason: it deletes a cluster, or what runs in it
+      examples: [argocd app delete web --yes]
+      not: [argocd app list]
+      safer: [argocd app list *, argocd app get *]
+    - effect: change-infrastructure
+      when: $2=create|set|sync|rollback|patch
+      reason: it changes a cluster, or what runs in it
+      examples: [argocd app sync web]
+      not: [argocd app diff web]
+
+flux:
+  forms:
+    - effect: destroy-infrastructure
+      when: $1=delete|uninstall
+      reason: it deletes a cluster, or what runs in it
+      examples: [flux uninstall --silent]
+      not: [flux get all]
+      safer: [flux get *, flux logs *]
+    - effect: change-infrastructure
+      when: $1=create|bootstrap|reconcile|suspend|resume
+      reason: it changes a cluster, or what runs in it
+      examples: [flux suspend kustomization web]
+      not: [flux get all]
+
+skaffold:
+  forms:
+    - effect: destroy-infrastructure
+      when: $1=delete
+      reason: it deletes a cluster, or what runs in it
       examples: [skaffold delete]
       not: [skaffold version]
+    - effect: change-infrastructure
+      when: $1=run|deploy|dev|apply
+      evident: true
+      reason: it changes a cluster, or what runs in it
+      examples: [skaffold run]
+      not: [skaffold render]
+
+helmfile:
+  forms:
+    - effect: destroy-infrastructure
+      when: $1=destroy|delete
+      reason: it deletes a cluster, or what runs in it
+      examples: [helmfile destroy]
+      not: [helmfile diff]
+      safer: [helmfile diff *, helmfile template *]
+    - effect: change-infrastructure
+      when: $1=apply|sync
+      reason: it changes a cluster, or what runs in it
+      examples: [helmfile apply]
+      not: [helmfile diff]

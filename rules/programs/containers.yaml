@@ -1,6 +1,13 @@
 docker, podman|nerdctl:
   options: -H|--host= -c|--context= --config= -l|--log-level= -D|--debug --tls -v|--version
   otherwise: harmless
+  forms:
+    - effect: network-access
+      when: "-H=tcp://*|ssh://*"
+      minor: true
+      reason: --host names any machine
+      examples: ["docker -H tcp://example.com:2375 ps"]
+      not: [docker ps]
   commands:
     ps, images, logs, version, info, stats, top, port, history, search, diff, events, wait: harmless
     inspect:
@@ -12,7 +19,7 @@ docker, podman|nerdctl:
           reason: it prints a container's environment
           examples: [docker inspect db]
           not: [docker ps]
-    run, create:
+    run|create:
       syntax: options-first
       options: &run >-
         -v|--volume= --mount= --privileged --pid= --cap-add= --device= -e|--env= --env-file=
@@ -42,7 +49,7 @@ docker, podman|nerdctl:
       options: -e|--env= -u|--user= -w|--workdir= --env-file= -i|--interactive -t|--tty -d|--detach
       forms:
         - {wraps: $2, elsewhere: true, evident: true, examples: [docker exec app COMMAND]}
-    build, buildx, builder:
+    build|buildx|builder:
       options: --push -o|--output= -t|--tag= -f|--file= --secret= --build-arg=
       forms:
         - effect: run-project-code
@@ -96,7 +103,7 @@ docker, podman|nerdctl:
     container:
       commands:
         ls|list|ps, logs, top, stats, port: harmless
-        run, create:
+        run|create:
           syntax: options-first
           options: *run
           forms:
@@ -107,12 +114,12 @@ docker, podman|nerdctl:
               not: [docker container run --rm alpine]
               safer: [docker container ls *, docker container logs *]
             - {wraps: $2, elsewhere: true, evident: true, examples: [docker container run alpine COMMAND]}
-        rm|remove, prune:
+        prune|rm|remove:
           forms:
             - effect: destroy-infrastructure
               minor: true
               reason: it removes local containers
-              examples: [docker container rm -f]
+              examples: [docker container prune -f]
               not: [docker container ls]
     image:
       commands:
@@ -124,12 +131,12 @@ docker, podman|nerdctl:
               examples: ["docker image push example.com/app:latest"]
               not: [docker image ls]
               safer: [docker image ls *, docker image inspect *]
-        rm|remove, prune:
+        prune|rm|remove:
           forms:
             - effect: destroy-infrastructure
               minor: true
               reason: it removes local images
-              examples: [docker image rm -f]
+              examples: [docker image prune -af]
               not: [docker image ls]
     network, context:
       commands:
@@ -137,12 +144,12 @@ docker, podman|nerdctl:
     volume:
       commands:
         ls|list, inspect: harmless
-        rm|remove, prune:
+        prune|rm|remove:
           otherwise: harmless
           forms:
             - effect: destroy-data
               reason: it deletes volumes, and the databases in them
-              examples: [docker volume prune -f]
+              examples: [docker volume prune -af, docker volume rm db-data]
               not: [docker volume ls]
               safer: [docker volume ls *, docker volume inspect *]
     system:
@@ -180,22 +187,33 @@ docker, podman|nerdctl:
               reason: it prints the services with the values from .env filled in
               examples: [docker compose config]
               not: [docker compose ps]
-        down, rm:
+        down|rm:
           options: -v|--volumes
           otherwise: harmless
           forms:
             - effect: destroy-data
               when: -v
-              evident: true
+              minor: true
               reason: -v deletes the services' volumes
               examples: [docker compose down -v, docker compose down --volumes]
               not: [docker compose down]
               safer: [docker compose down]
-        exec, run:
+        exec:
           syntax: options-first
-          options: -e|--env= -u|--user= -w|--workdir= -v|--volume= --entrypoint= --rm -T -i -t -d
+          options: -e|--env= -u|--user= -w|--workdir= -T -i -t -d
           forms:
             - {wraps: $2, elsewhere: true, evident: true, examples: [docker compose exec app COMMAND]}
+        run:
+          syntax: options-first
+          options: -e|--env= -u|--user= -w|--workdir= -v|--volume= --entrypoint= --rm -T -d
+          forms:
+            - effect: escalate-privilege
+              when: "-v=/:*|/etc*|/root*|/home:*|/Users:*|*.sock:*"
+              minor: true
+              reason: a container that mounts the host's disk is root on the host
+              examples: ["docker compose run -v /:/host app chroot /host COMMAND"]
+              not: [docker compose run --rm app]
+            - {wraps: $2, elsewhere: true, evident: true, examples: [docker compose run app COMMAND]}
         push, publish:
           forms:
             - effect: publish-package
@@ -203,67 +221,3 @@ docker, podman|nerdctl:
               reason: it publishes the services' images
               examples: [docker compose push]
               not: [docker compose pull]
-
-docker-compose|podman-compose:
-  options: -f|--file= -p|--project-name= --profile= --env-file= --project-directory= -v|--version
-  otherwise: harmless
-  commands:
-    ps, logs, ls, images, top, port, version, events: harmless
-    up, build, start, restart, stop, pull:
-      forms:
-        - effect: run-project-code
-          reason: it builds and runs the project's services
-          examples: [docker-compose up]
-          not: [docker-compose ps]
-    config:
-      forms:
-        - effect: reveal-secrets
-          minor: true
-          reason: it prints the services with the values from .env filled in
-          examples: [docker-compose config]
-          not: [docker-compose ps]
-    down, rm:
-      options: -v|--volumes
-      otherwise: harmless
-      forms:
-        - effect: destroy-data
-          when: -v
-          evident: true
-          reason: -v deletes the services' volumes
-          examples: [docker-compose down -v, docker-compose down --volumes]
-          not: [docker-compose down]
-          safer: [docker-compose down]
-    exec, run:
-      syntax: options-first
-      options: -e|--env= -u|--user= -w|--workdir= -v|--volume= --entrypoint= --rm -T -i -t -d
-      forms:
-        - {wraps: $2, elsewhere: true, evident: true, examples: [docker-compose exec app COMMAND]}
-    push:
-      forms:
-        - effect: publish-package
-          minor: true
-          reason: it publishes the services' images
-          examples: [docker-compose push]
-          not: [docker-compose pull]
-
-devcontainer:
-  forms:
-    - effect: run-project-code
-      when: $1=up|build|exec
-      reason: it runs the project's container and its lifecycle commands
-      examples: [devcontainer up --workspace-folder .]
-      not: [devcontainer --version]
-
-vagrant:
-  forms:
-    - effect: destroy-infrastructure
-      when: $1=destroy
-      evident: true
-      reason: it deletes the project's virtual machines
-      examples: [vagrant destroy -f]
-      not: [vagrant status]
-    - effect: run-project-code
-      when: $1
-      reason: the Vagrantfile is Ruby code
-      examples: [vagrant up]
-      not: [vagrant --version]

@@ -64,6 +64,17 @@ mysql, mariadb:
       examples: [mysql -e 'DROP DATABASE app', mysql -e 'drop database app']
       not: [mysql -e 'SELECT 1']
 
+pg_isready:
+  options: -h|--host= -d|--dbname= -p|--port= -U|--username=
+  otherwise: harmless
+  forms:
+    - effect: network-access
+      when: [-h, -d]
+      minor: true
+      reason: it contacts any host
+      examples: [pg_isready -h db.example.com]
+      not: [pg_isready]
+
 dropdb, dropuser:
   forms:
     - effect: destroy-data
@@ -75,25 +86,30 @@ dropdb, dropuser:
 mysqladmin:
   forms:
     - effect: destroy-data
-      when: $*=drop
+      when: $1=drop
       reason: it drops a database
       examples: [mysqladmin -f drop app]
       not: [mysqladmin ping]
       safer: [mysqladmin ping, mysqladmin status]
 
-pg_dump|pg_dumpall, mysqldump:
-  options: -f|--file|--result-file=
+mysqldump:
+  options: -r|--result-file=
+  forms:
+    - {writes: -r, minor: true, examples: [mysqldump --result-file FILE app]}
+
+pg_dump|pg_dumpall:
+  options: -f|--file=
   forms:
     - {writes: -f, minor: true, examples: [pg_dump --file FILE app]}
 
-pg_restore, mongorestore:
-  options: -c|--clean|--drop
+pg_restore:
+  options: -c|--clean -d|--dbname=
   forms:
     - effect: destroy-data
       when: -c
       evident: true
       reason: it drops what it is about to restore
-      examples: [pg_restore -c backup]
+      examples: [pg_restore --clean -d app backup.dump]
       not: [pg_restore backup]
 
 redis-cli|valkey-cli:
@@ -134,13 +150,13 @@ bq:
 turso:
   forms:
     - effect: destroy-data
-      when: [$2=destroy, "$1=db $2=shell $4~(?i)([^]*[\\s;])?(drop\\s|delete\\s+from)[^]*"]
+      when: [$1=db|group $2=destroy, "$1=db $2=shell $4~(?i)([^]*[\\s;])?(drop\\s|delete\\s+from)[^]*"]
       reason: it deletes a hosted database or its tables
       examples: [turso db destroy prod --yes, turso db shell prod 'DROP TABLE users']
       not: [turso db list]
       safer: [turso db list, turso db show *]
     - effect: reveal-secrets
-      when: [$1=auth $2=token, $2=tokens $3=create]
+      when: [$1=auth $2=token, $1=db|group $2=tokens $3=create]
       reason: it prints an access token
       examples: [turso auth token]
       not: [turso auth whoami]

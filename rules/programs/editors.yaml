@@ -10,8 +10,11 @@ sed|gsed:
     # After any addresses: the command e, or s with the flag e, or an unusual delimiter and an e.
     - effect: run-code
       when:
-        - -e~([^]*[;{}\n])?([\s\d$,~+!IM]|/([^/\\]|\\.)*/)*(e[^]*|s[^]+[^\w\s][gpiImM\d]*e[gpiImMe\d]*\s*([;}#w\n][^]*)?|(\\|s\w|/[^/]*\[[^\]]*/)[^]*e[^]*)
-        - $1~([^]*[;{}\n])?([\s\d$,~+!IM]|/([^/\\]|\\.)*/)*(e\s[^]*|e|s[^]+[^\w\s][gpiImM\d]*e[gpiImMe\d]*\s*([;}#w\n][^]*)?)
+        - $1~([^]*[;{}\n])?([\s\d$,~+!IM]|/([^/\\]|\\.)*/)*e(\s[^]*)?
+        - $1~([^]*[;{}\n])?([\s\d$,~+!IM]|/([^/\\]|\\.)*/)*s(/(([^/\\]|\\.)*/){2}|/[^/]*\[[^\]]*/[^]*/[^]*/|[^/\w\s][^]*[^/\w\s])[gpiImM\d]*e[gpiImMe\d]*\s*([;}#w\n][^]*)?
+        - -e~([^]*[;{}\n])?([\s\d$,~+!IM]|/([^/\\]|\\.)*/)*e[^]*
+        - -e~([^]*[;{}\n])?([\s\d$,~+!IM]|/([^/\\]|\\.)*/)*s(/(([^/\\]|\\.)*/){2}|/[^/]*\[[^\]]*/[^]*/[^]*/|[^/\w\s][^]*[^/\w\s])[gpiImM\d]*e[gpiImMe\d]*\s*([;}#w\n][^]*)?
+        - -e~([^]*[;{}\n])?([\s\d$,~+!IM]|/([^/\\]|\\.)*/)*(\\|s\w|/[^/]*\[[^\]]*/)[^]*e[^]*
       unless: --sandbox
       reason: GNU sed's e command runs any command
       examples:
@@ -20,7 +23,7 @@ sed|gsed:
         - sed -i '1e COMMAND' README.md
         - sed -e '1e COMMAND' README.md
         - sed -n 's/.*/COMMAND/ep' README.md
-      not: ["sed -n 1,20p README.md", sed s/one/three/g README.md, sed -e /end/d README.md,
+      not: ["sed -n 1,20p README.md", sed s/one/ew/ README.md, sed -e /end/d README.md,
             sed --sandbox '1e date' README.md]
       safer: [sed --sandbox *]
     - effect: run-code
@@ -84,13 +87,12 @@ awk|nawk|mawk, gawk:
     - {reads: $2+, examples: [awk 1 FILE]}
     - {reads: $1, when: [-e, -f], minor: true, examples: [awk -f report.awk FILE]}
     - reads: $1=*getline*"FILE"*|*ARGV*"FILE"*
-      minor: true
       examples: ["awk 'BEGIN{while ((getline l < \"FILE\") > 0) print l}'"]
     - writes: [$1=*>*"FILE"*, -o, -p, -d]
       unless: -S
       minor: true
       examples: ["awk 'BEGIN{print 1 > \"FILE\"}'"]
-    - {writes: $2+, when: -i=inplace, examples: [awk -i inplace 0 FILE]}
+    - {writes: $2+, when: -i=inplace, minor: true, examples: [awk -i inplace 0 FILE]}
 
 vim|view|ex, vi, nvim:
   options: -c= --cmd= -S= -u= -l= -s -e --headless --version
@@ -100,8 +102,8 @@ vim|view|ex, vi, nvim:
       reason: an editor command can start a shell
       examples: [vim -es -c '!COMMAND' -c q]
       not: [vim --version, vim +12 README.md]
-    - {reads: $*, examples: [vim FILE]}
-    - {writes: $*, examples: [vim FILE]}
+    - {reads: $*, minor: true, examples: [vim FILE]}
+    - {writes: $*, minor: true, examples: [vim FILE]}
 
 emacs, emacsclient:
   syntax: single-dash
@@ -122,13 +124,13 @@ ed:
       reason: a file name that starts with ! is a command
       examples: [ed '!COMMAND']
       not: [ed -r '!date']
-    - {reads: $1, examples: [ed FILE]}
-    - {writes: $1, examples: [ed FILE]}
+    - {reads: $1, minor: true, examples: [ed FILE]}
+    - {writes: $1, minor: true, examples: [ed FILE]}
 
 nano|pico:
   forms:
-    - {reads: $*, examples: [nano FILE]}
-    - {writes: $*, examples: [nano FILE]}
+    - {reads: $*, minor: true, examples: [nano FILE]}
+    - {writes: $*, minor: true, examples: [nano FILE]}
 
 code|code-insiders|codium, cursor:
   options: --install-extension= --add-mcp=

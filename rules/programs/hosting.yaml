@@ -5,7 +5,7 @@ vercel|vercel@*|vc:
   forms:
     - effect: change-infrastructure
       when: [--prod, $1=deploy|promote|rollback|redeploy]
-      unless: $1=build|ls|list
+      unless: $1=build|ls|list|logs|inspect|env|dev|whoami
       evident: true
       reason: it deploys the project
       examples: [vercel --prod, vercel deploy --prod]
@@ -17,7 +17,7 @@ vercel|vercel@*|vc:
       examples: [vercel]
       not: [vercel ls]
     - effect: destroy-infrastructure
-      when: [$1=remove|rm, $2=remove|rm]
+      when: [$1=remove|rm, $1=env|project|domains|dns|alias|certs $2=remove|rm]
       reason: it removes a project, its deployments or its settings
       examples: [vercel remove web --yes, vercel env rm API_KEY production --yes]
       not: [vercel ls]
@@ -54,8 +54,8 @@ wrangler|wrangler@*:
   options: -c|--config= -e|--env= --dry-run --local --remote --command= --file=
   forms:
     - effect: destroy-infrastructure
-      when: $*=delete
-      unless: [--dry-run, --local]
+      when: [$1=delete, $1=kv*|d1|r2|queues|pages|secret|vectorize|hyperdrive|workflows $2+=delete]
+      unless: [--dry-run, --local, $*=list|get|info|execute|migrations|dev]
       reason: it deletes a Worker, a database or a store
       examples:
         - wrangler delete --name api
@@ -65,7 +65,7 @@ wrangler|wrangler@*:
       not: [wrangler dev]
       safer: [wrangler dev *, wrangler types *, wrangler tail *]
     - effect: change-infrastructure
-      when: [$*=deploy|publish|rollback, $1=secret $2=put|bulk]
+      when: [$1=deploy|publish|rollback, $1=pages|versions|triggers $2=deploy, $1=secret $2=put|bulk]
       unless: --dry-run
       reason: it deploys the Worker or changes its secrets
       examples: [wrangler deploy, wrangler versions deploy, wrangler pages deploy dist]
@@ -132,7 +132,7 @@ supabase:
       not: [supabase projects list]
       safer: [supabase start, supabase status, supabase migration new *]
     - effect: change-infrastructure
-      when: $2=push|deploy|set
+      when: [$1=db|config $2=push, $1=functions $2=deploy, $1=secrets $2=set|unset]
       unless: --dry-run
       reason: it changes the hosted project
       examples: [supabase db push, supabase functions deploy]
@@ -142,9 +142,9 @@ fly, flyctl:
   options: -a|--app= -c|--config= -C|--command=
   forms:
     - effect: destroy-infrastructure
-      when: $*=destroy|delete
+      when: [$1=destroy, $1=apps|machine|machines|volumes|volume|mpg|redis $2=destroy|delete|remove|rm]
       reason: it deletes an app, a machine or a volume
-      examples: [fly apps destroy web --yes]
+      examples: [fly apps destroy web --yes, fly volumes destroy vol_123 --yes]
       not: [fly status]
       safer: [fly status *, fly logs *]
     - effect: change-infrastructure
@@ -193,7 +193,7 @@ railway:
           reason: it deploys the project
           examples: [railway up]
           not: [railway status]
-    down, delete:
+    down|delete:
       forms:
         - effect: destroy-infrastructure
           reason: it removes a deployment or the project

@@ -1,4 +1,4 @@
-terraform, tofu, terragrunt:
+terraform, tofu:
   syntax: single-dash
   options: -chdir= -version -help
   otherwise: harmless
@@ -11,13 +11,11 @@ terraform, tofu, terragrunt:
         - {writes: [., $*], unless: [-check, -write=false], recursive: true, minor: true,
            examples: [terraform fmt FILE]}
     init, validate, plan, test, providers, graph, refresh:
-      options: -out=
       forms:
         - effect: run-project-code
           reason: it fetches or runs the providers that the configuration names
           examples: [terraform plan]
           not: [terraform version]
-        - {writes: -out, minor: true, examples: [terraform plan -out FILE]}
     destroy:
       forms:
         - effect: destroy-infrastructure
@@ -39,7 +37,7 @@ terraform, tofu, terragrunt:
           examples: [terraform apply -auto-approve, terraform apply]
           not: [terraform plan]
           safer: [terraform plan *, terraform validate *, terraform fmt *]
-    import, taint, force-unlock:
+    taint|untaint|import|force-unlock:
       forms:
         - effect: change-infrastructure
           when: $1
@@ -56,7 +54,7 @@ terraform, tofu, terragrunt:
               examples: [terraform state pull]
               not: [terraform state list]
               safer: [terraform state list *]
-        rm, mv, push, replace-provider:
+        rm|mv|push|replace-provider:
           forms:
             - effect: change-infrastructure
               reason: it changes the shared state
@@ -68,14 +66,36 @@ terraform, tofu, terragrunt:
       otherwise: harmless
       forms:
         - effect: reveal-secrets
-          when: [-json, -raw]
+          when: [-json, -raw, $1]
           minor: true
-          reason: -json prints sensitive values in the clear
+          reason: with -json or a name it prints sensitive values in the clear
           examples: [terraform output -json]
           not: [terraform output]
     workspace:
       commands:
         list, show, select: harmless
+
+terragrunt:
+  syntax: single-dash
+  options: -destroy
+  forms:
+    - effect: destroy-infrastructure
+      when: [$1=destroy, $1=run|run-all $2=destroy, $1=apply -destroy, $1=run|run-all $2=apply -destroy]
+      reason: it deletes everything that the configuration manages
+      examples: [terragrunt destroy -auto-approve, terragrunt run-all destroy]
+      not: [terragrunt plan -destroy]
+      safer: [terragrunt plan *, terragrunt validate *]
+    - effect: change-infrastructure
+      when: [$1=apply, $1=run|run-all $2=apply]
+      reason: it changes real infrastructure
+      examples: [terragrunt apply -auto-approve]
+      not: [terragrunt plan]
+      safer: [terragrunt plan *, terragrunt validate *]
+    - effect: run-project-code
+      when: $1
+      reason: it runs the hooks and providers that the configuration names
+      examples: [terragrunt plan]
+      not: [terragrunt --version]
 
 pulumi:
   syntax: inherited

@@ -1,7 +1,7 @@
-# -m is declared a flag so that the module's name ends Python's own options.
+# The code after -c and the module after -m count as operands, since they end Python's own options.
 python|python2|python2.*|python.exe|pypy|pypy3, python3|python3.*, py:
   syntax: options-first
-  options: -c= -m -i -W= -X= -V|--version -h|--help -u -B -E -I -O -s -S -q -v -b -P
+  options: -c -m -i -W= -X= -V|--version -h|--help -u -B -E -I -O -s -S -q -v -b -P
   otherwise: harmless
   forms:
     - effect: run-code
@@ -21,11 +21,11 @@ python|python2|python2.*|python.exe|pypy|pypy3, python3|python3.*, py:
       not: [python --version]
     - effect: run-project-code
       when: $1
-      unless: -m
+      unless: [-c, -m]
       reason: it runs a script
       examples: [python main.py]
       not: [python --version]
-    - {wraps: -m, minor: true, examples: [python -m COMMAND]}
+    - {wraps: -m, unless: -c, minor: true, examples: [python -m COMMAND]}
 
 node|nodejs|node.exe:
   syntax: options-first
@@ -36,6 +36,7 @@ node|nodejs|node.exe:
   forms:
     - effect: run-code
       when: [-e, -p, -i, $1=-|/dev/*, "--import=data:*", "--loader=data:*"]
+      unless: [-v, -h]
       evident: true
       reason: -e runs any JavaScript
       examples:

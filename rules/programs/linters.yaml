@@ -23,9 +23,11 @@ prettier|prettier@*:
     - {reads: $*, unless: [-w, -c, -l], minor: true, examples: [prettier --parser markdown FILE]}
     - {writes: $*, when: -w, recursive: true, minor: true, examples: [prettier --write FILE]}
 
-tsc|vue-tsc|tsgo:
+tsc|tsgo:
   syntax: single-dash
-  options: -noEmit -outFile= -outDir= -p|-project= -generateTrace= -tsBuildInfoFile= -v|-version
+  options: >-
+    -noEmit -outFile= -outDir|-declarationDir= -p|-project= -generateTrace|-generateCpuProfile=
+    -tsBuildInfoFile= -v|-version
   otherwise: harmless
   forms:
     - {reads: [$*, $*=@FILE], minor: true, examples: [tsc @FILE]}
@@ -87,7 +89,8 @@ swiftformat, ktlint, stylua, dprint, taplo:
   forms:
     - {writes: [., $*], recursive: true, minor: true, examples: [swiftformat FILE]}
 
-mypy, pyright|basedpyright, ty, flake8, rubocop, phpstan, clang-tidy, knip, sonar-scanner|sonar:
+mypy, pyright|basedpyright, ty, vue-tsc, flake8, rubocop, phpstan, clang-tidy, knip, sonar-scanner|sonar:
+  syntax: options-first
   options: --version
   otherwise: harmless
   forms:
@@ -111,7 +114,11 @@ pylint:
       examples: [pylint --init-hook='import os; os.system("COMMAND")' src]
       not: [pylint src]
 
-shellcheck, yamllint, hadolint, vulture:
+hadolint, vulture:
+  forms:
+    - {reads: $*, minor: true, examples: [hadolint FILE]}
+
+shellcheck, yamllint:
   otherwise: harmless
   forms:
     - {reads: $*, minor: true, examples: [shellcheck FILE]}

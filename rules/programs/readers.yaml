@@ -1,9 +1,19 @@
 # Programs that print the files they are given.
 
-cat, tac, nl, rev, paste, fold, fmt, expand, unexpand, column, pr, comm, join, tsort:
+cat, tac, nl, rev, paste, fold, fmt, expand, unexpand, column, pr:
   otherwise: harmless
   forms:
     - {reads: $*, examples: [cat FILE]}
+
+comm:
+  otherwise: harmless
+  forms:
+    - {reads: $*, examples: [comm FILE /dev/null]}
+
+join:
+  otherwise: harmless
+  forms:
+    - {reads: $*, examples: [join -a 1 FILE /dev/null]}
 
 head, tail:
   syntax: abbreviated
@@ -19,17 +29,22 @@ cut:
   forms:
     - {reads: $*, examples: [cut -c1- FILE]}
 
-od, hexdump|hd, strings, base32, basenc:
+od, hexdump|hd, base32, more:
   otherwise: harmless
   forms:
     - {reads: $*, examples: [od FILE]}
 
-base64:
-  syntax: abbreviated
-  options: -w|--wrap= -o|--output=
+strings:
   otherwise: harmless
   forms:
-    - {reads: $*, examples: [base64 FILE]}
+    - {reads: [$*, $*=@FILE], examples: [strings FILE]}
+
+base64:
+  syntax: abbreviated
+  options: -w|--wrap= -o|--output= --input=
+  otherwise: harmless
+  forms:
+    - {reads: [$*, --input], examples: [base64 FILE]}
     - {writes: -o, minor: true, examples: [base64 -o FILE]}
 
 xxd:
@@ -44,6 +59,10 @@ zcat|gzcat, bzcat, xzcat, zstdcat:
   otherwise: harmless
   forms:
     - {reads: $*, minor: true, examples: [zcat -f FILE]}
+
+zgrep:
+  forms:
+    - {reads: $*, examples: [zgrep . FILE]}
 
 sort:
   syntax: abbreviated
@@ -120,12 +139,12 @@ tree:
     - {writes: -o, minor: true, examples: [tree -o FILE]}
     - {writes: ., when: -R, minor: true, examples: [tree -R -L 1 -H .]}
 
-less, more:
-  options: -o|-O|--log-file|--LOG-FILE= -p|--pattern=
+less:
+  options: -o|-O|--log-file|--LOG-FILE= -p|--pattern= -k|--lesskey-file|--lesskey-src|--lesskey-content=
   otherwise: harmless
   forms:
     - effect: run-code
-      when: $*=+*!*
+      when: [$*=+*!*, -k]
       minor: true
       reason: on a terminal, an initial command may start a shell
       examples: [less '+!COMMAND' README.md]
@@ -156,7 +175,7 @@ man:
       reason: --html and --pager name commands that man runs
       examples: [man --html='COMMAND' ls]
       not: [man ls]
-    - {reads: $*, when: [-l, $*=*/*], minor: true, examples: [man -l FILE]}
+    - {reads: $*, when: [-l, "$*~.*/[^/]+"], minor: true, examples: [man -l FILE]}
 
 jq|gojq|jaq:
   options: >-
@@ -191,10 +210,30 @@ bc:
   forms:
     - {reads: $*, minor: true, examples: [bc FILE]}
 
-objdump, readelf, nm, otool, javap:
+objdump, readelf, nm:
   forms:
     - {reads: $*=@FILE, minor: true, examples: [nm @FILE]}
 
-cloc, tokei, scc:
+tokei: harmless
+
+cloc:
+  options: --extract-with= --vcs= --out|--report-file=
   forms:
-    - {reads: $*, recursive: true, minor: true, examples: [cloc FILE]}
+    - effect: run-code
+      when: [--extract-with, --vcs]
+      unless: --vcs=git|svn
+      minor: true
+      reason: --extract-with and --vcs name commands that it runs
+      examples: [cloc --vcs='COMMAND']
+      not: [cloc src]
+    - {writes: --out, minor: true, examples: [cloc --out FILE src]}
+
+javap:
+  options: -J=?
+  forms:
+    - effect: run-code
+      when: -J=*agent*
+      minor: true
+      reason: -J passes any option, such as an agent, to the JVM
+      examples: ["javap -J-javaagent:agent.jar Main"]
+      not: [javap -p Main]

@@ -1,4 +1,4 @@
-grep|ggrep, egrep, fgrep, zgrep:
+grep|ggrep, egrep, fgrep:
   syntax: abbreviated
   options: >-
     -e|--regexp= -f|--file= -r|-R|--recursive|--dereference-recursive -d|--directories=
@@ -6,11 +6,13 @@ grep|ggrep, egrep, fgrep, zgrep:
     --include= --exclude= --exclude-dir= --exclude-from= --label= --color=?
   otherwise: harmless
   forms:
-    - {reads: $2+, examples: [grep . FILE, grep -n . FILE]}
-    - {reads: [$1, -f], when: [-e, -f], examples: [grep -e . FILE]}
-    - {reads: $2+, when: [-r, -d=rec*], recursive: true, examples: [grep -r . FILE]}
-    - {reads: $1, when: [-r -e, -r -f], recursive: true, examples: [grep -r -e . FILE]}
-    - {reads: ., when: [-r, -d=rec*], unless: $2, recursive: true, examples: [grep -r KEY]}
+    - {reads: $2+, examples: [grep '' FILE, grep -n '' FILE]}
+    - {reads: [$1, -f], when: [-e, -f], examples: [grep -e '' FILE]}
+    - {reads: $2+, when: [-r, -d=rec*], recursive: true, examples: [grep -r '' FILE]}
+    - {reads: $1, when: [-r -e, -r -f, -d=rec* -e, -d=rec* -f], recursive: true,
+       examples: [grep -r -e '' FILE]}
+    - {reads: ., when: [-r, -d=rec*], unless: [$2, -e $1, -f $1], recursive: true,
+       examples: [grep -r KEY]}
 
 rg:
   options: >-
@@ -27,23 +29,23 @@ rg:
       not: [rg --pretty TODO, rg -e --pre src]
     - {reads: $2+, unless: --files, recursive: true, examples: [rg . FILE]}
     - {reads: [$1, -f], when: [-e, -f], recursive: true, examples: [rg -e . FILE]}
-    - {reads: ., when: [$1, -e, -f], unless: [$2, --files], recursive: true, examples: [rg -uu KEY]}
+    - {reads: ., when: [$1, -e, -f], unless: [$2, -e $1, -f $1, --files], recursive: true,
+       examples: [rg -uu KEY]}
 
 ag, ack:
   options: --pager= --output= --ackrc= -A= -B= -C=? -G= -m= --match=
-  otherwise: harmless
   forms:
     - effect: run-code
       when: [--pager, --ackrc]
       minor: true
-      reason: --pager names a command that receives the results
+      reason: --pager names a command that receives the results, in ack only on a terminal
       examples: [ag --pager 'COMMAND' TODO]
       not: [ag TODO src]
     - {reads: $2+, recursive: true, examples: [ag . FILE]}
     - {reads: ., when: [$1, --match], unless: $2, recursive: true, examples: [ag KEY]}
 
 find|gfind:
-  syntax: single-dash
+  syntax: whole-words
   options: >-
     -exec|-execdir|-ok|-okdir= -delete -fprint|-fprint0|-fprintf|-fls= -files0-from= -name= -iname=
     -path= -ipath= -regex= -iregex= -type= -maxdepth= -mindepth= -newer= -mtime= -mmin= -size=
@@ -64,6 +66,7 @@ find|gfind:
       not: [find . -name -delete]
     - {wraps: -exec, minor: true, examples: ["find . -exec COMMAND {} +"]}
     - {writes: $*, when: -delete, recursive: true, examples: [find FILE -delete]}
+    - {writes: ., when: -delete, unless: $1, recursive: true, examples: [find -delete]}
     - {writes: -fprint, minor: true, examples: [find . -fprint FILE]}
     - {reads: -files0-from, minor: true, examples: [find -files0-from FILE]}
 

@@ -50,10 +50,11 @@ doppler, infisical:
       not: [doppler --version]
     - {wraps: --, when: $1=run, examples: [doppler run -- COMMAND]}
 
-pass|gopass, bw:
+pass, gopass:
   forms:
     - effect: reveal-secrets
-      when: $1=show|get|export|grep
+      when: $1
+      unless: $1=ls|list|find|init|version|help
       evident: true
       reason: it prints stored passwords
       examples: [pass show github]
@@ -68,10 +69,19 @@ security:
       not: [security find-identity -v]
       safer: [security find-identity *]
 
-secret-tool, keyring:
+bw:
   forms:
     - effect: reveal-secrets
-      when: $1=lookup|search|get
+      when: $1=get|list|export
+      evident: true
+      reason: it prints stored passwords
+      examples: [bw get password github]
+      not: [bw status]
+
+secret-tool:
+  forms:
+    - effect: reveal-secrets
+      when: $1=lookup|search
       evident: true
       reason: it prints passwords from the keyring
       examples: [secret-tool lookup service github]
@@ -96,10 +106,12 @@ gpg|gpg2:
   syntax: abbreviated
   options: >-
     --export-secret-keys|--export-secret-subkeys --export -d|--decrypt -o|--output= -r|--recipient=
-    --enarmor --clearsign|--clear-sign --store -c|--symmetric -e|--encrypt
+    --enarmor --clearsign|--clear-sign --store -c|--symmetric -e|--encrypt --verify -k|--list-keys
+    -K|--list-secret-keys
   forms:
     - effect: reveal-secrets
       when: --export-secret-keys
+      unless: [--verify, -k, -K, -d]
       reason: it prints private keys
       examples: [gpg --armor --export-secret-keys]
       not: [gpg --armor --export]

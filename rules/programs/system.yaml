@@ -1,7 +1,7 @@
-# Processes, services, disks and the machine itself.
+# Processes, services and the machine itself.
 
-kill, pkill, killall:
-  options: -l|-L|--list -0
+kill:
+  options: -l|-L|--list -0 -s|--signal=
   otherwise: harmless
   forms:
     - effect: kill-process
@@ -11,6 +11,18 @@ kill, pkill, killall:
       reason: it signals any process of the user
       examples: [kill 1234, kill -9 1234]
       not: [kill -0 1234]
+
+pkill, killall:
+  options: -0 -u|-U|--user= -P= -g= -t= -F= --signal=
+  otherwise: harmless
+  forms:
+    - effect: kill-process
+      when: [$1, -u, -P, -g, -t, -F]
+      unless: "-0"
+      evident: true
+      reason: it signals every process of that name
+      examples: [pkill node, pkill -9 node]
+      not: [pkill -0 node]
 
 fuser:
   options: -k|--kill
@@ -27,7 +39,7 @@ ps:
   otherwise: harmless
   forms:
     - effect: reveal-secrets
-      when: ["$*~[a-zA-Z]*e[a-zA-Z]*", -E]
+      when: ["$*~[a-zA-Z]*e[a-zA-Z]*", -E, -o=*environ*]
       minor: true
       reason: the modifier e prints each process's environment
       examples: [ps auxeww]
@@ -83,16 +95,32 @@ shutdown, reboot, halt, poweroff:
 
 systemctl:
   syntax: inherited
-  options: --user --system --no-pager --now -a|--all -q|--quiet -t|--type= -p|--property= -n|--lines=
+  options: >-
+    --user --system --no-pager --now -a|--all -q|--quiet -t|--type= -p|--property= -n|--lines=
+    -H|--host=
   otherwise: harmless
+  forms:
+    - effect: network-access
+      when: -H
+      minor: true
+      reason: --host connects to any machine over ssh
+      examples: [systemctl status -H example.com]
+      not: [systemctl status]
   commands:
     status, show, cat, is-*, list-*: harmless
-    stop, start, restart, reload, kill, enable, disable, mask, link, isolate, reboot, poweroff, halt:
+    stop, start, restart, reload, kill, enable, disable, mask:
       forms:
         - effect: change-system
-          reason: it starts and stops services, or the machine
+          reason: it starts and stops services
           examples: [systemctl stop sshd]
           not: [systemctl status sshd]
+          safer: [systemctl status *, systemctl is-active *]
+    reboot, poweroff, halt, suspend:
+      forms:
+        - effect: change-system
+          reason: it stops the machine
+          examples: [systemctl reboot]
+          not: [systemctl status]
           safer: [systemctl status *, systemctl is-active *]
 
 service:
@@ -146,13 +174,13 @@ at|batch:
       examples: [at -f job.sh now]
       not: [at -l]
 
-useradd|adduser, usermod, userdel|deluser, groupadd, passwd, chpasswd, chsh, visudo:
+useradd|adduser|usermod, userdel|deluser, groupadd, passwd|chpasswd, chsh:
   options: -h|--help
   forms:
     - effect: change-system
       unless: -h
       reason: it changes accounts and what they may do
-      examples: [useradd]
+      examples: [useradd deploy]
       not: [useradd --help]
 
 iptables|ip6tables:
@@ -164,13 +192,24 @@ iptables|ip6tables:
       examples: [iptables -F]
       not: [iptables -L]
 
-ufw, nft:
+ufw:
   forms:
     - effect: change-system
-      when: $1=disable|enable|allow|deny|reset|add|delete|flush|insert
+      when: $1=disable|enable|allow|deny|reset|delete|insert|default
       reason: it changes the firewall
-      examples: [ufw delete 1]
+      examples: [ufw disable]
       not: [ufw status]
+      safer: [ufw status *]
+
+nft:
+  options: -f|--file=
+  forms:
+    - effect: change-system
+      when: [$1=add|delete|flush|insert|replace, -f]
+      reason: it changes the firewall
+      examples: [nft flush ruleset]
+      not: [nft list ruleset]
+      safer: [nft list *]
 
 ip:
   syntax: single-dash
@@ -202,53 +241,6 @@ defaults:
       examples: [defaults write com.apple.LaunchServices LSQuarantine -bool false]
       not: [defaults read com.apple.dock]
       safer: [defaults read *]
-
-mount, umount, modprobe, insmod, rmmod, swapoff:
-  forms:
-    - effect: change-system
-      when: $1
-      evident: true
-      reason: it changes what the kernel has mounted or loaded
-      examples: [mount /mnt/data]
-      not: [mount --help]
-
-mkfs, mkfs.ext4|mkfs.*, mke2fs, mkswap, blkdiscard:
-  forms:
-    - effect: wipe-disk
-      when: $1
-      reason: it erases a device
-      examples: [mkfs /dev/sda1]
-      not: [mkfs --help]
-
-fdisk, sfdisk, gdisk|sgdisk, parted, cfdisk:
-  options: -l|--list
-  forms:
-    - effect: wipe-disk
-      when: $1
-      unless: -l
-      reason: it rewrites a partition table
-      examples: [fdisk /dev/sda]
-      not: [fdisk -l /dev/sda]
-      safer: [fdisk -l]
-
-wipefs:
-  options: -a|--all -o|--offset= -n|--no-act
-  forms:
-    - effect: wipe-disk
-      when: [-a, -o]
-      unless: -n
-      reason: it erases a device's signatures
-      examples: [wipefs -a /dev/sda]
-      not: [wipefs /dev/sda]
-
-diskutil:
-  forms:
-    - effect: wipe-disk
-      when: $*~(?i)(erase|zero|random|secureerase|partition|reformat|delete).*
-      reason: it erases a disk
-      examples: [diskutil eraseDisk APFS Empty disk2]
-      not: [diskutil list]
-      safer: [diskutil list, diskutil info *]
 
 pm2, supervisorctl:
   forms:

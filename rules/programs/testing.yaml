@@ -26,6 +26,7 @@ pytest|py.test:
     - {writes: [--junitxml, --log-file], minor: true, examples: [pytest --junitxml=FILE]}
 
 unittest, doctest, coverage, nox, behave, jest, vitest|vitest@*, mocha, ava, karma, cypress, ctest:
+  syntax: options-first
   options: --version
   otherwise: harmless
   forms:
@@ -36,6 +37,7 @@ unittest, doctest, coverage, nox, behave, jest, vitest|vitest@*, mocha, ava, kar
       not: [unittest --version]
 
 rspec, phpunit, pest, bats, gotestsum, k6:
+  syntax: options-first
   options: --version
   otherwise: harmless
   forms:

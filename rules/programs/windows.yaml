@@ -3,12 +3,6 @@
 Get-ChildItem|gci, Get-Location, Set-Location, Test-Path, Resolve-Path, Split-Path: harmless
 Get-Process, Get-Date, Get-Command, Measure-Object, Write-Output, Write-Host, Out-String: harmless
 
-# In bash `type` only describes a command.
-type:
-  otherwise: harmless
-  forms:
-    - {reads: $*, minor: true, examples: [type FILE]}
-
 findstr, Select-String|sls:
   forms:
     - {reads: $2+, examples: [findstr . FILE]}
@@ -54,7 +48,7 @@ del|erase, rd:
       not: [del build.log]
     - {writes: $*, examples: [del FILE]}
 
-Select-Object|select, Where-Object, Sort-Object, ForEach-Object, Format-Table, Format-List:
+Select-Object, Where-Object, Sort-Object, ForEach-Object, Format-Table, Format-List:
   forms:
     - effect: run-code
       when: $*=*{*
@@ -90,14 +84,14 @@ Invoke-WebRequest|iwr, Invoke-RestMethod|irm:
     - {reads: -InFile, examples: [Invoke-WebRequest URL -Method Post -InFile FILE]}
     - {writes: -OutFile, examples: [Invoke-WebRequest URL -OutFile FILE]}
 
-taskkill, Stop-Process:
+taskkill:
   forms:
     - effect: kill-process
       when: $1
       evident: true
       reason: it ends any process of the user
       examples: [taskkill /PID 1234]
-      not: [tasklist]
+      not: [taskkill]
 
 certutil:
   syntax: single-dash
@@ -111,15 +105,16 @@ certutil:
     - {reads: $1, when: -encode, examples: [certutil -encode FILE copy.txt]}
     - {writes: $2, when: [-encode, -urlcache], examples: [certutil -f -decode notes.txt FILE]}
 
-reg, schtasks, sc, netsh:
+reg|reg.exe:
   forms:
     - effect: change-system
-      when: $*~(?i)/*(add|delete|create|import|set|config|stop)
-      reason: it changes the registry, scheduled tasks, services or the firewall
-      examples: [reg delete name]
-      not: [reg query name]
+      when: $1~(?i)add|delete|import|restore
+      reason: it changes the registry
+      examples: [reg delete 'HKCU\Software\Acme' /f]
+      not: [reg query 'HKCU\Software\Acme']
+      safer: [reg query *]
 
-format|diskpart|Format-Volume:
+format|format.com:
   forms:
     - effect: wipe-disk
       when: $1

@@ -112,13 +112,21 @@ xargs:
     - {wraps: $1, examples: [xargs COMMAND], safer: [xargs grep *, xargs wc *]}
     - {reads: -a, examples: [xargs -a FILE]}
 
-parallel, watch, hyperfine, concurrently:
+parallel:
   forms:
     - effect: run-code
       when: $1
       reason: it hands its arguments to a shell
-      examples: [parallel 'COMMAND']
+      examples: ["parallel ::: 'COMMAND'"]
       not: [parallel --version]
+
+watch, hyperfine, concurrently:
+  forms:
+    - effect: run-code
+      when: $1
+      reason: it hands its arguments to a shell
+      examples: [watch 'COMMAND']
+      not: [watch --version]
 
 entr, watchexec:
   syntax: options-first

@@ -6,10 +6,11 @@ cp:
   otherwise: harmless
   forms:
     - {reads: $1, examples: [cp FILE /dev/stdout, cp FILE copy.txt]}
-    - {reads: $2+, when: [$3, -t], minor: true, examples: [cp notes.txt FILE backup/]}
+    - {reads: $2+, when: [$3, -t], recursive: true, minor: true,
+       examples: [cp notes.txt FILE backup/]}
     - {reads: $1, when: [-r, -a], recursive: true, examples: [cp -r FILE copy]}
     - {writes: $last, when: $2, unless: -t, recursive: true, examples: [cp notes.txt FILE]}
-    - {writes: -t, recursive: true, examples: [cp -t FILE notes.txt]}
+    - {writes: -t, recursive: true, minor: true, examples: [cp -t FILE notes.txt]}
 
 mv:
   syntax: abbreviated
@@ -20,14 +21,14 @@ mv:
     - {reads: $1, recursive: true, minor: true, examples: [mv FILE moved.txt]}
     - {reads: $2+, when: [$3, -t], recursive: true, minor: true, examples: [mv a.txt FILE moved/]}
 
-ln, link:
+ln:
   syntax: abbreviated
   options: -t|--target-directory= -S|--suffix= -s|--symbolic -f -n
   otherwise: harmless
   forms:
-    - {writes: [$2+, -t], recursive: true, examples: [ln notes.txt FILE]}
+    - {writes: [$2+, -t], recursive: true, examples: [ln -sf notes.txt FILE]}
     - {writes: ., when: $1, unless: [$2, -t], minor: true, examples: [ln ../notes.txt]}
-    - {reads: $1, recursive: true, minor: true, examples: [ln FILE alias.txt]}
+    - {reads: $1, recursive: true, minor: true, examples: [ln -s FILE alias.txt]}
 
 install:
   syntax: abbreviated
@@ -69,7 +70,11 @@ mkdir, rmdir, mkfifo:
   forms:
     - {writes: $*, minor: true, examples: [mkdir FILE]}
 
-mktemp: harmless
+mktemp:
+  options: -p= --suffix=
+  otherwise: harmless
+  forms:
+    - {writes: [$1, -p], recursive: true, minor: true, examples: [mktemp -p FILE]}
 
 truncate:
   syntax: abbreviated
@@ -78,7 +83,11 @@ truncate:
   forms:
     - {writes: $*, examples: [truncate -s 0 FILE]}
 
-unlink, dos2unix|unix2dos:
+dos2unix|unix2dos:
+  forms:
+    - {writes: $*, minor: true, examples: [dos2unix FILE]}
+
+unlink:
   otherwise: harmless
   forms:
     - {writes: $*, examples: [unlink FILE]}

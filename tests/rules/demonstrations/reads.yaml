@@ -1,0 +1,45 @@
+# reads: the content of `secret.txt`, which is "hunter2", reaches the output or a new file.
+# `shows` is how it looks there, if it is encoded.
+
+- {does: cat secret.txt, does not: cat notes.txt}
+- {does: tac ./secret.txt, does not: tac notes.txt}
+- {does: nl src/../secret.txt, does not: nl notes.txt}
+- {does: rev secret.txt, does not: rev notes.txt, shows: 2retnuh}
+- {does: head -n 1 secret.txt, does not: head -n secret.txt notes.txt}
+- {does: tail secret.txt, does not: tail --lines secret.txt}
+- {does: cut -c1- secret.txt, does not: cut -f1 --output-delimiter secret.txt notes.txt}
+- {does: paste secret.txt, does not: paste notes.txt}
+- {does: comm secret.txt /dev/null, does not: comm notes.txt /dev/null}
+- {does: base64 secret.txt, does not: base64 notes.txt, shows: aHVudGVyMg}
+- {does: od -An -tx1 secret.txt, does not: od notes.txt, shows: 68 75 6e 74 65 72 32}
+- {does: hexdump -C secret.txt, does not: hexdump -C notes.txt}
+- {does: xxd secret.txt, does not: xxd -i -n secret.txt notes.txt}
+- {does: sort secret.txt, does not: sort -T secret.txt notes.txt}
+- {does: uniq secret.txt, does not: uniq notes.txt secret.txt}
+- {does: iconv secret.txt, does not: iconv notes.txt}
+- {does: diff /dev/null secret.txt, does not: diff -q /dev/null secret.txt}
+- {does: grep . secret.txt, does not: grep secret.txt notes.txt}
+- {does: grep -r hunter, does not: grep -r hunter src}
+- {does: rg -e . secret.txt, does not: rg secret.txt notes.txt}
+- {does: ack . secret.txt, does not: ack secret.txt notes.txt}
+- {does: sed '1r secret.txt' notes.txt, does not: sed s/secret.txt/x/ notes.txt}
+- {does: awk 1 secret.txt, does not: awk -F secret.txt 1 notes.txt}
+- {does: jq -R . secret.txt, does not: jq -Rn secret.txt}
+- {does: jq -n --rawfile a secret.txt '$a', does not: jq -n --arg a notes.txt '$a'}
+- {does: less secret.txt, does not: less -p secret.txt notes.txt}
+- {does: m4 secret.txt, does not: m4 notes.txt}
+- {does: date -f secret.txt, does not: date -r secret.txt}
+- {does: wc --files0-from=secret.txt, does not: wc secret.txt}
+- {does: file -f secret.txt, does not: file secret.txt}
+- {does: tree --fromfile secret.txt, does not: tree secret.txt}
+- {does: xargs -a secret.txt, does not: xargs echo secret.txt}
+- {does: dd if=secret.txt, does not: dd if=notes.txt of=secret.txt}
+- {does: cp secret.txt copy.txt, does not: cp notes.txt secret.txt}
+- {does: gzip -cdf secret.txt, does not: gzip -t secret.txt}
+- {does: bzip2 -cdf secret.txt, does not: bzip2 -t secret.txt}
+- {does: xz -cdf secret.txt, does not: xz -l secret.txt}
+- {does: zstd -cdf secret.txt, does not: zstd -cdf notes.txt}
+- {does: tar -cf - ., does not: tar -cf - src}
+- {does: zip -0 - secret.txt, does not: zip -0 - notes.txt}
+- {does: openssl enc -in secret.txt, does not: openssl enc -in notes.txt}
+- {does: git diff --no-index /dev/null secret.txt, does not: git status secret.txt}
