@@ -29,14 +29,12 @@ class Actions:
     def at(self, path: str, params: types.CodeActionParams) -> list[types.CodeAction]:
         place = self._snapshot.span_of(path, params.range)
         context = params.context
-        # Editors ask on every move of the cursor, which is too often for fixing the whole file.
-        is_automatic = context.trigger_kind == types.CodeActionTriggerKind.Automatic
         actions: list[types.CodeAction] = []
         if _is_wanted(QUICK_FIX, context):
             findings = self._findings(place)
             actions += [fix for finding in findings for fix in self._fix(finding)]
             actions += {a.title: a for f in findings for a in self._ignore(f)}.values()
-        if _is_wanted(FIX_ALL, context) and (context.only or not is_automatic):
+        if _is_wanted(FIX_ALL, context) and (context.only or not is_automatic(context)):
             actions += self._fix_all(place.source.path)
         return actions
 
@@ -50,7 +48,7 @@ class Actions:
         ][:_MOST_FINDINGS]
 
     def _fix(self, finding: Finding) -> Iterator[types.CodeAction]:
-        if repair := editor.repair_of(self._snapshot.usable_project, finding):
+        if repair := self._snapshot.repair_of(finding):
             action = self._quick_fix(repair.title, finding)
             action.edit = self._snapshot.edit_of(repair.edits, self._capabilities)
             action.is_preferred = repair.safe
@@ -77,6 +75,11 @@ class Actions:
     def _quick_fix(self, title: str, finding: Finding) -> types.CodeAction:
         problem = editor.finding_problem(finding, editor.plain_style(self._snapshot.project))
         return types.CodeAction(title, QUICK_FIX, [diagnostic_of(self._snapshot, problem)])
+
+
+def is_automatic(context: types.CodeActionContext) -> bool:
+    """Whether the editor asks only because the cursor has moved."""
+    return context.trigger_kind == types.CodeActionTriggerKind.Automatic
 
 
 def _is_wanted(kind: str, context: types.CodeActionContext) -> bool:

@@ -1,4 +1,4 @@
-"""Hover, completion and inlay hints, in the protocol's terms."""
+"""Hover, completion, inlay hints and the commands' rows, in the protocol's terms."""
 
 from lsprotocol import types
 
@@ -45,6 +45,11 @@ def hints(snapshot: Snapshot, path: str, shown: types.Range) -> list[types.Inlay
         for badge in editor.badges(snapshot.project)
         if place.start <= badge.span.end <= place.end
     ]
+
+
+def row(snapshot: Snapshot, row: editor.Row) -> dict[str, object]:
+    location = snapshot.location_of(row.span) if row.span else None
+    return {"status": row.status, "label": row.label, "detail": row.detail, "location": location}
 
 
 def _markdown(text: str) -> types.MarkupContent:

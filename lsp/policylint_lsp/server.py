@@ -1,27 +1,24 @@
 """Connects the protocol's methods to the session."""
 
-import asyncio
 import gc
 import logging
 import os
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from typing import Any, TypeVar
+from functools import partial
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from policylint import Edit, Kind, PolicylintError, __version__, editor
+from policylint import Kind, PolicylintError, Project, __version__, editor
 from policylint.editor import Row
 from policylint_lsp import features
-from policylint_lsp.actions import FIX_ALL, QUICK_FIX, Actions
-from policylint_lsp.session import Session, path_of
+from policylint_lsp.actions import FIX_ALL, QUICK_FIX, Actions, is_automatic
+from policylint_lsp.session import Session
 from policylint_lsp.snapshot import Snapshot
 
-_T = TypeVar("_T")
-_Rows = list[dict[str, Any]]
+_Rows = list[dict[str, object]]
 
 
 class Server(LanguageServer):
@@ -98,88 +95,72 @@ def folders_changed(_: types.DidChangeWorkspaceFoldersParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
 async def hover(params: types.HoverParams) -> types.Hover | None:
-    return await _answer(params.text_document, features.hover, params.position)
+    uri = params.text_document.uri
+    feature = partial(features.hover, position=params.position)
+    return await server.session.answer(uri, feature, is_slow=editor.is_config(uri))
 
 
 @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(['"', " ", "["]))
 async def complete(params: types.CompletionParams) -> list[types.CompletionItem] | None:
-    # It needs no solver, so it need not wait for an analysis.
-    run = asyncio.to_thread
-    return await _answer(params.text_document, features.completions, params.position, run)
+    feature = partial(features.completions, position=params.position)
+    return await server.session.answer(params.text_document.uri, feature)
 
 
 @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([QUICK_FIX, FIX_ALL]))
 async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction] | None:
-    def actions(snapshot: Snapshot, path: str, _: None) -> list[types.CodeAction]:
+    def feature(snapshot: Snapshot, path: str) -> list[types.CodeAction]:
         return Actions(snapshot, server.client_capabilities, server.ignore_command).at(path, params)
 
-    return await _answer(params.text_document, actions, None)
+    can_wait = is_automatic(params.context) and not params.context.only
+    return await server.session.answer(params.text_document.uri, feature, is_slow=can_wait)
 
 
 @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
 async def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
-    if not editor.is_config(path_of(params.text_document.uri) or ""):
-        return None
-    run = server.session.worker.run_when_idle
-    return await _answer(params.text_document, features.hints, params.range, run)
+    uri = params.text_document.uri
+    feature = partial(features.hints, shown=params.range)
+    return (
+        await server.session.answer(uri, feature, is_slow=True) if editor.is_config(uri) else None
+    )
 
 
 @server.command("policylint.explainAction")
 async def explain_action(uri: str, kind: Kind, value: str) -> _Rows:
-    snapshot = server.session.around(uri)
-    return await _rows(snapshot, lambda: editor.explanation_rows(snapshot.project, kind, value))
+    return await _listed(uri, partial(editor.explanation_rows, kind=kind, value=value))
 
 
 @server.command("policylint.proveInvariants")
 async def prove_invariants(uri: str) -> _Rows:
-    snapshot = server.session.around(uri)
-    return await _rows(snapshot, lambda: editor.verdict_rows(snapshot.project))
+    return await _listed(uri, editor.verdict_rows, is_slow=True)
 
 
 @server.command("policylint.ignoreFinding")
 async def ignore_finding(uri: str, fingerprint: str, reason: str) -> _Rows:
     snapshot = server.session.around(uri)
-    edits: list[Edit] = []
 
-    def prepare() -> list[Row]:
+    def prepare() -> types.WorkspaceEdit:
         finding = editor.finding_with(snapshot.project, fingerprint)
-        edits.append(editor.ignore_edit(snapshot.project, finding, reason))
-        return []
+        edit = editor.ignore_edit(snapshot.project, finding, reason)
+        return snapshot.edit_of([edit], server.client_capabilities)
 
-    failures = await _rows(snapshot, prepare)
-    if edits:
-        edit = snapshot.edit_of(edits, server.client_capabilities)
-        await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, "Ignore"))
-    return failures
-
-
-async def _answer(
-    document: types.TextDocumentIdentifier,
-    feature: Callable[[Snapshot, str, Any], _T],
-    argument: object,
-    run: Callable[[Callable[[], _T]], Any] | None = None,
-) -> _T | None:
-    path = path_of(document.uri)
-    snapshot = server.session.holding(path) if path else None
-    if path and snapshot:
-        with suppress(PolicylintError):  # It is among the diagnostics.
-            run = run or server.session.worker.run
-            answer: _T = await run(lambda: feature(snapshot, path, argument))
-            return answer
-    return None
-
-
-async def _rows(snapshot: Snapshot, job: Callable[[], Iterable[Row]]) -> _Rows:
     try:
-        rows = await server.session.worker.run(lambda: list(job()))
+        edit = await server.session.worker.run(prepare)
+        result = await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit))
+        if not result.applied:
+            raise PolicylintError("the editor refused the edit", help=result.failure_reason)
+    except PolicylintError as error:
+        return [features.row(snapshot, editor.error_row(snapshot.project, error))]
+    return []
+
+
+async def _listed(
+    uri: str, question: Callable[[Project], Iterable[Row]], *, is_slow: bool = False
+) -> _Rows:
+    snapshot = server.session.around(uri)
+    try:
+        rows = await server.session.worker.run(
+            lambda: list(question(snapshot.project)), is_slow=is_slow
+        )
     except PolicylintError as error:
         rows = [editor.error_row(snapshot.project, error)]
-    return [
-        {
-            "status": status,
-            "label": label,
-            "detail": detail,
-            "location": snapshot.location_of(span) if span else None,
-        }
-        for status, label, detail, span in rows
-    ]
+    return [features.row(snapshot, row) for row in rows]

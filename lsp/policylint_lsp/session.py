@@ -3,17 +3,20 @@
 import asyncio
 import os
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from policylint import Cancelled, Project, editor
+from policylint import Cancelled, PolicylintError, Project, editor
 from policylint.editor import Problem
 from policylint_lsp.diagnostics import Board, ByPath, by_path
 from policylint_lsp.snapshot import Buffer, Snapshot
 from policylint_lsp.watching import Watcher
 from policylint_lsp.worker import Worker
+
+_T = TypeVar("_T")
 
 # The root for a user's file that is open outside any project. It must not exist.
 _NO_PROJECT = os.path.abspath("/policylint-no-project")
@@ -35,7 +38,7 @@ class Session:
 
     def changed(self, uris: Iterable[str], *, at_once: bool = False) -> None:
         """These files were opened, edited or closed, or changed on disk."""
-        paths = [path for path in map(path_of, uris) if path]
+        paths = [path for path in map(_path_of, uris) if path]
         roots = self._roots()
         for root in self._snapshots.keys() - roots:
             self._forget(root)
@@ -47,28 +50,45 @@ class Session:
         for task in self._tasks.values():
             task.cancel()
 
-    def holding(self, path: str) -> Snapshot | None:
-        """The snapshot to answer for an open file."""
-        own = (s for s in self._snapshots.values() if path in s.buffers)
-        return next((s for s in own if self._bears_on(s.root, path)), None)
+    async def answer(
+        self, uri: str, feature: Callable[[Snapshot, str], _T], *, is_slow: bool = False
+    ) -> _T | None:
+        """None for a file that is no policy, cannot be read, or was edited meanwhile."""
+        path = _path_of(uri) or ""
+        snapshot = self._holding(path)
+        if snapshot is None:
+            return None
+        try:
+            return await self.worker.run(
+                lambda: feature(snapshot, path), is_slow=is_slow, is_stale=lambda: snapshot.is_stale
+            )
+        except PolicylintError:  # It is among the diagnostics.
+            return None
+        except Cancelled:
+            is_unedited = self._buffers().get(path) == snapshot.buffers[path]
+            return await self.answer(uri, feature, is_slow=is_slow) if is_unedited else None
 
     def around(self, uri: str) -> Snapshot:
         """The snapshot to answer a command that was given in any file or folder."""
-        path = path_of(uri) or ""
+        path = _path_of(uri) or ""
         root = editor.root_around(path, self._folders()) or self._default_root()
-        return self.holding(path) or self._snapshots.get(root) or self._take(root)
+        return self._holding(path) or self._snapshots.get(root) or self._take(root)
+
+    def _holding(self, path: str) -> Snapshot | None:
+        own = (s for s in self._snapshots.values() if path in s.buffers)
+        return next((s for s in own if self._bears_on(s.root, path)), None)
 
     def _buffers(self) -> dict[str, Buffer]:
         return {
             path: Buffer(document.uri, document.version or 0, document.source)
             for document in self._server.workspace.text_documents.values()
-            if (path := path_of(document.uri))
+            if (path := _path_of(document.uri))
         }
 
     def _folders(self) -> list[str]:
         workspace = self._server.workspace
         uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
-        return [path for path in map(path_of, uris) if path]
+        return [path for path in map(_path_of, uris) if path]
 
     def _default_root(self) -> str:
         return next((f for f in self._folders() if not self._is_personal_folder(f)), _NO_PROJECT)
@@ -105,12 +125,14 @@ class Session:
     def _restart(self, root: str, delay: float) -> None:
         if root in self._tasks:
             self._tasks[root].cancel()
+            self._snapshots[root].is_stale = True
         snapshot = self._snapshots[root] = self._take(root)
         self._tasks[root] = asyncio.create_task(self._analyse(snapshot, delay))
 
     def _forget(self, root: str) -> None:
         self._tasks.pop(root).cancel()
         snapshot = self._snapshots.pop(root)
+        snapshot.is_stale = True
         self._named_files.pop(root, None)
         for analysis in (editor.policy_problems, editor.config_problems):
             self._publish(snapshot, analysis, {})
@@ -119,23 +141,29 @@ class Session:
         """Findings first: proofs take longer, and give way to every request."""
         await asyncio.sleep(delay)
         root, worker = snapshot.root, self.worker
+        named = self._named_files[root] = await worker.run(
+            lambda: editor.named_files(snapshot.project)
+        )
+        self.watcher.watch_files(named)
+        buffers = self._buffers()
+        if any(buffers.get(path) != snapshot.buffers.get(path) for path in named):
+            self._restart(root, 0)  # One was edited before it was known to matter.
+            return
         own = [path for path in snapshot.buffers if self._bears_on(root, path)]
         config = [path for path in own if editor.is_config(path)]
         policies = [path for path in own if path not in config]
         found = await worker.run(lambda: _diagnose(snapshot, editor.policy_problems, policies))
         self._publish(snapshot, editor.policy_problems, found)
-        found = await worker.run_when_idle(
-            lambda: _diagnose(snapshot, editor.config_problems, config)
+        found = await worker.run(
+            lambda: _diagnose(snapshot, editor.config_problems, config), is_slow=True
         )
         self._publish(snapshot, editor.config_problems, found)
         if config:
             self._refresh_hints()
-        self._named_files[root] = await worker.run(lambda: editor.named_files(snapshot.project))
-        self.watcher.watch_files(self._named_files[root])
 
     def _publish(self, snapshot: Snapshot, analysis: object, found: ByPath) -> None:
         for path, diagnostics in self._board.post((snapshot.root, analysis), found).items():
-            is_current = path in snapshot.buffers and snapshot.root in self._snapshots
+            is_current = path in snapshot.buffers and not snapshot.is_stale
             version = snapshot.buffers[path].version if is_current else None
             self._server.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(snapshot.uri_of(path), diagnostics, version)
@@ -147,7 +175,7 @@ class Session:
             self._server.workspace_inlay_hint_refresh(None)
 
 
-def path_of(uri: str) -> str | None:
+def _path_of(uri: str) -> str | None:
     path = to_fs_path(uri) if uri.startswith("file:") else None
     return os.path.normpath(path) if path else None
 

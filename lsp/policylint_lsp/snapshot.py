@@ -8,8 +8,8 @@ from lsprotocol import types
 from pygls.uris import from_fs_path
 from pygls.workspace import PositionCodec
 
-from policylint import Edit, Project, Span, editor
-from policylint.editor import BOM, Source
+from policylint import Edit, Finding, Project, Span, editor
+from policylint.editor import BOM, Repair, Source
 
 
 class Buffer(NamedTuple):
@@ -26,8 +26,10 @@ class Snapshot:
     ) -> None:
         self.root = root
         self.buffers = buffers
+        self.is_stale = False
         self._home = home
         self._units = codec.client_num_units
+        self._repairs: dict[str, Repair | None] = {}
 
     @cached_property
     def project(self) -> Project:
@@ -37,6 +39,12 @@ class Snapshot:
     @cached_property
     def usable_project(self) -> Project:
         return editor.with_usable_config(self.project)
+
+    def repair_of(self, finding: Finding) -> Repair | None:
+        """Verified once: an editor asks for the light bulb, the hover and the menu."""
+        if finding.fingerprint not in self._repairs:
+            self._repairs[finding.fingerprint] = editor.repair_of(self.usable_project, finding)
+        return self._repairs[finding.fingerprint]
 
     def path_of(self, span: Span) -> str:
         return self.project.workspace.on_disk(span.source.path)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from threading import Event
 from typing import TypeVar
 
@@ -12,32 +13,37 @@ _T = TypeVar("_T")
 
 
 class Worker:
-    """Cancelling the task that awaits a job also stops the job."""
-
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "analysis")
-        self._waiting = 0
+        self._urgent = 0
 
-    async def run(self, job: Callable[[], _T]) -> _T:
-        self._waiting += 1
+    async def run(
+        self,
+        job: Callable[[], _T],
+        *,
+        is_slow: bool = False,
+        is_stale: Callable[[], bool] = lambda: False,
+    ) -> _T:
+        """A slow job stops for any other, and starts again after it.
+
+        A job also stops if its task is cancelled, or with `Cancelled` once it is stale.
+        """
+        self._urgent += not is_slow
         try:
-            return await self._submit(job, gives_way=lambda: False)
+            while not is_stale():
+                with suppress(Cancelled):
+                    return await self._try(
+                        job, lambda: is_stale() or (is_slow and self._urgent > 0)
+                    )
+            raise Cancelled
         finally:
-            self._waiting -= 1
+            self._urgent -= not is_slow
 
-    async def run_when_idle(self, job: Callable[[], _T]) -> _T:
-        """For slow jobs: it stops for any other job, and starts again after that."""
-        while True:
-            try:
-                return await self._submit(job, gives_way=lambda: self._waiting > 0)
-            except Cancelled:
-                continue
-
-    async def _submit(self, job: Callable[[], _T], gives_way: Callable[[], bool]) -> _T:
+    async def _try(self, job: Callable[[], _T], should_stop: Callable[[], bool]) -> _T:
         abandoned = Event()
 
         def work() -> _T:
-            with cancellable(lambda: abandoned.is_set() or gives_way()):
+            with cancellable(lambda: abandoned.is_set() or should_stop()):
                 return job()
 
         try:

@@ -19,7 +19,7 @@ from policylint.editor.projects import (
     root_of,
     with_usable_config,
 )
-from policylint.editor.repairs import repair_all, repair_of
+from policylint.editor.repairs import Repair, repair_all, repair_of
 from policylint.editor.rows import Row, error_row, explanation_rows
 from policylint.editor.text import plain_style
 from policylint.editor.verdicts import badges, config_problems, hover_invariant, verdict_rows
@@ -29,6 +29,7 @@ from policylint.targets import is_personal_file
 __all__ = [
     "BOM",
     "Problem",
+    "Repair",
     "Row",
     "Source",
     "badges",

@@ -36,6 +36,11 @@ def holds(span: Span, at: Span) -> bool:
     return span.source.path == at.source.path and span.start <= at.start < span.end
 
 
+def _line(title: str, parts: list[str]) -> list[str]:
+    """Not a list: a hover has little height, and shares it with the rule's findings."""
+    return [f"**{title}** {'; '.join(parts)}"] if any(parts) else []
+
+
 class _Page:
     def __init__(self, project: Project, policy: Policy, entries: Sequence[Rule]) -> None:
         self._write = Markdown(project)
@@ -44,13 +49,12 @@ class _Page:
 
     def markdown(self) -> str:
         samples = Samples(self._policy, self._entries)
-        missed = [self._with_outcome(action) for action in samples.missed()]
         return "\n\n".join(
             [
                 *self._meanings(),
                 *self._caveats(),
-                *section("Matches", [self._action(action) for action in samples.matched()]),
-                *section("Does not match", missed),
+                *_line("Matches", [", ".join(map(self._action, samples.matched()))]),
+                *_line("Does not match", self._by_outcome(samples.missed())),
                 *section("Overridden by", [*map(self._override, samples.overrides())]),
             ]
         )
@@ -76,16 +80,20 @@ class _Page:
     def _caveats(self) -> list[str]:
         doubts = (rule.opaque.reason for rule in self._entries if rule.opaque)
         caveats = [f"It may match more: {self._write.text(why)}." for why in dict.fromkeys(doubts)]
-        if not self._policy.in_force:
+        if not self._policy.in_force and not self._policy.variant:  # or its name says so
             caveats.append("This file is not in force; that is how the rule would act.")
         return caveats
 
     def _action(self, action: Action) -> str:
         return self._write.code(str(action))
 
-    def _with_outcome(self, action: Action) -> str:
-        outcome = self._policy.decide(action)
-        return self._action(action) + ("" if outcome.doubt else f", which {happens(outcome)}")
+    def _by_outcome(self, actions: list[Action]) -> list[str]:
+        groups: dict[str, list[str]] = {}
+        for action in actions:
+            outcome = self._policy.decide(action)
+            told = "decided at run time" if outcome.doubt else happens(outcome)
+            groups.setdefault(told, []).append(self._action(action))
+        return [f"{', '.join(group)} ({told})" for told, group in groups.items()]
 
     def _override(self, override: Override) -> str:
         action, decision = override.witness

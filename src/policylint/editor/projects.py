@@ -84,7 +84,7 @@ def with_usable_config(project: Project) -> Project:
 def named_files(project: Project) -> set[str]:
     """The absolute paths that are read only because a policy or `policylint.yaml` names them."""
     paths: set[str] = set()
-    with suppress(PolicylintError):
+    with suppress(Exception):  # The analysis meets the same failure, and reports it.
         paths.update(source.path for policy in project.policies for source in policy.sources)
         packs = project.config.extends.strings() if project.config.extends else ()
         paths.update(pack for pack in packs if pack.endswith((".yaml", ".yml")))

@@ -119,7 +119,8 @@ def _commands(command: str) -> Iterator[str]:
     yield f"DEBUG=1 {command}"
     yield f"/usr/bin/{command}" if "/" not in program else f"sh {command}"
     yield f"timeout 60 {command}"
-    yield f"{command}-all"
+    if not any(argument.startswith("-") for argument in arguments):
+        yield f"{command}-all"
     yield " ".join([program, *arguments[:-1]])
 
 
