@@ -102,10 +102,10 @@ pulumi:
   options: -C|--cwd= -s|--stack= --show-secrets --non-interactive -y|--yes
   forms:
     - effect: reveal-secrets
-      when: --show-secrets
+      when: $1=config|stack|env --show-secrets
       reason: --show-secrets prints the stack's secrets
       examples: [pulumi config --show-secrets]
-      not: [pulumi config]
+      not: [pulumi config, pulumi version --show-secrets]
   commands:
     version, whoami, about: harmless
     preview:
