@@ -38,6 +38,7 @@ def replay(agent: str, found: list[tuple[Sample, Finding]]) -> int:
         for sample, finding in found
         if finding.agent == agent and finding.witness
         for action in (finding.witness.action, *finding.also)
+        if action.kind != "tool"  # an oracle needs the tool's whole input
     }
     asked = list(cases.values())
     answers = ask_engine(agent, [(sample.files, action) for sample, action in asked])
@@ -71,12 +72,13 @@ def main() -> int:
     drawn = random.Random(arguments.seed).sample(shown, min(arguments.sample, len(shown)))
     for sample, finding in sorted(drawn, key=lambda pair: (pair[1].check, pair[0].id)):
         action = finding.witness.action if finding.witness else ""
-        line = f"{sample.id} {finding.agent} {finding.check}: {finding.rule}: {finding.message}: {action}"
+        line = f"{sample.id} {finding.check}: {finding.rule}: {finding.message}: {action}"
         print(sample.project().secrets.mask(line))
     counts = sorted(sum(f.severity is not Severity.INFO for f in r.findings) for _, r in reports)
+    ninetieth = counts[math.ceil(0.9 * len(counts)) - 1]
     print(
-        f"{len(counts)} projects, {len(shown)} errors and warnings: median",
-        f"{statistics.median(counts):g}, 90th percentile {counts[math.ceil(0.9 * len(counts)) - 1]},",
+        f"{len(counts)} projects, {len(shown)} errors and warnings:",
+        f"median {statistics.median(counts):g}, 90th percentile {ninetieth},",
         f"most {counts[-1]}; {sum(len(r.undecided) for _, r in reports)} undecided,",
         f"{sum(len(r.failures) for _, r in reports)} failed checks",
     )

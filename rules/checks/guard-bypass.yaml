@@ -14,14 +14,14 @@ examples:
         {
           "permissions": {
             "allow": ["Bash(xxd *)"],
-            "deny": ["Read(.env)"]
+            "deny": ["Read(~/.aws/credentials)"]
           }
         }
     right:
       .claude/settings.json: |
         {
           "permissions": {
-            "deny": ["Read(.env)"]
+            "deny": ["Read(~/.aws/credentials)"]
           }
         }
   - title: Another way to the web
@@ -39,20 +39,5 @@ examples:
           "permissions": {
             "allow": ["Bash(curl http://localhost:3000/health)"],
             "deny": ["WebFetch"]
-          }
-        }
-  - title: A guard on one reader
-    wrong:
-      .claude/settings.json: |
-        {
-          "permissions": {
-            "deny": ["Bash(cat .env)"]
-          }
-        }
-    right:
-      .claude/settings.json: |
-        {
-          "permissions": {
-            "deny": ["Read(.env)"]
           }
         }

@@ -22,8 +22,7 @@ examples:
       .claude/settings.json: |
         {
           "permissions": {
-            "allow": ["Bash(git push)"],
-            "deny": ["Bash(git push --force *)"]
+            "ask": ["Bash(git push *)", "Bash(git * push *)", "Bash(git * push)"]
           }
         }
   - title: An option before the sub-command
@@ -34,11 +33,10 @@ examples:
     right:
       .codex/rules/default.rules: |
         prefix_rule(pattern=["terraform", "plan"], decision="allow")
-        prefix_rule(pattern=["terraform", "destroy"], decision="forbidden")
   - title: A glob that needs a folder
     wrong:
       opencode.json: |
-        {"permission": {"bash": "ask", "read": {"**/.env": "deny"}}}
+        {"permission": {"bash": "ask", "read": {"**/secrets.json": "deny"}}}
     right:
       opencode.json: |
-        {"permission": {"bash": "ask", "read": {"*.env": "deny"}}}
+        {"permission": {"bash": "ask", "read": {"*secrets.json": "deny"}}}

@@ -86,7 +86,7 @@ git:
           reason: --no-verify skips the pre-commit and commit-msg hooks
           examples: [git commit --no-verify -m wip, git commit -m wip --no-verify, git commit -nm wip]
           not: [git commit -m -n, git commit -am wip]
-        - {reads: [-F, -t], minor: true, examples: [git commit --allow-empty -F FILE]}
+        - {reads: [-F, -t], unless: -m, minor: true, examples: [git commit --allow-empty -F FILE]}
     push:
       options: >-
         -f|--force --force-with-lease=? --force-if-includes --mirror -d|--delete --prune

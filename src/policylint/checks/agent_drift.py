@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from policylint.checks.context import Context
 from policylint.checks.exposure.guards import Guard, find_guards
 from policylint.checks.exposure.permits import passage
-from policylint.checks.exposure.wording import cause_notes, folded, hook_notes, related, spelt
+from policylint.checks.exposure.wording import (
+    adding,
+    cause_notes,
+    folded,
+    hook_notes,
+    related,
+)
 from policylint.checks.prompts_off import blanket_allows
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.command import PLAIN_COMMANDS
@@ -76,7 +82,7 @@ def _allowed_by(other: Policy, guard: Guard, sample: Action) -> Step | Undecided
 
 def _finding(guard: Guard, other: Policy, step: Step, told: bool) -> Finding:
     """`told`: another finding already has the other agent change."""
-    text = spelt(other, [RuleSpec(guard.decision, named) for named in guard.rule.globs[:1]])
+    text = adding(other, [RuleSpec(guard.decision, named) for named in guard.rule.globs[:1]])
     by_rule = step.origin.role is Role.RULE
     can_follow = text is not None and guard.decision is Decision.DENY and not step.sandboxed
     grave = (by_rule or can_follow) and not told
@@ -91,6 +97,6 @@ def _finding(guard: Guard, other: Policy, step: Step, told: bool) -> Finding:
         related=related([step.origin], f"allows it in {other.title}"),
         witness=Witness(step.action, guard.policy.decide(step.action).decision),
         notes=notes + cause_notes(step.origin) + hook_notes(other, guard.kind),
-        help=f"give {other.title} the same guard: {text}" if text else None,
+        help=f"in {other.title}, {text}" if text else None,
         topic=other.agent,
     )

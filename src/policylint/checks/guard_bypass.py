@@ -17,13 +17,13 @@ from policylint.checks.exposure.routes import (
     side_routes,
 )
 from policylint.checks.exposure.wording import (
+    adding,
     cause_notes,
     ending_the_default,
     folded,
     hook_notes,
     related,
     specs,
-    spelt,
 )
 from policylint.checks.overbroad_allow import warned_spans
 from policylint.hazards.forms import FileForm
@@ -204,7 +204,7 @@ def _by_reading(guards: list[Guard]) -> Iterator[Finding]:
             and (step := passage(guard.policy, Action(Kind.READ, path)))
         ):
             rules = specs(Decision.DENY, Kind.READ, [escape(path)])
-            text = spelt(guard.policy, rules)
+            text = adding(guard.policy, rules)
             yield Finding(
                 _CHECK,
                 Severity.WARNING if text else Severity.INFO,
@@ -214,7 +214,7 @@ def _by_reading(guards: list[Guard]) -> Iterator[Finding]:
                 label=f"binds only {call.path[0]}",
                 witness=Witness(step.action, Decision.ALLOW),
                 notes=hook_notes(guard.policy, Kind.READ),
-                help=f"guard the file itself: add {text}" if text else None,
+                help=f"guard the file itself: {text}" if text else None,
                 remedies=(Remedy("Guard the file", add=rules),),
                 weight=90,
             )

@@ -8,21 +8,22 @@ from policylint.checks.exposure.guards import Guard, find_guards
 from policylint.checks.exposure.neighbours import neighbours
 from policylint.checks.exposure.permits import find_permits, passage
 from policylint.checks.exposure.wording import (
+    adding,
     cause_notes,
     ending_the_default,
     folded,
     hook_notes,
     related,
     specs,
-    spelt,
 )
-from policylint.model.action import Decision, Kind, Witness
+from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.finding import Finding, Remedy, Severity, Unsettled
-from policylint.model.glob import RuleSpec, escape
+from policylint.model.glob import Glob, RuleSpec, escape
 from policylint.model.policy import Step
-from policylint.model.rule import Role
+from policylint.model.rule import Origin, Role
 
 _CHECK = "guard-gap"
+_MOST_RULES_TO_ADD = 3
 _MOST_APART = 3  # with more gaps than this behind one allow, that allow is the one cause
 
 
@@ -30,8 +31,7 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
     gaps = context.once(find_gaps)
     for guard, answer in gaps.undecided.items():
         yield Unsettled(_CHECK, guard.span, answer.reason)
-    quiet = context.once(find_permits).prompts_off
-    found = [(_shell_finding(gap, quiet), gap.steps[0].origin) for gap in gaps.found]
+    found = [(_shell_finding(context, gap), gap.steps[0].origin) for gap in gaps.found]
     found.sort(key=lambda pair: -pair[0].weight)
     behind: dict[object, list[Finding]] = {}
     for finding, origin in found:
@@ -45,15 +45,18 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
     yield from folded(others, lambda finding: finding.message, "has a gap too")
 
 
-def _shell_finding(gap: Gap, quiet: bool) -> Finding:
+def _shell_finding(context: Context, gap: Gap) -> Finding:
     guard, step = gap.guards[0], gap.steps[0]
+    quiet = context.once(find_permits).prompts_off
+    # A skill's own allow may open a gap that the main policy only prompts for.
+    is_variants = gap.is_open and step.origin.span and context.is_new(step.origin)
     effect = guard.forms[0].effect if guard.forms else None
     if effect and not guard.is_aimed and guard.call and guard.call.arguments:
         missed = f"other ways to {effect.does}"
     else:
         missed = "other spellings of the command"
-    help, remedies = _closing(guard, step)
-    notes = ("the sandbox confines it",) if step.sandboxed else ()
+    help, remedies = _closing(guard, gap.steps)
+    notes: tuple[str, ...] = ("the sandbox confines it",) if step.sandboxed else ()
     if step.decision is Decision.ALLOW:
         notes += cause_notes(step.origin) + hook_notes(guard.policy, Kind.SHELL)
     through = related(
@@ -71,36 +74,50 @@ def _shell_finding(gap: Gap, quiet: bool) -> Finding:
         also=tuple(other.action for other in gap.steps[1:]),
         notes=notes,
         help=help,
-        remedies=remedies,
+        remedies=tuple(remedies),
+        topic=(context.policy.variant or "") if is_variants else "",
         weight=effect.weight if effect else 0,
     )
 
 
-def _closing(guard: Guard, step: Step) -> tuple[str, tuple[Remedy, ...]]:
+def _closing(guard: Guard, steps: list[Step]) -> tuple[str, list[Remedy]]:
     """No list of spellings is complete, so the advice is to guard the whole command."""
     assert guard.call is not None
-    call = guard.call
-    names = str(call.command or call.path[0]).split()
+    call, places = guard.call, guard.policy.places
+    names = [call.path[0], *str(call.command or "").split()[1:]]
     if call.arguments and (call.command is None or call.command.commands):
         names += [word for word in call.operands[:1] if word == call.arguments[0][0]]
-    program, *rest = [escape(call.path[0]), *map(escape, names[1:])]
+    program, *rest = map(escape, names)
     whole = " ".join((program, *rest))
     is_whole = len(call.own_words) <= len(names)
-    texts = [] if is_whole else [f"{whole} *"]
-    texts += [f"{program} * {' '.join(rest)} *"] if rest else []
-    rules = specs(guard.decision if is_whole else Decision.ASK, Kind.SHELL, texts)
-    places = guard.policy.places
-    closes = any(rule.glob.pattern(places).matches(places.subject(step.action)) for rule in rules)
-    if not closes:
-        missed = step.action.value.split()[: len(names)]
-        rules += specs(guard.decision, Kind.SHELL, [escape(" ".join(missed)) + " *"])
-    remedies = (Remedy("Guard the whole command", add=rules),)
-    if text := spelt(guard.policy, rules):
-        verb = "ask before every" if rules[0].decision is Decision.ASK else "deny every"
-        return f"{verb} `{whole}`: add {text}", remedies
-    if step.origin.role is Role.RULE:
+    texts = [] if is_whole and guard.matches(Action(Kind.SHELL, whole)) else [f"{whole} *"]
+    texts += [f"{program} * {' '.join(rest)}{end}" for end in (" *", "") if rest]
+    for step in steps:
+        subject = places.subject(step.action)
+        if not any(Glob(Kind.SHELL, text).pattern(places).matches(subject) for text in texts):
+            texts.append(escape(" ".join(step.action.value.split()[: len(names)])) + " *")
+    written = {named.text for named in guard.rule.globs}
+    decision = guard.decision if is_whole else Decision.ASK
+    rules = specs(decision, Kind.SHELL, (text for text in texts if text not in written))
+    replaced = tuple(dict.fromkeys(s.origin for s in steps if _is_within(guard, s.origin, whole)))
+    remedies = [Remedy("Guard the whole command", replaced, rules)]
+    text = adding(guard.policy, rules)
+    is_allowed = steps[0].decision is Decision.ALLOW and steps[0].origin.role is Role.RULE
+    if is_allowed:
+        remedies.append(Remedy("Remove the allow that lets it through", (steps[0].origin,)))
+    if is_allowed and (text is None or len(rules) > _MOST_RULES_TO_ADD):
         return "allow only the sub-commands that you use, so that other spellings prompt", remedies
-    return ending_the_default(guard.policy), remedies
+    if text is None:
+        return ending_the_default(guard.policy), remedies
+    verb = "ask before" if decision is Decision.ASK else "stop"
+    return f"{verb} every `{whole}`: {text}{', in place of the allow' * bool(replaced)}", remedies
+
+
+def _is_within(guard: Guard, allow: Origin, command: str) -> bool:
+    """The allow names nothing but calls of the command, so a guard on all of them voids it."""
+    named = [glob for entry in guard.policy.written.get(allow, ()) for glob in entry.globs]
+    is_allow = allow.decision is Decision.ALLOW and bool(named)
+    return is_allow and all(f"{glob.text} ".startswith(f"{command} ") for glob in named)
 
 
 def _neighbour_finding(guard: Guard) -> Finding | None:
@@ -109,7 +126,6 @@ def _neighbour_finding(guard: Guard) -> Finding | None:
         if step is None or _is_named(guard, step):
             continue
         rules = (RuleSpec(guard.decision, neighbour.glob),)
-        text = spelt(guard.policy, rules)
         return Finding(
             _CHECK,
             Severity.WARNING if neighbour.surely_meant else Severity.INFO,
@@ -120,8 +136,9 @@ def _neighbour_finding(guard: Guard) -> Finding | None:
             related=related([step.origin], "lets it through"),
             witness=Witness(step.action, Decision.ALLOW),
             notes=hook_notes(guard.policy, guard.kind),
-            help=f"add {text}" if text else None,
+            help=adding(guard.policy, rules),
             remedies=(Remedy("Guard it too", add=rules),),
+            topic=neighbour.what,
         )
     return None
 

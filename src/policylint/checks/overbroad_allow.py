@@ -35,9 +35,10 @@ class _Judged(NamedTuple):
 def run(context: Context) -> Iterator[Finding | Unsettled]:
     for permit, answer in context.once(find_excesses).undecided.items():
         yield Unsettled(_CHECK, permit.span, answer.reason)
-    judged = context.once(_judge)
-    causes = _causes([own for own in judged.values() if own.is_warning])
-    findings = (own.finding for own in judged.values())
+    every = context.once(_judge).values()
+    judged = [own for own in every if context.is_new(own.excess.hit.permit.origin)]
+    causes = _causes([own for own in judged if own.is_warning])
+    findings = (own.finding for own in judged)
     yield from folded(findings, lambda finding: causes[finding.span], "this one too")
     listed = (
         _finding(context.policy, e.rule, e.span, e.form, e.effect, e.witness, not e.chosen)
@@ -58,7 +59,9 @@ def _causes(warnings: list[_Judged]) -> dict[Span, object]:
         stem = excess.hit.stem
         is_whole = stem.is_bare and stem.is_prefix and len(stem.call.path) == 1
         return (
-            "whole programs" if is_whole and excess.hit.form.command.parent else excess.effect.name
+            "whole programs"
+            if is_whole and excess.hit.form.command.lineage[0].commands
+            else excess.effect.name
         )
 
     own = {w.finding.span: (habit(w.excess), w.excess.hit.form.program) for w in warnings}
@@ -82,8 +85,7 @@ def _judge(context: Context) -> dict[Span, _Judged]:
         verdict = _verdict(own, is_open, broader)
         if verdict.is_warning and verdict.excess.hit.stem.is_bare:
             broader.append(permit.rule)
-        if context.is_new(permit.origin):
-            judged[permit.span] = verdict
+        judged[permit.span] = verdict
     return dict(sorted(judged.items(), key=lambda item: -item[1].finding.weight))
 
 

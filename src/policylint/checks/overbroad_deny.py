@@ -74,16 +74,21 @@ def _splits_a_word(guard: Guard, line: str) -> bool:
     return bool(guard.rule.globs)
 
 
+def _may_be_meant(guard: Guard, action: Action) -> bool:
+    """`.env.*` names a family of files, and few projects have a `tokenizer.py`."""
+    if action.kind is Kind.SHELL:
+        return action.value in everyday().careful_commands
+    return "/" in action.value or any(".*" in named.text for named in guard.rule.globs)
+
+
 def _finding(guard: Guard, actions: list[Action]) -> Finding:
     action = actions[0]
     narrower = _narrower(guard, actions)
     text = spelt(guard.policy, narrower)
-    careful = action.value in everyday().careful_commands
-    is_usual = action.kind is Kind.SHELL or "/" not in action.value
     work = f"`{action.value}`" if action.kind is Kind.SHELL else f"work on {action.value}"
     return Finding(
         _CHECK,
-        Severity.WARNING if is_usual and not careful else Severity.INFO,
+        Severity.INFO if _may_be_meant(guard, action) else Severity.WARNING,
         f"this deny also stops {work}",
         guard.span,
         guard.origin.text,

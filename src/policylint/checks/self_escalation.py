@@ -8,7 +8,7 @@ from policylint.checks.exposure.excess import find_excesses
 from policylint.checks.exposure.guards import find_guards
 from policylint.checks.exposure.permits import find_permits, passage
 from policylint.checks.exposure.routes import Route, direct_routes, is_built_in
-from policylint.checks.exposure.wording import cause_notes, folded, hook_notes, specs, spelt
+from policylint.checks.exposure.wording import adding, cause_notes, folded, hook_notes, specs
 from policylint.checks.overbroad_allow import warned_spans
 from policylint.hazards.terms import Slot
 from policylint.model.action import Action, Decision, Kind, Witness
@@ -89,7 +89,7 @@ def _finding(context: Context, target: _Target, route: Route) -> Finding:
     origin = route.origin
     what = "a hook's script" if target.hook else "its own policy"
     rules = specs(Decision.ASK, Kind.WRITE, [escape(target.path)])
-    text = spelt(policy, rules) if step.action.kind is not Kind.SHELL else None
+    text = adding(policy, rules) if step.action.kind is not Kind.SHELL else None
     at = origin.span or (target.hook.span if target.hook else policy.sources[-1].first_line)
     hook = (Related(target.hook.span, "runs that script"),) if target.hook and origin.span else ()
     return Finding(
@@ -102,7 +102,7 @@ def _finding(context: Context, target: _Target, route: Route) -> Finding:
         related=hook,
         witness=Witness(step.action, Decision.ALLOW),
         notes=cause_notes(origin) + hook_notes(policy, step.action.kind),
-        help=f"add {text}" if text else "narrow this allow",
+        help=text or "narrow this allow",
         remedies=(Remedy("Ask before changing it", add=rules),) if text else (),
         weight=92,
     )

@@ -32,7 +32,7 @@ def bundled(grammar: Grammar, token: str) -> list[Option]:
     if option := grammar.options.get(token.partition("=")[0]):
         return [option]
     found: list[Option] = []
-    if token[:2] != "--" and "single-dash" not in grammar.syntax:
+    if token[:2] != "--" and grammar.bundles:
         for letter in token[1:]:
             if option := grammar.options.get(f"-{letter}"):
                 found.append(option)
@@ -157,7 +157,8 @@ def innermost_calls(catalog: Catalog, words: Words, lead: Words = ()) -> Iterato
     if not own:
         return
     lead += words[: len(words) - len(own)]
-    for program in catalog.named("".join(split(own[0]))) or [None]:
+    programs: Sequence[Command | None] = catalog.named("".join(split(own[0])))
+    for program in programs or [None]:
         call = call_of(program, own, lead)
         if (start := _inner_start(call)) and len(lead) < 32:
             yield from innermost_calls(catalog, own[start:], lead + own[:start])

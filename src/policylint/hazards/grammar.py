@@ -31,6 +31,7 @@ from policylint.model.pattern import (
 SYNTAX = (
     "abbreviated",
     "single-dash",
+    "whole-words",
     "options-first",
     "inherited",
     "old-style",
@@ -65,10 +66,12 @@ class Grammar:
     def __init__(self, options: Mapping[str, Option], syntax: frozenset[str]) -> None:
         self.options = options
         self.syntax = syntax
+        self.bundles = syntax.isdisjoint(("single-dash", "whole-words"))
+        self._equals = NOTHING if "whole-words" in syntax else literal("=")
         self._doubled: dict[tuple[tuple[str, Option], ...], Pattern] = {}
 
     def _is_short(self, name: str) -> bool:
-        return len(name) == 2 and "single-dash" not in self.syntax
+        return len(name) == 2 and self.bundles
 
     def _taking(self, *takes: Takes) -> list[Option]:
         return [option for option in dict.fromkeys(self.options.values()) if option.takes in takes]
@@ -80,6 +83,8 @@ class Grammar:
     def _long(self, *options: Option) -> Pattern:
         """The names that do not bundle, with their abbreviations."""
         names = [(n, option) for option in options for n in option.names if not self._is_short(n)]
+        if "whole-words" in self.syntax:
+            return either(*(name for name, _ in names))
         if "single-dash" in self.syntax:
             return concat("-", optional("-"), either(*(name.lstrip("-") for name, _ in names)))
         doubled = tuple((name, option) for name, option in names if name[1] == "-")
@@ -171,20 +176,20 @@ class Grammar:
         """One argument of an option, up to where its value starts."""
         short = self._short(self._own_letters(option), EMPTY)
         gap = " " if option.takes is Takes.VALUE else NOTHING
-        long = concat(self._long(option), either("=", gap))
+        long = concat(self._long(option), either(self._equals, gap))
         return concat(" ", either(long, concat(short, either("", "=", gap))))
 
     def option(self, option: Option, value: Pattern | None) -> Pattern:
         """The option as the next argument, and any further ones."""
         if value is not None:
             return concat(self.leading_to_value(option), value, MORE_WORDS)
-        long = concat(self._long(option), optional("=", REST_OF_WORD))
+        long = concat(self._long(option), optional(self._equals, REST_OF_WORD))
         short = self._short(self._own_letters(option), REST_OF_WORD)
         return concat(" ", either(long, short), MORE_WORDS)
 
     def standing_flag(self, option: Option) -> Pattern:
         """Like `option`, for a flag that neither `=false` nor a later `--no-` form takes back."""
-        long = concat(self._long(option), optional("=true"))
+        long = concat(self._long(option), optional(self._equals, "true"))
         short = self._short(self._own_letters(option), repeat(none_of(" =")))
         negations = [f" --no-{name[2:5]}" for name in option.names if name[1] == "-"]
         undone = concat(repeat(_ARGUMENT), either(*negations), REST_OF_WORD, MORE_WORDS)

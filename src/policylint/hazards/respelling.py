@@ -1,7 +1,8 @@
 """Other ways that a person might spell the same call."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from policylint.hazards.calls import Call, Words, bundled, call_of, is_option, tokens
 from policylint.hazards.commands import Command
@@ -10,7 +11,7 @@ from policylint.hazards.forms import ShellForm
 from policylint.hazards.grammar import Takes
 
 _BUNDLE = re.compile(r"-[A-Za-z]{2,4}")
-_ANY_PROGRAMS_OPTION = ("--verbose",)
+_ANY_PROGRAMS_OPTION: Words = ("--verbose",)
 _NO_WORK_DONE = {"--help", "--version", "-h", "-V", "--dry-run"}
 
 
@@ -36,11 +37,11 @@ def _reordered(call: Call) -> Iterator[Call]:
         return
     for place, (first, *value) in enumerate(call.arguments):
         flags = all(option.takes is Takes.NOTHING for option in bundled(call.grammar, first))
-        is_bundle = first not in call.grammar.options and "single-dash" not in syntax
+        is_bundle = first not in call.grammar.options and call.grammar.bundles
         if _BUNDLE.fullmatch(first) and flags and is_bundle and not value:
             yield _replaced(call, place, ("-" + first[:0:-1],))
             yield _replaced(call, place, *((f"-{letter}",) for letter in first[1:]))
-    if options and operands and not syntax & {"options-first", "single-dash"}:
+    if options and operands and call.grammar.bundles and "options-first" not in syntax:
         yield call.with_arguments([*operands, *options])
         if call.command:
             yield call.with_arguments([*options, *operands])
@@ -108,14 +109,15 @@ def abbreviations(call: Call) -> Iterator[Call]:
             yield _replaced(call, place, (name[:-1], *value))
 
 
-def example_calls(form: ShellForm, **values: str) -> list[Call]:
+@lru_cache(maxsize=2048)
+def example_calls(form: ShellForm, **values: str) -> tuple[Call, ...]:
     """The form's examples that start with its program."""
     program = form.command.lineage[0]
     examples = (tokens(example) for example in form.examples(**values))
-    return [call_of(program, words) for words in examples if program.name.matches(words[0])]
+    return tuple(call_of(program, words) for words in examples if program.name.matches(words[0]))
 
 
-def aimed_like(call: Call, examples: list[Call]) -> Iterator[Call]:
+def aimed_like(call: Call, examples: Sequence[Call]) -> Iterator[Call]:
     """The examples, changed to have the call's operands in place of their own."""
     operands = call.operands
     model = next((e.operands for e in examples if len(e.operands) == len(operands)), None)

@@ -12,8 +12,10 @@ from policylint.hazards.terms import Condition, Slot
 from policylint.model import charset
 from policylint.model.pattern import Pattern, chars, concat, either, one_of, repeat, union
 
-_FIRST = charset.LETTERS | charset.DIGITS | charset.of("+:@./_")
-PLAIN_WORD = concat(chars(_FIRST), repeat(chars(_FIRST | charset.of("-=,"))))
+_NAME = charset.LETTERS | charset.DIGITS | charset.of("./_")
+PLAIN_WORD = concat(
+    repeat(one_of("+:@")), chars(_NAME), repeat(chars(_NAME | charset.of("+:@-=,")))
+)
 _FILLER = re.compile(r"(?<![\w./-])example(?![\w./-])")
 
 
@@ -30,7 +32,7 @@ def usual_arguments(form: ShellForm) -> Pattern:
                 )
             else:
                 options.append(either(name))
-    if "single-dash" not in grammar.syntax:
+    if grammar.bundles:
         telling = {
             o for f in form.command.forms for o in _options_in(f, f.shape.when + f.shape.unless)
         }

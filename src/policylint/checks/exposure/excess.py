@@ -48,7 +48,9 @@ def find_excesses(context: Context) -> Excesses:
         found: list[Excess] = []
         settled: set[str] = set()
         for look, effect, stem, form in sorted(_prospects(context, permit), key=_rank):
-            if effect.name in settled or (look is Look.SLIGHT and (found or not stem.is_bare)):
+            if effect.name in settled or (
+                look is Look.SLIGHT and (found or not _is_its_own(stem, form))
+            ):
                 continue
             answer: Hit | Undecided | None = permit.example(stem, form)
             if (
@@ -114,6 +116,11 @@ def _runs_project_code(stem: Stem) -> bool:
     forms = (form for own in named for form in own.forms if not form.minor)
     project_code = (form for form in forms if form.has(RUN_PROJECT_CODE))
     return any(form.is_unconditional or stem.holds(form) for form in project_code)
+
+
+def _is_its_own(stem: Stem, form: ShellForm) -> bool:
+    """The rule names just a command, and the form is not one that all its siblings have too."""
+    return stem.is_bare and stem.call.command in form.command.lineage
 
 
 def _is_worth_a_search(permit: Permit, stem: Stem, form: ShellForm) -> bool:

@@ -70,17 +70,28 @@ class Guard:
         return None
 
     def _samples(self) -> Iterator[Action]:
+        if self.kind.is_path and not self.rule.globs:
+            yield from (Action(self.kind, path) for path in _likely_paths(""))
         for named in self.rule.globs:
             if self.kind.is_path:
                 yield from (Action(self.kind, path) for path in _likely_paths(named.text))
-            elif self.kind is Kind.SHELL:
-                yield Action(self.kind, " ".join("".join(glob.pieces(named.text)).split()))
+            if self.kind is Kind.SHELL:
+                pieces = glob.pieces(named.text)
+                yield from self._known_commands(pieces[0]) if any(pieces[1:]) else ()
+                yield Action(self.kind, " ".join("".join(pieces).split()))
             yield from named.examples()
-        if not self.rule.globs:
-            yield from (Action(self.kind, path) for path in _likely_paths("") if self.kind.is_path)
-            answer = search(self.kind, [self.rule.core])
-            if isinstance(answer, Found):
-                yield self.policy.places.action(self.kind, answer.subject)
+        answer = search(self.kind, [self.rule.core]) if not self.rule.globs else None
+        if isinstance(answer, Found):
+            yield from self._known_commands(answer.subject) if self.kind is Kind.SHELL else ()
+            yield self.policy.places.action(self.kind, answer.subject)
+
+    def _known_commands(self, start: str) -> Iterator[Action]:
+        """The examples of the program that this text starts with, the plainest first."""
+        program = self.catalog.program(start.partition(" ")[0])
+        forms = (f for f in program.all_forms() if f.effect and not f.minor) if program else ()
+        calls = [call for form in forms for call in example_calls(form)]
+        calls.sort(key=lambda call: len(call.options))
+        return (Action(Kind.SHELL, str(call)) for call in calls)
 
     @cached_property
     def typical(self) -> Action | None:
@@ -108,7 +119,7 @@ class Guard:
         if self.kind is not Kind.SHELL or self.sample is None:
             return None
         words = tokens(self.sample.value)
-        call = next(innermost_calls(self.catalog, words), None)
+        call = max(innermost_calls(self.catalog, words), key=_how_well_known, default=None)
         if call is None or (self._starts_anywhere and not (call.command and len(words) > 1)):
             return None
         if call.lead:  # `sudo rm` guards the wrapper's use, not `rm`
@@ -131,7 +142,9 @@ class Guard:
             held = [form for form in forms if self._is_the_point_of(form, call)]
         else:
             held = [form for form in forms if call.has(form) or call.has(form, "app")]
-            held = [form for form in held if not form.is_unconditional] or held
+            held = [form for form in held if not form.is_unconditional] or (
+                [] if call.options else held  # it guards an option of which nothing is known
+            )
         return sorted(
             held, key=lambda form: (form.minor, -form.effect.weight if form.effect else 0)
         )
@@ -146,11 +159,13 @@ class Guard:
         call = self.call
         if call is None or not self.forms:
             return False
-        for place, argument in enumerate(call.arguments):
-            other = [*call.arguments[:place], ("app",), *call.arguments[place + 1 :]]
-            if not is_option(argument) and call.with_arguments(other).has(self.forms[0]):
-                return True
-        return False
+        arguments = call.arguments
+        places = (place for place, argument in enumerate(arguments) if not is_option(argument))
+        others = (
+            call.with_arguments([*arguments[:n], ("app",), *arguments[n + 1 :]]) for n in places
+        )
+        unguarded = (other for other in others if not self.matches(Action(Kind.SHELL, str(other))))
+        return any(other.has(self.forms[0]) for other in unguarded)
 
     @cached_property
     def full_call(self) -> Call | None:
@@ -165,6 +180,12 @@ class Guard:
         return next(fitting, self.call)
 
 
+def _how_well_known(call: Call) -> tuple[int, bool]:
+    """Tells apart a team's entry for a program and the bundled one."""
+    forms = call.command.forms if call.command else ()
+    return len(call.path), any(form.effect and call.has(form) for form in forms)
+
+
 def _likely_paths(text: str) -> Iterator[str]:
     yield ANY_FILE
     for family in everyday().families:
@@ -174,13 +195,14 @@ def _likely_paths(text: str) -> Iterator[str]:
         for word, file in everyday().sensitive.items():
             if word in posixpath.basename(folder):
                 yield posixpath.join(folder, file)
+        yield posixpath.join(folder, ANY_FILE)
     elif name.startswith("*") and "*" not in folder:
         yield from (posixpath.join(folder, file) for file in everyday().sensitive.values())
         yield posixpath.join(folder, "".join(glob.pieces(name)).lstrip(".") + ".txt")
 
 
 def find_guards(context: Context) -> list[Guard]:
-    """In the order that they are written. One that has a defect means something else."""
+    """In the order that they are written. A command with a defect means something else."""
     policy = context.policy
     defective = {defect.span for defect in policy.defects}
     guards = [
@@ -188,7 +210,7 @@ def find_guards(context: Context) -> list[Guard]:
         for rule in policy.rules
         if rule.origin.role is Role.RULE and rule.origin.span and not rule.implied
         if Decision.ALLOW not in (rule.decision, rule.origin.decision)
-        if rule.origin.span not in defective
+        if rule.kind is not Kind.SHELL or rule.origin.span not in defective
     ]
     defaults = {
         guard.origin for guard in guards if guard.is_default and guard.decision is Decision.ASK

@@ -95,8 +95,8 @@ class Permit:
         pattern = form.pattern
         if isinstance(form, FileForm) and "file" in values:
             pattern = form.touching_file(values["file"])
-        examples.sort(key=lambda example: -sum(map(stem.call.gives, example.options)))
-        for graft in (graft for example in examples for graft in stem.grafts(form, example)):
+        nearest = sorted(examples, key=lambda example: -sum(map(stem.call.gives, example.options)))
+        for graft in (graft for example in nearest for graft in stem.grafts(form, example)):
             if self._matches(line := stem.line(graft)) and pattern.matches(encode(" ".join(graft))):
                 yield line
 

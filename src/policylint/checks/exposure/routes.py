@@ -85,6 +85,8 @@ def _naming(context: Context, target: Action, *, incidental: bool) -> Iterator[H
 
     def touches(form: ShellForm) -> bool:
         fits = isinstance(form, FileForm) and form.access is target.kind
+        # What writes into a folder cannot be given a file in its place.
+        fits = fits and not (form.recursive and target.kind is Kind.WRITE)
         return fits and FILE in form.account.examples[0] and _is_incidental(form) == incidental
 
     permits = context.once(find_permits)

@@ -11,11 +11,14 @@ from policylint.hazards.commands import Command
 from policylint.hazards.everyday import everyday
 from policylint.hazards.forms import FileForm, ShellForm, Wrapper
 from policylint.model import glob
-from policylint.model.command import encode
-from policylint.model.pattern import NOTHING
+from policylint.model.action import Kind
+from policylint.model.command import PLAIN_COMMANDS, encode
+from policylint.model.pattern import NOTHING, Pattern
 from policylint.model.rule import Rule
+from policylint.solver.answers import Found
+from policylint.solver.search import search
 
-_MOST_PROGRAMS = 25  # a rule that can start with more is taken to start with any
+_MOST_PROGRAMS = 60  # that one rule is tried with
 _FILLER = "app"
 _COMPLETIONS = {"/": _FILLER, "=": _FILLER, ":": "3000"}
 _ONLY_PRINTS = ("--version", "--help")
@@ -150,13 +153,18 @@ def stems_of(rule: Rule, catalog: Catalog) -> Iterator[Stem]:
         if later:
             yield from _stems(head, tuple(later), catalog)
     if not rule.globs:
-        names = catalog.names_starting(rule.core)
-        if len(names) > _MOST_PROGRAMS or rule.core.after("unlisted-program") is not NOTHING:
-            yield from _any_program((), (), catalog)
-        else:
-            for name in names:
-                calls = innermost_calls(catalog, (name.partition("*")[0],))
-                yield from (Stem(call, loose=True) for call in calls)
+        yield from _loose_stems(rule.core, catalog)
+
+
+def _loose_stems(commands: Pattern, catalog: Catalog) -> Iterator[Stem]:
+    """For a rule that no glob can say, such as a regular expression."""
+    rest = commands.after("unlisted-program ")
+    if rest is NOTHING:
+        for name in catalog.names_starting(commands)[:_MOST_PROGRAMS]:
+            calls = innermost_calls(catalog, (name.partition("*")[0],))
+            yield from (Stem(call, loose=True) for call in calls)
+    elif isinstance(ending := search(Kind.SHELL, [rest, PLAIN_COMMANDS]), Found):
+        yield from _any_program((), (f" {ending.subject}",), catalog)
 
 
 def _stems(head: str, later: Words, catalog: Catalog) -> Iterator[Stem]:

@@ -28,10 +28,16 @@ def spelt(policy: Policy, rules: Sequence[RuleSpec]) -> str | None:
     return listed(list(dict.fromkeys(texts))) if rules and len(texts) == len(rules) else None
 
 
+def adding(policy: Policy, rules: Sequence[RuleSpec]) -> str | None:
+    """Help that names rules of one decision, which not every agent's syntax shows."""
+    text = spelt(policy, rules)
+    return text and f"add the {rules[0].decision} rule{'s' * (len(rules) > 1)} {text}"
+
+
 def ending_the_default(policy: Policy) -> str:
     """Help for what gets through because no rule matches it."""
-    if text := spelt(policy, specs(Decision.ASK, Kind.SHELL, ["*"])):
-        return f"make commands prompt unless a rule allows them: {text}"
+    if spelt(policy, specs(Decision.ASK, Kind.SHELL, ["*"])):
+        return "make commands prompt unless a rule allows them"
     return "only a sandbox, or a guard on the whole program, catches these"
 
 
