@@ -1,5 +1,6 @@
 import pytest
 
+import policylint
 from policylint.agents import agent_named
 from policylint.model.errors import LimitError
 from policylint.workspace import Workspace
@@ -238,3 +239,22 @@ def test_the_shared_mistakes(case):
 
     assert any((case["rule"] or "") in (found.rule or "") for found in reported(case["files"]))
     assert reported(case["repaired"]) == []
+
+
+def test_a_deny_under_a_broader_allow_is_found_shadowed():
+    text = rule(commandPrefix="git", priority=500) + rule("deny", commandPrefix="git push")
+    report = project_of({RULES: text}).check(checks=["shadowed-rule"], fixes=False)
+    assert ([found.rule for found in report.findings], report.undecided) == (["git push"], ())
+
+
+@pytest.mark.parametrize(
+    ("added", "verdict"),
+    [
+        (rule("deny", 999, commandPrefix="git push"), "narrower"),
+        (rule(commandPrefix="go"), "wider"),
+    ],
+)
+def test_the_entries_for_scripts_leave_a_diff_decided(added, verdict):
+    old = SSH + rule(commandPrefix=["git", "bash"])
+    result = policylint.diff(project_of({RULES: old}), project_of({RULES: old + added}))
+    assert [(r["verdict"], r["reason"]) for r in result.to_json()["results"]] == [(verdict, None)]

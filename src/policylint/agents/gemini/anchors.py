@@ -34,7 +34,7 @@ def misread_regex(
             missed = _missed_command(rule, rule._replace(regex=lead + meant))
         if missed or (is_dead and any(can_match(lead + meant, own.tool) for own in rules)):
             cause = "it is run on the call's JSON, where `^` and `$` are not the ends of a value"
-            return Misreading(cause, meant), missed
+            return Misreading(cause, meant, partial=not is_dead), missed
     if is_dead:
         return _why_dead(rule, bool(lead)), None
     if all(own.tool in _FILE_TOOLS and _is_relative(own) for own in rules):

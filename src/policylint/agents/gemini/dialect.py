@@ -11,6 +11,7 @@ from policylint.model.command import decode
 from policylint.model.errors import LimitError
 from policylint.model.glob import RuleSpec
 from policylint.model.limits import MAX_NESTING
+from policylint.model.pattern import either
 from policylint.model.policy import Policy, Step
 from policylint.model.rule import Origin
 from policylint.syntax.shell import Construct, parse_shell
@@ -95,7 +96,7 @@ class GeminiDialect:
         subject = as_one_command(step.action.value)
         if step.decision is Decision.ALLOW and DANGEROUS.matches(subject):
             return step._replace(decision=Decision.ASK, origin=UNSAFE)
-        if step.decision is Decision.ASK and known_safe(self._places).matches(subject):
+        if step.decision is Decision.ASK and either(*known_safe(self._places)).matches(subject):
             return step._replace(decision=Decision.ALLOW, origin=SAFE)
         return step
 

@@ -6,7 +6,8 @@ comment even inside a word.
 
 import posixpath
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from policylint.model import charset, command
 from policylint.model.action import Places
@@ -36,7 +37,7 @@ _BRANCH_LISTS = "--list -l --show-current -a --all -r --remotes -v -vv --verbose
 _SYSTEM_FOLDERS = "/usr/bin /bin /usr/local/bin /opt/homebrew/bin /usr/sbin /sbin"
 _DEEPEST_DETOUR = 3  # folders that a path may enter and leave again with `..`
 
-_UNQUOTED = charset.Translation({"'": "", '"': ""})
+_UNQUOTED = charset.Translation({"'": "", '"': "", "\t": " "})
 _REST = repeat(WORD_CHAR)
 _OPTION = concat("-", _REST)
 _TOKEN = (
@@ -44,20 +45,32 @@ _TOKEN = (
 )
 
 
+class KnownSafe(NamedTuple):
+    """Shells that are given nothing but such `commands`: with `-lc`, and with `-c`."""
+
+    commands: Pattern
+    login_scripts: Pattern
+    scripts: Pattern
+
+
 @lru_cache(maxsize=16)
-def known_safe(places: Places) -> Pattern:
-    def build() -> Pattern:
-        pathless = either(concat(_names(_HARMLESS), MORE_WORDS), _git_viewing())
-        reading = _reading(_inside(places))
+def known_safe(places: Places) -> KnownSafe:
+    def commands() -> Pattern:
         # A quoted `$` reaches the test of paths, and fails it.
         unquoted = repeat(none_of(command.encode("'$'")[1]))
-        return either(
-            _before_comment(pathless),
-            intersection([_before_comment(reading), unquoted]),
-            _safe_script(either(pathless, reading)),
-        )
+        reading = _before_comment(_reading(_inside(places)))
+        return either(_before_comment(_pathless()), intersection([reading, unquoted]))
 
-    return deferred(build, nullable=False)
+    def scripts(flag: str) -> Pattern:
+        return _safe_script(flag, either(_pathless(), _reading(_inside(places))))
+
+    builders = (commands, partial(scripts, "-lc"), partial(scripts, "-c"))
+    return KnownSafe(*(deferred(build, nullable=False) for build in builders))
+
+
+def may_be_safe(program: str) -> bool:
+    names = f"{_HARMLESS} {_READERS} cd grep rg base64 find sed git"
+    return program.rpartition("/")[2] in names.split()
 
 
 DANGEROUS = deferred(lambda: _before_comment(_dangerous()), nullable=False)
@@ -114,6 +127,10 @@ def _inside(places: Places) -> Pattern:
     )
 
 
+def _pathless() -> Pattern:
+    return either(concat(_names(_HARMLESS), MORE_WORDS), _git_viewing())
+
+
 def _reading(inside: Pattern) -> Pattern:
     operand = without(inside, _OPTION, EMPTY)
     option = concat("-", repeat(none_of(" =")), optional("=", inside))
@@ -133,9 +150,9 @@ def _reading(inside: Pattern) -> Pattern:
     )
 
 
-def _safe_script(safe: Pattern) -> Pattern:
+def _safe_script(flag: str, safe: Pattern) -> Pattern:
     """`bash -lc 'ls && pwd'`. In the script, a quoted blank still parts two words."""
-    shell = concat(either("bash ", "zsh "), either("-lc ", "-c "))
+    shell = concat(either("bash ", "zsh "), f"{flag} ")
     plain = none_of("()<>;&|\n'\"\\#`")
     quoted = either(plain, *(concat(quote, repeat(plain), quote) for quote in "'\""))
     part = intersection([view(_UNQUOTED, safe), repeat(quoted)])

@@ -50,14 +50,15 @@ def inert(node: Node, decision: Decision, why: Misreading, tried: Action | None 
     severity = severity_of(decision)
     if not why.certain:
         severity = Severity.INFO if decision is Decision.ALLOW else Severity.WARNING
+    effect = "misses part of" if why.partial else "does not match"
     edits = (Edit(node.span, toml_string(why.meant)),) if why.meant else ()
     return Finding(
         "inert-rule",
         severity,
-        f"this {decision} does not match what it names: {why.cause}",
+        f"this {decision} {effect} what it names: {why.cause}",
         node.span,
         str(node.value) if not node.children() else None,
-        label="never takes effect as meant",
+        label="not read as meant",
         witness=Witness(tried, decision) if tried else None,
         help=why.advice,
         remedies=(Remedy(f"Write {why.meant}", edits=edits),) if edits else (),

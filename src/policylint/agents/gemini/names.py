@@ -23,12 +23,16 @@ _RETIRED = ("save_memory",)
 
 
 class Misreading(NamedTuple):
-    """`meant` is the text to write instead. Unless it is `certain`, the text may be as intended."""
+    """`meant` is the text to write instead. Unless it is `certain`, the text may be as intended.
+
+    A `partial` misreading still matches some of what was meant.
+    """
 
     cause: str
     meant: str | None = None
     help: str | None = None
     certain: bool = True
+    partial: bool = False
 
     @property
     def advice(self) -> str | None:

@@ -77,7 +77,9 @@ class Settings:
         return value.strings() if value else []
 
     def joined(self, *keys: str) -> list[Value]:
-        """The items of a list to which every layer adds."""
+        """The items of a list to which every layer adds. A list of paths may be a lone string."""
+        if keys[0] in ("tools", "mcp"):
+            return [item for value in self.each(*keys) for item in value.strings()]
         items = (Value(n, scope) for node, scope in self.each(*keys) for n in node.one_or_many())
         return [item for item in items if isinstance(item.node.value, str)]
 

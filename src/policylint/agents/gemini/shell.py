@@ -10,16 +10,16 @@ from typing import NamedTuple
 from policylint.agents.gemini import tools, wrappers
 from policylint.agents.gemini.arguments import COMMAND_KEY, matched
 from policylint.agents.gemini.entries import entry, fixed
-from policylint.agents.gemini.heuristics import DANGEROUS, known_safe
+from policylint.agents.gemini.heuristics import DANGEROUS, known_safe, may_be_safe
 from policylint.agents.gemini.rules import DEFAULT, EngineRule
 from policylint.model.action import Decision, Kind, Places
-from policylint.model.command import encode, spelt
+from policylint.model.command import spelt
 from policylint.model.glob import Glob, escape
 from policylint.model.pattern import (
     ANYTHING,
     NOTHING,
+    Pattern,
     complement,
-    concat,
     deferred,
     intersection,
     union,
@@ -34,15 +34,13 @@ SAFE = Origin("known-safe commands", Decision.ALLOW)
 UNSAFE = Origin("known-dangerous commands", Decision.ASK)
 SUBSTITUTION = Origin("command substitution is refused", Decision.DENY)
 _SCRIPT = Origin("a shell's script needs an allow of its own", Decision.ASK)
-PARSE_DECIDES = "the decision depends on how Gemini CLI parses a shell's script"
+_INNER_DENY = Origin("a deny also holds inside a shell's script", Decision.DENY)
+_REGEX_DECIDES = "the decision on a shell's script depends on a regex that is not fully analysed"
+_PARSE_DECIDES = "the decision depends on how Gemini CLI parses a shell's script"
 _MOST_STATES = 300
 
-_SUBSTITUTING = deferred(
-    lambda: union(
-        [spelt(wrappers.wrapped_substitution()), concat(ANYTHING, encode('"$("')[1:3], ANYTHING)]
-    ),
-    nullable=False,
-)
+_INTRICATE = deferred(lambda: spelt(wrappers.intricate()), nullable=False)
+_SUBSTITUTING = deferred(lambda: spelt(wrappers.wrapped_substitution()), nullable=False)
 
 
 class ShellRule(NamedTuple):
@@ -67,21 +65,47 @@ def shell_rules(rules: Sequence[EngineRule]) -> list[ShellRule]:
 
 
 def shell_entries(rules: Sequence[ShellRule], places: Places) -> Iterator[Rule]:
+    """The opaque entries do not depend on other rules, so two tables can be compared past them."""
     yield fixed(Kind.SHELL, _SUBSTITUTING, SUBSTITUTION)
     yield from _denied_scripts(rules)
-    unallowed = cache(lambda: _unallowed_scripts(rules))
+    yield _perhaps(_INTRICATE, _INNER_DENY)
+    allowed = cache(lambda: _allowed(rules))
     whole_tool = next(own.rule for own in rules if not own.rule.tests_arguments)
     for rule, lines in rules:
         if rule is whole_tool and rule.decision is Decision.ASK:
-            safe = known_safe(places)
-            yield _unless_script_allowed(Bounds(safe, safe), unallowed())
-            yield fixed(Kind.SHELL, safe, SAFE)
+            yield from _known_safe(rules, places)
         elif rule is whole_tool and rule.decision is Decision.ALLOW:
             yield fixed(Kind.SHELL, DANGEROUS, UNSAFE)
         commands = Bounds(spelt(lines.lower), spelt(lines.upper), lines.doubt)
         if rule.decision is Decision.ALLOW and _may_be_unusual(rule, lines):
-            yield _unless_script_allowed(commands, unallowed())
+            yield from _unless_script_allowed(commands, allowed())
         yield from entry(Kind.SHELL, commands, rule, *_globs(rule, lines))
+
+
+def _perhaps(within: Pattern, origin: Origin) -> Rule:
+    return replace(fixed(Kind.SHELL, NOTHING, origin), opaque=Opaque(within, _PARSE_DECIDES))
+
+
+def _between(lower: Pattern, upper: Pattern, origin: Origin) -> Rule:
+    opaque = Opaque(upper, _REGEX_DECIDES) if upper is not lower else None
+    return replace(fixed(Kind.SHELL, lower, origin), opaque=opaque, implied=True)
+
+
+def _known_safe(rules: Sequence[ShellRule], places: Places) -> Iterator[Rule]:
+    """`bash -lc` is not taken for a wrapper, so its script needs no rule. That of `-c` does."""
+    commands, login_scripts, scripts = known_safe(places)
+    yield fixed(Kind.SHELL, commands, SAFE)
+    yield _between(login_scripts, login_scripts, SAFE)
+    bearing = [own for own in rules if own.program is None or may_be_safe(own.program)]
+    surely, perhaps, _ = _allowed(bearing)
+    if perhaps is not NOTHING:
+        lower, upper = (intersection([scripts, _wrapping(own)]) for own in (surely, perhaps))
+        yield _between(lower, upper, SAFE)
+        yield replace(_perhaps(intersection([scripts, _INTRICATE]), SAFE), implied=True)
+
+
+def _wrapping(script: Pattern) -> Pattern:
+    return spelt(wrappers.wrapped(script))
 
 
 def _denied_scripts(rules: Sequence[ShellRule]) -> Iterator[Rule]:
@@ -91,39 +115,34 @@ def _denied_scripts(rules: Sequence[ShellRule]) -> Iterator[Rule]:
         rule, lines = own
         if rule.decision is not Decision.DENY:
             passing.setdefault(own.program, []).append(lines)
-            continue
-        programs = passing if own.program is None else (None, own.program)
-        earlier = [bounds for program in programs for bounds in passing.get(program, ())]
-        if any(bounds.lower is ANYTHING for bounds in earlier) or (
-            lines.lower is ANYTHING and not earlier
-        ):
-            return  # one rule decides the wrapper and its script alike
-        surely = wrappers.wrapped(without(lines.lower, *(bounds.upper for bounds in earlier)))
-        perhaps = wrappers.wrapped(without(lines.upper, *(bounds.lower for bounds in earlier)))
-        needle = re.split(r'[\\"$]', rule.prefix or "")[0]
-        containing = concat(ANYTHING, needle, ANYTHING)
-        upper = intersection([containing, union([perhaps, wrappers.intricate()])])
-        opaque = Opaque(spelt(upper), lines.doubt or PARSE_DECIDES)
-        denial = fixed(Kind.SHELL, spelt(surely), rule.origin)
-        yield replace(denial, opaque=opaque, implied=True)
+        else:
+            programs = passing if own.program is None else (None, own.program)
+            earlier = [bounds for program in programs for bounds in passing.get(program, ())]
+            surely = without(lines.lower, *(bounds.upper for bounds in earlier))
+            perhaps = without(lines.upper, *(bounds.lower for bounds in earlier))
+            if surely is not ANYTHING:  # else the wrapper itself is denied
+                yield _between(_wrapping(surely), _wrapping(perhaps), rule.origin)
+        if lines.lower is ANYTHING:
+            return
 
 
-def _unallowed_scripts(rules: Sequence[ShellRule]) -> Bounds:
-    """Wrappers whose script no rule allows. The list of safe commands does not count there."""
+def _allowed(rules: Sequence[ShellRule]) -> Bounds:
+    """The scripts that rules allow. The list of safe commands does not count inside a wrapper."""
     surely = perhaps = NOTHING
     for allows, neighbours in groupby(reversed(rules), lambda r: r.rule.decision is Decision.ALLOW):
         run = [own.lines for own in neighbours]
         lower, upper = union(own.lower for own in run), union(own.upper for own in run)
         surely = union([surely, lower]) if allows else without(surely, upper)
         perhaps = union([perhaps, upper]) if allows else without(perhaps, lower)
-    upper = union([wrappers.wrapped(complement(surely)), wrappers.intricate()])
-    return Bounds(spelt(wrappers.wrapped(complement(perhaps))), spelt(upper))
+    return Bounds(surely, perhaps)
 
 
-def _unless_script_allowed(commands: Bounds, unallowed: Bounds) -> Rule:
-    opaque = Opaque(intersection([commands.upper, unallowed.upper]), PARSE_DECIDES)
-    asked = fixed(Kind.SHELL, intersection([commands.lower, unallowed.lower]), _SCRIPT)
-    return replace(asked, opaque=opaque)
+def _unless_script_allowed(commands: Bounds, allowed: Bounds) -> Iterator[Rule]:
+    if allowed.lower is not ANYTHING:
+        lower = intersection([commands.lower, _wrapping(complement(allowed.upper))])
+        upper = intersection([commands.upper, _wrapping(complement(allowed.lower))])
+        yield _between(lower, upper, _SCRIPT)
+    yield _perhaps(intersection([commands.upper, _INTRICATE]), _SCRIPT)
 
 
 def _may_be_unusual(rule: EngineRule, lines: Bounds) -> bool:

@@ -6,10 +6,21 @@ from functools import cache
 from typing import NamedTuple
 
 from policylint.agents.vscode.defaults import COMMANDS
+from policylint.model import charset
 from policylint.model.action import Kind
 from policylint.model.errors import ParseError
 from policylint.model.glob import Glob, escape
-from policylint.model.pattern import ANYTHING, Pattern, chars, concat, deferred, one_of, optional
+from policylint.model.pattern import (
+    ANYTHING,
+    Pattern,
+    chars,
+    concat,
+    deferred,
+    literal,
+    one_of,
+    optional,
+    view,
+)
 from policylint.syntax.regex import Bounds, escape_regex, js_regex
 from policylint.syntax.regex_parser import WORD
 
@@ -66,11 +77,9 @@ def _start(key: str) -> Pattern:
 @cache
 def _default(regex: Regex) -> Pattern:
     """Translated only once a command begins with its program."""
-    program = "" if regex.flags else re.split(r"\W", regex.text)[1]
-    if not program:
-        return js_regex(*regex).lower
+    program = re.split(r"\W", regex.text)[1]
     return concat(
-        program,
+        view(charset.LOWER_CASE, literal(program.lower())) if regex.flags else program,
         deferred(lambda: js_regex(*regex).lower.after(program), nullable=regex.text == "^xxd$"),
     )
 

@@ -153,7 +153,7 @@ def _inert(entry: Entry, why: Misreading, holder: Node, policy: Policy) -> Findi
         f"this {entry.decision} does not match what it names: {why.cause}",
         span,
         entry.key,
-        label="never takes effect as meant",
+        label="not read as meant",
         witness=witness,
         help=why.help or (why.meant and f"write {quoted}"),
         remedies=(Remedy("Write the key as VS Code reads it", edits=renames),) if renames else (),

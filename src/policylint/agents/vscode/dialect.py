@@ -47,7 +47,7 @@ class VSCodeDialect:
         if action.kind is not Kind.SHELL or self._terminal is None:
             return [step]
         line = action.value.lstrip()
-        if SUBJECTS[Kind.SHELL].matches(encode(line)) and "$(" not in line:
+        if SUBJECTS[Kind.SHELL].matches(encode(line)):
             return [step]
         return self.line_steps(line)
 
