@@ -1,0 +1,199 @@
+"""Says in formulas what each move does to each action, and asks for the cheapest set of moves."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from policylint.edits.repair.evidence import Case, Counterexample
+from policylint.edits.repair.moves import Allow, Drop, Guard, Move, Removal, removal_of, specs_of
+from policylint.edits.repair.rewriting import Rewriter
+from policylint.model.action import Decision, Kind
+from policylint.model.policy import Policy
+from policylint.model.rule import Rule
+from policylint.proofs.invariants import Invariant
+from policylint.proofs.route import ALLOWED, RuleTest, any_rule
+from policylint.solver.optimise import (
+    FALSE,
+    TRUE,
+    Formula,
+    all_of,
+    any_of,
+    cheapest,
+    chosen,
+    implies,
+    negated,
+)
+
+# In the units of `work`. Dropping a guard opens more than was asked for, so it comes last.
+_RULE_COST = 10
+_DENY_COST = 3
+_DROP_COST = {True: 1, False: 200}  # by whether it is an allow
+_BREADTH_COST = 2
+
+
+@dataclass(eq=False)
+class Demand:
+    """A counterexample, with what replaying it on edited files has shown.
+
+    futile:    moves that match it, and yet did not settle it
+    stubborn:  removing the entries that match it does not stop it
+    blockers:  written guards that beat a new allow
+    condemned: the allows that match it must go, since guarding them takes too many rules
+    """
+
+    found: Counterexample
+    futile: set[Move] = field(default_factory=set)
+    stubborn: bool = False
+    blockers: list[Rule] = field(default_factory=list)
+    condemned: bool = False
+
+
+class Choice(NamedTuple):
+    moves: list[Move]
+    held: list[Invariant]
+
+
+class Market:
+    """The moves on offer. `work` weighs the actions that should go on running with no prompt."""
+
+    def __init__(self, policies: Sequence[Policy], rewriter: Rewriter) -> None:
+        self.work: dict[Case, int] = {}
+        self.demands: list[Demand] = []
+        self._policies = policies
+        self._rewriter = rewriter
+        self._costs: dict[Move, int] = {}
+        self._withdrawn: set[Move] = set()
+        self._links: list[tuple[Move, Removal]] = []
+        self._additions: list[tuple[Guard | Allow, Rule]] = []
+        self._matches: dict[tuple[Kind, str], tuple[int, list[Guard | Allow]]] = {}
+
+    def is_possible(self, move: Move) -> bool:
+        return move not in self._withdrawn and self._rewriter.can_write(move)
+
+    def offer_removal(self, rule: Rule) -> Removal | None:
+        removal = removal_of(rule)
+        if removal is None or not self.is_possible(removal):
+            return None
+        is_drop = isinstance(removal, Drop)
+        cost = _DROP_COST[rule.origin.decision is Decision.ALLOW] if is_drop else _RULE_COST
+        self._costs.setdefault(removal, cost)
+        return removal
+
+    def offer(self, move: Guard | Allow) -> bool:
+        """False if it was on offer already, or the agent cannot say it."""
+        if move in self._costs or not self._rewriter.can_write(move):
+            return False
+        specs = specs_of(move)
+        self._costs[move] = sum(
+            _RULE_COST + _DENY_COST * (spec.decision is Decision.DENY) for spec in specs
+        )
+        if isinstance(move, Guard):
+            self._costs[move] += _BREADTH_COST * _breadth(move)
+        elif move.narrows:
+            self.link(move, move.narrows)
+        self._additions += [(move, rule) for spec in specs for rule in self._rewriter.preview(spec)]
+        return True
+
+    def link(self, move: Move, removal: Removal) -> None:
+        """The move can be made only together with the removal."""
+        self._links.append((move, removal))
+
+    def withdraw(self, moves: Iterable[Move]) -> None:
+        self._withdrawn.update(moves)
+
+    def matching(self, kind: Kind, subject: str) -> list[Guard | Allow]:
+        seen, found = self._matches.get((kind, subject), (0, []))
+        fresh = self._additions[seen:]
+        found += [move for move, r in fresh if r.kind is kind and r.pattern.matches(subject)]
+        self._matches[kind, subject] = len(self._additions), found
+        return [move for move in found if move not in self._withdrawn]
+
+    def entries(self, case: Case) -> list[Rule]:
+        """Those of the unedited policy that may match, in order."""
+        nearby = case.table(case.policy(self._policies)).nearby(case.subject)
+        return [rule for rule in nearby if rule.upper.matches(case.subject)]
+
+    def remedies(self, demand: Demand) -> list[Guard | Allow]:
+        """The added rules that would settle it, as far as is known."""
+        found = demand.found
+        subjects = [(found.case.kind, found.case.subject), *found.operands]
+        moves = (move for subject in subjects for move in self.matching(*subject))
+        return [
+            move
+            for move in moves
+            if specs_of(move)[0].decision not in found.wrong and move not in demand.futile
+        ]
+
+    def _is_there(self, rule: Rule) -> Formula:
+        removal = removal_of(rule)
+        is_offered = removal in self._costs and removal not in self._withdrawn
+        return negated(chosen(removal)) if is_offered else TRUE
+
+    def _gets(
+        self, case: Case, decisions: Collection[Decision], by: RuleTest = any_rule
+    ) -> Formula:
+        """That the first of the old entries to be left gives one of these decisions."""
+        ways, out_of_the_way = [], []
+        for rule in self.entries(case):
+            if rule.decision in decisions and by(rule):
+                ways.append(all_of([self._is_there(rule), *out_of_the_way]))
+            elif rule.pattern.matches(case.subject):
+                out_of_the_way.append(negated(self._is_there(rule)))
+        return any_of(ways)
+
+    def _added(self, case: Case, sort: type[Guard | Allow]) -> Formula:
+        moves = self.matching(case.kind, case.subject)
+        return any_of(chosen(move) for move in moves if isinstance(move, sort))
+
+    def _runs(self, case: Case, by_old: Formula, by_new: Formula) -> Formula:
+        return all_of([any_of([by_old, by_new]), negated(self._added(case, Guard))])
+
+    def settles(self, demand: Demand) -> Formula:
+        found, case = demand.found, demand.found.case
+        remedied = any_of(map(chosen, self.remedies(demand)))
+        if found.needs_allow:
+            unblocked = [negated(self._is_there(rule)) for rule in demand.blockers]
+            by_old = FALSE if demand.stubborn else self._gets(case, ALLOWED)
+            return self._runs(case, by_old, all_of([remedied, *unblocked]))
+        by_old = TRUE if demand.stubborn else self._gets(case, found.wrong, found.by)
+        by_new = self._added(case, Allow)
+        stopped = any_of([remedied, negated(any_of([by_old, by_new]))])
+        if not demand.condemned:
+            return stopped
+        allows = (self._is_there(r) for r in self.entries(case) if r.decision is Decision.ALLOW)
+        return all_of([stopped, negated(any_of([by_new, *(a for a in allows if a != TRUE)]))])
+
+    def choose(self, ranked: Sequence[Collection[Invariant]]) -> Choice | None:
+        """Keeping an invariant outweighs all costs, and all invariants of a later rank."""
+        wishes: Counter[Formula] = Counter()
+        for case, weight in self.work.items():
+            runs = self._runs(case, self._gets(case, ALLOWED), self._added(case, Allow))
+            if runs not in (TRUE, FALSE):
+                wishes[runs] += weight
+        for move, cost in self._costs.items():
+            wishes[negated(chosen(move))] += cost
+        for invariants in reversed(ranked):
+            wishes.update(dict.fromkeys(map(chosen, invariants), wishes.total() + 1))
+        options = cheapest(self._required(), wishes)
+        if options is None:
+            return None
+        held = [invariant for rank in ranked for invariant in rank if invariant in options]
+        return Choice([move for move in self._costs if move in options], held)
+
+    def _required(self) -> Iterator[Formula]:
+        yield from (negated(chosen(move)) for move in self._costs if move in self._withdrawn)
+        for move, removal in self._links:
+            if isinstance(move, Allow) or removal not in self._withdrawn:
+                yield implies(chosen(move), chosen(removal))
+        settled = (implies(chosen(d.found.invariant), self.settles(d)) for d in self.demands)
+        yield from dict.fromkeys(settled)
+
+
+def _breadth(guard: Guard) -> int:
+    """Between guards that cost the same known work, the one that names more stops less else."""
+    glob = guard.specs[0].glob
+    names = glob.text.split(" " if glob.kind is Kind.SHELL else "/")
+    return max(0, 3 - sum(bool(name.strip("*")) for name in names))

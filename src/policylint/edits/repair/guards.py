@@ -1,0 +1,102 @@
+"""The guards that a person might write against a counterexample."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from policylint.edits.repair.evidence import Counterexample
+from policylint.hazards.forms import ShellForm
+from policylint.hazards.terms import Slot
+from policylint.model import command
+from policylint.model.action import Kind
+from policylint.model.glob import Glob, escape
+from policylint.model.policy import Policy
+from policylint.proofs.route import is_written
+from policylint.proofs.sets import ActionSet
+
+_NAME = re.compile(r"[A-Za-z_./][\w./+:@-]*")
+_MOST_OPTION_NAMES = 4
+
+
+def guard_globs(
+    found: Counterexample, named: ActionSet, policy: Policy, *, by_option: bool
+) -> Iterator[Sequence[Glob]]:
+    """Each is one candidate. Some may miss the counterexample."""
+    kind, subject = found.case.kind, found.case.subject
+    if not named.is_inverted:
+        yield from ([glob] for glob in named.globs)
+    if kind is Kind.SHELL:
+        texts = [*_commands(found)]
+        if by_option and isinstance(found.form, ShellForm):
+            yield from _option_guards(found.form)
+    elif kind.is_path:
+        # The invariant's own globs say it better than a path that was made up to match them.
+        is_named = not named.is_inverted and any(
+            glob.kind is kind and glob.pattern(policy.places).matches(subject)
+            for glob in named.globs
+        )
+        texts = [] if is_named else [*_paths(policy.places.spell(subject), policy)]
+    elif kind is Kind.FETCH:
+        texts = [escape("/".join(subject.split("/")[:3])) + "/*"]
+    else:
+        texts = [escape(subject), escape(subject.rpartition("/")[0]) + "/*"]
+    if named.is_inverted:
+        texts.append("/**" if kind.is_path else "*")
+    yield from ([Glob(kind, text)] for text in texts)
+
+
+def _commands(found: Counterexample) -> Iterator[str]:
+    """The program, each sub-command down to the one at fault, and what a built-in entry names."""
+    words = command.split(command.decode(found.case.subject))
+    form = found.form if isinstance(found.form, ShellForm) else None
+    leading = list(takewhile(_NAME.fullmatch, words))
+    lineage = form.command.lineage if form else ()
+    named = (len(glob.text.removesuffix(" *").split()) for glob in found.rule.globs)
+    for depth in range(1, min(len(leading), max(1, len(lineage), *named)) + 1):
+        yield " ".join([*leading[:depth], "*"])
+    if form and len(lineage) > len(leading) > 0:
+        # Options stand before the sub-command.
+        yield f"{leading[0]} -*"
+        yield f"{leading[0]} * {' '.join(own.names[0] for own in lineage[1:])} *"
+    if not is_written(found.rule):
+        yield from (glob.text for glob in found.rule.globs if not glob.text.startswith("*"))
+
+
+def _option_guards(form: ShellForm) -> Iterator[list[Glob]]:
+    """One rule for each option that makes the form. A letter that bundles is past any glob."""
+    grammar, stems = form.command.grammar, []
+    is_conditional = all(form.shape.when)
+    for condition in form.shape.when if is_conditional else [(s,) for s in form.shape.slots]:
+        options = [grammar.options[term.name] for term in condition if term.slot is Slot.OPTION]
+        if not options:
+            return
+        stems += [_stem(form, name) for name in options[0].names]
+    stems = list(dict.fromkeys(stems))
+    bundles = "single-dash" not in grammar.syntax and any(stem[1] != "-" for stem in stems)
+    if stems and not bundles and len(stems) <= _MOST_OPTION_NAMES:
+        for head in dict.fromkeys((str(form.command), form.program)):
+            yield [Glob(Kind.SHELL, f"{head} *{stem}*") for stem in stems]
+
+
+def _stem(form: ShellForm, name: str) -> str:
+    """What every accepted abbreviation of an option's name starts with."""
+    grammar = form.command.grammar
+    if "single-dash" in grammar.syntax:
+        return "-" + name.lstrip("-")
+    accepted = grammar.option(grammar.options[name], None)
+    starts = (name[:length] for length in range(3, len(name)))
+    return next((start for start in starts if accepted.matches(f" {start} value")), name)
+
+
+def _paths(path: str, policy: Policy) -> Iterator[str]:
+    """The file, if the policy names it, and the outermost folder that holds it."""
+    scripts = (policy.places.spell(script) for hook in policy.hooks for script in hook.scripts)
+    start = "~/" if path.startswith("~/") else ""
+    folder, nested, _ = path.removeprefix(start).partition("/")
+    if not nested or path in (*scripts, *(source.path for source in policy.sources)):
+        yield escape(path)
+    if nested:
+        yield posixpath.join(escape(start + folder or posixpath.dirname(path)), "**")

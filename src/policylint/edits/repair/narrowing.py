@@ -1,0 +1,103 @@
+"""The narrower allows that could take the place of a broad one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+
+from policylint.hazards.catalog import Catalog
+from policylint.hazards.commands import Command
+from policylint.hazards.effects import RUN_PROJECT_CODE
+from policylint.hazards.forms import Form
+from policylint.hazards.shelf import bundled
+from policylint.model import command
+from policylint.model.action import Kind
+from policylint.model.glob import Glob
+from policylint.model.pattern import Pattern
+from policylint.model.rule import Rule
+from policylint.proofs.spellings import having
+from policylint.solver.answers import Absent
+from policylint.solver.search import search
+from policylint.syntax.yaml import parse_yaml
+from policylint.workspace import Workspace
+
+_MOST_SUB_COMMANDS = 8
+_UNHEARD_OF = "unheard-of-program"
+
+
+@cache
+def _routine() -> list[tuple[list[str], list[Glob]]]:
+    groups = parse_yaml(bundled("routine.yaml")).plain()
+    return [
+        (group.get("files", []), [Glob(Kind.SHELL, text) for text in group["commands"]])
+        for group in groups
+    ]
+
+
+def routine_commands() -> list[Glob]:
+    return [glob for _, globs in _routine() for glob in globs]
+
+
+class Narrower:
+    """`wanted` are the globs that the invariants ask, or permit, to stay allowed."""
+
+    def __init__(self, workspace: Workspace, catalog: Catalog, wanted: Iterable[Glob]) -> None:
+        self._workspace = workspace
+        self._catalog = catalog
+        self._wanted = list(wanted)
+        self._general = cache(self._for_any_form)
+
+    def within(self, rule: Rule, form: Form | None) -> list[Glob]:
+        """Globs that name a part of what the allow does. They have yet to be proved harmless."""
+        safer = form.safer if form and not _is_catch_all(rule) else ()
+        return [*self._general(rule), *(glob for glob in safer if self._is_part(glob, rule))]
+
+    def _for_any_form(self, rule: Rule) -> list[Glob]:
+        common = [glob for glob in self._common(rule) if self._is_part(glob, rule)]
+        others = [*self._wanted, *self._bare(rule), *(() if common else self._harmless(rule))]
+        return common + [glob for glob in others if self._is_part(glob, rule)]
+
+    def _common(self, rule: Rule) -> Iterator[Glob]:
+        """An allow of every command says nothing of the tools in use, so the files must."""
+        for files, globs in _routine() if rule.kind is Kind.SHELL else ():
+            if not files or not _is_catch_all(rule) or any(map(self._workspace.find, files)):
+                yield from globs
+
+    def _bare(self, rule: Rule) -> Iterator[Glob]:
+        """A script of the project's is of use with no arguments, unlike most commands."""
+        for glob in rule.globs if rule.kind is Kind.SHELL else ():
+            bare = Glob(Kind.SHELL, glob.text.removesuffix("*").rstrip())
+            if bare.is_exact and self._project_code.matches(command.encode(bare.text)):
+                yield bare
+
+    @cached_property
+    def _project_code(self) -> Pattern:
+        return having(self._catalog, self._catalog.forms(RUN_PROJECT_CODE))
+
+    def _harmless(self, rule: Rule) -> list[Glob]:
+        """The first sub-commands that `rules/` lists as having no effect at all."""
+        is_named = rule.kind is Kind.SHELL and not _is_catch_all(rule)
+        programs = self._catalog.reachable(rule.core) if is_named else ()
+        harmless = (own for program in programs for own in program.walk() if _is_harmless(own))
+        globs = (Glob(Kind.SHELL, f"{own} *") for own in harmless if "*" not in str(own))
+        return [glob for glob in globs if self._is_part(glob, rule)][:_MOST_SUB_COMMANDS]
+
+    def _is_part(self, glob: Glob, rule: Rule) -> bool:
+        if glob.kind is not rule.kind or glob in rule.globs:
+            return False
+        return includes_glob(rule.pattern, glob, self._workspace)
+
+
+def includes_glob(pattern: Pattern, glob: Glob, workspace: Workspace) -> bool:
+    places = workspace.places
+    if not all(pattern.matches(places.subject(action)) for action in glob.examples()):
+        return False
+    return glob.is_exact or isinstance(search(glob.kind, [glob.pattern(places)], [pattern]), Absent)
+
+
+def _is_catch_all(rule: Rule) -> bool:
+    return rule.kind is Kind.SHELL and rule.pattern.matches(_UNHEARD_OF)
+
+
+def _is_harmless(own: Command) -> bool:
+    return bool(own.parent) and own.complete and not own.forms and not own.commands

@@ -1,0 +1,174 @@
+"""Puts moves on offer for each counterexample, and values the work that they would cost."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from policylint.edits.repair.choice import Demand, Market
+from policylint.edits.repair.evidence import Case, Counterexample
+from policylint.edits.repair.guards import guard_globs
+from policylint.edits.repair.moves import Allow, Guard, Removal, removal_of
+from policylint.edits.repair.narrowing import Narrower, includes_glob, routine_commands
+from policylint.edits.repair.rewriting import Rewriter
+from policylint.hazards.everyday import everyday
+from policylint.model.action import Action, Decision, Kind
+from policylint.model.glob import Glob, RuleSpec
+from policylint.model.pattern import union
+from policylint.model.policy import Policy
+from policylint.model.rule import Role, Rule
+from policylint.proofs.invariants import Invariant
+from policylint.proofs.language import Mode
+from policylint.proofs.sets import ActionSet
+
+if TYPE_CHECKING:
+    from policylint.project import Project
+
+# What it is worth that an action still runs with no prompt. An added rule costs 10.
+_WRITTEN, _ROUTINE, _BUILT_IN = 30, 12, 6
+_FILE_WORK = ("README.md", "src/main.py")
+_WORTH_OF_FILES = 200
+# Past either, a rule is removed or stopped as a whole, not guarded spelling by spelling.
+_MOST_FORMS = 6
+_MOST_ROUNDS = 3
+
+
+class Offers:
+    def __init__(
+        self,
+        project: Project,
+        policies: Sequence[Policy],
+        invariants: Sequence[Invariant],
+        rewriter: Rewriter,
+    ) -> None:
+        self.market = Market(policies, rewriter)
+        self._workspace = project.workspace
+        self._policies = policies
+        self._rewriter = rewriter
+        self._named = cache(lambda own: ActionSet(own.assertion, policies[0], project.catalog))
+        self._promises = [own for own in invariants if own.assertion.mode is Mode.ALWAYS]
+        only = [own for own in invariants if own.assertion.mode is Mode.ONLY]
+        wanted = [glob for own in (*self._promises, *only) for glob in self._named(own).globs]
+        self._narrower = Narrower(project.workspace, project.catalog, wanted)
+        self._known: set[object] = set()
+        self._forms: dict[object, set[object]] = defaultdict(set)
+        self._rounds: dict[object, set[int]] = defaultdict(set)
+        self._written = [
+            rule
+            for rule in dict.fromkeys(rule for policy in policies for rule in policy.rules)
+            if rule.origin.role is Role.RULE and rule.decision is Decision.ALLOW
+            if not rule.implied
+        ]
+        self._value_work(wanted)
+
+    def _value_work(self, wanted: Iterable[Glob]) -> None:
+        written = set(self._written)
+        for policy in self._policies:
+            for rule in policy.rules:
+                if rule in written or (policy is self._policies[0] and rule.origin.span is None):
+                    written.discard(rule)
+                    is_own = rule.origin.role is Role.RULE
+                    globs = rule.globs if rule.decision is Decision.ALLOW else ()
+                    self._value_globs(globs, _WRITTEN if is_own else _BUILT_IN, policy)
+        main = self._policies[0]
+        self._value_globs(wanted, _WRITTEN, main)
+        self._value_globs(routine_commands(), _BUILT_IN, main)
+        self._value((Action(Kind.SHELL, line) for line in everyday().commands), _BUILT_IN, main)
+        files = (Action(kind, path) for kind in (Kind.READ, Kind.WRITE) for path in _FILE_WORK)
+        self._value(files, _WORTH_OF_FILES, main)
+
+    def _value_globs(self, globs: Iterable[Glob], worth: int, policy: Policy) -> None:
+        self._value((action for glob in globs for action in glob.examples()), worth, policy)
+
+    def _value(self, actions: Iterable[Action], worth: int, policy: Policy) -> None:
+        for action in actions:
+            case = Case(action, action.kind, policy.places.subject(action), policy.variant)
+            if policy.lookup(action).decision is Decision.ALLOW:
+                self.market.work[case] = max(worth, self.market.work.get(case, 0))
+
+    def take(self, counterexamples: Iterable[Counterexample], round_number: int) -> bool:
+        """False if none was new."""
+        before = len(self.market.demands)
+        for found in counterexamples:
+            rule = found.rule
+            culprit = rule.origin.text, rule.kind, rule.globs
+            key = found.invariant, found.case, culprit
+            is_removable = rule.kind is Kind.SHELL and self._is_removable(rule)
+            if key in self._known or (is_removable and self._is_written_off(culprit, round_number)):
+                continue
+            self._known.add(key)
+            self._forms[culprit].add(found.form)
+            self._rounds[culprit].add(round_number)
+            is_lost = len(self._rounds[culprit]) > _MOST_ROUNDS or bool(found.doubt)
+            is_lost |= is_removable and len(self._forms[culprit]) > _MOST_FORMS
+            self.market.demands.append(Demand(found, condemned=is_lost and not found.needs_allow))
+            if found.needs_allow:
+                self._offer_allows(found.invariant)
+            else:
+                self._offer_against(found, by_option=not is_lost)
+                self._note_promises(found)
+        return len(self.market.demands) > before
+
+    def _is_removable(self, rule: Rule) -> bool:
+        removal = removal_of(rule)
+        return removal is not None and self.market.is_possible(removal)
+
+    def _is_written_off(self, culprit: object, round_number: int) -> bool:
+        return len(self._forms[culprit]) > _MOST_FORMS and round_number in self._rounds[culprit]
+
+    def _note_promises(self, found: Counterexample) -> None:
+        """Two invariants that disagree on this very action need no further rounds."""
+        case = found.case
+        is_whole = case.subject == self._policies[0].places.subject(case.action)
+        for promise in self._promises if is_whole and not found.doubt else ():
+            named = self._named(promise)
+            if case.kind in named.kinds and named.members(case.kind).matches(case.subject):
+                stopped = frozenset([Decision.ASK, Decision.DENY])
+                self.market.demands.append(
+                    Demand(Counterexample(promise, case, found.rule, stopped))
+                )
+                self._offer_allows(promise)
+
+    def _offer_allows(self, invariant: Invariant) -> None:
+        for glob in self._named(invariant).globs:
+            self.market.offer(Allow(RuleSpec(Decision.ALLOW, glob)))
+
+    def _offer_against(self, found: Counterexample, *, by_option: bool) -> None:
+        policy = found.case.policy(self._policies)
+        for rule in self.market.entries(found.case):
+            if rule.decision is Decision.ALLOW and (removal := self.market.offer_removal(rule)):
+                self._offer_narrower(rule, removal, found, policy)
+        named = self._named(found.invariant)
+        for globs in guard_globs(found, named, policy, by_option=by_option):
+            for decision in (Decision.ASK, Decision.DENY):
+                guard = Guard(tuple(RuleSpec(decision, glob) for glob in globs))
+                if decision in found.wrong or not self._rewriter.can_write(guard):
+                    continue
+                if self.market.offer(guard):
+                    self._link_shadowed(guard)
+                # An agent may check a command's operands against its denies alone.
+                if not globs[0].kind.is_path:
+                    break
+
+    def _offer_narrower(
+        self, rule: Rule, removal: Removal, found: Counterexample, policy: Policy
+    ) -> None:
+        for glob in self._narrower.within(rule, found.form):
+            move = Allow(RuleSpec(Decision.ALLOW, glob), removal)
+            # Nothing that prompts today may slip in with it.
+            runs = all(policy.lookup(a).decision is Decision.ALLOW for a in glob.examples())
+            if runs and self.market.offer(move):
+                self._value_globs([glob], _ROUTINE, policy)
+
+    def _link_shadowed(self, guard: Guard) -> None:
+        """An allow that a new guard leaves nothing of would only mislead."""
+        kind = guard.specs[0].glob.kind
+        entries = (rule for spec in guard.specs for rule in self._rewriter.preview(spec))
+        guarded = union(rule.pattern for rule in entries if rule.kind is kind)
+        for rule in self._written:
+            if rule.kind is kind and rule.globs:
+                is_dead = all(includes_glob(guarded, own, self._workspace) for own in rule.globs)
+                if is_dead and (removal := self.market.offer_removal(rule)):
+                    self.market.link(guard, removal)

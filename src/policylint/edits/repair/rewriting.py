@@ -1,0 +1,108 @@
+"""Writes moves into an agent's files, in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from policylint.agents.base import Agent
+from policylint.edits.repair.moves import Allow, AskByDefault, Drop, Guard, Move, specs_of
+from policylint.model.action import Kind
+from policylint.model.glob import RuleSpec
+from policylint.model.policy import Policy
+from policylint.model.rule import Origin, Role, Rule
+
+if TYPE_CHECKING:
+    from policylint.project import Project
+
+
+class Unwritable(Exception):
+    """The agent's writer cannot make these moves in these files."""
+
+    def __init__(self, moves: Collection[Move]) -> None:
+        self.moves = moves
+
+
+def policies_in_force(project: Project, agent: Agent) -> list[Policy]:
+    """The main policy first, even where the agent has no files."""
+    found = [policy for policy in project.policies_of(agent) if policy.in_force]
+    return found or [agent.unconfigured(project.workspace)]
+
+
+class Rewriter:
+    """Every edit starts afresh from the unedited project."""
+
+    def __init__(self, project: Project, agent: Agent) -> None:
+        self._project = project
+        self._agent = agent
+        sources = (source for policy in project.policies_of(agent) for source in policy.sources)
+        self._blank = project.workspace.with_files({source.path: None for source in sources})
+        self._previews: dict[RuleSpec, Sequence[Rule]] = {}
+
+    def preview(self, spec: RuleSpec) -> Sequence[Rule]:
+        """The entries that this rule becomes; none if the agent cannot say it.
+
+        They may match more than the glob: an agent looks through wrappers, and a writer widens a
+        guard that it cannot spell.
+        """
+        if spec not in self._previews:
+            rewrite = self._agent.writer()(self._blank, (), [spec])
+            loaded = self._agent.load(self._blank.with_edits(rewrite.edits))
+            written = next((p.written for p in loaded if p.written), {})
+            entries = [rule for own in written.values() for rule in own]
+            self._previews[spec] = () if rewrite.unwritten else entries
+        return self._previews[spec]
+
+    def can_write(self, move: Move) -> bool:
+        return all(map(self.preview, specs_of(move)))
+
+    def edited(self, moves: Sequence[Move]) -> Project:
+        project = self._without_drops(moves)
+        if AskByDefault() in moves:
+            project = self._asking_by_default(project)
+        guards = [move for move in moves if isinstance(move, Guard)]
+        allows = [m for m in moves if isinstance(m, Allow) and not isinstance(m.narrows, Drop)]
+        # A writer lets a new guard beat the allows that it finds, so those go in first.
+        return self._rewritten(self._rewritten(project, (), allows), (), guards)
+
+    def _without_drops(self, moves: Sequence[Move]) -> Project:
+        """From the end of each file to its start, so that the places still to come stay put."""
+        heirs: dict[Drop, list[Move]] = {move: [] for move in moves if isinstance(move, Drop)}
+        for move in moves:
+            if isinstance(move, Allow) and isinstance(move.narrows, Drop):
+                heirs[move.narrows].append(move)
+        project = self._project
+        # A writer puts rules in the place of another only if that is the one removal.
+        for added, drops in groupby(sorted(heirs, reverse=True), heirs.__getitem__):
+            project = self._rewritten(project, list(drops), added)
+        return project
+
+    def _asking_by_default(self, project: Project) -> Project:
+        """A new guard overrides the rules that are there, so they are written again after it."""
+        entries = policies_in_force(project, self._agent)[0].tables[Kind.SHELL].rules
+        own = (r for r in entries if r.origin.role is Role.RULE and Drop.of(r.origin))
+        again = [RuleSpec(r.decision, glob) for r in own for glob in r.globs if glob.text != "*"]
+        project = self._rewritten(project, (), [AskByDefault()])
+        rewrite = self._agent.writer()(project.workspace, (), [*dict.fromkeys(reversed(again))])
+        return project.with_edits(rewrite.edits)
+
+    def _rewritten(self, project: Project, drops: Sequence[Drop], added: Sequence[Move]) -> Project:
+        if not drops and not added:
+            return project
+        origins = origins_by_place(project.policies_of(self._agent)) if drops else {}
+        remove = [origins[drop] for drop in drops if drop in origins]
+        specs = [*dict.fromkeys(spec for move in added for spec in specs_of(move))]
+        rewrite = self._agent.writer()(project.workspace, remove, specs)
+        failed: list[Move] = [d for d in drops if origins.get(d) in (None, *rewrite.unremoved)]
+        failed += [move for move in added if set(specs_of(move)) & set(rewrite.unwritten)]
+        if failed:
+            raise Unwritable(failed)
+        return project.with_edits(rewrite.edits)
+
+
+def origins_by_place(policies: Sequence[Policy]) -> dict[Drop, Origin]:
+    """The rules and settings that a repair may remove."""
+    tables = (t for p in policies for t in (*p.tables.values(), *(f.table for f in p.file_tools)))
+    origins = dict.fromkeys(rule.origin for table in tables for rule in table.rules)
+    return {drop: origin for origin in origins if (drop := Drop.of(origin))}

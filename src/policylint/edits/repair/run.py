@@ -1,0 +1,155 @@
+"""`repair`: for each agent, the cheapest edit after which its invariants are proved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from policylint.agents.base import Agent
+from policylint.edits.files import FileChange, changes_between
+from policylint.edits.repair.obstacles import Cause, Obstacle, invalid_file, obstacle_to
+from policylint.edits.repair.rewriting import policies_in_force
+from policylint.edits.repair.rounds import Rounds
+from policylint.edits.repair.steps import Step, steps_of
+from policylint.model.secrets import Secrets
+from policylint.model.source import Json
+from policylint.proofs.changes import Change, replayed
+from policylint.proofs.invariants import Invariant
+from policylint.proofs.language import Mode
+from policylint.proofs.prove import Proofs, prove_invariants
+from policylint.proofs.verdicts import Proof, Verdict
+
+if TYPE_CHECKING:
+    from policylint.project import Project
+
+
+class Result(NamedTuple):
+    """`after` is what `prove` says of the edited files. Unless it is proved, `obstacle` says why."""
+
+    before: Proof
+    after: Proof
+    obstacle: Obstacle | None = None
+
+    def to_json(self) -> Json:
+        obstacle = self.obstacle.to_json() if self.obstacle else None
+        return {**self.after.to_json(), "before": self.before.verdict.value, "obstacle": obstacle}
+
+
+class AgentRepair(NamedTuple):
+    """`project` holds the edit, in memory. `changes` are ordinary actions that it decides anew."""
+
+    agent: Agent
+    project: Project
+    results: tuple[Result, ...]
+    steps: tuple[Step, ...] = ()
+    changes: tuple[Change, ...] = ()
+
+    def to_json(self) -> Json:
+        changes = [
+            {"action": c.action.to_json(), "before": c.before.value, "after": c.after.value}
+            for c in self.changes
+        ]
+        steps = [step.to_json() for step in self.steps]
+        return {"agent": self.agent.name, "steps": steps, "changes": changes}
+
+
+@dataclass(frozen=True)
+class Repair:
+    agents: tuple[AgentRepair, ...]
+    files: tuple[FileChange, ...]
+    secrets: Secrets
+
+    @property
+    def results(self) -> list[Result]:
+        return [result for own in self.agents for result in own.results]
+
+    @property
+    def verdict(self) -> Verdict:
+        """The worst of all, once the files are written."""
+        return Proofs(tuple(result.after for result in self.results)).verdict
+
+    def to_json(self) -> Json:
+        data = {
+            "version": 1,
+            "verdict": self.verdict.value,
+            "results": [result.to_json() for result in self.results],
+            "repairs": [own.to_json() for own in self.agents if own.steps],
+            "files": [{"path": new.path, "text": new.text} for _, new in self.files],
+        }
+        masked: Json = self.secrets.mask_json(data)
+        return masked
+
+
+def repair(
+    project: Project,
+    assertions: Sequence[str] | None = None,
+    on_round: Callable[[int], None] = lambda _: None,
+) -> Repair:
+    """Repair for these invariants, or else those of `policylint.yaml`. Nothing is written."""
+    proofs = project.prove(assertions).results
+    repairs, edited = [], project
+    for agent in project.agents:
+        if before := [proof for proof in proofs if proof.agent == agent.name]:
+            repairs.append(_repaired(edited, agent, before, on_round))
+            edited = repairs[-1].project
+    files = changes_between(project.workspace, edited.workspace)
+    return Repair(tuple(repairs), files, project.secrets)
+
+
+def repair_agent(project: Project, agent: Agent, invariants: Sequence[Invariant]) -> AgentRepair:
+    """For those of the invariants that cover the agent, which need not have any file yet."""
+    return _repaired(project, agent, _proofs(project, agent, invariants), lambda _: None)
+
+
+def _proofs(project: Project, agent: Agent, invariants: Sequence[Invariant]) -> Sequence[Proof]:
+    policies = policies_in_force(project, agent)
+    return prove_invariants(invariants, policies, project.catalog, project.config.trust).results
+
+
+def _repaired(
+    project: Project, agent: Agent, before: Sequence[Proof], on_round: Callable[[int], None]
+) -> AgentRepair:
+    def unedited(obstacle: Obstacle | None) -> AgentRepair:
+        results = (Result(p, p, None if _is_proved(p) else obstacle) for p in before)
+        return AgentRepair(agent, project, tuple(results))
+
+    if all(map(_is_proved, before)):
+        return unedited(None)
+    if obstacle := invalid_file(project.policies_of(agent)):
+        return unedited(obstacle)
+    rounds = Rounds(project, agent, _ranked(before))
+    rounds.run(on_round)
+    after = _proofs(rounds.edited, agent, [proof.invariant for proof in before])
+    results = tuple(
+        Result(old, new, None if _is_proved(new) else obstacle_to(new, rounds))
+        for old, new in zip(before, after, strict=True)
+    )
+    if lost := next((r for r in results if _is_proved(r.before) and r.obstacle), None):
+        message = f"the edit that was found would leave `{lost.before.name}` unproved"
+        return unedited(Obstacle(Cause.CONFLICT, message, span=lost.before.invariant.span))
+    if sum(map(_is_proved, after)) == sum(map(_is_proved, before)):
+        return AgentRepair(agent, project, tuple(r._replace(after=r.before) for r in results))
+    steps = tuple(steps_of(rounds, project.catalog))
+    return AgentRepair(agent, rounds.edited, results, steps, _changes(rounds, agent))
+
+
+def _is_proved(proof: Proof) -> bool:
+    return proof.verdict is Verdict.PROVED
+
+
+def _ranked(proofs: Sequence[Proof]) -> list[list[Invariant]]:
+    """What holds today must go on holding. Next come the promises that `always` makes."""
+    ranks: list[list[Invariant]] = [[], [], []]
+    for proof in proofs:
+        is_promise = proof.invariant.assertion.mode is Mode.ALWAYS
+        ranks[0 if _is_proved(proof) else 1 if is_promise else 2].append(proof.invariant)
+    return ranks
+
+
+def _changes(rounds: Rounds, agent: Agent) -> tuple[Change, ...]:
+    edited = policies_in_force(rounds.edited, agent)
+    cases = sorted(rounds.market.work, key=lambda case: -rounds.market.work[case])
+    cases += [demand.found.case for demand in rounds.market.demands if demand.found.needs_allow]
+    found = (replayed(c.policy(rounds.policies), c.policy(edited), c.action) for c in cases)
+    return tuple({own.action: own for own in found if isinstance(own, Change)}.values())

@@ -1,0 +1,94 @@
+"""The text of `repair`."""
+
+from collections.abc import Iterator, Sequence
+
+from policylint.edits.repair.run import AgentRepair, Repair, Result
+from policylint.edits.repair.steps import Step
+from policylint.model.action import Decision
+from policylint.proofs.verdicts import Verdict
+from policylint.report.excerpt import Mark, excerpt
+from policylint.report.patch import render_patch
+from policylint.report.style import COLOURS, Style, counted
+
+_MOST_LISTED = 12
+_LONGEST = 100
+_NOW = {
+    Decision.ASK: "now prompts",
+    Decision.DENY: "is now denied",
+    Decision.ALLOW: "now runs with no prompt",
+}
+
+
+def render_repair(repair: Repair, style: Style, *, written: bool) -> str:
+    blocks = [render_patch(repair.files, style)]
+    blocks += ["\n".join(_edit(own, style)) for own in repair.agents if own.steps]
+    blocks += ["\n".join(_obstacle(result, style)) for result in repair.results if result.obstacle]
+    return "\n\n".join(filter(None, [*blocks, _summary(repair, style, written)]))
+
+
+def _edit(own: AgentRepair, style: Style) -> Iterator[str]:
+    yield style(own.agent.title, "bold")
+    for step in own.steps:
+        yield from _step(step, style)
+    for decision, now in _NOW.items():
+        if actions := [str(c.action) for c in own.changes if c.after is decision]:
+            yield f"  {style(f'{now}:', COLOURS[decision])} {_listed(actions, style)}"
+    if entries := [step.trust for step in own.steps if step.trust]:
+        help = "these go only for far-fetched uses; list one under `trust` to accept those:"
+        yield f"  {style('help:', 'bold')} {style(help)} {_listed(entries, style)}"
+
+
+def _step(step: Step, style: Style) -> Iterator[str]:
+    added = [rule.text for rule in step.added]
+    if step.removed:
+        head = (
+            f"{style('narrow' if added else 'remove', 'bold')} {_short(step.removed.text, style)}"
+        )
+    else:
+        decision = step.added[0].decision
+        own = [rule.text for rule in step.added if rule.decision is decision]
+        head, added = f"{style(f'{decision:6}', 'bold')} {_listed(own, style)}", added[len(own) :]
+    yield f"  {head}"
+    if added:
+        yield f"         {style('to' if step.removed else 'but for', 'dim')} {_listed(added, style)}"
+    why = f"{step.invariant}: {step.action}" if step.action else "a new guard leaves nothing of it"
+    yield f"         {_short(why, style, 'dim')}"
+
+
+def _short(text: str, style: Style, colour: str | None = None) -> str:
+    text = style.secrets.mask(text)  # before it is cut, which might be inside a secret
+    return style(text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…", colour)
+
+
+def _listed(texts: Sequence[str], style: Style) -> str:
+    shown = [_short(text, style) for text in texts[:_MOST_LISTED]]
+    unshown = len(texts) - len(shown)
+    return " · ".join(shown + [f"{unshown:,} more (--format json lists all)"] * (unshown > 0))
+
+
+def _obstacle(result: Result, style: Style) -> Iterator[str]:
+    obstacle, proof = result.obstacle, result.after
+    assert obstacle
+    yield style(f"not repaired[{proof.agent}]", "red") + style(f": {proof.name}", "bold")
+    notes = [("why", obstacle.message)]
+    notes += [("action", str(obstacle.action))] if obstacle.action else []
+    yield from excerpt([Mark(obstacle.span, "", "red")] if obstacle.span else [], notes, style)
+
+
+def _summary(repair: Repair, style: Style, written: bool) -> str:
+    results = repair.results
+    proved = [result.after for result in results if result.after.verdict is Verdict.PROVED]
+    held = sum(result.before.verdict is Verdict.PROVED for result in results)
+    counts = {
+        "repaired": (len(proved) - held, "green"),
+        "proved already": (held, "green"),
+        "not repaired": (len(results) - len(proved), "red"),
+    }
+    lines = [", ".join(style(f"{n:,} {what}", c) for what, (n, c) in counts.items() if n)]
+    if repair.files:
+        assumed = {own.subject for proof in proved for own in proof.assumptions if own.is_open}
+        if assumed:
+            lines[0] += f"; `policylint prove` lists {counted(len(assumed), 'assumption')}"
+        paths = ", ".join(change.new.path for change in repair.files)
+        lines.append(style(f"Wrote {paths}." if written else "Nothing was written: add --write."))
+    return "\n".join(lines)
