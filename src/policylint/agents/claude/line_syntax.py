@@ -16,7 +16,7 @@ _UNCHECKABLE = {
     Construct.PROCESS_SUBSTITUTION,
 }
 _UNCHECKABLE_NODES = {"case_statement", "for_statement", "c_style_for_statement"}
-_PLAIN = {Construct.PIPELINE, Construct.REDIRECTION, Construct.ASSIGNMENT}
+_PLAIN = {Construct.PIPELINE, Construct.BACKGROUND, Construct.REDIRECTION, Construct.ASSIGNMENT}
 _PLAIN_REDIRECTIONS = (">", ">>", "<", ">&", "<&")
 _MESSAGE = r"""(?s)( -[\w-]+[ =]")\$\(cat <<-?(['"])(\w+)\2\n.*?\n[ \t]*\3\n?[ \t]*\)"""
 _SUBSTITUTED_WORD = r'(?s)\A"(?:\$\S.*|`.*`)"\Z|\A(?:[^"]|"[^"]*")*?(?:\$\((?!\()|`)'
@@ -24,9 +24,8 @@ _SUBSTITUTED_WORD = r'(?s)\A"(?:\$\S.*|`.*`)"\Z|\A(?:[^"]|"[^"]*")*?(?:\$\((?!\(
 
 def is_simple(text: str) -> bool:
     """The engine lets the end of the line close a single quote."""
-    return "$(" not in text and any(
-        SIMPLE_COMMANDS.matches(encode(text + end)) for end in ("", "'")
-    )
+    subject = encode(text)
+    return SIMPLE_COMMANDS.matches(subject + "'" * (subject.count("'") % 2))
 
 
 def parse_line(text: str) -> Line:

@@ -40,7 +40,6 @@ class Precedence:
         self.confinement = confinement
         self.places = places
         self.working = builtins.inside(folder for folder, _ in folders)
-        self._critical = unchecked.critical_removals(places)
 
     def rules(self, entries: Entries) -> Iterator[Rule]:
         for kind in Kind:
@@ -69,7 +68,8 @@ class Precedence:
         for rule in _deciding(written, Decision.ASK):
             yield replace(rule, decision=prompt, pattern=self._asked(rule))
         if kind is Kind.SHELL:
-            yield Rule(kind, self._critical, prompt, unchecked.CRITICAL_REMOVAL)
+            critical = unchecked.critical_removals(self.places)
+            yield Rule(kind, critical, prompt, unchecked.CRITICAL_REMOVAL)
         allows = _deciding(written, Decision.ALLOW)
         rest = self._shell(allows, entries) if kind is Kind.SHELL else self._other(kind, allows)
         if bypass := self.mode.origin_if("bypassPermissions"):

@@ -93,12 +93,15 @@ def editing_entries(origin: Origin) -> Iterator[Rule]:
     for program in ("mkdir", "rm", "rmdir", "cp"):
         yield _entry(origin, before, program, plain)
     yield _entry(origin, EMPTY, "touch", plain)
-    yield _entry(origin, before, "sed", deferred(_sed_in_place, nullable=False))
+    yield _entry(origin, before, "sed", _SED_IN_PLACE)
 
 
 def _sed_in_place() -> Pattern:
     replacing = concat(grammars.sed_replacing("-i", "--in-place"), grammars.each(grammars.OPERAND))
     return without(words(replacing), ELABORATE, words(anywhere("$")))
+
+
+_SED_IN_PLACE = deferred(_sed_in_place, nullable=False)
 
 
 def _entry(origin: Origin, before: Pattern, command: str, arguments: Pattern) -> Rule:

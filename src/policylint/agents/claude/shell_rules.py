@@ -1,6 +1,7 @@
 """`Bash(…)` rules as Patterns."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from policylint.agents.claude import wrappers
@@ -17,6 +18,7 @@ from policylint.model.pattern import (
     Pattern,
     concat,
     literal,
+    none_of,
     one_of,
     optional,
     repeat,
@@ -66,9 +68,11 @@ class ShellSpecifier(NamedTuple):
 
     def body(self, gap: Pattern | None, later_gap: Pattern | None) -> Pattern:
         """With `gap` for each space before the first wildcard, and `later_gap` for the others."""
-        parts: list[Pattern] = []
-        for number, piece in enumerate(self.pieces):
-            parts += [ANYTHING, _spaced(piece, later_gap)] if number else [_spaced(piece, gap)]
+        parts = [_spaced(self.pieces[0], gap)]
+        for earlier, piece in pairwise(self.pieces):
+            # A run of blanks counts as one, so it cannot be the gap on both sides of a wildcard.
+            is_a_word = gap is not None and earlier[-1:] in ("", " ") and piece.startswith(" ")
+            parts += [none_of(" \t") if is_a_word else EMPTY, ANYTHING, _spaced(piece, later_gap)]
         more = optional(gap or " ", ANYTHING) if self.open_ended else EMPTY
         return concat(*parts, more)
 

@@ -1,7 +1,7 @@
 """The simple commands that Claude Code prompts for although an allow matches them."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from policylint.agents.claude.wrappers import FOLDER, NAME_CHAR, before_inspected
 from policylint.model import charset
@@ -177,6 +177,7 @@ def copies_with_options() -> list[Pattern]:
     return [words(concat(before_inspected(), name, _with_option("-"))) for name in ("cp", "mv")]
 
 
+@lru_cache(maxsize=16)
 def critical_removals(places: Places) -> Pattern:
     """The usual spellings. Others are found among the operands."""
 

@@ -50,7 +50,7 @@ _RUNNERS = {
 NAME_CHAR = chars(charset.LETTERS | charset.DIGITS | charset.of("_"))
 NUMBER = repeat(chars(charset.DIGITS), 1)
 DURATION = concat(NUMBER, optional(".", NUMBER), optional(one_of("smhd")))
-FOLDER = optional(repeat(WORD_CHAR), "/")
+FOLDER = optional(repeat(none_of(" =/")), "/", optional(repeat(WORD_CHAR), "/"))
 BLANKS = repeat(one_of(" \t"), 1)
 
 _NAME = concat(chars(charset.LETTERS | charset.of("_")), repeat(NAME_CHAR))
@@ -97,7 +97,7 @@ def before_allowed(*, xargs: bool = False) -> Pattern:
     variable = concat(either(harmless, locale), BLANKS)
     wrappers = repeat(concat(harmless_wrapper(), " "))
     runner = optional("xargs ") if xargs else EMPTY
-    return concat(optional("! "), spelt(repeat(variable)), words(concat(wrappers, runner)))
+    return concat(spelt(repeat(variable)), words(concat(wrappers, runner)))
 
 
 @cache
@@ -107,11 +107,11 @@ def before_guarded() -> Pattern:
     ended = concat(either("time", "time -p", "nice", "nohup"), optional(" --"))
     timeout = concat("timeout -- ", DURATION)
     program = concat(FOLDER, either(harmless_wrapper(), ended, timeout, *runners))
-    return repeat(concat(either("!", ASSIGNMENT, program), " "))
+    return repeat(concat(either(ASSIGNMENT, program), " "))
 
 
 @cache
 def before_inspected() -> Pattern:
     """What may come before a program whose arguments are inspected, for use in `words`."""
     env = _runner("env", *_RUNNERS["env"])
-    return repeat(concat(either("!", ASSIGNMENT, harmless_wrapper(), env), " "))
+    return repeat(concat(either(ASSIGNMENT, harmless_wrapper(), env), " "))
