@@ -42,7 +42,7 @@ class Section(NamedTuple):
 
 
 class Digest(NamedTuple):
-    """`kinds` describes each kind of item. `folder` leads from the working folder to the project."""
+    """`kinds` describes each kind of item. `folder` is the project, from the working folder."""
 
     command: str
     summary: str
