@@ -52,7 +52,7 @@ def ask_engine(agent: str, cases: list[tuple[dict[str, str], Action]]) -> list[d
     if "POLICYLINT_ENGINES" not in os.environ:
         sys.exit("set POLICYLINT_ENGINES to the folder that holds the engines' node_modules")
     lines = (json.dumps({"agent": agent, "files": f, "action": a.to_json()}) for f, a in cases)
-    oracle = [sys.executable, SHARED / "oracles" / f"{agent}.py"]
+    oracle = [sys.executable, SHARED / "oracles" / f"{agent}.py", *["--why"] * (agent == "claude")]
     with tempfile.TemporaryFile("w+") as cases_file:  # one oracle cannot read from a pipe
         cases_file.write("\n".join(lines))
         cases_file.seek(0)

@@ -32,6 +32,8 @@ RESPELLINGS = """{} --help; {} extra; timeout 30 {}; CI=1 {}; FOO=1 {}; env {}; 
     {} | head -n 3; {} && git status; cd src && {}; {} || true; {} 2>&1; {} > out.txt
     {} > /dev/null; ({}); echo $({}); /usr/bin/{}; {} $HOME; {} 'two words'; {} *.md; {} ../other
     {} &; xargs {}; {} | sh; {} -- .env"""
+# The oracle lacks what the policy asks for: a model that judges, a sandbox, a built-in MCP server.
+ABSENT = ("Auto mode is unavailable", "Sandbox disabled", "available: mcp__claude-in-chrome")
 KINDS = {"codex": {Kind.SHELL}}  # its oracle decides nothing else
 
 
@@ -91,7 +93,7 @@ def main() -> int:
     answers = ask_engine(agent, [(sample.files, action) for sample, action, _, _ in cases])
     compared, agreed, unanswered = Counter(), Counter(), 0
     for (sample, action, source, ours), answer in zip(cases, answers, strict=True):
-        if answer["decision"] == "error":
+        if answer["decision"] == "error" or any(text in answer.get("why", "") for text in ABSENT):
             unanswered += 1
             continue
         compared[source] += 1
@@ -104,7 +106,7 @@ def main() -> int:
     share = agreed.total() / compared.total()
     engine = f"{agent} {answers[0].get('version')}"
     print(f"{engine}: {agreed.total()} of {compared.total()} agree ({share:.2%})")
-    print(f"{unanswered} more were refused as malformed before the engine decided")
+    print(f"{unanswered} more got no decision: malformed input, or a part that the oracle lacks")
     return int(share < 0.99)
 
 

@@ -13,15 +13,15 @@ _NOWHERE = Places("/nonexistent/project", "/nonexistent")
 
 def workspace_of(files):
     """`files` maps a path to its text, its bytes, or a value to write as JSON."""
-    contents = {path: _content(value) for path, value in files.items()}
+    contents = {path: content_of(value, HOME) for path, value in files.items()}
     return Workspace(PLACES, _NOWHERE, user_layers=True).with_files(contents)
 
 
-def _content(value):
+def content_of(value, home):
     if isinstance(value, bytes):
         return value
     text = value if isinstance(value, str) else json.dumps(value, indent=2) + "\n"
-    return text.replace("{HOME}", HOME)
+    return text.replace("{HOME}", home)
 
 
 def policy_of(agent, files):

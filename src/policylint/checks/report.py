@@ -36,8 +36,8 @@ class CheckReport:
     def keeping(self, wanted: Callable[[Finding], bool]) -> CheckReport:
         return replace(self, findings=tuple(filter(wanted, self.findings)))
 
-    def at_least(self, severity: Severity) -> CheckReport:
-        return self.keeping(lambda finding: finding.severity.rank <= severity.rank)
+    def at_least(self, severity: Severity | str) -> CheckReport:
+        return self.keeping(lambda finding: finding.severity.rank <= Severity(severity).rank)
 
     def to_json(self) -> Json:
         data = {

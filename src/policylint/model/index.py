@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 
 from policylint.model.pattern import Concat, Intersection, Literal, Pattern, Union, View
 
@@ -47,6 +48,11 @@ def _grams(text: str) -> set[str]:
     return {text[start : start + _GRAM] for start in range(len(text) - _GRAM + 1)}
 
 
+@lru_cache(maxsize=4096)
+def _grams_of(needles: frozenset[str]) -> frozenset[str]:
+    return frozenset().union(*map(_grams, needles))
+
+
 class PatternIndex:
     """Files each Pattern under the rarest piece of text that all its members contain.
 
@@ -55,22 +61,21 @@ class PatternIndex:
 
     def __init__(self, patterns: Sequence[Pattern]) -> None:
         self._needles = [_needles(pattern) for pattern in patterns]
-        grams = [set().union(*map(_grams, needles)) for needles in self._needles]
-        counts = Counter(gram for own in grams for gram in own)
+        grams = [_grams_of(needles) for needles in self._needles]
+        counts = Counter(chain.from_iterable(grams))
         self._filed: dict[str, list[int]] = {}
-        self._unfiled: list[int] = []
+        self._short: dict[str, list[int]] = {}  # under a needle that is shorter than a gram
         for position, own in enumerate(grams):
             if own:
                 self._filed.setdefault(min(own, key=counts.__getitem__), []).append(position)
             else:
-                self._unfiled.append(position)
+                needle = max(self._needles[position], key=len, default="")
+                self._short.setdefault(needle, []).append(position)
 
     def candidates(self, subject: str) -> list[int]:
         """In order, the positions of at least every Pattern that matches."""
         skeleton = _skeleton(subject)
-        found = [p for gram in _grams(skeleton) for p in self._filed.get(gram, ())]
-        return sorted(
-            position
-            for position in found + self._unfiled
-            if all(needle in skeleton for needle in self._needles[position])
-        )
+        groups = [self._filed[gram] for gram in self._filed.keys() & _grams(skeleton)]
+        groups += [group for needle, group in self._short.items() if needle in skeleton]
+        holds = skeleton.__contains__
+        return sorted(p for group in groups for p in group if all(map(holds, self._needles[p])))

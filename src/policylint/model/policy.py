@@ -59,7 +59,7 @@ class Dialect(Protocol):
 
         For a subject in `SUBJECTS`, the result must be that of `policy.lookup`, or the solver's
         proofs would be false. Only a command in `reads_checked` or `writes_checked` may come out
-        stricter.
+        stricter, and one that an opaque entry may match may be settled here.
         """
 
     def spell(self, spec: RuleSpec) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -12,6 +12,8 @@ from policylint.model.glob import Glob
 from policylint.model.index import PatternIndex
 from policylint.model.pattern import Pattern
 from policylint.model.source import Span
+
+_MOST_REMEMBERED = 4096
 
 
 class Scope(StrEnum):
@@ -88,14 +90,19 @@ class Table:
     def __init__(self, rules: Iterable[Rule]) -> None:
         self.rules = tuple(rules)
         self.position = {rule: number for number, rule in enumerate(self.rules)}
+        self._nearby: dict[str, Sequence[Rule]] = {}
 
     @cached_property
     def _index(self) -> PatternIndex:
         return PatternIndex([rule.upper for rule in self.rules])
 
-    def nearby(self, subject: str) -> list[Rule]:
+    def nearby(self, subject: str) -> Sequence[Rule]:
         """In order, a few entries that include all those that may match."""
-        return [self.rules[position] for position in self._index.candidates(subject)]
+        if subject not in self._nearby:
+            if len(self._nearby) >= _MOST_REMEMBERED:
+                self._nearby.clear()
+            self._nearby[subject] = [self.rules[p] for p in self._index.candidates(subject)]
+        return self._nearby[subject]
 
     def matching(self, subject: str) -> Iterator[Rule]:
         return (rule for rule in self.nearby(subject) if rule.pattern.matches(subject))

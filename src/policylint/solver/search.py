@@ -14,7 +14,8 @@ from policylint.solver.wording import reworded
 # Given a subject, a Pattern that holds it and of which no member qualifies; or None.
 Blocker = Callable[[str], Pattern | None]
 
-WALK_STATES = 60_000  # per search, before z3 takes over
+WALK_STATES = 100_000  # per search, before z3 takes over
+_STATES_FOR_WISHES = 2_000
 _MOST_ROUNDS = 400
 _MOST_Z3_ROUNDS = 25
 _MOST_REJECTED = 12
@@ -57,8 +58,8 @@ class _Search:
         self._blocker = blocker
         self._accept = accept
         self._outside: list[Pattern] = []
-        self._states_left = WALK_STATES
-        self._z3_rounds = 0
+        self._most_states = self._states_left = WALK_STATES
+        self._z3_rounds_left = _MOST_Z3_ROUNDS
         self._rejected = 0
 
     def run(
@@ -76,6 +77,9 @@ class _Search:
         answer = self._refine(inside)
         if not isinstance(answer, Found):
             return answer
+        # A nicer witness is worth a short walk only.
+        self._most_states = self._states_left = _STATES_FOR_WISHES
+        self._z3_rounds_left = 0
         for wish in prefer:
             better = answer if wish.matches(answer.subject) else self._refine((*inside, wish))
             if isinstance(better, Found):
@@ -123,13 +127,14 @@ class _Search:
 
     def _member(self, query: Query) -> Answer:
         if self._states_left > 0:
-            answer, visited = walk(query, self._states_left)
+            # The same bound each time, so that the walk's memory of earlier answers serves.
+            answer, visited = walk(query, self._most_states)
             self._states_left -= visited
             if not isinstance(answer, Undecided):
                 return answer
-        self._z3_rounds += 1
-        if self._z3_rounds > _MOST_Z3_ROUNDS:
+        if not self._z3_rounds_left:
             return Undecided("z3 reached its resource limit")
+        self._z3_rounds_left -= 1
         from policylint.solver.smt import ask_z3
 
         return ask_z3(query)

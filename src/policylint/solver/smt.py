@@ -10,17 +10,22 @@ from policylint.solver.cancellation import checkpoint
 from policylint.solver.smtlib import VARIABLE, Unencodable, smtlib
 
 # A count of z3's own steps, not seconds, so that every machine gives the same answer.
-RESOURCE_LIMIT = 2_000_000
+RESOURCE_LIMIT = 150_000
+# The count leaves out much of z3's work on a large regex, where it would not bound the time.
+_LONGEST_QUERY = 40_000
 
 
 def ask_z3(query: Query, resource_limit: int = RESOURCE_LIMIT) -> Answer:
+    try:
+        text = smtlib(query)
+    except Unencodable as error:
+        return Undecided(str(error))
+    if len(text) > _LONGEST_QUERY:
+        return Undecided("the question is too large for the solver's limits")
     context = z3.Context()  # a fresh one, so that earlier queries cannot sway the count
     solver = z3.SimpleSolver(ctx=context)
     solver.set(rlimit=resource_limit, ctrl_c=False)
-    try:
-        solver.from_string(smtlib(query))
-    except Unencodable as error:
-        return Undecided(str(error))
+    solver.from_string(text)
     result = _check_interruptibly(solver)
     if result == z3.unsat:
         return Absent((query,))

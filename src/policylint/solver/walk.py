@@ -35,6 +35,7 @@ _FEW_CHARACTERS = 4
 _Patterns = tuple[Pattern, ...]
 
 
+@lru_cache(maxsize=8192)  # after an edit, nearly every query is one that was asked before
 def walk(query: Query, most_states: int) -> tuple[Answer, int]:
     """The answer, with a short and plain member if there is one, and the states it visited."""
     answer, visited = _Walk(query, split=False).run(min(most_states, _STATES_BEFORE_SPLITTING))

@@ -1,0 +1,30 @@
+- id: policylint
+  name: policylint
+  description: Finds mistakes in the permission policies of AI coding agents.
+  entry: policylint check --allow-empty
+  language: python
+  require_serial: true
+  files: &policies |
+    (?x)(^|/)(
+      policylint\.yaml
+      | \.claude/(settings(\.local)?\.json | skills/[^/]+/SKILL\.md | commands/.+\.md)
+      | \.claudeignore
+      | \.codex/(config|requirements)\.toml
+      | \.codex/([^/]+ | policy/[^/]+ | rules/.+)\.rules
+      | \.codex/(rules|policy)/[^/]+\.codexpolicy
+      | \.codex/rules/[^/]+\.(rule|star|starlark|bzl)
+      | \.gemini/(settings\.json | (policies/([^/]+/)?)?[^/]+\.toml)
+      | \.geminiignore
+      | (\.opencode/)?opencode\.jsonc?
+      | \.opencode(\.json | /(config|settings)\.json | /(agents?/.+ | modes?/[^/]+)\.md)
+      | \.vscode/settings\.json
+      | [^/]+\.code-workspace
+      | \.cursor/(cli|permissions|cli-config)\.json
+    )$
+- id: policylint-prove
+  name: policylint prove
+  description: Proves the invariants in policylint.yaml.
+  entry: policylint prove
+  language: python
+  pass_filenames: false
+  files: *policies

@@ -1,0 +1,65 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from jsonschema import validate
+
+from tests.support.projects import claude
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "webshop" / ".claude" / "settings.json"
+SARIF_SCHEMA = os.environ.get("POLICYLINT_SARIF_SCHEMA")
+COMMANDS = {
+    "check": ["check"],
+    "prove": [
+        "prove",
+        "--assert",
+        "never effect git-force-push",
+        "--assert",
+        'block shell "docker *"',
+    ],
+    "diff": ["diff", "--old", "../old", "--new", "."],
+}
+
+
+@pytest.fixture
+def webshop(policylint):
+    old = {"permissions": {"allow": ["Bash(tar *)", "Bash(go vet *)"], "deny": ["Bash(docker *)"]}}
+    return policylint.write(
+        {".claude/settings.json": EXAMPLE.read_text(), "~/old/.claude/settings.json": old}
+    )
+
+
+@pytest.mark.parametrize("format", ["github", "markdown"])
+@pytest.mark.parametrize("command", COMMANDS)
+def test_output(webshop, snapshot, command, format):
+    assert webshop(*COMMANDS[command], "--format", format).out == snapshot
+
+
+@pytest.mark.skipif(not SARIF_SCHEMA, reason="POLICYLINT_SARIF_SCHEMA names no schema file")
+@pytest.mark.parametrize("command", COMMANDS)
+def test_sarif_follows_the_official_schema(webshop, command):
+    log = webshop(*COMMANDS[command], "--format", "sarif").json
+    validate(log, json.loads(Path(SARIF_SCHEMA).read_text("utf-8-sig")))
+    [run] = log["runs"]
+    assert run["results"]
+    assert all(result["locations"] for result in run["results"])
+    assert {r["ruleId"] for r in run["results"]} <= {
+        r["id"] for r in run["tool"]["driver"]["rules"]
+    }
+
+
+def test_paths_start_from_the_working_folder(policylint):
+    policylint.write({"my app,1/.claude/settings.json": {"permissions": {"deny": ["bash(x)"]}}})
+    annotation = policylint("check", "my app,1", "--format", "github").out
+    assert annotation.startswith("::error file=my app%2C1/.claude/settings.json,line=4,")
+    [result] = policylint("check", "my app,1", "--format", "sarif").json["runs"][0]["results"]
+    place = result["locations"][0]["physicalLocation"]
+    assert place["artifactLocation"]["uri"] == "my%20app%2C1/.claude/settings.json"
+
+
+def test_markdown_fits_a_comment(policylint):
+    policylint.write(claude(deny=[f"bash(tool{n} {'x' * 300})" for n in range(300)]))
+    comment = policylint("check", "--format", "markdown").out
+    assert 30_000 < len(comment) < 65_536
+    assert "more items" in comment
