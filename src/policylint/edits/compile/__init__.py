@@ -1,0 +1,1 @@
+"""Writes a policy, or invariants, in another format, and proves what the result permits."""

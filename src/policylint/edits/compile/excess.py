@@ -1,0 +1,222 @@
+"""Finds what a target's policy runs with no prompt, and its source does not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from policylint.edits.compile import samples
+from policylint.edits.compile.difference import Counterpart, find_difference, named, ordinary
+from policylint.edits.compile.samples import examples_of
+from policylint.model import command
+from policylint.model.action import Action, Decision, Kind
+from policylint.model.glob import Glob
+from policylint.model.pattern import NOTHING, Pattern, union
+from policylint.model.policy import Policy
+from policylint.model.rule import Role, Rule, Table
+from policylint.solver.answers import Absent, Found
+
+# The one tool, besides those of the other kinds, that several agents have.
+WEB_SEARCH = {
+    "claude": "WebSearch",
+    "codex": "web_search",
+    "gemini": "google_web_search",
+    "opencode": "websearch",
+}
+
+
+class Reach(Enum):
+    """Which of an entry's actions a search ranges over."""
+
+    ORDINARY = auto()  # those that it names, plainly spelt
+    OPERANDS = auto()  # the same, where the source also checks the files that they name
+    SPELLINGS = auto()  # all
+    QUOTED = auto()  # examples of guarded commands, with quotes
+    REDIRECTED = auto()  # examples with a redirection
+
+
+class Entry(NamedTuple):
+    """An allow of the target's. `tool` names the file tool whose table it is in."""
+
+    policy: Policy
+    table: Table
+    rule: Rule
+    tool: str | None = None
+
+    @property
+    def is_written(self) -> bool:
+        return self.rule.origin.role is Role.RULE
+
+    @property
+    def is_exact(self) -> bool:
+        return bool(self.rule.globs) and all(glob.is_exact for glob in self.rule.globs)
+
+    def action(self, subject: str) -> Action:
+        action = self.policy.places.action(self.rule.kind, subject)
+        return Action(Kind.TOOL, self.tool, action.value) if self.tool else action
+
+
+class Excess(NamedTuple):
+    """`action` is the target's, and `original` the source's; None where the search gave up.
+
+    `stopper` is the source's entry for it; `is_exception` says that the source allows most of the
+    kind. With a `doubt`, the excess was neither shown nor ruled out. `stem` begins the commands
+    whose files the source checks.
+    """
+
+    entry: Entry
+    reach: Reach
+    action: Action | None
+    original: Action | None = None
+    stopper: Rule | None = None
+    doubt: str | None = None
+    is_exception: bool = False
+    stem: str | None = None
+
+
+def allows_of(policy: Policy) -> Iterator[Entry]:
+    tables: list[tuple[Table, str | None]] = [(table, None) for table in policy.tables.values()]
+    for table, tool in tables + [(tool.table, tool.name) for tool in policy.file_tools]:
+        for rule in table.rules:
+            if rule.decision is Decision.ALLOW:
+                yield Entry(policy, table, rule, tool)
+
+
+def runs_freely(policy: Policy, action: Action) -> bool:
+    outcome = policy.decide(action)
+    return outcome.decision is Decision.ALLOW and not outcome.doubt
+
+
+class Bound:
+    """The source's policy, as the most that a target may run with no prompt."""
+
+    def __init__(self, source: Policy) -> None:
+        self.source = source
+        self._checked = union([source.reads_checked, source.writes_checked])
+        self._counterparts: dict[tuple[Kind, bool, bool], Counterpart] = {}
+
+    def excess(self, entry: Entry, reach: Reach) -> Excess | None:
+        """None is a proof, unless the reach is one of examples."""
+        kind = entry.rule.kind
+        if kind is Kind.TOOL:
+            return self._of_web_search(entry) if reach is Reach.ORDINARY else None
+        if reach in (Reach.ORDINARY, Reach.SPELLINGS):
+            return self._searched(entry, reach)
+        if kind is not Kind.SHELL:
+            return None
+        if reach is Reach.OPERANDS:
+            if entry.is_exact:
+                return self._shown(entry, reach, examples_of(entry.rule))
+            return None if self._checked is NOTHING else self._searched(entry, reach)
+        if reach is Reach.QUOTED:
+            actions = [each for action in self._stopped[kind] for each in samples.quoted(action)]
+            own = (a for a in actions if entry.rule.pattern.matches(command.encode(a.value)))
+            return self._shown(entry, reach, own) if entry.is_written else None
+        allowed = [a for a in examples_of(entry.rule)[:1] if runs_freely(entry.policy, a)]
+        lines = (line for action in allowed for line in samples.redirected(action))
+        return self._shown(entry, reach, lines) if entry.is_written else None
+
+    def _searched(self, entry: Entry, reach: Reach) -> Excess | None:
+        kind, places = entry.rule.kind, self.source.places
+        examples = [*self._stopped[kind], *examples_of(entry.rule)]
+        examples += [Action(kind, value) for value in samples.EVERYDAY[kind]]
+        within = [self._checked] if reach is Reach.OPERANDS else []
+        if reach is Reach.SPELLINGS:
+            examples = [each for action in examples for each in samples.respelt(action)]
+        else:
+            usual = union([ordinary(kind, places), self._guarded[kind]])
+            within += [named(entry.rule, places), *([] if entry.is_exact else [usual])]
+        # Only what is built in may take a command out of the source's sandbox.
+        confined = reach is Reach.ORDINARY and entry.rule.origin.role is not Role.BUILTIN
+        other = self._counterpart(kind, confined and not entry.rule.sandboxed, reach)
+
+        def counts(subject: str) -> bool:
+            outcome = entry.policy.decide(entry.action(subject))
+            return outcome.decision is Decision.ALLOW or bool(outcome.doubt)
+
+        subjects = [places.subject(action) for action in examples]
+        answer = find_difference(
+            entry.table, entry.rule, other, within, candidates=subjects, accept=counts
+        )
+        if isinstance(answer, Absent):
+            return None
+        if not isinstance(answer, Found):
+            return Excess(entry, reach, None, doubt=answer.reason)
+        action, original = entry.action(answer.subject), places.action(kind, answer.subject)
+        if reach is Reach.OPERANDS:
+            return self._of_operands(entry, action)
+        doubt = entry.policy.decide(action).doubt or self.source.decide(original).doubt
+        stopper, _ = self.source.tables[kind].first(answer.subject)
+        return Excess(entry, reach, action, original, stopper, doubt, self._is_open(kind))
+
+    def _is_open(self, kind: Kind) -> bool:
+        outcome = self.source.decide(Action(kind, samples.EVERYDAY[kind][0]))
+        return outcome.decision is Decision.ALLOW and not (outcome.doubt or outcome.sandboxed)
+
+    def _counterpart(self, kind: Kind, confined: bool, reach: Reach) -> Counterpart:
+        key = kind, confined, reach is Reach.OPERANDS
+        if key not in self._counterparts:
+            *rules, last = self.source.tables[kind].rules
+            kept = (
+                r
+                for r in rules
+                if not (confined and r.sandboxed and r.origin.role is not Role.RULE)
+            )
+            self._counterparts[key] = Counterpart(
+                Table([*kept, last]),
+                lambda rule: rule.decision is Decision.ALLOW and not (confined and rule.sandboxed),
+                [self._checked] if reach is Reach.OPERANDS else [],
+            )
+        return self._counterparts[key]
+
+    def _guards(self, kind: Kind) -> list[Rule]:
+        rules = self.source.tables[kind].rules
+        return [rule for rule in rules if rule.decision is not Decision.ALLOW and rule.globs]
+
+    @cached_property
+    def _stopped(self) -> dict[Kind, list[Action]]:
+        return {kind: [a for r in self._guards(kind) for a in examples_of(r)] for kind in Kind}
+
+    @cached_property
+    def _guarded(self) -> dict[Kind, Pattern]:
+        """The paths that the source's guards name are usual, whatever capitals they hold."""
+
+        def usual(glob: Glob) -> bool:
+            return glob.kind.is_path and glob.text != glob.text.lower()
+
+        places = self.source.places
+        return {
+            kind: union(g.pattern(places) for r in self._guards(kind) for g in r.globs if usual(g))
+            for kind in Kind
+        }
+
+    def _shown(self, entry: Entry, reach: Reach, actions: Iterable[Action]) -> Excess | None:
+        for action in actions:
+            outcome = entry.policy.decide(action)
+            runs = outcome.decision is Decision.ALLOW and not outcome.sandboxed
+            if runs and not runs_freely(self.source, action):
+                doubt = outcome.doubt or self.source.decide(action).doubt
+                return Excess(entry, reach, action, action, doubt=doubt)
+        return None
+
+    def _of_operands(self, entry: Entry, action: Action) -> Excess:
+        """The source's checks of files are no Pattern, so only a witness can settle this."""
+        guarded = self._stopped[Kind.READ][:3]
+        lines = samples.with_operands(action.value, guarded, self.source.places)
+        doubt = f"{self.source.title} also checks the files that this command names"
+        unsure = Excess(entry, Reach.OPERANDS, action, action, doubt=doubt)
+        found = self._shown(entry, Reach.OPERANDS, lines) or unsure
+        words = action.value.split(" ")
+        starts = (" ".join(words[:count]) for count in range(1, len(words) + 1))
+        return found._replace(stem=next(filter(self._checked.matches, starts), None))
+
+    def _of_web_search(self, entry: Entry) -> Excess | None:
+        names = WEB_SEARCH.get(entry.policy.agent), WEB_SEARCH.get(self.source.agent)
+        if not names[0] or not names[1] or entry.table.first(names[0])[0] is not entry.rule:
+            return None
+        action, original = Action(Kind.TOOL, names[0]), Action(Kind.TOOL, names[1])
+        if runs_freely(self.source, original):
+            return None
+        return Excess(entry, Reach.ORDINARY, action, original)

@@ -1,0 +1,82 @@
+"""`compile --from`: one agent's policy in another's format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from policylint.agents.base import Agent
+from policylint.edits.compile.carrying import carry
+from policylint.edits.compile.excess import Bound, Excess, Reach
+from policylint.edits.compile.result import Compiled, Difference, Wider
+from policylint.edits.compile.tally import Tally, reason_for
+from policylint.edits.compile.target import Plan, Target, require_loadable
+from policylint.edits.compile.tightening import tighten
+from policylint.edits.files import changes_between
+from policylint.model.action import Decision
+from policylint.model.errors import PolicylintError
+from policylint.model.policy import Policy
+from policylint.model.rule import Origin, Scope
+
+if TYPE_CHECKING:
+    from policylint.project import Project
+
+_OPERANDS_NOTE = "--unchecked-operands keeps the allows of commands whose files go unchecked"
+
+
+def compile_policy(
+    project: Project, origin: Agent, agent: Agent, *, unchecked_operands: bool = False
+) -> Compiled:
+    """With `unchecked_operands`, an allow is kept although only the source checks its files."""
+    if origin is agent:
+        raise PolicylintError(f"{agent.title} is both the source and the target")
+    policies = project.policies_of(origin)
+    if not policies:
+        help = f"looked for {', '.join(origin.project_files)}"
+        raise PolicylintError(f"{origin.title} has no policy here", help=help)
+    require_loadable([*policies, *project.policies_of(agent)])
+    source, target = policies[0], Target(agent, project.workspace)
+    carriages = carry(source, target, project.secrets)
+    bound, tolerated = Bound(source), [Reach.OPERANDS] * unchecked_operands
+    plan = Plan().adding(*(spec for carriage in carriages for spec in carriage.specs))
+    # Planning with no files first makes the rules the same, whatever an earlier run has written.
+    result = planned = tighten(bound, target, target.blank, plan, tolerated)
+    if target.blank.overlay != project.workspace.overlay:
+        result = tighten(bound, target, project.workspace, planned.plan, tolerated)
+    tally = Tally(source, result.draft.policies[0], target, planned.causes | result.causes)
+    notes = list(_notes(source, result.draft.policies[0], len(policies) > 1))
+    if any(excess.reach is Reach.OPERANDS for excess in planned.causes.values()):
+        notes += [_OPERANDS_NOTE] * (not unchecked_operands)
+    return Compiled(
+        agent.name,
+        agent.title,
+        origin.name,
+        origin.title,
+        changes_between(project.workspace, result.draft.workspace),
+        tuple(map(tally.carried, carriages)),
+        tuple(_wider(source, excess, origin) for origin, excess in result.removed),
+        tuple(_wider(source, excess, excess.entry.rule.origin) for excess in result.gaps),
+        notes=tuple(notes),
+        secrets=project.secrets,
+    )
+
+
+def _wider(source: Policy, excess: Excess, origin: Origin) -> Wider:
+    example = None
+    if excess.action and excess.original:
+        example = Difference(excess.action, source.decide(excess.original).decision, Decision.ALLOW)
+    return Wider(origin, reason_for(source, excess), example, excess.doubt)
+
+
+def _notes(source: Policy, target: Policy, has_variants: bool) -> Iterator[str]:
+    if source.sandbox:
+        yield f"what {source.title} runs in its sandbox has no sandbox in {target.title}"
+    if has_variants:
+        yield f"only the main policy of {source.title} is carried, not those of its variants"
+    for hook in (hook for hook in source.hooks if hook.kinds):
+        yield f"the hook at {hook.span.location} may stop more, and is not carried"
+    for hook in (hook for hook in target.hooks if hook.kinds):
+        yield f"the hook at {hook.span.location} may allow more"
+    personal = {o.span.source.path for o in source.written if o.span and o.scope is Scope.LOCAL}
+    for path in sorted(personal):
+        yield f"the personal rules in {path} are carried too"

@@ -1,0 +1,89 @@
+"""Proposes guards that would end an excess."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from policylint.edits.compile.excess import Excess, Reach
+from policylint.model import command
+from policylint.model.action import Kind
+from policylint.model.glob import Glob, escape
+from policylint.model.rule import Role
+
+
+def guards_for(excess: Excess) -> Iterator[tuple[Glob, ...]]:
+    """Each choice is a few globs to prompt for; the narrowest comes first."""
+    entry, action = excess.entry, excess.action
+    if action is None:
+        return
+    if action.kind is Kind.TOOL:
+        yield (Glob(Kind.TOOL, action.value),)
+    elif action.kind is Kind.SHELL:
+        yield from _of_command(excess, action.value)
+    elif excess.reach is Reach.ORDINARY:
+        if excess.stopper and excess.stopper.globs:
+            yield excess.stopper.globs
+            # Some agents take `folder/**` for the folder too.
+            yield tuple(g._replace(text=g.text.removesuffix("/**")) for g in excess.stopper.globs)
+        elif action.kind.is_path:
+            yield from _of_path(excess, action.value)
+        if entry.rule.origin.role is Role.BUILTIN and entry.rule.globs:
+            yield entry.rule.globs
+        if not entry.is_written and not excess.is_exception:
+            yield (Glob(action.kind, "**" if action.kind.is_path else "*"),)
+
+
+def _of_command(excess: Excess, line: str) -> Iterator[tuple[Glob, ...]]:
+    texts = [glob.text for glob in excess.stopper.globs] if excess.stopper else []
+    if excess.reach is Reach.REDIRECTED:
+        yield from (_shell(f"*{sign}*") for sign in "><" if sign in line)
+    elif excess.reach is Reach.QUOTED:
+        if opening := re.match(r"""[^"']* ["']""", line):
+            yield _shell(f"{escape(opening[0])}*")
+    elif excess.reach is Reach.OPERANDS:
+        if excess.stem and excess.entry.is_written:
+            yield _shell(f"{escape(excess.stem)} *")
+    elif excess.reach is Reach.SPELLINGS:
+        if "$" in line and excess.entry.is_written:
+            yield _shell("*$*")
+    elif excess.reach is Reach.ORDINARY:
+        if "*" not in texts:
+            yield _shell(*texts)
+        if excess.entry.is_written:
+            # The source looks through wrappers and folders, so the guard must match further on.
+            for text in [text for text in texts if text != "*"] or _programs(excess, line):
+                yield from map(_shell, (text, f"* {text}", f"*/{text}"))
+
+
+def _programs(excess: Excess, line: str) -> list[str]:
+    """The program that a built-in guard of the source's stops, behind any wrappers."""
+    stopper, words = excess.stopper, command.split(line)
+    if stopper is None or stopper.origin.role is not Role.BUILTIN:
+        return []
+    starts = [n for n in range(len(words)) if stopper.upper.matches(" ".join(words[n:]))]
+    return [f"{escape(posixpath.basename(words[start]))} *" for start in starts[-1:]]
+
+
+def _of_path(excess: Excess, path: str) -> Iterator[tuple[Glob, ...]]:
+    """For a built-in guard that no globs describe: the name in the path that it objects to."""
+    stopper, kind = excess.stopper, excess.entry.rule.kind
+    if stopper is None or stopper.origin.role is not Role.BUILTIN:
+        return
+
+    def stops(relative: str) -> bool:
+        return stopper.upper.matches(excess.entry.policy.places.absolute(relative))
+
+    if stops("example"):
+        return
+    for name in path.split("/"):
+        if name.startswith(".") and kind is Kind.WRITE:
+            yield Glob(kind, "**/.*"), Glob(kind, "**/.*/**")
+        if stops(name) or stops(f"{name}/example"):
+            below = [Glob(kind, f"**/{escape(name)}/**")] if stops(f"{name}/example") else []
+            yield Glob(kind, f"**/{escape(name)}"), *below
+
+
+def _shell(*texts: str) -> tuple[Glob, ...]:
+    return tuple(Glob(Kind.SHELL, text) for text in texts)

@@ -1,0 +1,110 @@
+"""The agent that is compiled to: what its format makes of a rule, and its files with a plan."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from policylint.agents.base import Agent
+from policylint.edits.compile.switches import Switch
+from policylint.model.errors import PolicylintError
+from policylint.model.glob import RuleSpec
+from policylint.model.policy import Policy
+from policylint.model.rule import Rule
+from policylint.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a target's files should hold."""
+
+    specs: tuple[RuleSpec, ...] = ()
+    switches: tuple[Switch, ...] = ()
+
+    def adding(self, *specs: RuleSpec) -> Plan:
+        return replace(self, specs=tuple(dict.fromkeys((*self.specs, *specs))))
+
+    def dropping(self, spec: RuleSpec, *instead: RuleSpec) -> Plan:
+        specs = (new for own in self.specs for new in (instead if own == spec else (own,)))
+        return replace(self, specs=tuple(dict.fromkeys(specs)))
+
+    def switching(self, *switches: Switch) -> Plan:
+        return replace(self, switches=tuple(dict.fromkeys((*self.switches, *switches))))
+
+
+class Draft(NamedTuple):
+    """`policies` are those in force, the main one first."""
+
+    workspace: Workspace
+    policies: Sequence[Policy]
+
+
+def identity(rule: Rule) -> Hashable:
+    """Equal for entries that are written alike, in whichever file."""
+    return rule.kind, rule.origin.decision, rule.origin.text, rule.globs
+
+
+def require_loadable(policies: Sequence[Policy]) -> None:
+    for policy in policies:
+        for defect in policy.defects:
+            if defect.check == "invalid-file" and policy.in_force:
+                help = "mend the file first; `policylint check` says more"
+                raise PolicylintError(defect.message, defect.span, help)
+
+
+class Target:
+    def __init__(self, agent: Agent, workspace: Workspace) -> None:
+        self.agent = agent
+        own = (path for glob in agent.project_files for path in workspace.find(glob))
+        self.blank = workspace.with_files(dict.fromkeys(own))
+        self._entries: dict[RuleSpec, Sequence[Rule]] = {}
+        self._specs: dict[Hashable, dict[RuleSpec, None]] = {}
+
+    def load(self, workspace: Workspace) -> Draft:
+        policies = [policy for policy in self.agent.load(workspace) if policy.in_force]
+        return Draft(workspace, policies or [self.agent.unconfigured(workspace)])
+
+    def entries(self, spec: RuleSpec) -> Sequence[Rule]:
+        """What the rule comes to alone in a file. Nothing if the agent cannot say it."""
+        if spec not in self._entries:
+            self._entries[spec] = self._probe(spec)
+            for rule in self._entries[spec]:
+                self._specs.setdefault(identity(rule), {})[spec] = None
+        return self._entries[spec]
+
+    def _probe(self, spec: RuleSpec) -> Sequence[Rule]:
+        try:
+            edits = self.agent.writer()(self.blank, (), [spec]).edits
+            policy = self.load(self.blank.with_edits(edits)).policies[0] if edits else None
+        except PolicylintError:
+            return ()
+        if policy is None or policy.defects:
+            return ()
+        return [rule for rules in policy.written.values() for rule in rules]
+
+    def specs_behind(self, rule: Rule, plan: Plan) -> list[RuleSpec]:
+        return [spec for spec in self._specs.get(identity(rule), ()) if spec in plan.specs]
+
+    def draft(self, base: Workspace, plan: Plan) -> Draft:
+        """`base` with whatever it lacks of the plan."""
+        workspace = _switched(base, plan)
+        main = self.load(workspace).policies[0]
+        present = {identity(rule) for rules in main.written.values() for rule in rules}
+        missing = [
+            spec
+            for spec in plan.specs
+            if any(identity(r) not in present for r in self.entries(spec) if not r.implied)
+        ]
+        if missing:
+            for switch in plan.switches:
+                workspace = switch.set_aside(workspace)
+            edits = self.agent.writer()(workspace, (), missing).edits
+            workspace = _switched(workspace.with_edits(edits), plan)
+        return self.load(workspace)
+
+
+def _switched(workspace: Workspace, plan: Plan) -> Workspace:
+    for switch in plan.switches:
+        workspace = switch.applied(workspace)
+    return workspace

@@ -1,0 +1,224 @@
+"""Guards, switches off and drops allows until a target is no wider than its source."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterator
+from typing import NamedTuple
+
+from policylint.edits.compile.carrying import narrower, nearest
+from policylint.edits.compile.defaults import switches_for
+from policylint.edits.compile.excess import (
+    Bound,
+    Entry,
+    Excess,
+    Reach,
+    allows_of,
+    runs_freely,
+)
+from policylint.edits.compile.guards import guards_for
+from policylint.edits.compile.samples import examples_of
+from policylint.edits.compile.target import Draft, Plan, Target, identity
+from policylint.model.action import Action, Decision
+from policylint.model.glob import RuleSpec
+from policylint.model.rule import Origin, Role
+from policylint.workspace import Workspace
+
+# Past this many guards for one allow, the file is easier to read without that allow.
+_MOST_GUARDS = {Reach.OPERANDS: 4}
+_MOST_OTHER_GUARDS = 40
+_DROPPED_FOR = (Reach.ORDINARY, Reach.OPERANDS)
+
+
+class Tightened(NamedTuple):
+    """`gaps` are all that is left, one for each cause. `removed` were in the target's files.
+
+    `causes` say why an allow was dropped, or a guard added.
+    """
+
+    plan: Plan
+    draft: Draft
+    gaps: tuple[Excess, ...]
+    causes: dict[RuleSpec, Excess]
+    removed: tuple[tuple[Origin, Excess], ...]
+
+
+def tighten(
+    bound: Bound, target: Target, base: Workspace, plan: Plan, tolerated: Collection[Reach] = ()
+) -> Tightened:
+    """It ends with a whole pass over the final files that changes nothing: that is the proof."""
+    work = _Work(bound, target, base, plan, tolerated)
+    while work.improve():
+        pass
+    return Tightened(
+        work.plan, work.draft, tuple(work.gaps.values()), work.causes, tuple(work.removed)
+    )
+
+
+class _Work:
+    def __init__(
+        self,
+        bound: Bound,
+        target: Target,
+        base: Workspace,
+        plan: Plan,
+        tolerated: Collection[Reach],
+    ) -> None:
+        self._bound, self._target, self._base = bound, target, base
+        self._droppable = [reach for reach in _DROPPED_FOR if reach not in tolerated]
+        self._attempts: Counter[Hashable] = Counter()
+        self._guards: dict[Hashable, list[RuleSpec]] = {}
+        self._gone: set[Hashable] = set()
+        self.plan = plan
+        self.draft = target.draft(base, plan)
+        self.gaps: dict[Hashable, Excess] = {}
+        self.causes: dict[RuleSpec, Excess] = {}
+        self.removed: list[tuple[Origin, Excess]] = []
+
+    def improve(self) -> bool:
+        """One pass over every allow. False if it changed nothing."""
+        before = self.plan, self._base
+        self.gaps = {}
+        for reach in Reach:
+            done: set[Hashable] = set()
+            self._gone = set()
+            while self._settle(reach, done):
+                pass
+            if self._gone:
+                self.draft = self._target.draft(self._base, self.plan)
+        return before != (self.plan, self._base)
+
+    def _settle(self, reach: Reach, done: set[Hashable]) -> bool:
+        """Goes on through the allows that are not `done`. True if the draft was replaced."""
+        draft = self.draft
+        for key, entry in _keyed(draft):
+            if key in done or identity(entry.rule) in self._gone:
+                continue
+            cause = self._cause(entry, reach)
+            is_listed = cause in self.gaps and not (
+                entry.is_written and reach is not Reach.SPELLINGS
+            )
+            is_listed &= not self._has_switch(entry, reach)
+            excess = None if is_listed else self._bound.excess(entry, reach)
+            if excess and self._restrain(excess):
+                return True
+            if excess and not self._drop(excess):
+                self.gaps.setdefault(cause, excess)
+            if self.draft is not draft:
+                return True
+            done.add(key)
+        return False
+
+    def _has_switch(self, entry: Entry, reach: Reach) -> bool:
+        return any(s not in self.plan.switches for s in switches_for(Excess(entry, reach, None)))
+
+    def _cause(self, entry: Entry, reach: Reach) -> Hashable:
+        """A built-in allow is one cause, however it is too wide."""
+        if entry.is_written:
+            return entry.rule.kind, reach, identity(entry.rule) if reach is Reach.ORDINARY else None
+        return entry.rule.kind, entry.rule.origin.text
+
+    def _restrain(self, excess: Excess) -> bool:
+        key = identity(excess.entry.rule)
+        is_foreign = excess.entry.is_written and not self._specs(excess)
+        most = _MOST_GUARDS.get(excess.reach, _MOST_OTHER_GUARDS)
+        if self._attempts[key, excess.reach] >= most or (is_foreign and _is_plainly_wider(excess)):
+            return False
+        for plan in self._proposals(excess):
+            if plan != self.plan and self._works(
+                draft := self._target.draft(self._base, plan), excess
+            ):
+                self._attempts[key, excess.reach] += 1
+                added = plan.specs[len(self.plan.specs) :]
+                self._guards.setdefault(key, []).extend(added)
+                self.causes |= dict.fromkeys(added, excess)
+                self.plan, self.draft = plan, draft
+                return True
+        return False
+
+    def _proposals(self, excess: Excess) -> Iterator[Plan]:
+        switches = list(switches_for(excess))
+        yield from map(self.plan.switching, switches)
+        for globs in guards_for(excess):
+            is_own = excess.stopper and excess.stopper.globs == globs
+            decision = excess.stopper.decision if excess.stopper and is_own else Decision.ASK
+            specs = [spec for glob in globs for spec in nearest(self._target, decision, glob)]
+            yield self.plan.adding(*specs)
+
+    def _works(self, draft: Draft, excess: Excess) -> bool:
+        """The action must be stopped, and the allow that let it through must still be of use."""
+        entry, action = excess.entry, excess.action
+        policy = next((p for p in draft.policies if p.variant == entry.policy.variant), None)
+        if policy is None or not policy.loads or action is None:
+            return False
+        outcome = policy.decide(action)
+        was = entry.policy.decide(action)
+        # Another allow may take over; its turn comes.
+        is_passed_on = outcome.deciding.origin.text != was.deciding.origin.text
+        if outcome.decision is Decision.ALLOW and not (is_passed_on and excess.stopper):
+            return False
+        if outcome.doubt and outcome.doubt == was.doubt:
+            return False
+        useful = [a for a in examples_of(entry.rule) if self._is_wanted(entry, a)]
+        return not entry.is_written or not useful or any(runs_freely(policy, a) for a in useful)
+
+    def _is_wanted(self, entry: Entry, action: Action) -> bool:
+        return runs_freely(entry.policy, action) and runs_freely(self._bound.source, action)
+
+    def _specs(self, excess: Excess) -> list[RuleSpec]:
+        return self._target.specs_behind(excess.entry.rule, self.plan)
+
+    def _drop(self, excess: Excess) -> bool:
+        entry = excess.entry
+        if entry.rule.origin.span is None or excess.reach not in self._droppable:
+            return False
+        specs = self._specs(excess)
+        for spec in specs:
+            parts = [RuleSpec(spec.decision, glob) for glob in narrower(spec.glob)]
+            kept = [p for p in parts if self._target.entries(p) and p not in self.causes]
+            self.plan = self.plan.dropping(spec, *kept)
+            self.causes[spec] = excess
+        if specs:
+            self._gone.add(identity(entry.rule))
+            # The next pass brings back those that another allow needs.
+            for guard in self._guards.pop(identity(entry.rule), ()):
+                self.plan = self.plan.dropping(guard)
+        return self._remove(excess) or bool(specs)
+
+    def _remove(self, excess: Excess) -> bool:
+        """Takes the allow out of the files that were there before."""
+        wanted = identity(excess.entry.rule)
+        policies = self._target.load(self._base).policies
+        own = (p for p in policies if p.variant == excess.entry.policy.variant)
+        rules = (entry.rule for policy in own for entry in allows_of(policy))
+        origin = next((rule.origin for rule in rules if identity(rule) == wanted), None)
+        if origin is None or origin.span is None or origin.role is Role.BUILTIN:
+            return False
+        rewrite = self._target.agent.writer()(self._base, [origin], ())
+        base = self._base.with_edits(rewrite.edits)
+        draft = self._target.draft(base, self.plan)
+        is_put_back = origin.role is Role.SETTING and any(
+            identity(rule) == wanted for rule in draft.policies[0].rules
+        )
+        if rewrite.unremoved or not rewrite.edits or is_put_back or not draft.policies[0].loads:
+            return False
+        self._base, self.draft = base, draft
+        self.removed.append((origin, excess))
+        return True
+
+
+def _is_plainly_wider(excess: Excess) -> bool:
+    """No guard of the source's stops the action: no rule there allows it at all."""
+    return excess.stopper is not None and excess.stopper.origin.role is Role.DEFAULT
+
+
+def _keyed(draft: Draft) -> Iterator[tuple[Hashable, Entry]]:
+    """Each allow, under a key that outlasts a change to the files. Written ones come first."""
+    seen: Counter[Hashable] = Counter()
+    entries = [entry for policy in draft.policies for entry in allows_of(policy)]
+    built_in = [entry for entry in entries if not entry.is_written]
+    # Of built-in entries the last is the most general, and has the plainest examples.
+    for entry in [entry for entry in entries if entry.is_written] + built_in[::-1]:
+        key = entry.policy.variant, entry.tool, identity(entry.rule)
+        seen[key] += 1
+        yield (key, seen[key]), entry

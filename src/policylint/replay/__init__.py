@@ -1,0 +1,1 @@
+"""Decides the actions in agents' transcripts with a policy. It runs nothing."""
