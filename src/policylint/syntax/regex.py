@@ -29,7 +29,8 @@ from policylint.model.pattern import (
     union,
 )
 from policylint.syntax.regex_machine import Machine, Thread, TooIntricate
-from policylint.syntax.regex_parser import ANY_TEXT, Sequence, parse
+from policylint.syntax.regex_parser import parse
+from policylint.syntax.regex_tree import ANY_TEXT, Sequence
 
 _DEEPEST = 100  # of nested choices; whatever walks a Pattern recurses once for each
 _MOST_TANGLED = 12  # threads that one equation may refer to

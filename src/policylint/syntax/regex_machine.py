@@ -9,7 +9,7 @@ from policylint.model import charset
 from policylint.model.charset import CharSet
 from policylint.model.errors import LimitError
 from policylint.model.limits import MAX_PATTERN_LENGTH
-from policylint.syntax.regex_parser import Ahead, Behind, Choice, Loop, Sequence, Tree, Unknown
+from policylint.syntax.regex_tree import Ahead, Behind, Choice, Loop, Sequence, Tree, Unknown
 
 # Each optional repetition nests the Pattern one level deeper.
 _MOST_OPTIONAL = 64

@@ -4,56 +4,23 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from typing import NamedTuple
 
 from policylint.model import charset
 from policylint.model.charset import CharSet
 from policylint.model.errors import LimitError, ParseError
 from policylint.model.limits import MAX_NESTING, MAX_PATTERN_LENGTH, MAX_REPETITION
-
-
-class Sequence(NamedTuple):
-    items: tuple[Tree, ...]
-
-
-class Choice(NamedTuple):
-    options: tuple[Tree, ...]
-
-
-class Loop(NamedTuple):
-    inner: Tree
-    least: int
-    most: int | None
-
-
-class Ahead(NamedTuple):
-    inner: Tree
-    negated: bool
-
-
-class Behind(NamedTuple):
-    """Looks back at one character."""
-
-    members: CharSet
-    negated: bool
-
-
-class Unknown(NamedTuple):
-    """A feature that is not translated. It matches no more than `within`."""
-
-    within: Tree
-    feature: str
-
-
-Tree = CharSet | Sequence | Choice | Loop | Ahead | Behind | Unknown
-
-ANY_TEXT = Loop(charset.ALL, 0, None)
-WORD = charset.LETTERS | charset.DIGITS | charset.of("_")
-_LINE_ENDS = charset.of("\n\r\u2028\u2029")
-SPACE = (
-    _LINE_ENDS
-    | charset.of(" \t\v\f\xa0\u1680\u202f\u205f\u3000\ufeff")
-    | charset.between("\u2000", "\u200a")
+from policylint.syntax.regex_tree import (
+    ANY_TEXT,
+    LINE_ENDS,
+    SPACE,
+    WORD,
+    Ahead,
+    Behind,
+    Choice,
+    Loop,
+    Sequence,
+    Tree,
+    Unknown,
 )
 
 _CLASSES = {"d": charset.DIGITS, "w": WORD, "s": SPACE}
@@ -123,7 +90,7 @@ class _Parser:
         found = self.take(r"[$^]|\\[bB]")
         if not found:
             return None
-        in_line = ~_LINE_ENDS if "m" in self.flags else charset.ALL
+        in_line = ~LINE_ENDS if "m" in self.flags else charset.ALL
         if found[0] in "^$":
             return Behind(in_line, True) if found[0] == "^" else Ahead(in_line, True)
         edge = found[0] == r"\b"
@@ -146,7 +113,7 @@ class _Parser:
         if character == "[":
             return self.bracket()
         if character == ".":
-            return charset.ALL if "s" in self.flags else ~_LINE_ENDS
+            return charset.ALL if "s" in self.flags else ~LINE_ENDS
         if character in "{}]" and self.strict:
             raise ParseError(f"`{character}` must be escaped under the `u` flag")
         if character == "\\" and self.back_reference():

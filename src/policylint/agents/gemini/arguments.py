@@ -27,7 +27,7 @@ from policylint.model.pattern import (
 from policylint.solver.answers import Absent, Query
 from policylint.solver.walk import walk
 from policylint.syntax.regex import Bounds, Frame, js_regex
-from policylint.syntax.regex_parser import SPACE
+from policylint.syntax.regex_tree import SPACE
 
 COMMAND_KEY = '"command":"'
 _ESCAPES = tuple((character, json.dumps(character)[1:-1]) for character in '"\\\n\r\t')

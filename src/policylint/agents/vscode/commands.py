@@ -22,7 +22,7 @@ from policylint.model.pattern import (
     view,
 )
 from policylint.syntax.regex import Bounds, escape_regex, js_regex
-from policylint.syntax.regex_parser import WORD
+from policylint.syntax.regex_tree import WORD
 
 _SEPARATOR = one_of("/\\")
 # VS Code fears an endless loop from any other regex that matches the empty string.

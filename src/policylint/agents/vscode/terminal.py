@@ -30,7 +30,7 @@ from policylint.model.pattern import (
 )
 from policylint.model.rule import Opaque, Origin, Rule
 from policylint.syntax.regex import Bounds
-from policylint.syntax.regex_parser import WORD
+from policylint.syntax.regex_tree import WORD
 from policylint.syntax.shell import KEYWORDS
 from policylint.workspace import Workspace
 
