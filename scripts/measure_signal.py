@@ -16,6 +16,9 @@ from policylint import Finding, Severity
 from policylint.agents import AGENT_NAMES
 from scripts.corpus import ORACLES, Sample, ask_engine, recorded_form, records
 
+# No oracle takes a tool by its name alone, and Codex's takes only commands.
+_ASKABLE = {"codex": ("shell",)}
+
 
 def projects(edits: bool) -> list[Sample]:
     """A repository's files for all agents are one project. Of edits, each distinct side is one."""
@@ -38,7 +41,7 @@ def replay(agent: str, found: list[tuple[Sample, Finding]]) -> int:
         for sample, finding in found
         if finding.agent == agent and finding.witness
         for action in (finding.witness.action, *finding.also)
-        if action.kind != "tool"  # an oracle needs the tool's whole input
+        if action.kind in _ASKABLE.get(agent, ("shell", "read", "write", "fetch", "mcp"))
     }
     asked = list(cases.values())
     answers = ask_engine(agent, [(sample.files, action) for sample, action in asked])

@@ -59,6 +59,7 @@ def test_a_spelling_has_the_effect(effect, line):
         ("git-force-push", "legit push -f"),
         ("recursive-delete", "rm -f -- -r"),
         ("run-code", "timeout 5 ls"),
+        ("run-code", "git config --get -- --no-get name"),
         ("run-code", "find . -ok="),
         ("run-code", "python3 manage.py -c x"),
     ],

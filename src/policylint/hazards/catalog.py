@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 
@@ -179,6 +179,8 @@ class Catalog:
         return [form for form in self._shell_forms("wraps:") if isinstance(form, Wrapper)]
 
     def _wrapping(self, *, certain: bool, here: bool) -> Pattern:
+        """Chains of wrappers. `certain`: fully described ones. `here`: on this machine."""
+
         def prefixes(program: Command) -> Pattern:
             commands = (command for command in program.walk() if command.complete or not certain)
             forms = (f for command in commands for f in command.forms if isinstance(f, Wrapper))
@@ -189,18 +191,11 @@ class Catalog:
         )
         return words(repeat(concat(ASSIGNMENTS, SYSTEM_FOLDER if certain else ANY_FOLDER, one)))
 
-    @cached_property
-    def _any_wrapping(self) -> Pattern:
-        return self._wrapping(certain=False, here=False)
-
-    def wrapped(self, members: Iterable[Form | Pattern]) -> Pattern:
-        """These commands, alone or behind any chain of wrappers."""
-        return concat(self._any_wrapping, _any_of(members))
-
-    def effect_pattern(self, effect: str, kind: Kind = Kind.SHELL) -> Pattern:
-        """Every action of one kind that has the effect."""
-        forms = [form for form in self.forms(effect) if form.kind is kind]
-        return self.wrapped(forms) if kind is Kind.SHELL else _any_of(forms)
+    def effect_pattern(self, effect: str) -> Pattern:
+        """Every command that has the effect, alone or behind any chain of wrappers."""
+        forms = (form for form in self.forms(effect) if isinstance(form, ShellForm))
+        inner = calls(form.spellings for form in forms)
+        return concat(self._wrapping(certain=False, here=False), inner)
 
     def touching(self, access: Kind, paths: Pattern, places: Places) -> Pattern:
         """Every command that reads, or writes, one of these absolute paths on this machine."""
@@ -210,7 +205,7 @@ class Catalog:
     def described(self, kind: Kind = Kind.SHELL) -> Pattern:
         """The actions whose forms, if they have any, are all that they do."""
         if kind is not Kind.SHELL:
-            return _any_of(self.listed(kind))
+            return union(form.pattern for form in self.listed(kind))
         return self._described
 
     @cached_property
@@ -219,15 +214,6 @@ class Catalog:
         one = union(program.then(Command.described, bare=program.complete()) for program in known)
         inner = words(concat(ASSIGNMENTS, SYSTEM_FOLDER, one))
         return concat(self._wrapping(certain=True, here=False), inner)
-
-
-def _any_of(members: Iterable[Form | Pattern]) -> Pattern:
-    listed = list(members)
-    shell = calls(member.spellings for member in listed if isinstance(member, ShellForm))
-    others = (
-        m.pattern if isinstance(m, Form) else m for m in listed if not isinstance(m, ShellForm)
-    )
-    return union([shell, *others])
 
 
 def load_catalog(programs: Node | None = None, effects: Node | None = None) -> Catalog:

@@ -11,14 +11,17 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
+from policylint.model.charset import LETTERS
 from policylint.model.command import ANY_WORD, MORE_WORDS, WORD_CHAR, word
 from policylint.model.pattern import (
     EMPTY,
     NOTHING,
     Pattern,
+    chars,
     concat,
     deferred,
     either,
+    intersection,
     literal,
     none_of,
     one_of,
@@ -190,9 +193,11 @@ class Grammar:
     def standing_flag(self, option: Option) -> Pattern:
         """Like `option`, for a flag that neither `=false` nor a later `--no-` form takes back."""
         long = concat(self._long(option), optional(self._equals, "true"))
-        short = self._short(self._own_letters(option), repeat(none_of(" =")))
+        letters = repeat(chars(LETTERS))
+        bundle = self._short(self._own_letters(option), REST_OF_WORD)
+        short = intersection([bundle, concat("-", letters)])
         negations = [f" --no-{name[2:5]}" for name in option.names if name[1] == "-"]
-        undone = concat(repeat(_ARGUMENT), either(*negations), REST_OF_WORD, MORE_WORDS)
+        undone = concat(self.before_option, either(*negations), REST_OF_WORD, MORE_WORDS)
         return concat(" ", either(long, short), without(MORE_WORDS, undone))
 
     def old_style(self, option: Option, value: Pattern | None) -> Pattern:

@@ -11,6 +11,7 @@ from policylint.hazards.forms import ShellForm
 from policylint.hazards.grammar import Takes
 
 _BUNDLE = re.compile(r"-[A-Za-z]{2,4}")
+_PLAIN_ALIAS = re.compile(r"[\w:-]+")  # not `npm.cmd` or `python3.*`
 _ANY_PROGRAMS_OPTION: Words = ("--verbose",)
 _NO_WORK_DONE = {"--help", "--version", "-h", "-V", "--dry-run"}
 
@@ -96,7 +97,7 @@ def _with_aliases(call: Call) -> Iterator[Call]:
     for command in reversed(call.command.lineage) if call.command else ():
         for place, word in enumerate(call.path):
             for alias in command.names if word in command.names else ():
-                if "*" not in alias:
+                if _PLAIN_ALIAS.fullmatch(alias) and (place or len(alias) > 2):
                     yield call._replace(path=(*call.path[:place], alias, *call.path[place + 1 :]))
 
 

@@ -11,7 +11,7 @@ from itertools import chain
 from policylint.checks.context import Context
 from policylint.hazards.calls import Call, call_of, innermost_calls, is_option, tokens
 from policylint.hazards.catalog import Catalog
-from policylint.hazards.effects import RUN_PROJECT_CODE
+from policylint.hazards.effects import RUN_CODE, RUN_PROJECT_CODE
 from policylint.hazards.everyday import everyday
 from policylint.hazards.forms import ShellForm
 from policylint.hazards.respelling import example_calls
@@ -139,7 +139,7 @@ class Guard:
         near = (form for command in call.command.lineage for form in command.forms)
         forms = [form for form in near if form.effect and not form.has(RUN_PROJECT_CODE)]
         if not call.arguments:
-            held = [form for form in forms if self._is_the_point_of(form, call)]
+            held = [f for f in forms if self._is_the_point_of(f, call) and not f.minor]
         else:
             held = [form for form in forms if call.has(form) or call.has(form, "app")]
             held = [form for form in held if not form.is_unconditional] or (
@@ -151,7 +151,9 @@ class Guard:
 
     def _is_the_point_of(self, form: ShellForm, call: Call) -> bool:
         """For a guard on a whole command: what people run that command for."""
-        return form.is_unconditional or (form.evident and form.command is call.command)
+        if form.command is not call.command:
+            return form.is_unconditional and not form.shape.unless
+        return form.is_unconditional or form.evident
 
     @cached_property
     def is_aimed(self) -> bool:
@@ -174,7 +176,8 @@ class Guard:
             return self.call
         command = self.call.command
         inner = (form for own in (command.walk() if command else ()) for form in own.forms)
-        forms = chain(self.forms, inner)
+        usual = (form for form in inner if not form.minor and not form.has(RUN_CODE))
+        forms = chain(self.forms, usual)
         examples = (call for form in forms for call in example_calls(form))
         fitting = (c for c in examples if self.matches(Action(Kind.SHELL, str(c))))
         return next(fitting, self.call)
@@ -202,15 +205,15 @@ def _likely_paths(text: str) -> Iterator[str]:
 
 
 def find_guards(context: Context) -> list[Guard]:
-    """In the order that they are written. A command with a defect means something else."""
+    """In the order that they are written. One that has a defect means something else."""
     policy = context.policy
-    defective = {defect.span for defect in policy.defects}
+    defective = {defect.rule for defect in policy.defects}
     guards = [
         Guard(policy, context.catalog, rule, rule.origin.span)
         for rule in policy.rules
         if rule.origin.role is Role.RULE and rule.origin.span and not rule.implied
         if Decision.ALLOW not in (rule.decision, rule.origin.decision)
-        if rule.kind is not Kind.SHELL or rule.origin.span not in defective
+        if rule.origin.text not in defective
     ]
     defaults = {
         guard.origin for guard in guards if guard.is_default and guard.decision is Decision.ASK
