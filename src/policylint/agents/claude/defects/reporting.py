@@ -116,8 +116,13 @@ def _finding(group: list[_Judged]) -> Finding:
     )
 
 
+def _json(text: str) -> str:
+    """A lone surrogate stays an escape."""
+    return json.dumps(text, ensure_ascii=False).encode("utf-8", "backslashreplace").decode()
+
+
 def _quoted(rules: Sequence[str]) -> str:
-    return " and ".join(json.dumps(rule, ensure_ascii=False) for rule in rules)
+    return " and ".join(map(_json, rules))
 
 
 def _remedies(flaws: list[Flaw], harmless: bool) -> tuple[Remedy, ...]:
@@ -137,4 +142,4 @@ def _replacement(flaw: Flaw) -> Edit:
     line, column = span.source.position(span.start)
     before = span.source.line(line)[: column - 1]
     separator = ", " if before.strip() else f",{span.source.newline}{before}"
-    return Edit(span, separator.join(json.dumps(text, ensure_ascii=False) for text in flaw.meant))
+    return Edit(span, separator.join(map(_json, flaw.meant)))

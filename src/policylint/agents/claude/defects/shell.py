@@ -14,8 +14,12 @@ _NEED_ARGUMENTS = """
     aws az cargo chmod chown cp curl dd docker gcloud gh git go grep helm kill kubectl mkdir mv nc
     npm npx pip pip3 pnpm rm rsync scp ssh sudo terraform touch uv wget
 """
-_SUSPECT = re.compile(r"[:,^\\|&;>(]|\A\s|\s\Z|\A\w+\Z|\A(?:do|then|else|elif|for|while|if) ")
-_FRAGMENT = re.compile(
+# Most rules are a few plain words, and are spared all the other expressions.
+_ORDINARY = re.compile(
+    r"(?!(?:do|done|then|else|elif|fi|esac|for|while|until|if)\b)"
+    r"[\w./-]+(?:(?: [\w./-]+)*(?<!/):\*|(?: [\w./*-]+)+)"
+)
+_FRAGMENT = (
     r"(?s)(?:do|then|else|elif|done|fi|esac)(?: .*)?|(?:for|while|until)\b(?!.*\bdone\b).*"
     r"|if\b(?!.*\bfi\b).*"
 )
@@ -24,7 +28,7 @@ _COLON_IS_LITERAL = r"(?:npm|pnpm|yarn|bun|rake|rails|task|mise|just|composer|ph
 
 
 def shell_flaw(rule: Written, text: str) -> Flaw | None:
-    if not _SUSPECT.search(text):
+    if _ORDINARY.fullmatch(text):
         return None
     if text == ":*":
         return Flaw(
@@ -108,7 +112,7 @@ def _word_flaw(rule: Written, text: str, specifier: ShellSpecifier) -> Flaw | No
     if text in _NEED_ARGUMENTS.split():
         cause = "with no wildcard, it matches only the program without arguments"
         return Flaw(rule, cause, _rules(f"{text} *"), matches_something=True, conditional=True)
-    if not rule.is_guard and _FRAGMENT.fullmatch(text.removesuffix(":*")):
+    if not rule.is_guard and re.fullmatch(_FRAGMENT, text.removesuffix(":*")):
         cause = "it is a piece of a loop or a condition, and not a command"
         return Flaw(rule, cause, help="remove it", matches_something=True, at_most=Severity.INFO)
     return None
