@@ -35,7 +35,9 @@ def serve(home: str | None) -> int:
     """Serve on stdio, and return the exit code. `home` is as for `policylint.load`."""
     logging.getLogger("pygls").setLevel(logging.ERROR)
     server.session = Session(server, home)
-    gc.freeze()  # or each full collection would walk the protocol's thousands of types
+    # An analysis makes tens of thousands of objects, and the protocol's types never die.
+    gc.freeze()
+    gc.set_threshold(50_000)
     # pygls closes the stream that it is given.
     server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     return 0 if server.was_shut_down else 1

@@ -108,7 +108,7 @@ class Session:
         return roots
 
     def _is_personal(self, path: str) -> bool:
-        return self._home is not None and editor.is_personal_file(path)
+        return self._home is not None and not editor.root_of(path) and editor.is_personal_file(path)
 
     def _bears_on(self, root: str, path: str) -> bool:
         is_named = path in self._named_files.get(root, ())

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -95,8 +96,10 @@ def finding_problem(finding: Finding, plain: Style) -> Problem:
 def error_problem(project: Project, error: Exception) -> Problem:
     if not isinstance(error, PolicylintError):
         error = PolicylintError(f"internal error: {error!r}", help="this is a bug in policylint")
-    nearby = Secrets.found_in([error.message, error.span.source.text if error.span else ""])
-    plain = Style(secrets=plain_style(project).secrets.merged(nearby))
+    secrets = Secrets.found_in([error.message, error.span.source.text if error.span else ""])
+    with suppress(Exception):  # Loading the policies may be what failed.
+        secrets = secrets.merged(plain_style(project).secrets)
+    plain = Style(secrets=secrets)
     lines = [error.message, f"help: {error.help}"] if error.help else [error.message]
     return Problem(error.span, Severity.ERROR, plain_lines(lines, plain))
 

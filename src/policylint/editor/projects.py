@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from policylint.agents import all_agents
 from policylint.config import CONFIG_FILE
@@ -20,6 +21,7 @@ def is_config(path: str) -> bool:
     return os.path.basename(path) == CONFIG_FILE
 
 
+@lru_cache(maxsize=1024)  # asked of every open file at every keystroke
 def root_of(path: str) -> str | None:
     """The project that an absolute path is a policy file of. A user's file is of no one project."""
     if is_config(path):

@@ -33,7 +33,7 @@ def explanation_rows(project: Project, kind: Kind, value: str) -> Iterator[Row]:
             label = f"{result.title}: {action} {happens(outcome)}"
             origin = outcome.deciding.origin
             yield Row(outcome.decision, plain(label), plain(why(outcome.deciding)), origin.span)
-            for step in outcome.steps if len(outcome.steps) > 1 else ():
+            for step in dict.fromkeys(outcome.steps) if len(outcome.steps) > 1 else ():
                 label = f"part: {step.action} {HAPPENS[step.decision]}"
                 yield Row(step.decision, plain(label), plain(why(step)), step.origin.span)
         else:
