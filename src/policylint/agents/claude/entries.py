@@ -68,9 +68,11 @@ class Entries:
             specifier = ShellSpecifier.parse(rule.specifier)
             if specifier.exactly is not None:
                 self.exact_lines.setdefault(specifier.exactly, []).append(rule.origin)
+            entry = shell_entry(rule, specifier, reads_denied=self.reads_denied)
             if specifier.is_exact and not rule.is_guard and is_prompted(rule.specifier):
                 self.exact.add(rule.origin)
-            yield shell_entry(rule, specifier, reads_denied=self.reads_denied)
+                entry = replace(entry, pattern=entry.core)  # no wrapper is looked through
+            yield entry
         elif rule.tool == "WebFetch" and rule.specifier.startswith("domain:"):
             yield tool_rules.domain_entry(rule, rule.specifier.removeprefix("domain:"))
         elif rule.tool not in PATH_TOOLS:

@@ -24,8 +24,7 @@ _SUBSTITUTED_WORD = r'(?s)\A"(?:\$\S.*|`.*`)"\Z|\A(?:[^"]|"[^"]*")*?(?:\$\((?!\(
 
 def is_simple(text: str) -> bool:
     """The engine lets the end of the line close a single quote."""
-    subject = encode(text)
-    return SIMPLE_COMMANDS.matches(subject + "'" * (subject.count("'") % 2))
+    return SIMPLE_COMMANDS.matches(encode(text + "'" * (encode(text).count("'") % 2)))
 
 
 def parse_line(text: str) -> Line:

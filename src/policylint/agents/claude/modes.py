@@ -10,7 +10,7 @@ from policylint.model.rule import Origin, Role, Scope
 
 # A repository's files cannot turn these on, and any file can rule them out with this key.
 _SWITCHES = {"bypassPermissions": "disableBypassPermissionsMode", "auto": "disableAutoMode"}
-_JUDGED_WHILE_PLANNING = (Kind.SHELL, Kind.READ, Kind.FETCH)
+_JUDGED_WHILE_PLANNING = (Kind.SHELL, Kind.FETCH)
 _RUNS_ANY_CODE = (
     r"(?:python[23]?|node|deno|ruby|perl|php|lua|npx|bunx|(?:npm|yarn|pnpm|bun) run"
     r"|bash|sh|zsh|fish|ssh|eval|exec|env|xargs|sudo)[ :]?\*"
@@ -50,9 +50,10 @@ def is_ignored(setting: Setting) -> bool:
 
 
 def mode_of(settings: Settings) -> Mode:
-    chosen, *others = [*settings.each("permissions", "defaultMode"), None]
+    choices = settings.each("permissions", "defaultMode")
+    chosen = next(choices, None)
     if chosen and is_ignored(chosen):
-        chosen = next((s for s in others if s and s.layer.scope is Scope.USER), None)
+        chosen = next((other for other in choices if other.layer.scope is Scope.USER), None)
     if chosen is None:
         return Mode()
     name = chosen.node.value

@@ -1,8 +1,9 @@
 """The files that Claude Code finds among a command's arguments."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 from policylint.agents.claude.unchecked import unknown_variables
@@ -54,7 +55,7 @@ _VALUED = {
     "paste": "-d --delimiters",
     "column": "-s -o -c --separator --output-separator",
 }
-_FIND_PATHS = "-newer -anewer -cnewer -samefile -path -wholename -ipath -iwholename -lname -ilname"
+_FIND_PATHS = r"-(?:[ac]?newer\w*|samefile|i?path|i?wholename|i?lname)"
 
 
 @cache
@@ -113,10 +114,10 @@ def _each(kind: Kind, paths: Sequence[str]) -> list[Operand]:
 
 def _paths(program: str, arguments: Sequence[str]) -> Iterator[str]:
     if program == "find":
-        starts = [word for word in arguments if word not in ("-H", "-L", "-P")]
-        yield from takewhile(lambda word: not word.startswith("-"), starts)
-        pairs = pairwise(arguments)
-        yield from (value for option, value in pairs if option in _FIND_PATHS.split())
+        for earlier, word in pairwise(["find", *arguments]):
+            is_value = earlier.startswith("-") and earlier not in ("-H", "-L", "-P")
+            if re.fullmatch(_FIND_PATHS, earlier) or not (is_value or word.startswith("-")):
+                yield word
     else:
         script = _SCRIPTS.get(program)
         yield from _after_script(

@@ -130,6 +130,8 @@ class Precedence:
     def _free(self, kind: Kind) -> Iterator[tuple[Pattern, Origin]]:
         if kind is Kind.READ:
             yield from ((builtins.inside([folder]), origin) for folder, origin in self.folders)
+            if anywhere := self.mode.origin_if("auto", "plan"):
+                yield ANYTHING, anywhere
         elif kind is Kind.WRITE and (accepting := self.mode.accepting_edits):
             yield self.working, accepting
         elif kind is Kind.FETCH:

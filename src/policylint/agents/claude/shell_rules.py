@@ -29,8 +29,10 @@ _STAR = re.compile(r"\\[*\\]|\*+|[^*\\]+|\\")
 _PROGRAM = re.compile(r"[\w./+~-]+")
 _ASSIGNMENT = re.compile(r"\w+\+?=")
 # What xargs adds to these could be an option that writes or runs something.
-_NOT_UNDER_XARGS = {"awk", "base64", "cp", "file", "find", "git", "jq", "mkdir", "mv", "rg", "rm"}
-_NOT_UNDER_XARGS |= {"rmdir", "sed", "sort", "tee", "touch", "uniq"}
+_NOT_UNDER_XARGS = re.compile(
+    r"(?:awk|base64|cp|file|find|jq|mkdir|mv|rg|rm|rmdir|sed|sort|tee|touch|uniq"
+    r"|git (?:diff|grep|-\S*))(?: |\Z)"
+)
 _GAP = one_of(encode("a b\tc")[1::2])  # an unquoted space or tab
 _ANY_BLANKS = repeat(one_of(" \t" + inside_word(" ")), 1)
 
@@ -120,7 +122,8 @@ def _allowed(specifier: ShellSpecifier, bare: Pattern, reads_denied: bool) -> Pa
     if not first or wrappers.is_looked_through(first):
         return bare
     ends_open = specifier.open_ended or specifier.pieces[-1] == ""
-    is_refused = first in _NOT_UNDER_XARGS or (reads_denied and first in READERS.split())
+    is_reader = reads_denied and first in READERS.split()
+    is_refused = is_reader or _NOT_UNDER_XARGS.match(specifier.pieces[0])
     return concat(wrappers.before_allowed(xargs=ends_open and not is_refused), bare)
 
 
