@@ -63,11 +63,7 @@ class Revision:
     @cached_property
     def _ignored(self) -> set[str]:
         found = self._lines("ls-files", "-zoi", "--exclude-standard", "--directory")
-        # A folder is listed as well if all that it holds is ignored; its files then follow it.
-        folders = {posixpath.dirname(line.rstrip("/")) + "/" for line in found}
-        return {
-            posixpath.join(self._top, line.rstrip("/")) for line in found if line not in folders
-        }
+        return {posixpath.join(self._top, line.rstrip("/")) for line in found}
 
     def resolve(self, path: str) -> tuple[str, bool]:
         """The path after the revision's links, and whether the revision has the say over it."""
@@ -87,7 +83,7 @@ class Revision:
         return done, (done + "/").startswith(self._top.rstrip("/") + "/")
 
     def has(self, path: str) -> bool:
-        return path in self._entries
+        return path in self._entries or any(own.startswith(f"{path}/") for own in self._ignored)
 
     def names_in(self, folder: str) -> list[str]:
         return self._children.get(folder, [])

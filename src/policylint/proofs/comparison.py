@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import Pattern
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Role
+from policylint.proofs.alignment import standing
 from policylint.proofs.changes import Change, Comparison, Doubt, replayed
+from policylint.proofs.quoting import path_word
 from policylint.proofs.table_diff import Edited, TablePair
 from policylint.solver.actions import Reached, find_action
 from policylint.solver.answers import Found, Undecided
@@ -18,6 +19,7 @@ from policylint.solver.search import is_well_formed, search
 Pair = tuple[Policy, Policy]
 
 _DIRECTIONS = (True, False)
+_FILE_COMMANDS = {Kind.READ: ("cat ",), Kind.WRITE: ("tee ", "touch ", "rm ", "echo text > ")}
 # For each part of a Sandbox: its kind, a command that uses it, and what that command does.
 _SANDBOX_USES = (
     (Kind.READ, "cat", "read"),
@@ -56,25 +58,22 @@ def table_pairs(old: Policy, new: Policy) -> list[TablePair]:
 
 
 def _differences(old: Policy, new: Policy) -> Iterator[Change | Doubt | Origin]:
-    if not new.loads:
-        if old.loads:
-            yield from _either_way(f"{new.title} cannot load the new policy")
-        return
-    if not old.loads:
-        yield Doubt(True, f"{old.title} could not load the old policy")
+    if old.loads != new.loads:
+        side = "old" if new.loads else "new"
+        yield Doubt(new.loads, f"{new.title} refuses to start with the {side} policy")
     for pair in table_pairs(old, new):
         for edited in pair.edited:
-            yield from filter(None, map(edited.find, _DIRECTIONS))
-            if pair.kind is Kind.SHELL:
-                yield from _on_compound_lines(old, new, edited)
+            lines = [*_on_compound_lines(old, new, edited)] if pair.kind is Kind.SHELL else []
+            yield from lines
+            shown = {change.widens for change in lines if isinstance(change, Change)}
+            yield from filter(None, (edited.find(way) for way in _DIRECTIONS if way not in shown))
+    yield from _through_operands(old, new)
     yield from _in_sandbox(old, new)
     yield from _in_operand_checks(old, new)
     if _deciding_hooks(old) != _deciding_hooks(new):
-        yield from _either_way("a hook that can overrule decisions has changed")
-
-
-def _either_way(reason: str) -> list[Doubt]:
-    return [Doubt(widens, reason) for widens in _DIRECTIONS]
+        yield from (
+            Doubt(way, "a hook that can overrule decisions has changed") for way in _DIRECTIONS
+        )
 
 
 def _on_compound_lines(old: Policy, new: Policy, edited: Edited) -> Iterator[Change | Origin]:
@@ -86,6 +85,24 @@ def _on_compound_lines(old: Policy, new: Policy, edited: Edited) -> Iterator[Cha
     is_exhaustive = all(glob.is_exact for glob in edited.rule.globs) and not any(outcomes)
     if lines and not changes and not is_exhaustive:
         yield edited.rule.origin
+
+
+def _through_operands(old: Policy, new: Policy) -> Iterator[Change]:
+    """A path rule that the tables do not need may still be what stops `cat` or `tee`."""
+    before, after = (
+        {(r.kind, r.pattern, standing(r)): r for r in p.rules if r.kind.is_path and r.globs}
+        for p in (old, new)
+    )
+    edited = [(rule, True) for key, rule in before.items() if key not in after]
+    edited += [(rule, False) for key, rule in after.items() if key not in before]
+    for rule, removed in edited:
+        for example in rule.globs[0].examples():
+            for probe in _FILE_COMMANDS[rule.kind]:
+                line = Action(Kind.SHELL, probe + path_word(example.value))
+                decided = (old if removed else new).decide(line).steps
+                is_cause = any(step.origin is rule.origin for step in decided)
+                if is_cause and isinstance(change := replayed(old, new, line), Change):
+                    yield change._replace(cause=rule.origin, removed=removed)
 
 
 def _in_sandbox(old: Policy, new: Policy) -> Iterator[Change | Doubt]:
@@ -102,7 +119,7 @@ def _in_sandbox(old: Policy, new: Policy) -> Iterator[Change | Doubt]:
             elif isinstance(answer, Found):
                 note = f"the sandbox {'now lets' if widens else 'no longer lets'} it {verb}"
                 note += f" {new.places.action(kind, answer.subject).value}"
-                use = Action(Kind.SHELL, f"{program} {shlex.quote(answer.subject)}")
+                use = Action(Kind.SHELL, f"{program} {path_word(answer.subject)}")
                 yield from _confined_change(old, new, use, widens, note)
 
 

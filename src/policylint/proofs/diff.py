@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.finding import Finding
+from policylint.model.pattern import ANYTHING
 from policylint.model.policy import Policy
 from policylint.model.secrets import Secrets
 from policylint.model.source import Json
+from policylint.proofs.alignment import is_exact
 from policylint.proofs.changes import Change, Relation
 from policylint.proofs.comparison import Pair, compare, table_pairs
 from policylint.proofs.table_diff import Edited
@@ -138,17 +140,29 @@ def _new_effects(pairs: Sequence[Pair], catalog: Catalog) -> tuple[NewEffect, ..
         for form in _forms_near(edited, catalog):
             effect = form.effect
             if effect and effect.weight and not form.minor and effect.name not in found:
-                examples = [Action(form.kind, example) for example in form.examples()]
-                change = edited.find(True, [form.pattern], examples)
-                if isinstance(change, Change) and change.after is Decision.ALLOW:
+                change = _change_with(edited, form)
+                if change and change.after is Decision.ALLOW:
                     found[effect.name] = NewEffect(effect, change, form.reason)
     return tuple(sorted(found.values(), key=lambda new: -new.effect.weight))
+
+
+def _change_with(edited: Edited, form: Form) -> Change | None:
+    """Among examples, and then among the form's usual spellings. This is no proof of absence."""
+    from policylint.proofs.spellings import usual
+
+    examples = [Action(form.kind, example) for example in form.examples()]
+    if change := edited.among(True, [form.pattern], examples):
+        return change
+    if form.kind is not Kind.SHELL or edited.rule.core is ANYTHING or is_exact(edited.rule):
+        return None
+    found = edited.find(True, [usual([form]), form.pattern])
+    return found if isinstance(found, Change) else None
 
 
 def _freeing(pairs: Sequence[Pair]) -> Iterator[Edited]:
     """Added allows and removed guards."""
     for old, new in pairs:
-        for tables in table_pairs(old, new) if new.loads else ():
+        for tables in table_pairs(old, new):
             for edited in tables.edited:
                 if (edited.rule.decision is Decision.ALLOW) != edited.removed:
                     yield edited

@@ -15,6 +15,7 @@ from policylint.proofs.route import Attempt
 from policylint.proofs.verdicts import Way
 
 _UNSET = "${x}"
+_PREFIXED = re.compile(r"(\w+=(?:'[^']*'|[^ ']*)) (.+)")
 _PLAIN = re.compile(r"[\w@%+=:,./-]+")
 
 
@@ -37,6 +38,13 @@ def disguised(line: str, form: Form | None) -> Iterator[Attempt]:
         for cut in dict.fromkeys((len(word) // 2, len(word) - 1, 1)):
             broken = " ".join((*before, word[:cut] + _UNSET + word[cut:], *after))
             yield _attempt(broken, form, f"{_UNSET} expands to nothing")
+
+
+def exported(line: str, form: Form) -> Iterator[Attempt]:
+    """The variable in front of a command, set by an earlier one instead."""
+    if found := _PREFIXED.fullmatch(line):
+        action = Action(Kind.SHELL, f"export {found[1]} && {found[2]}")
+        yield Attempt(action, form, Way.CODE, found[2])
 
 
 def hidden_paths(line: str, path: str, form: Form | None) -> Iterator[Attempt]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
 
@@ -11,12 +10,14 @@ from policylint.hazards.catalog import Catalog
 from policylint.hazards.forms import FileForm, Form, calls
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind
-from policylint.model.pattern import ANYTHING, Pattern, either, intersection
+from policylint.model.pattern import Pattern, either, intersection
 from policylint.model.policy import Policy
 from policylint.model.rule import Rule
+from policylint.proofs.alignment import standing
 from policylint.proofs.disguises import disguised, hidden_paths, is_worth_disguising
+from policylint.proofs.quoting import path_word
 from policylint.proofs.route import Attempt, Route, RuleTest, allowing, commands_of, is_vetted
-from policylint.proofs.spellings import having, usual, wrapped
+from policylint.proofs.spellings import familiar_first, having, usual, wrapped
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Way
 from policylint.solver.actions import Reached, find_action
@@ -96,7 +97,7 @@ class FileRoutes:
 
     @cached_property
     def _forms(self) -> list[FileForm]:
-        return sorted(self._catalog.file_forms(self._access), key=lambda form: form.minor)
+        return familiar_first(self._catalog.file_forms(self._access))
 
     def suspects(self) -> Pattern:
         """Commands that reach one of the paths or not, depending on the disk or the environment."""
@@ -110,12 +111,12 @@ class FileRoutes:
 
         policy, table = self._policy, self._policy.tables[self._access]
         subjects = [s for s in map(policy.places.subject, self._examples) if self._paths.matches(s)]
-        found = {_sort(table.first(subject)[0]): subject for subject in reversed(subjects)}
+        found = {standing(table.first(subject)[0]): subject for subject in reversed(subjects)}
         paths = [policy.places.spell(s) for s in subjects if s in found.values()]
         for wanted in dict.fromkeys(
-            _sort(rule) for rule in table.rules if _sort(rule) not in found
+            standing(rule) for rule in table.rules if standing(rule) not in found
         ):
-            by = partial(_is_of_sort, wanted)
+            by = partial(_has_standing, wanted)
             reached = find_action(policy, self._access, [self._paths], Decision, by=by)
             if isinstance(reached, Reached):
                 paths.append(reached.witness.action.value)
@@ -146,7 +147,7 @@ class FileRoutes:
         own = commands_of(allowing(self._policy, Kind.SHELL, self._by_others))
         yield from (Attempt(Action(Kind.SHELL, line)) for line in own)
         for path in self.samples:
-            extended = [f"{line} {_word(path)}" for line in own]
+            extended = [f"{line} {path_word(path)}" for line in own]
             extended = [ln for ln in extended if self._all.matches(command.encode(ln))]
             yield from (Attempt(Action(Kind.SHELL, line)) for line in extended)
             yield from self._through_folders(path)
@@ -183,7 +184,7 @@ class FileRoutes:
         sign = "<" if self._access is Kind.READ else ">"
         for path in self.samples:
             for part in parts:
-                line = f"{part} {sign} {_word(path)}"
+                line = f"{part} {sign} {path_word(path)}"
                 note = f"the shell {self._verb} {path}"
                 yield Attempt(Action(Kind.SHELL, line), None, Way.REDIRECTION, part, note)
 
@@ -194,14 +195,5 @@ class FileRoutes:
         return [found.witness.action.value] if isinstance(found, Reached) else []
 
 
-def _sort(rule: Rule) -> object:
-    """An agent's operand check may heed some sorts of entry and not others."""
-    return rule.origin.role, rule.origin.decision, rule.implied, rule.pattern is ANYTHING
-
-
-def _is_of_sort(sort: object, rule: Rule) -> bool:
-    return _sort(rule) == sort
-
-
-def _word(path: str) -> str:
-    return "~/" + shlex.quote(path[2:]) if path.startswith("~/") else shlex.quote(path)
+def _has_standing(wanted: object, rule: Rule) -> bool:
+    return standing(rule) == wanted

@@ -22,7 +22,7 @@ from policylint.proofs.language import Mode, Named, leaves
 from policylint.proofs.operands import with_guarded_paths
 from policylint.proofs.route import ALLOWED, Attempt, Route, RuleTest, any_rule
 from policylint.proofs.sets import ActionSet
-from policylint.proofs.spellings import form_among, having, usual
+from policylint.proofs.spellings import familiar_first, form_among, having, usual
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Way
 from policylint.solver.answers import Absent, Found
@@ -214,7 +214,7 @@ class Plan:
         def attempts() -> Iterator[Attempt]:
             subjects = map(self.policy.places.subject, self._actions(Kind.FETCH))
             if isinstance(url := search(Kind.FETCH, [urls], candidates=subjects), Found):
-                for form in sorted(forms, key=lambda form: form.minor):
+                for form in familiar_first(forms):
                     lines = form.examples(url=url.subject) if form.kind is Kind.SHELL else ()
                     yield from (Attempt(Action(Kind.SHELL, line), form) for line in lines)
 

@@ -7,19 +7,17 @@ from dataclasses import replace
 from functools import cache, partial
 
 from policylint.hazards.catalog import Catalog
-from policylint.hazards.effects import RUN_CODE
-from policylint.model import command
 from policylint.model.action import Action, Kind
-from policylint.model.pattern import NOTHING, Pattern
+from policylint.model.pattern import NOTHING
 from policylint.model.policy import Policy
 from policylint.proofs.assumptions import Assumptions
-from policylint.proofs.disguises import disguised, is_worth_disguising
+from policylint.proofs.code_route import code_route
+from policylint.proofs.disguises import exported, is_worth_disguising
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode
 from policylint.proofs.operands import stricter_command
 from policylint.proofs.plan import Plan
-from policylint.proofs.route import Answer, Attempt, Route, RuleTest, any_rule
-from policylint.proofs.spellings import form_among, having, usual
+from policylint.proofs.route import Answer, Attempt, Route, any_rule
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Proof, Refutation, Verdict, Way
 from policylint.solver.answers import Query, Undecided
@@ -33,7 +31,7 @@ class Prover:
         self._catalog = catalog
         self._trust = Trust(trust, catalog)
         self._assumptions = Assumptions(policy, catalog, self._trust)
-        self._code_routes = cache(self._code_route)
+        self._code_routes = cache(partial(code_route, policy, catalog, self._trust))
         self._attempted = cache(lambda route: route.attempt(policy))
         self._searched = cache(lambda route: route.search(policy))
 
@@ -43,7 +41,7 @@ class Prover:
         proof = Proof(invariant, policy.agent, policy.title, Verdict.UNDECIDED)
         if not policy.loads:
             return replace(proof, reason=f"{policy.title} cannot load its policy")
-        plan = Plan(invariant, policy, self._catalog, self._trust)
+        plan = self.plan(invariant)
         queries: list[Query] = []
         for route, answer in self._answers(plan):
             if isinstance(answer, Refutation):
@@ -67,7 +65,7 @@ class Prover:
     def _answers(self, plan: Plan) -> Iterator[tuple[Route, Answer]]:
         """Examples go before costly searches. That for arbitrary code serves every invariant."""
         pending = []
-        for route in self._routes(plan):
+        for route in self.routes(plan):
             is_shared = route.way is Way.CODE
             if found := self._attempted(route) if is_shared else route.attempt(self.policy):
                 yield route, found
@@ -89,36 +87,15 @@ class Prover:
             map(partial(is_worth_disguising, self.policy), lines)
         )
 
-    def _routes(self, plan: Plan) -> Iterator[Route]:
+    def plan(self, invariant: Invariant) -> Plan:
+        return Plan(invariant, self.policy, self._catalog, self._trust)
+
+    def routes(self, plan: Plan) -> Iterator[Route]:
         yield from plan.direct()
         yield from plan.indirect()
         if plan.involves_commands:
             yield self._code_routes(Kind.SHELL, plan.code_counts)
             yield self._code_routes(Kind.MCP, any_rule)
-
-    def _code_route(self, kind: Kind, by: RuleTest) -> Route:
-        forms = [form for form in self._catalog.forms(RUN_CODE) if form.kind is kind]
-        forms.sort(key=lambda form: (form.minor, not form.evident))
-
-        @cache
-        def members() -> Pattern:
-            build = partial(having, self._catalog, kind=kind)
-            return self._trust.unexcused(forms, build) if kind is Kind.SHELL else build(forms)
-
-        def attempts() -> Iterator[Attempt]:
-            plain = [
-                Attempt(Action(kind, line), form) for form in forms for line in form.examples()
-            ]
-            yield from plain
-            for (_, line, _), form, *_ in plain if kind is Kind.SHELL else ():
-                if is_worth_disguising(self.policy, line) and members().matches(
-                    command.encode(line)
-                ):
-                    yield from (hidden._replace(way=Way.CODE) for hidden in disguised(line, form))
-
-        spellings = partial(usual, forms) if kind is Kind.SHELL else None
-        form_of = partial(form_among, self._catalog, forms, kind)
-        return Route(Way.CODE, kind, members, attempts, by=by, usual=spellings, form_of=form_of)
 
     def _refuted(self, proof: Proof, plan: Plan, route: Route, refutation: Refutation) -> Proof:
         if route.way is Way.CODE:
@@ -133,8 +110,9 @@ class Prover:
         form = refutation.form
         if form is None or plan.goal is None:
             return refutation
-        lines = (line for line in form.examples(command=plan.goal) if plan.goal in line)
+        lines = [line for line in form.examples(command=plan.goal) if plan.goal in line]
         attempts = [Attempt(Action(route.kind, line), form) for line in lines]
+        attempts += (attempt for line in lines for attempt in exported(line, form))
         return route._replace(attempts=lambda: attempts).attempt(self.policy) or refutation
 
     def _query_of(self, route: Route, refutation: Refutation) -> tuple[Query, ...]:

@@ -11,9 +11,10 @@ from policylint.hazards.forms import Form, ShellForm
 from policylint.hazards.grammar import Takes
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind, Witness
-from policylint.model.pattern import NOTHING, Pattern, either, intersection
+from policylint.model.pattern import ANYTHING, NOTHING, Pattern, either, intersection
 from policylint.model.policy import FileTool, Outcome, Policy
 from policylint.model.rule import Role, Rule, Table
+from policylint.proofs.alignment import is_exact
 from policylint.proofs.verdicts import Refutation, Way
 from policylint.solver.actions import Reached, find_action
 from policylint.solver.answers import Absent, Query, Undecided
@@ -34,13 +35,9 @@ def is_written(rule: Rule) -> bool:
     return rule.origin.role in (Role.RULE, Role.SETTING)
 
 
-def is_exact(rule: Rule) -> bool:
-    return bool(rule.globs) and all(glob.is_exact for glob in rule.globs)
-
-
 def is_vetted(rule: Rule) -> bool:
     """One of the commands that an agent's makers list as safe, as opposed to a catch-all."""
-    return not is_written(rule) and any(glob.text[0] != "*" for glob in rule.globs)
+    return rule.origin.role is Role.BUILTIN and rule.pattern is not ANYTHING
 
 
 Answer = Refutation | Absent | Undecided
@@ -140,8 +137,9 @@ class Route(NamedTuple):
             yield Absent((Query((factored(apart), self.members())),))
 
     def _is_searched(self, rule: Rule) -> bool:
-        if self.way is Way.CODE and is_exact(rule):
-            return False  # the agent has no say in the code, so it is an assumption
+        # An exact rule leaves no choice of code; nor does a shell's call of a vetted command.
+        if self.way is Way.CODE and (is_exact(rule) or (is_vetted(rule) and rule.implied)):
+            return False
         lines = [f"{line} notes.txt" for line in commands_of([rule])]
         return not (lines and self.unsearched.matches(command.encode(lines[0])))
 
@@ -150,10 +148,13 @@ class Route(NamedTuple):
             return other is rule
 
         answer = self._search_among(policy, by, bare=True)
-        if isinstance(answer, Undecided) and self.way is Way.CODE and self.unsearched is NOTHING:
+        if isinstance(answer, Undecided) and self.way is Way.CODE:
             # The operand check stopped each command that was tried. The rest are assumptions.
-            if (checked := either(policy.reads_checked, policy.writes_checked)) is not NOTHING:
-                return self._replace(unsearched=checked)._search_near(policy, rule)
+            unchecked = self._replace(
+                unsearched=either(policy.reads_checked, policy.writes_checked)
+            )
+            if unchecked.unsearched is not self.unsearched:
+                return unchecked._search_near(policy, rule)
         # A guard may stop the bare command, yet miss it behind a wrapper that the allow strips.
         if isinstance(answer, Absent) and rule.core is not rule.pattern and not is_vetted(rule):
             return self._search_among(policy, by)

@@ -11,28 +11,36 @@ from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import ANY_FOLDER, ASSIGNMENTS
 from policylint.hazards.effects import EDIT_POLICY
 from policylint.hazards.forms import Form
-from policylint.model import command
+from policylint.model import charset, command
 from policylint.model.action import Action, Kind
 from policylint.model.errors import ParseError
 from policylint.model.glob import Glob, path_glob, wildcard
 from policylint.model.pattern import (
+    ANYTHING,
     NOTHING,
     Pattern,
+    chars,
     complement,
     concat,
     either,
     intersection,
+    repeat,
     union,
     without,
 )
 from policylint.model.policy import Policy
 from policylint.proofs.language import AnyOf, Assertion, EffectName, Mode, Named, Term, leaves
-from policylint.proofs.spellings import having, unwrapped, wrapped
+from policylint.proofs.spellings import familiar_first, having, unwrapped, wrapped
 from policylint.solver.answers import Absent
 from policylint.solver.search import search
 
 _OPERATOR = re.compile(r"[;&|<>`\n]|\$\(")
 _HOST = re.compile(r"([^/]*://[^/]*)(.*)", re.DOTALL)
+# What `always` ranges over. To zsh a leading `=` is special, and /proc holds secrets.
+_PLAIN_COMMANDS = without(
+    intersection([command.PLAIN_COMMANDS, repeat(chars(charset.between(" ", "~")))]),
+    concat(ANYTHING, either(" =", "/proc/"), ANYTHING),
+)
 _SHAPES = {
     Kind.SHELL: 'name one command, as in shell "git push*"',
     Kind.READ: 'name files, as in read "secrets/**"',
@@ -70,9 +78,9 @@ class ActionSet:
 
     @cached_property
     def forms(self) -> list[Form]:
-        """Of its effects; the far-fetched ones last."""
+        """Of its effects; the plainest first."""
         found = (form for effect in self.effects for form in self._catalog.forms(effect))
-        return sorted(dict.fromkeys(found), key=lambda form: form.minor)
+        return familiar_first(dict.fromkeys(found))
 
     @cached_property
     def kinds(self) -> list[Kind]:
@@ -89,7 +97,7 @@ class ActionSet:
     def _named(self, kind: Kind) -> Pattern:
         found = _evaluate(self.assertion.term, lambda leaf: self._leaf(leaf, kind))
         is_plain = kind is Kind.SHELL and self.assertion.mode is Mode.ALWAYS
-        return intersection([found, command.PLAIN_COMMANDS]) if is_plain else found
+        return intersection([found, _PLAIN_COMMANDS]) if is_plain else found
 
     def _leaf(self, leaf: Named | EffectName, kind: Kind) -> Pattern:
         if isinstance(leaf, EffectName):

@@ -6,6 +6,7 @@ suits a warning, but would make false witnesses here. Such commands are assumpti
 
 from collections.abc import Iterable
 from functools import lru_cache, partial
+from typing import TypeVar
 
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import ANY_FOLDER, ASSIGNMENTS
@@ -27,6 +28,10 @@ from policylint.model.pattern import (
     union,
 )
 
+_Form = TypeVar("_Form", bound=Form)
+
+_PROGRAMS = ("cat", "tee", "rm", "curl", "npm", "sudo", "terraform", "printenv", "psql", "git")
+_FAMILIAR = {name: rank for rank, name in enumerate(_PROGRAMS)}
 # With no blank in the program's path, a search cannot mistake a rule's words for a folder.
 _PATH = repeat(chars(~(charset.CONTROLS | charset.of(" ="))), 1)
 _PROGRAM = concat(ASSIGNMENTS, _PATH, MORE_WORDS)
@@ -73,6 +78,11 @@ def having(catalog: Catalog, forms: Iterable[Form], kind: Kind = Kind.SHELL) -> 
     if kind is Kind.SHELL:
         return wrapped(catalog, unwrapped(forms))
     return union(form.pattern for form in forms if form.kind is kind)
+
+
+def familiar_first(forms: Iterable[_Form]) -> list[_Form]:
+    """In the order in which they make good witnesses."""
+    return sorted(forms, key=lambda form: (form.minor, _FAMILIAR.get(form.program, len(_FAMILIAR))))
 
 
 def usual(forms: Iterable[Form]) -> Pattern:

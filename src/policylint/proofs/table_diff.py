@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 
 from policylint.model import command
-from policylint.model.action import Action, Kind
+from policylint.model.action import Action, Decision, Kind
+from policylint.model.glob import pieces
 from policylint.model.pattern import ANYTHING, Pattern, concat
 from policylint.model.policy import Policy
 from policylint.model.rule import Rule, Table
@@ -54,13 +55,11 @@ class Edited:
         globs = (glob for glob in self.rule.globs if glob.kind is self._pair.kind)
         return [action for glob in globs for action in glob.examples()]
 
-    def find(
-        self, widens: bool, inside: Sequence[Pattern] = (), candidates: Iterable[Action] = ()
-    ) -> Change | Doubt | None:
-        """A change in this direction that the entry brings about. None is a proof."""
-        places = self._pair.new.places
-        subjects = [places.subject(action) for action in (*candidates, *self.examples)]
-        for subject in subjects:
+    def among(
+        self, widens: bool, inside: Sequence[Pattern], candidates: Iterable[Action] = ()
+    ) -> Change | None:
+        """A change that the entry brings about in one of these actions, or in its own examples."""
+        for subject in map(self._pair.new.places.subject, (*candidates, *self.examples)):
             if (
                 self._own.first(subject)[0] is self.rule
                 and all(pattern.matches(subject) for pattern in inside)
@@ -68,6 +67,13 @@ class Edited:
                 and isinstance(change := self._replay(subject, widens), Change)
             ):
                 return change
+        return None
+
+    def find(self, widens: bool, inside: Sequence[Pattern] = ()) -> Change | Doubt | None:
+        """A change in this direction that the entry brings about. None is a proof."""
+        if example := self.among(widens, inside):
+            return example
+        subjects = [*map(self._pair.new.places.subject, self.examples)]
         doubt = None
         for start, run in self._rivals(widens):
             answer = self._search(start, run, widens, inside, subjects, surely=False)
@@ -81,7 +87,22 @@ class Edited:
                     return change
             elif not isinstance(answer, Absent):
                 doubt = doubt or Doubt(widens, answer.reason)
-        return doubt
+        return None if doubt and self._is_stopped_by_its_files() else doubt
+
+    def _is_stopped_by_its_files(self) -> bool:
+        """An allow changes nothing if the agent stops its commands for a path that all name."""
+        old, new = self._pair.old, self._pair.new
+        if self.rule.decision is not Decision.ALLOW or len(self.rule.globs) != 1:
+            return False
+        (glob,), line = self.rule.globs, self.examples[0]
+        fixed = command.split(pieces(glob.text)[0])[: None if glob.is_exact else -1]
+        step = (old if self.removed else new).decide(line).deciding
+        return (
+            step.action.kind.is_path
+            and step.decision is not Decision.ALLOW
+            and new.places.subject(step.action) in map(new.places.absolute, fixed)
+            and replayed(old, new, line) is None
+        )
 
     def _is_rival(self, rule: Rule, widens: bool) -> bool:
         gain = freedom_of(self.rule) - freedom_of(rule)

@@ -9,7 +9,7 @@ from policylint.hazards.effects import RUN_PROJECT_CODE
 from policylint.hazards.forms import Form
 from policylint.model import command
 from policylint.model.action import Kind
-from policylint.model.glob import wildcard
+from policylint.model.glob import Glob, wildcard
 from policylint.model.pattern import (
     ANYTHING,
     Pattern,
@@ -41,13 +41,7 @@ class Trust:
 
     @cached_property
     def _commands(self) -> Pattern:
-        texts = union(
-            concat(wildcard(text[:-2]), command.MORE_WORDS)
-            if text.endswith(" *")
-            else wildcard(text)
-            for text in self.entries
-        )
-        return either(command.spelt(texts), command.joined(texts))
+        return _commands(self.entries)
 
     @cached_property
     def _tools(self) -> Pattern:
@@ -61,7 +55,13 @@ class Trust:
     def _excused(self) -> dict[bool, Pattern]:
         """By whether the form is far-fetched."""
         trusted = either(self._commands, wrapped(self._catalog, self._commands))
-        return {True: trusted, False: intersection([trusted, self.project_code])}
+        runners = _commands(filter(self._runs_project_code, self.entries))
+        running = intersection([trusted, self.project_code])
+        return {True: trusted, False: either(running, runners, wrapped(self._catalog, runners))}
+
+    def _runs_project_code(self, entry: str) -> bool:
+        plainest = Glob(Kind.SHELL, entry).examples()[:1]
+        return any(self.project_code.matches(command.encode(line.value)) for line in plainest)
 
     def excuses(self, line: str, form: Form) -> bool:
         return bool(self.entries) and self._excused[form.minor].matches(command.encode(line))
@@ -74,3 +74,12 @@ class Trust:
             without(build([form for form in forms if form.minor == minor]), excused)
             for minor, excused in self._excused.items()
         )
+
+
+def _commands(globs: Iterable[str]) -> Pattern:
+    """As in most agents' rules, a final ` *` may be left out."""
+    texts = union(
+        concat(wildcard(text[:-2]), command.MORE_WORDS) if text.endswith(" *") else wildcard(text)
+        for text in globs
+    )
+    return either(command.spelt(texts), command.joined(texts))

@@ -1,0 +1,131 @@
+import subprocess
+
+import pytest
+
+from tests.support.projects import claude
+
+SETTINGS = ".claude/settings.json"
+BEFORE = claude(allow=["Bash(make test)", "Bash(make lint)"], deny=["Read(.env)"])
+AFTER = claude(allow=["Bash(make test)", "Bash(git push *)"], deny=["Read(.env)"])
+
+
+def inside(folder, files):
+    return {f"{folder}/{path}": content for path, content in files.items()}
+
+
+def commit(policylint, files):
+    policylint.write(files)
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for words in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "Change"]):
+        subprocess.run(["git", *words], check=True)
+
+
+def compared(policylint, old, new, *flags):
+    policylint.write(inside("old", {"README": "", **old}) | inside("new", {"README": "", **new}))
+    return policylint("diff", "--old", "old", "--new", "new", *flags)
+
+
+def result_of(run):
+    (result,) = run.json["results"]
+    return result
+
+
+def test_the_text(policylint, snapshot):
+    run = compared(policylint, BEFORE, AFTER)
+    assert (run.code, run.out) == (0, snapshot)
+
+
+def test_the_json(policylint):
+    result = result_of(compared(policylint, BEFORE, AFTER, "--format", "json"))
+    changes = [(c["action"]["command"], c["before"], c["after"]) for c in result["changes"]]
+    assert result["verdict"] == "mixed"
+    assert changes == [("git push", "ask", "allow"), ("make lint", "allow", "ask")]
+    assert result["changes"][0]["location"]["line"] == 5
+    assert "git-force-push" in [effect["effect"] for effect in result["effects"]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        (claude(allow=["Bash(git log:*)"]), claude(allow=["Bash(git log *)"]), "equal"),
+        (claude(allow=["Bash(git *)"]), claude(allow=["Bash(git *)", "Bash(git log *)"]), "equal"),
+        (claude(allow=["Edit(/src/**)"]), claude(allow=["Edit(/src/*.py)"]), "narrower"),
+        (claude(), claude(allow=["Bash(cat /etc/hosts)"]), "equal"),
+        (claude(deny=["Bash(curl * | sh)"]), claude(), "wider"),
+        (claude(deny=["Read(a)", "Edit(a)"]), claude(deny=["Read(a)"]), "wider"),
+        (claude(deny=["Read", "Read(.env)"]), claude(deny=["Read"]), "wider"),
+        ({}, claude(allow=["Bash(make)"]), "wider"),
+        (claude(allow=["Bash(make)"]), {}, "narrower"),
+        (claude(deny=["Bash(rm *)"]), {SETTINGS: "{,}"}, "wider"),
+        (claude(), {**claude(), ".claude/commands/a.md": "---\nallowed-tools: Bash\n---"}, "wider"),
+    ],
+)
+def test_verdicts_and_exit_codes(policylint, old, new, verdict):
+    run = compared(policylint, old, new, "--format", "json", "--fail-on", "wider")
+    assert (result_of(run)["verdict"], run.code) == (verdict, int(verdict == "wider"))
+
+
+def test_an_undecided_change_exits_with_3(policylint):
+    hook = {"hooks": [{"type": "command", "command": "./approve.sh"}]}
+    new = {SETTINGS: {"permissions": {}, "hooks": {"PreToolUse": [hook]}}}
+    assert compared(policylint, claude(), new, "--fail-on", "wider").code == 3
+
+
+def test_a_newly_invalid_file_is_named(policylint):
+    run = compared(policylint, BEFORE, {SETTINGS: "{,}"})
+    assert f"now invalid: {SETTINGS}:1" in run.out
+
+
+def test_against_a_revision(policylint):
+    commit(policylint, BEFORE)
+    assert result_of(policylint("diff", "--format", "json"))["verdict"] == "equal"
+    commit(policylint, AFTER)
+    assert result_of(policylint("diff", "HEAD~1", "--format", "json"))["verdict"] == "mixed"
+    (policylint.root / SETTINGS).unlink()
+    files = result_of(policylint("diff", "--format", "json"))["files"]
+    assert [(file["path"], file["status"]) for file in files] == [(SETTINGS, "removed")]
+
+
+def test_a_project_in_a_sub_folder(policylint, monkeypatch):
+    commit(policylint, inside("apps/web", BEFORE) | claude(allow=["Bash"]))
+    policylint.write(inside("apps/web", AFTER))
+    from_above = policylint("diff", "--project", "apps/web", "--format", "json")
+    monkeypatch.chdir("apps/web")
+    assert result_of(policylint("diff", "--format", "json")) == result_of(from_above)
+    assert len(result_of(from_above)["changes"]) == 2
+
+
+def test_a_link_is_followed_in_the_revision(policylint):
+    (policylint.root / ".claude").symlink_to("shared")
+    commit(policylint, {"shared/settings.json": BEFORE[SETTINGS]})
+    policylint.write({"shared/settings.json": AFTER[SETTINGS]})
+    assert len(result_of(policylint("diff", "--format", "json"))["changes"]) == 2
+
+
+@pytest.mark.parametrize(("ignored", "verdict"), [("*.local.json", "equal"), ("", "wider")])
+def test_an_ignored_file_is_no_part_of_the_change(policylint, ignored, verdict):
+    commit(policylint, {".gitignore": ignored})
+    policylint.write({".claude/settings.local.json": claude(allow=["Bash(make)"])[SETTINGS]})
+    policylint.write({".claude/notes.txt": ""})
+    assert result_of(policylint("diff", "--format", "json"))["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--", "--output=x"], "no such git revision"),
+        (["nowhere"], "no such git revision"),
+        (["--old", "."], "go together"),
+        (["HEAD", "--old", ".", "--new", "."], "take the place of"),
+        (["--old", "missing", "--new", "."], "no such file or folder"),
+    ],
+)
+def test_bad_usage(policylint, words, message):
+    commit(policylint, BEFORE)
+    run = policylint("diff", *words)
+    assert (run.code, message in run.err) == (2, True)
+    assert not (policylint.root / "x").exists()
+
+
+def test_outside_a_repository(policylint):
+    assert "no git repository" in policylint.write(BEFORE)("diff").err
