@@ -102,7 +102,8 @@ class Entry(NamedTuple):
     def origin(self) -> Origin:
         if self.node:
             return Origin(self.key, self.decision, Role.RULE, self.scope, self.node.key_span)
-        return Origin(f'the default rule "{self.key}"', self.decision)
+        lifting = "" if self.approves else ", which only a setting of that very key lifts"
+        return Origin(f'the default rule "{self.key}"{lifting}', self.decision)
 
 
 class Settings:
