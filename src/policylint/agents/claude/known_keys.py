@@ -111,7 +111,7 @@ _HANDLER = Fields(
     ("type",),
 )
 _DECIDING_HOOKS = Each(list, Fields({"matcher": str, "hooks": Each(list, _HANDLER)}, ("hooks",)))
-HOOKS = Fields(_all("PreToolUse PermissionRequest", _DECIDING_HOOKS))
+HOOKS = Fields(_all("PreToolUse PermissionRequest", OneOf((_DECIDING_HOOKS, type(None)))))
 
 SETTINGS = Fields(
     _all(_SWITCHES, bool)

@@ -119,7 +119,7 @@ class LineJudge:
         whole = Action(Kind.SHELL, text)
         if len(targets) > 1 or (moves and any(argv[0] == "git" for argv in argvs)):
             yield Step(whole, files.prompt, MOVES)
-        if len(commands) > 1 and any(map(self._needs_exact_allow, commands)):
+        if (len(commands) > 1 or line.redirects) and any(map(self._needs_exact_allow, commands)):
             yield Step(whole, files.prompt, unchecked.RUNS_COMMANDS)
         if not commands:
             yield self.policy.lookup(Action(Kind.SHELL, ""))._replace(action=whole)

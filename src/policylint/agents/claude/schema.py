@@ -9,6 +9,7 @@ from policylint.model.source import Span
 from policylint.model.suggest import closest
 from policylint.syntax.document import Node
 
+_NEEDED_BY_TYPE = {"command": "command", "prompt": "prompt", "agent": "prompt", "http": "url"}
 _TYPE_NAMES = {dict: "an object", list: "a list", str: "a string", bool: "true or false"}
 
 
@@ -25,7 +26,8 @@ class Fault(NamedTuple):
 def faults_in(root: Node) -> Iterator[Fault]:
     yield from _faults(root, known_keys.SETTINGS, "")
     hooks = root.get("hooks")
-    if hooks and isinstance(hooks.value, dict):
+    # Other hooks are forgiven, as losing them weakens no guard.
+    if hooks and any(f'"{event}"' in hooks.span.text for event in known_keys.HOOKS.known):
         yield from _faults(hooks, known_keys.HOOKS, "hooks")
     for event in known_keys.HOOKS.known:
         if (stray := root.get(event)) and stray.children():
@@ -53,8 +55,8 @@ def _faults(node: Node, shape: Shape, name: str) -> Iterator[Fault]:
 
 def _required(node: Node, shape: Fields) -> list[str]:
     kind = node.get("type")
-    runs_command = kind is not None and kind.value == "command" and "command" in shape.known
-    return list(dict.fromkeys([*shape.required, *["command"] * runs_command]))
+    by_type = _NEEDED_BY_TYPE.get(str(kind.value)) if kind and "type" in shape.known else None
+    return list(dict.fromkeys(filter(None, [*shape.required, by_type])))
 
 
 def _fits(value: Any, shape: Shape) -> bool:

@@ -30,7 +30,7 @@ _PROGRAM = re.compile(r"[\w./+~-]+")
 _ASSIGNMENT = re.compile(r"\w+\+?=")
 # What xargs adds to these could be an option that writes or runs something.
 _NOT_UNDER_XARGS = re.compile(
-    r"(?:awk|base64|cp|file|find|jq|mkdir|mv|rg|rm|rmdir|sed|sort|tee|touch|uniq"
+    r"(?:awk|base64|cp|file|find|jq|mkdir|mv|rg|rm|rmdir|sed|sort|tee|touch|uniq|xargs"
     r"|git (?:diff|grep|-\S*))(?: |\Z)"
 )
 _GAP = one_of(encode("a b\tc")[1::2])  # an unquoted space or tab
@@ -134,6 +134,8 @@ def _guarded(specifier: ShellSpecifier, bare: Pattern) -> Pattern:
     first = specifier.pieces[0].partition(" ")[0]
     if not first or _ASSIGNMENT.match(first):
         return bare if body is ANYTHING else words(body)
+    if any("|" in piece for piece in specifier.pieces):  # matched against the whole line
+        return concat(wrappers.before_allowed(), words(body))
     return words(
         concat(wrappers.before_guarded(), EMPTY if "/" in first else wrappers.FOLDER, body)
     )
