@@ -1,10 +1,11 @@
 """The text of `compile`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from policylint.edits.compile.result import Carried, Compiled, Difference, Fate, Wider
 from policylint.model.action import Decision
 from policylint.report.brief import shortened
+from policylint.report.proof_text import render_proofs
 from policylint.report.style import Style, counted
 
 _MOST_RULES = 8  # for each reason
@@ -13,10 +14,11 @@ _WAS = {Decision.ALLOW: "runs it", Decision.ASK: "prompts", Decision.DENY: "deni
 
 
 def render_compile(result: Compiled, style: Style) -> str:
-    blocks = [
+    blocks: list[Iterable[str]] = [
         _removed(result, style),
         _not_carried(result, style),
         _unrestrained(result, style),
+        [render_proofs(result.proofs, style)] if result.proofs else [],
         _summary(result, style),
     ]
     return "\n\n".join(filter(None, ("\n".join(block) for block in blocks)))
@@ -29,6 +31,8 @@ def _removed(result: Compiled, style: Style) -> Iterator[str]:
         place = f"  {wider.origin.span.source.path}" if wider.origin.span else ""
         yield f"  {style(wider.origin.text)}{style(place, 'dim')}"
         yield from _example(result, wider, style, "ran with no prompt")
+        if not (wider.example or wider.doubt):
+            yield f"    {style(wider.reason)}"
 
 
 def _not_carried(result: Compiled, style: Style) -> Iterator[str]:
@@ -89,5 +93,6 @@ def _summary(result: Compiled, style: Style) -> Iterator[str]:
     claim = f"{result.target_title} runs nothing with no prompt that {result.source_title} stops"
     if result.is_proved:
         yield f"{style('proved:', 'green')} {claim}."
+        yield style("Lines of several commands, and redirections, were tried on examples.", "dim")
     else:
         yield f"{style('not proved', 'red')} that {claim}: the exceptions are listed above."

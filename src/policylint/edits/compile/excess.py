@@ -25,6 +25,7 @@ WEB_SEARCH = {
     "gemini": "google_web_search",
     "opencode": "websearch",
 }
+_OPERANDS_DECIDE = "the source also checks the files that this command names"
 
 
 class Reach(Enum):
@@ -92,8 +93,9 @@ def runs_freely(policy: Policy, action: Action) -> bool:
 class Bound:
     """The source's policy, as the most that a target may run with no prompt."""
 
-    def __init__(self, source: Policy) -> None:
+    def __init__(self, source: Policy, unchecked_operands: bool = False) -> None:
         self.source = source
+        self.unchecked_operands = unchecked_operands
         self._checked = union([source.reads_checked, source.writes_checked])
         self._counterparts: dict[tuple[Kind, bool, bool], Counterpart] = {}
 
@@ -130,7 +132,9 @@ class Bound:
             within += [named(entry.rule, places), *([] if entry.is_exact else [usual])]
         # Only what is built in may take a command out of the source's sandbox.
         confined = reach is Reach.ORDINARY and entry.rule.origin.role is not Role.BUILTIN
-        other = self._counterpart(kind, confined and not entry.rule.sandboxed, reach)
+        operands = kind is Kind.SHELL and reach is not Reach.ORDINARY and not entry.is_exact
+        operands &= reach is Reach.OPERANDS or not self.unchecked_operands
+        other = self._counterpart(kind, confined and not entry.rule.sandboxed, operands)
 
         def counts(subject: str) -> bool:
             outcome = entry.policy.decide(entry.action(subject))
@@ -148,6 +152,8 @@ class Bound:
         if reach is Reach.OPERANDS:
             return self._of_operands(entry, action)
         doubt = entry.policy.decide(action).doubt or self.source.decide(original).doubt
+        if operands and runs_freely(self.source, original):
+            doubt = doubt or _OPERANDS_DECIDE
         stopper, _ = self.source.tables[kind].first(answer.subject)
         return Excess(entry, reach, action, original, stopper, doubt, self._is_open(kind))
 
@@ -155,8 +161,8 @@ class Bound:
         outcome = self.source.decide(Action(kind, samples.EVERYDAY[kind][0]))
         return outcome.decision is Decision.ALLOW and not (outcome.doubt or outcome.sandboxed)
 
-    def _counterpart(self, kind: Kind, confined: bool, reach: Reach) -> Counterpart:
-        key = kind, confined, reach is Reach.OPERANDS
+    def _counterpart(self, kind: Kind, confined: bool, operands: bool) -> Counterpart:
+        key = kind, confined, operands
         if key not in self._counterparts:
             *rules, last = self.source.tables[kind].rules
             kept = (
@@ -167,7 +173,7 @@ class Bound:
             self._counterparts[key] = Counterpart(
                 Table([*kept, last]),
                 lambda rule: rule.decision is Decision.ALLOW and not (confined and rule.sandboxed),
-                [self._checked] if reach is Reach.OPERANDS else [],
+                [self._checked] if operands else [],
             )
         return self._counterparts[key]
 
@@ -205,8 +211,7 @@ class Bound:
         """The source's checks of files are no Pattern, so only a witness can settle this."""
         guarded = self._stopped[Kind.READ][:3]
         lines = samples.with_operands(action.value, guarded, self.source.places)
-        doubt = f"{self.source.title} also checks the files that this command names"
-        unsure = Excess(entry, Reach.OPERANDS, action, action, doubt=doubt)
+        unsure = Excess(entry, Reach.OPERANDS, action, action, doubt=_OPERANDS_DECIDE)
         found = self._shown(entry, Reach.OPERANDS, lines) or unsure
         words = action.value.split(" ")
         starts = (" ".join(words[:count]) for count in range(1, len(words) + 1))

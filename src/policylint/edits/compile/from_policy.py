@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from policylint.agents.base import Agent
@@ -37,15 +37,11 @@ def compile_policy(
     require_loadable([*policies, *project.policies_of(agent)])
     source, target = policies[0], Target(agent, project.workspace)
     carriages = carry(source, target, project.secrets)
-    bound, tolerated = Bound(source), [Reach.OPERANDS] * unchecked_operands
     plan = Plan().adding(*(spec for carriage in carriages for spec in carriage.specs))
-    # Planning with no files first makes the rules the same, whatever an earlier run has written.
-    result = planned = tighten(bound, target, target.blank, plan, tolerated)
-    if target.blank.overlay != project.workspace.overlay:
-        result = tighten(bound, target, project.workspace, planned.plan, tolerated)
-    tally = Tally(source, result.draft.policies[0], target, planned.causes | result.causes)
-    notes = list(_notes(source, result.draft.policies[0], len(policies) > 1))
-    if any(excess.reach is Reach.OPERANDS for excess in planned.causes.values()):
+    result = tighten(Bound(source, unchecked_operands), target, project.workspace, plan)
+    tally = Tally(source, result.draft.policies[0], target, result.causes)
+    notes = list(_notes(source, result.draft.policies[0], policies[1:]))
+    if any(excess.reach is Reach.OPERANDS for excess in result.causes.values()):
         notes += [_OPERANDS_NOTE] * (not unchecked_operands)
     return Compiled(
         agent.name,
@@ -68,10 +64,12 @@ def _wider(source: Policy, excess: Excess, origin: Origin) -> Wider:
     return Wider(origin, reason_for(source, excess), example, excess.doubt)
 
 
-def _notes(source: Policy, target: Policy, has_variants: bool) -> Iterator[str]:
+def _notes(source: Policy, target: Policy, variants: Sequence[Policy]) -> Iterator[str]:
     if source.sandbox:
         yield f"what {source.title} runs in its sandbox has no sandbox in {target.title}"
-    if has_variants:
+    if any(not variant.in_force for variant in variants):
+        yield f"files that {source.title} does not load are not carried: see `policylint check`"
+    if any(variant.in_force for variant in variants):
         yield f"only the main policy of {source.title} is carried, not those of its variants"
     for hook in (hook for hook in source.hooks if hook.kinds):
         yield f"the hook at {hook.span.location} may stop more, and is not carried"

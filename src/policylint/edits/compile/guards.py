@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import combinations_with_replacement
 
 from policylint.edits.compile.excess import Excess, Reach
 from policylint.model import command
@@ -81,8 +82,19 @@ def _of_path(excess: Excess, path: str) -> Iterator[tuple[Glob, ...]]:
         if name.startswith(".") and kind is Kind.WRITE:
             yield Glob(kind, "**/.*"), Glob(kind, "**/.*/**")
         if stops(name) or stops(f"{name}/example"):
-            below = [Glob(kind, f"**/{escape(name)}/**")] if stops(f"{name}/example") else []
-            yield Glob(kind, f"**/{escape(name)}"), *below
+            text = _generalised(name, stops)
+            below = [Glob(kind, f"**/{text}/**")] if stops(f"{name}/example") else []
+            yield Glob(kind, f"**/{text}"), *below
+
+
+def _generalised(name: str, stops: Callable[[str], bool]) -> str:
+    """The name, with a wildcard for the longest part of it that does not matter."""
+    cuts = sorted({0, len(name), *(n for m in re.finditer(r"[-_.]", name) for n in m.span())})
+    gaps = sorted(combinations_with_replacement(cuts, 2), key=lambda gap: gap[0] - gap[1])
+    for start, end in gaps:
+        if all(stops(name[:start] + filler + name[end:]) for filler in ("example", "1")):
+            return f"{escape(name[:start])}*{escape(name[end:])}"
+    return escape(name)
 
 
 def _shell(*texts: str) -> tuple[Glob, ...]:

@@ -57,7 +57,8 @@ class Target:
     def __init__(self, agent: Agent, workspace: Workspace) -> None:
         self.agent = agent
         own = (path for glob in agent.project_files for path in workspace.find(glob))
-        self.blank = workspace.with_files(dict.fromkeys(own))
+        self.hidden: dict[str, None] = dict.fromkeys(own)
+        self.blank = workspace.with_files(self.hidden)
         self._entries: dict[RuleSpec, Sequence[Rule]] = {}
         self._specs: dict[Hashable, dict[RuleSpec, None]] = {}
 
@@ -86,17 +87,20 @@ class Target:
     def specs_behind(self, rule: Rule, plan: Plan) -> list[RuleSpec]:
         return [spec for spec in self._specs.get(identity(rule), ()) if spec in plan.specs]
 
+    def present(self, policy: Policy, plan: Plan) -> Plan:
+        """The plan, with only the rules that the policy holds."""
+        held = {identity(rule) for rules in policy.written.values() for rule in rules}
+
+        def is_held(spec: RuleSpec) -> bool:
+            return all(identity(rule) in held for rule in self.entries(spec) if not rule.implied)
+
+        return replace(plan, specs=tuple(filter(is_held, plan.specs)))
+
     def draft(self, base: Workspace, plan: Plan) -> Draft:
         """`base` with whatever it lacks of the plan."""
         workspace = _switched(base, plan)
-        main = self.load(workspace).policies[0]
-        present = {identity(rule) for rules in main.written.values() for rule in rules}
-        missing = [
-            spec
-            for spec in plan.specs
-            if any(identity(r) not in present for r in self.entries(spec) if not r.implied)
-        ]
-        if missing:
+        present = set(self.present(self.load(workspace).policies[0], plan).specs)
+        if missing := [spec for spec in plan.specs if spec not in present]:
             for switch in plan.switches:
                 workspace = switch.set_aside(workspace)
             edits = self.agent.writer()(workspace, (), missing).edits

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from policylint.edits.compile.carrying import narrower, nearest
@@ -36,46 +36,43 @@ class Tightened(NamedTuple):
     `causes` say why an allow was dropped, or a guard added.
     """
 
-    plan: Plan
     draft: Draft
     gaps: tuple[Excess, ...]
     causes: dict[RuleSpec, Excess]
     removed: tuple[tuple[Origin, Excess], ...]
 
 
-def tighten(
-    bound: Bound, target: Target, base: Workspace, plan: Plan, tolerated: Collection[Reach] = ()
-) -> Tightened:
+def tighten(bound: Bound, target: Target, workspace: Workspace, plan: Plan) -> Tightened:
     """It ends with a whole pass over the final files that changes nothing: that is the proof."""
-    work = _Work(bound, target, base, plan, tolerated)
-    while work.improve():
-        pass
-    return Tightened(
-        work.plan, work.draft, tuple(work.gaps.values()), work.causes, tuple(work.removed)
-    )
+    work = _Work(bound, target, plan)
+    # Planning with no files first makes the rules the same, whatever an earlier run has written.
+    work.run()
+    if target.hidden:
+        work.move_to(workspace)
+        work.run()
+    gaps = tuple(work.gaps.values())
+    return Tightened(work.draft, gaps, work.causes, tuple(work.removed))
 
 
 class _Work:
-    def __init__(
-        self,
-        bound: Bound,
-        target: Target,
-        base: Workspace,
-        plan: Plan,
-        tolerated: Collection[Reach],
-    ) -> None:
-        self._bound, self._target, self._base = bound, target, base
-        self._droppable = [reach for reach in _DROPPED_FOR if reach not in tolerated]
+    def __init__(self, bound: Bound, target: Target, plan: Plan) -> None:
+        self._bound, self._target, self.plan = bound, target, plan
         self._attempts: Counter[Hashable] = Counter()
-        self._guards: dict[Hashable, list[RuleSpec]] = {}
         self._gone: set[Hashable] = set()
-        self.plan = plan
-        self.draft = target.draft(base, plan)
         self.gaps: dict[Hashable, Excess] = {}
         self.causes: dict[RuleSpec, Excess] = {}
         self.removed: list[tuple[Origin, Excess]] = []
+        self.move_to(target.blank)
 
-    def improve(self) -> bool:
+    def move_to(self, base: Workspace) -> None:
+        self._base, self.draft = base, self._target.draft(base, self.plan)
+        self._guards: dict[Hashable, list[RuleSpec]] = {}
+
+    def run(self) -> None:
+        while self._improve():
+            pass
+
+    def _improve(self) -> bool:
         """One pass over every allow. False if it changed nothing."""
         before = self.plan, self._base
         self.gaps = {}
@@ -100,9 +97,10 @@ class _Work:
             )
             is_listed &= not self._has_switch(entry, reach)
             excess = None if is_listed else self._bound.excess(entry, reach)
-            if excess and self._restrain(excess):
+            is_tolerated = reach is Reach.OPERANDS and self._bound.unchecked_operands
+            if excess and not is_tolerated and self._restrain(excess):
                 return True
-            if excess and not self._drop(excess):
+            if excess and (is_tolerated or not self._drop(excess)):
                 self.gaps.setdefault(cause, excess)
             if self.draft is not draft:
                 return True
@@ -170,7 +168,7 @@ class _Work:
 
     def _drop(self, excess: Excess) -> bool:
         entry = excess.entry
-        if entry.rule.origin.span is None or excess.reach not in self._droppable:
+        if entry.rule.origin.span is None or excess.reach not in _DROPPED_FOR:
             return False
         specs = self._specs(excess)
         for spec in specs:

@@ -1,0 +1,95 @@
+"""`compile` with no source: the invariants in an agent's format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from policylint.agents import AGENT_NAMES
+from policylint.agents.base import Agent
+from policylint.config import CONFIG_FILE
+from policylint.edits.compile.carrying import nearest
+from policylint.edits.compile.result import Compiled, Wider
+from policylint.edits.compile.target import Plan, Target, require_loadable
+from policylint.edits.files import changes_between
+from policylint.edits.repair.run import repair_agent
+from policylint.model.action import Decision
+from policylint.model.errors import PolicylintError
+from policylint.model.glob import RuleSpec
+from policylint.model.policy import Policy
+from policylint.proofs.invariants import Invariant, InvariantReader
+from policylint.proofs.language import AllOf, AnyOf, Mode, Named, Term
+from policylint.proofs.prove import Proofs
+from policylint.proofs.sets import ActionSet
+
+if TYPE_CHECKING:
+    from policylint.project import Project
+
+_DECISIONS = {Mode.ALWAYS: Decision.ALLOW, Mode.ONLY: Decision.ALLOW, Mode.BLOCK: Decision.DENY}
+
+
+def compile_invariants(project: Project, agent: Agent) -> Compiled:
+    """Writes what the invariants say outright, and leaves the rest to `repair`."""
+    invariants = _invariants(project, agent)
+    require_loadable(project.policies_of(agent))
+    target, policy = Target(agent, project.workspace), project.main_policy(agent)
+    stated = [spec for each in invariants for spec in _stated(project, policy, each)]
+    plan = Plan().adding(*(own for spec in stated for own in nearest(target, *spec)))
+    # An allow that breaks another invariant is not put back, for `repair` to take out again.
+    alone = repair_agent(
+        _with_plan(project.with_files(target.hidden), target, plan), agent, invariants
+    )
+    kept = target.present(alone.project.main_policy(agent), plan)
+    result = alone
+    if target.hidden:
+        result = repair_agent(_with_plan(project, target, kept), agent, invariants)
+    existing = {origin.text for own in project.policies_of(agent) for origin in own.written}
+    removed = (step for step in result.steps if step.removed and step.removed.text in existing)
+    return Compiled(
+        agent.name,
+        agent.title,
+        None,
+        "the invariants",
+        changes_between(project.workspace, result.project.workspace),
+        removed=tuple(
+            Wider(s.removed, f"it breaks: {s.invariant}", None) for s in removed if s.removed
+        ),
+        proofs=Proofs(tuple(own.after for own in result.results), secrets=project.secrets),
+        notes=tuple(f"{r.after.name}: {r.obstacle.message}" for r in result.results if r.obstacle),
+        secrets=project.secrets,
+    )
+
+
+def _invariants(project: Project, agent: Agent) -> list[Invariant]:
+    reader = InvariantReader(project.workspace, project.catalog.effects, AGENT_NAMES)
+    if invariants := [
+        each for each in reader.configured(project.config) if each.covers(agent.name)
+    ]:
+        return invariants
+    others = [own.name for own in project.agents if own is not agent and project.policies_of(own)]
+    help = f"pass --from {' or '.join(others)}, or " * bool(others) + "run `policylint init`"
+    message = f"nothing to compile: no invariant in {CONFIG_FILE} covers {agent.title}"
+    raise PolicylintError(message, help=help)
+
+
+def _with_plan(project: Project, target: Target, plan: Plan) -> Project:
+    return project.with_files(target.draft(project.workspace, plan).workspace.overlay)
+
+
+def _stated(project: Project, policy: Policy, invariant: Invariant) -> Iterator[RuleSpec]:
+    assertion = invariant.assertion
+    ActionSet(assertion, policy, project.catalog).require_members()
+    if decision := _DECISIONS.get(assertion.mode):
+        for leaf in _whole(assertion.term):
+            named = ActionSet(assertion._replace(term=leaf), policy, project.catalog)
+            yield from (RuleSpec(decision, glob) for glob in named.globs)
+
+
+def _whole(term: Term) -> Iterator[Named]:
+    """The globs all of whose actions are in the term."""
+    if isinstance(term, Named):
+        yield term
+    elif isinstance(term, AnyOf):
+        yield from (leaf for option in term.options for leaf in _whole(option))
+    elif isinstance(term, AllOf) and len(term.parts) == 1 and not term.excepted:
+        yield from _whole(term.parts[0])
