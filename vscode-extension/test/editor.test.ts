@@ -113,6 +113,12 @@ void describe("with the server in the workspace's environment", () => {
     assert.match(text, /Claude Code denies git push --force, with any arguments or none/);
   });
 
+  step("opens the page of the check", async () => {
+    await window.page.locator(".monaco-hover:visible").getByText("guard-gap").click();
+    await window.page.locator('.monaco-editor[data-uri$="guard-gap.md"]').waitFor();
+    await window.show(SETTINGS);
+  });
+
   step("applies the quick fix", async () => {
     await window.squiggles("error").first().waitFor();
     await window.quickFix("/src/generated/", "Edit(/src/generated/**)");
