@@ -158,6 +158,8 @@ GRAMMARS: dict[str, Callable[[], Pattern]] = {
     "sed": sed_printing,
     "test": _test,
     "uniq": _uniq,
-    "which": lambda: concat(each(either(OPERAND, "-a", "--version")), optional(" --", MORE_WORDS)),
+    "which": lambda: concat(
+        each(either(OPERAND, "-a", "--help", "--version")), optional(" --", MORE_WORDS)
+    ),
 }
 NEED_ARGUMENTS = ("cd", "jq", "sed")

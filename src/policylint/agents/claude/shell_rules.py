@@ -135,7 +135,7 @@ def _guarded(specifier: ShellSpecifier, bare: Pattern) -> Pattern:
     if not first or _ASSIGNMENT.match(first):
         return bare if body is ANYTHING else words(body)
     if any("|" in piece for piece in specifier.pieces):  # matched against the whole line
-        return concat(wrappers.before_allowed(), words(body))
+        return words(concat(wrappers.before_guarded_line(), body))
     return words(
         concat(wrappers.before_guarded(), EMPTY if "/" in first else wrappers.FOLDER, body)
     )

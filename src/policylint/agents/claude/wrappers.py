@@ -111,6 +111,12 @@ def before_guarded() -> Pattern:
 
 
 @cache
+def before_guarded_line() -> Pattern:
+    """Likewise, where the guard names a whole pipeline."""
+    return repeat(concat(either(ASSIGNMENT, harmless_wrapper()), " "))
+
+
+@cache
 def before_inspected() -> Pattern:
     """What may come before a program whose arguments are inspected, for use in `words`."""
     env = _runner("env", *_RUNNERS["env"])
