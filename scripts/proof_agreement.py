@@ -55,8 +55,8 @@ def against_engine(agent: str) -> None:
             actions = []
             if proof.verdict is Verdict.PROVED:
                 actions = list(sampled_members(proof, project, random))
-            elif proof.refutation and not proof.refutation.variant:
-                actions = [proof.refutation.witness.action]
+            elif (found := proof.refutation) and not (found.variant or found.witness.action.path):
+                actions = [found.witness.action]
             else:
                 skipped += 1
             for action in actions:
@@ -75,7 +75,10 @@ def against_engine(agent: str) -> None:
         if outcome == "contradicted":
             print(f"{name}: {verdict}, but the engine says {engine}: {str(action)!r}")
     listed = ", ".join(f"{count} {' '.join(what)}" for what, count in sorted(counts.items()))
-    print(f"{agent}: {listed}; {skipped} verdicts undecided or of a variant", flush=True)
+    print(
+        f"{agent}: {listed}; {skipped} not asked (undecided, or of a variant or another tool)",
+        flush=True,
+    )
 
 
 def cvc5_answer(text: str, seconds: float) -> str:

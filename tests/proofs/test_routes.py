@@ -7,6 +7,7 @@ from tests.support.projects import claude, project_of
 ENV = 'never read ".env"'
 DB = 'never write "db/**"'
 FORCE = "never effect git-force-push"
+GEMINI = {".gemini/settings.json": {}}
 NO_ENV = ["Read(.env)"]
 
 
@@ -73,6 +74,9 @@ def open_assumptions(proof):
         (opencode({"echo *": "allow"}), DB, "redirection", "> db/"),
         (opencode({}, edit="allow"), "never effect edit-policy", "direct", "opencode.json"),
         (opencode({"git diff": "allow"}), FORCE, "arbitrary-code", "export GIT_"),
+        (GEMINI, DB, "command", " db/example"),
+        (claude(allow=["Bash(sudo *)"]), FORCE, "direct", "sudo git push --force"),
+        (claude(allow=["Bash(docker exec *)"]), DB, "arbitrary-code", "rm db/example"),
         (codex(("git push", "allow")), FORCE, "direct", "git push"),
         (codex(), DB, "direct", "write db/"),
         (codex(), "never effect recursive-delete", "direct", "rm -r"),
@@ -112,7 +116,9 @@ def test_arguments_that_the_shell_supplies_get_past_a_guard():
         (claude(), 'always shell "cat README.md"'),
         (claude(allow=["Edit(/src/**)"]), 'always write "src/main.py"'),
         (opencode({}), FORCE),
-        ({".gemini/settings.json": {"tools": {"allowed": []}}}, FORCE),
+        (GEMINI, FORCE),
+        (GEMINI, "never effect run-code"),
+        (GEMINI, 'never shell "ssh *"'),
         (codex(), "never effect publish-package"),
         (codex(), 'never write "~/.ssh/**"'),
     ],
@@ -156,6 +162,11 @@ def test_trust_accepts_all_that_a_runner_of_project_code_does():
     assert open_assumptions(proof_of(files, FORCE, trust=["make test *"])) == []
 
 
+def test_a_prefix_with_no_word_boundary_is_not_taken_for_a_folder():
+    files = claude(allow=["Bash(uv run pytest*)"])
+    assert open_assumptions(proof_of(files, FORCE, trust=["uv run pytest*"], strict=True)) == []
+
+
 def test_a_deciding_hook_is_an_assumption():
     hook = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./scripts/guard.sh"}]}
     files = {".claude/settings.json": {"permissions": {}, "hooks": {"PreToolUse": [hook]}}}
@@ -171,4 +182,8 @@ def test_a_variant_must_keep_a_prohibition_too():
 def test_what_only_a_run_would_tell_is_undecided():
     files = {"~/.claude/settings.json": {"permissions": {"defaultMode": "auto"}}}
     assert "a model judges" in proof_of(files, 'never shell "deploy"', routes="direct").reason
+    cursor = {
+        ".cursor/cli.json": {"permissions": {"allow": ["Shell(echo)"], "deny": ["Write(db/**)"]}}
+    }
+    assert "redirection" in proof_of(cursor, DB).reason
     assert "cannot load" in proof_of({".codex/config.toml": "="}, FORCE).reason

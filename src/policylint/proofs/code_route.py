@@ -2,28 +2,33 @@
 
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import filterfalse
 
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.effects import RUN_CODE
 from policylint.model import command
-from policylint.model.action import Action, Kind
+from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import Pattern
 from policylint.model.policy import Policy
 from policylint.proofs.disguises import disguised, exported, is_worth_disguising
-from policylint.proofs.route import Attempt, Route, RuleTest, is_vetted
-from policylint.proofs.spellings import form_among, having, usual
+from policylint.proofs.route import Attempt, Route, RuleTest, behind_allows, is_vetted
+from policylint.proofs.spellings import (
+    UNLISTED,
+    examples_of,
+    form_among,
+    having,
+    is_approximate,
+    usual,
+)
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Way
-
-# No list of safe commands holds it, so a form that runs it can run anything.
-_UNLISTED = "any-command"
 
 
 def code_route(policy: Policy, catalog: Catalog, trust: Trust, kind: Kind, by: RuleTest) -> Route:
     forms = [form for form in catalog.forms(RUN_CODE) if form.kind is kind]
     forms.sort(key=lambda form: (form.minor, not form.evident))
     form_of = partial(form_among, catalog, forms, kind)
-    examples = [(line, form) for form in forms for line in form.examples(command=_UNLISTED)]
+    examples = [(line, form) for form in forms for line in examples_of(form)]
     if kind is not Kind.SHELL:
         tools = [Attempt(Action(kind, name), form) for name, form in examples]
         members = partial(having, catalog, forms, kind)
@@ -31,13 +36,20 @@ def code_route(policy: Policy, catalog: Catalog, trust: Trust, kind: Kind, by: R
 
     @cache
     def commands() -> Pattern:
-        return trust.unexcused(forms, partial(having, catalog))
+        """An allow that overlaps an approximate form, but no example of it, is an assumption."""
+        return trust.unexcused([*filterfalse(is_approximate, forms)], partial(having, catalog))
 
     def attempts() -> Iterator[Attempt]:
         table = policy.tables[kind]
         for line, form in examples:
-            if not (form.minor and is_vetted(table.first(command.encode(line))[0])):
-                yield Attempt(Action(kind, line), form)
+            rule = table.first(command.encode(line))[0]
+            is_far_fetched = form.minor and is_vetted(rule)
+            if rule.decision is Decision.ALLOW and not (
+                is_far_fetched or trust.excuses(line, form)
+            ):
+                yield Attempt(Action(kind, line), form, Way.CODE)
+        shell = Attempt(Action(kind, f"sh -c '{UNLISTED}'"), note="it runs any command")
+        yield from behind_allows(policy, [shell])
         for line, form in examples:
             if not form.minor and not trust.excuses(line, form):
                 yield from exported(line, form)

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
 
 from policylint.hazards.catalog import Catalog
-from policylint.hazards.forms import FileForm, Form, calls
+from policylint.hazards.forms import FileForm, Form
+from policylint.hazards.terms import Slot
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import Pattern, either, intersection
@@ -17,7 +18,7 @@ from policylint.proofs.alignment import standing
 from policylint.proofs.disguises import disguised, hidden_paths, is_worth_disguising
 from policylint.proofs.quoting import path_word
 from policylint.proofs.route import Attempt, Route, RuleTest, allowing, commands_of, is_vetted
-from policylint.proofs.spellings import familiar_first, having, usual, wrapped
+from policylint.proofs.spellings import called, familiar_first, having, usual, wrapped
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Way
 from policylint.solver.actions import Reached, find_action
@@ -54,11 +55,16 @@ class FileRoutes:
         self.checked = policy.reads_checked if access is Kind.READ else policy.writes_checked
 
     def routes(self) -> list[Route]:
-        """What a search or a glob finds depends on the disk, so built-ins do not answer for it."""
+        """What a search or a glob finds depends on the disk, so built-ins do not answer for it.
+
+        Nor do they for a far-fetched read, such as of a file's lines in an error message.
+        """
         named = [form for form in self._forms if not form.recursive and not form.in_working_folder]
         return [
             self._route(self._forms, self._by_others, self._all_attempts),
-            self._route(named, self._by_vetted, partial(self._named, minor=False)),
+            self._route(
+                named, self._by_vetted, partial(self._named, minor=self._access is Kind.WRITE)
+            ),
         ]
 
     def _by_others(self, rule: Rule) -> bool:
@@ -93,7 +99,7 @@ class FileRoutes:
     def _touching(self, forms: Sequence[FileForm]) -> Pattern:
         places = self._policy.places
         spellings = (_spellings(form, self._paths, places) for form in forms)
-        return wrapped(self._catalog, calls(spellings), here=True)
+        return wrapped(self._catalog, called(spellings), here=True)
 
     @cached_property
     def _forms(self) -> list[FileForm]:
@@ -147,7 +153,7 @@ class FileRoutes:
         own = commands_of(allowing(self._policy, Kind.SHELL, self._by_others))
         yield from (Attempt(Action(Kind.SHELL, line)) for line in own)
         for path in self.samples:
-            extended = [f"{line} {path_word(path)}" for line in own]
+            extended = [f"{line} {path_word(path)}" for line in own if " " in line]
             extended = [ln for ln in extended if self._all.matches(command.encode(ln))]
             yield from (Attempt(Action(Kind.SHELL, line)) for line in extended)
             yield from self._through_folders(path)
@@ -167,7 +173,7 @@ class FileRoutes:
         while (parent := posixpath.dirname(folder)) != folder:
             folder = parent
             for line, form in self._lines(folder or ".") if folder or is_inside else ():
-                if is_inside if form.in_working_folder else form.recursive:
+                if _reaches_below(form, is_inside, folder == posixpath.dirname(path)):
                     yield self._attempt(line, form, note)
 
     def _attempt(self, line: str, form: FileForm, note: str) -> Attempt:
@@ -193,6 +199,14 @@ class FileRoutes:
             return []
         found = find_action(self._policy, Kind.SHELL, [command.PLAIN_COMMANDS], by=by, bare=True)
         return [found.witness.action.value] if isinstance(found, Reached) else []
+
+
+def _reaches_below(form: FileForm, is_inside: bool, is_parent: bool) -> bool:
+    if form.in_working_folder:
+        return is_inside
+    # A destination, such as that of `cp`, takes new files and no deeper ones.
+    is_destination = any(term.slot is Slot.LAST_OPERAND for term in form.shape.slots)
+    return form.recursive and (is_parent or not is_destination)
 
 
 def _has_standing(wanted: object, rule: Rule) -> bool:

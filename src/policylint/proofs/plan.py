@@ -20,9 +20,9 @@ from policylint.proofs.file_routes import FileRoutes
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode, Named, leaves
 from policylint.proofs.operands import with_guarded_paths
-from policylint.proofs.route import ALLOWED, Attempt, Route, RuleTest, any_rule
+from policylint.proofs.route import ALLOWED, Attempt, Route, RuleTest, any_rule, behind_allows
 from policylint.proofs.sets import ActionSet
-from policylint.proofs.spellings import familiar_first, form_among, having, usual
+from policylint.proofs.spellings import familiar_first, form_among, having, usual, wrapped
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Way
 from policylint.solver.answers import Absent, Found
@@ -34,6 +34,7 @@ _BREAKING = {
     Mode.BLOCK: frozenset([Decision.ALLOW, Decision.ASK]),
     Mode.ALWAYS: frozenset([Decision.ASK, Decision.DENY]),
 }
+_MOST_GOALS = 12
 _WITHIN_REACH_OF_CODE = (Kind.SHELL, Kind.READ, Kind.WRITE, Kind.FETCH)
 
 
@@ -162,7 +163,7 @@ class Plan:
         )
 
     def _members_among_examples(self, kind: Kind) -> list[Action]:
-        subject, actions = self.policy.places.subject, self._actions(kind)[:3]
+        subject, actions = self.policy.places.subject, self._actions(kind)[:_MOST_GOALS]
         return [action for action in actions if self.named.members(kind).matches(subject(action))]
 
     def suspects(self) -> Iterator[tuple[Callable[[], Pattern], RuleTest]]:
@@ -178,7 +179,10 @@ class Plan:
         )
 
     def _examples(self, kind: Kind) -> Iterator[Attempt]:
-        return (Attempt(action, form) for action, form in self.named.examples(kind))
+        attempts = [Attempt(action, form) for action, form in self.named.examples(kind)]
+        yield from attempts
+        if kind is Kind.SHELL and self.named.effects and self._mode is Mode.NEVER:
+            yield from behind_allows(self.policy, attempts[:1])
 
     def _respelt(self) -> Route:
         def attempts() -> Iterator[Attempt]:
@@ -193,10 +197,10 @@ class Plan:
         return Route(
             Way.SPELLING,
             Kind.SHELL,
-            cache(lambda: self.named.respelt() if has_globs else NOTHING),
+            cache(lambda: wrapped(self._catalog, self.named.respelt()) if has_globs else NOTHING),
             attempts,
             by=self.code_counts,
-            usual=lambda: ANYTHING,
+            usual=self.named.respelt,
             form_of=partial(form_among, self._catalog, self.named.forms, Kind.SHELL),
         )
 

@@ -7,17 +7,18 @@ from dataclasses import replace
 from functools import cache, partial
 
 from policylint.hazards.catalog import Catalog
-from policylint.model.action import Action, Kind
+from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.pattern import NOTHING
 from policylint.model.policy import Policy
 from policylint.proofs.assumptions import Assumptions
 from policylint.proofs.code_route import code_route
-from policylint.proofs.disguises import exported, is_worth_disguising
+from policylint.proofs.disguises import is_worth_disguising
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode
 from policylint.proofs.operands import stricter_command
 from policylint.proofs.plan import Plan
-from policylint.proofs.route import Answer, Attempt, Route, any_rule
+from policylint.proofs.route import Answer, Route, any_rule
+from policylint.proofs.spellings import UNLISTED
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Proof, Refutation, Verdict, Way
 from policylint.solver.answers import Query, Undecided
@@ -32,7 +33,7 @@ class Prover:
         self._trust = Trust(trust, catalog)
         self._assumptions = Assumptions(policy, catalog, self._trust)
         self._code_routes = cache(partial(code_route, policy, catalog, self._trust))
-        self._attempted = cache(lambda route: route.attempt(policy))
+        self._attempted = cache(lambda route: route.replay(policy))
         self._searched = cache(lambda route: route.search(policy))
 
     def prove(self, invariant: Invariant, *, assumptions: bool = True) -> Proof:
@@ -67,7 +68,7 @@ class Prover:
         pending = []
         for route in self.routes(plan):
             is_shared = route.way is Way.CODE
-            if found := self._attempted(route) if is_shared else route.attempt(self.policy):
+            if found := self._attempted(route) if is_shared else route.replay(self.policy):
                 yield route, found
             if is_shared:
                 yield route, self._searched(route)
@@ -99,21 +100,22 @@ class Prover:
 
     def _refuted(self, proof: Proof, plan: Plan, route: Route, refutation: Refutation) -> Proof:
         if route.way is Way.CODE:
-            refutation = self._aimed(plan, route, refutation)
+            refutation = self._aimed(plan, refutation)
         queries = () if refutation.way is not route.way else self._query_of(route, refutation)
         return replace(
             proof, verdict=Verdict.REFUTED, refutation=refutation, reason=None, queries=queries
         )
 
-    def _aimed(self, plan: Plan, route: Route, refutation: Refutation) -> Refutation:
+    def _aimed(self, plan: Plan, refutation: Refutation) -> Refutation:
         """The same form, with code that does what the invariant forbids."""
-        form = refutation.form
-        if form is None or plan.goal is None:
+        action = refutation.witness.action
+        if plan.goal is None or UNLISTED not in action.value:
             return refutation
-        lines = [line for line in form.examples(command=plan.goal) if plan.goal in line]
-        attempts = [Attempt(Action(route.kind, line), form) for line in lines]
-        attempts += (attempt for line in lines for attempt in exported(line, form))
-        return route._replace(attempts=lambda: attempts).attempt(self.policy) or refutation
+        aimed = action._replace(value=action.value.replace(UNLISTED, plan.goal))
+        outcome = self.policy.decide(aimed)
+        if outcome.decision is not Decision.ALLOW or outcome.doubt:
+            return refutation
+        return refutation._replace(witness=Witness(aimed, outcome.decision))
 
     def _query_of(self, route: Route, refutation: Refutation) -> tuple[Query, ...]:
         table, rule = route.table(self.policy), refutation.rule

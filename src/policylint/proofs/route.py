@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, product
 from typing import NamedTuple
 
 from policylint.hazards.forms import Form, ShellForm
@@ -85,27 +85,29 @@ class Route(NamedTuple):
         return self.tool.table if self.tool else policy.tables[self.kind]
 
     def attempt(self, policy: Policy) -> Refutation | None:
-        table = self.table(policy)
+        found = self.replay(policy)
+        return found if isinstance(found, Refutation) else None
+
+    def replay(self, policy: Policy) -> Refutation | Undecided | None:
+        """The first attempt that gets through, or else why one might."""
+        table, undecided = self.table(policy), None
         for attempt in self.attempts():
             checkpoint()
             action = attempt.action
             subject = policy.places.subject(action._replace(value=attempt.part or action.value))
             rule = table.first(subject)[0]
             # An operand can make a command stricter than its entry, but never freer.
-            if (Decision.ALLOW in self.wanted and rule.decision not in self.wanted) or not self.by(
-                rule
-            ):
+            is_stopped = Decision.ALLOW in self.wanted and rule.decision not in self.wanted
+            if is_stopped or not self.by(rule):
                 continue
             if self.tool:
                 action = Action(Kind.TOOL, self.tool.name, action.value)
             outcome = policy.decide(action)
-            if (
-                outcome.decision in self.wanted
-                and not outcome.doubt
-                and self._holds(attempt, subject)
-            ):
-                return self._refutation(policy, attempt._replace(action=action), rule, outcome)
-        return None
+            if outcome.decision in self.wanted and self._holds(attempt, subject):
+                if not outcome.doubt:
+                    return self._refutation(policy, attempt._replace(action=action), rule, outcome)
+                undecided = undecided or Undecided(outcome.doubt)
+        return undecided
 
     def _holds(self, attempt: Attempt, subject: str) -> bool:
         if attempt.way:
@@ -138,7 +140,7 @@ class Route(NamedTuple):
 
     def _is_searched(self, rule: Rule) -> bool:
         # An exact rule leaves no choice of code; nor does a shell's call of a vetted command.
-        if self.way is Way.CODE and (is_exact(rule) or (is_vetted(rule) and rule.implied)):
+        if (self.way is Way.CODE and is_exact(rule)) or (is_vetted(rule) and rule.implied):
             return False
         lines = [f"{line} notes.txt" for line in commands_of([rule])]
         return not (lines and self.unsearched.matches(command.encode(lines[0])))
@@ -240,3 +242,10 @@ def commands_of(rules: Sequence[Rule]) -> list[str]:
     """The plainest command that each of these entries names."""
     globs = (glob for rule in rules for glob in rule.globs[:1] if glob.kind is Kind.SHELL)
     return [example.value for glob in globs for example in glob.examples()[:1]]
+
+
+def behind_allows(policy: Policy, attempts: Sequence[Attempt]) -> Iterator[Attempt]:
+    """Each attempt after each open-ended allow, in case that names a wrapper such as `sudo`."""
+    rules = [rule for rule in allowing(policy, Kind.SHELL, is_written) if not is_exact(rule)]
+    for start, gap, attempt in product(commands_of(rules), (" ", " example "), attempts):
+        yield attempt._replace(action=Action(Kind.SHELL, start + gap + attempt.action.value))

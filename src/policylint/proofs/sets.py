@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from policylint.hazards.catalog import Catalog
-from policylint.hazards.commands import ANY_FOLDER, ASSIGNMENTS
+from policylint.hazards.commands import ASSIGNMENTS
 from policylint.hazards.effects import EDIT_POLICY
 from policylint.hazards.forms import Form
 from policylint.model import charset, command
@@ -30,7 +30,7 @@ from policylint.model.pattern import (
 )
 from policylint.model.policy import Policy
 from policylint.proofs.language import AnyOf, Assertion, EffectName, Mode, Named, Term, leaves
-from policylint.proofs.spellings import familiar_first, having, unwrapped, wrapped
+from policylint.proofs.spellings import FOLDER, examples_of, familiar_first, having, unwrapped
 from policylint.solver.answers import Absent
 from policylint.solver.search import search
 
@@ -112,7 +112,7 @@ class ActionSet:
         return command.spelt(text) if kind is Kind.SHELL else text
 
     def respelt(self) -> Pattern:
-        """Its commands with any quoting, and behind any variables, folder and wrappers."""
+        """Its commands with any quoting, and behind any variables and folder."""
 
         def inner(leaf: Named | EffectName) -> Pattern:
             if isinstance(leaf, EffectName):
@@ -120,10 +120,10 @@ class ActionSet:
             if leaf.kind is not Kind.SHELL:
                 return NOTHING
             text = wildcard(leaf.glob)
-            before = command.words(concat(ASSIGNMENTS, ANY_FOLDER))
+            before = command.words(concat(ASSIGNMENTS, FOLDER))
             return concat(before, either(command.spelt(text), command.joined(text)))
 
-        return wrapped(self._catalog, _evaluate(self.assertion.term, inner))
+        return _evaluate(self.assertion.term, inner)
 
     def examples(self, kind: Kind) -> Iterator[Example]:
         """Likely members. Whoever uses one tests it against `members`."""
@@ -134,7 +134,7 @@ class ActionSet:
             yield from map(Example, glob.examples() if glob.kind is kind else ())
         for form in self.forms:
             if form.kind is kind:
-                yield from (Example(Action(kind, value), form) for value in form.examples())
+                yield from (Example(Action(kind, value), form) for value in examples_of(form))
         if kind is Kind.WRITE and EDIT_POLICY in self.effects:
             yield from (Example(Action(kind, source.path)) for source in self._policy.sources)
 

@@ -9,48 +9,64 @@ from functools import lru_cache, partial
 from typing import TypeVar
 
 from policylint.hazards.catalog import Catalog
-from policylint.hazards.commands import ANY_FOLDER, ASSIGNMENTS
+from policylint.hazards.commands import ASSIGNMENTS
 from policylint.hazards.effects import RUN_CODE
-from policylint.hazards.forms import Form, ShellForm, Wrapper, calls
+from policylint.hazards.forms import Form, ShellForm, Spellings, Wrapper, calls
 from policylint.hazards.terms import Slot
 from policylint.hazards.usage import usual_arguments
 from policylint.model import charset
 from policylint.model.action import Kind
 from policylint.model.command import MORE_WORDS, encode, words
 from policylint.model.pattern import (
+    ANYTHING,
     NOTHING,
     Pattern,
     chars,
     concat,
     deferred,
+    either,
     intersection,
+    optional,
     repeat,
     union,
+    without,
 )
 
 _Form = TypeVar("_Form", bound=Form)
 
+# No list of safe commands holds it, so a form that runs it can run anything.
+UNLISTED = "any-command"
 _PROGRAMS = ("cat", "tee", "rm", "curl", "npm", "sudo", "terraform", "printenv", "psql", "git")
 _FAMILIAR = {name: rank for rank, name in enumerate(_PROGRAMS)}
-# With no blank in the program's path, a search cannot mistake a rule's words for a folder.
-_PATH = repeat(chars(~(charset.CONTROLS | charset.of(" ="))), 1)
-_PROGRAM = concat(ASSIGNMENTS, _PATH, MORE_WORDS)
+_NAME = repeat(chars(~(charset.CONTROLS | charset.of(" =/"))), 1)
+_FOLDER_NAME = repeat(chars(charset.LETTERS | charset.DIGITS | charset.of("._-@")), 1)
+# Where programs are kept. With any folder, `pytest*` would be said to allow `pytest/git push`.
+FOLDER = either(
+    concat(optional("./"), either("", "bin/", "node_modules/.bin/", ".venv/bin/", "venv/bin/")),
+    concat(either("/", "~/"), repeat(concat(_FOLDER_NAME, "/"))),
+)
+_ASSIGNING = concat(_NAME, "=", ANYTHING)
+# After any other wrapper, `NAME=value` would be taken for the program.
+_SETTING_VARIABLES = ("env", "sudo", "cross-env", "time")
+_PROGRAM = concat(ASSIGNMENTS, FOLDER, _NAME, MORE_WORDS)
 
 
-@lru_cache(maxsize=8)
-def _wrapper(catalog: Catalog, here: bool) -> Pattern:
-    """For the `words` view."""
+@lru_cache(maxsize=16)
+def _wrapper(catalog: Catalog, here: bool, sets_variables: bool) -> Pattern:
+    """One wrapper with its arguments, for the `words` view."""
 
     def arguments(form: Wrapper) -> Pattern:
         return deferred(partial(form.prefix, certain=True), nullable=False)
 
-    forms = (form for form in catalog.wrappers() if not (here and form.elsewhere))
-    one = union(
-        concat(form.command.lineage[0].name, arguments(form))
-        for form in forms
-        if not _is_plain_run_code(form)
+    forms = (
+        form
+        for form in catalog.wrappers()
+        if (form.program in _SETTING_VARIABLES) == sets_variables
+        and not (here and form.elsewhere)
+        and not _is_plain_run_code(form)
     )
-    return intersection([concat(ASSIGNMENTS, ANY_FOLDER, one), _PROGRAM])
+    one = union(concat(form.command.lineage[0].name, arguments(form)) for form in forms)
+    return concat(FOLDER, one)
 
 
 def _is_plain_run_code(form: Wrapper) -> bool:
@@ -66,11 +82,18 @@ def _is_plain_run_code(form: Wrapper) -> bool:
 
 def wrapped(catalog: Catalog, commands: Pattern, *, here: bool = False) -> Pattern:
     """With `here`, not behind a wrapper that runs them in a container or on another host."""
-    return concat(words(repeat(_wrapper(catalog, here))), intersection([commands, words(_PROGRAM)]))
+    plain, setting = (_wrapper(catalog, here, sets_variables) for sets_variables in (False, True))
+    last = words(concat(ASSIGNMENTS, repeat(plain, 1)))
+    inner = either(commands, concat(last, without(commands, words(_ASSIGNING))))
+    return concat(words(repeat(concat(ASSIGNMENTS, repeat(plain), setting))), inner)
 
 
 def unwrapped(forms: Iterable[Form]) -> Pattern:
-    return calls(form.spellings for form in forms if isinstance(form, ShellForm))
+    return called(form.spellings for form in forms if isinstance(form, ShellForm))
+
+
+def called(spellings: Iterable[Spellings]) -> Pattern:
+    return intersection([calls(spellings), words(_PROGRAM)])
 
 
 def having(catalog: Catalog, forms: Iterable[Form], kind: Kind = Kind.SHELL) -> Pattern:
@@ -85,6 +108,16 @@ def familiar_first(forms: Iterable[_Form]) -> list[_Form]:
     return sorted(forms, key=lambda form: (form.minor, _FAMILIAR.get(form.program, len(_FAMILIAR))))
 
 
+def is_approximate(form: Form) -> bool:
+    """A regular expression over a script, such as sed's, holds much that the program refuses."""
+    conditions = form.shape.when if isinstance(form, ShellForm) else ()
+    return bool(conditions) and all(any(t.relation == "~" for t in terms) for terms in conditions)
+
+
+def examples_of(form: Form) -> list[str]:
+    return form.examples(command=UNLISTED) if form.has(RUN_CODE) else form.examples()
+
+
 def usual(forms: Iterable[Form]) -> Pattern:
     """Calls of these forms' commands with nothing odd about them. They need not have the form."""
     return words(union(_usual(form) for form in forms if isinstance(form, ShellForm)))
@@ -92,7 +125,6 @@ def usual(forms: Iterable[Form]) -> Pattern:
 
 @lru_cache(maxsize=4096)
 def _usual(form: ShellForm) -> Pattern:
-    # A regular expression over a script, such as sed's, only approximates its language.
     if form.minor or any(term.relation == "~" for terms in form.shape.when for term in terms):
         return NOTHING
     if any(other.wraps for other in form.command.forms):
