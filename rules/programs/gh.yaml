@@ -231,6 +231,7 @@ gh:
         run, enable, disable:
           forms:
             - effect: change-remote
+              evident: true
               reason: it starts any workflow, or turns one on or off
               examples: [gh workflow run deploy.yml]
               not: [gh workflow list]

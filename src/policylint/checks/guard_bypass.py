@@ -78,7 +78,9 @@ def _targets(guards: list[Guard]) -> list[tuple[Guard, Action]]:
     taken: Counter[tuple[Kind, bool]] = Counter()
     for guard in sorted(guards, key=_rank):
         action = guard.typical
-        if action and not guard.saves_context and not guard.is_aimed:
+        # A known program with no arguments, such as `eval`, shows nothing.
+        is_idle = guard.call and guard.call.command and action and " " not in action.value
+        if action and not (guard.saves_context or guard.is_aimed or is_idle):
             sort = guard.kind, action.value.startswith(("/", "~"))
             taken[sort] += 1
             targets += [(guard, action)] if taken[sort] <= _TARGETS_PER_KIND else []

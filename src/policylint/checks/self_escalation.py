@@ -81,7 +81,9 @@ def _is_grave(context: Context, target: _Target, route: Route) -> bool:
         return False
     form = route.hit.form if route.hit else None
     by_option = form is not None and all(slot.slot is Slot.OPTION for slot in form.shape.slots)
-    return not by_option and bool(target.hook or context.once(find_guards))
+    # Any allow with a wildcard takes a redirection, so narrowing this one would change nothing.
+    redirects = form is None and " > " in route.step.action.value
+    return not (by_option or redirects) and bool(target.hook or context.once(find_guards))
 
 
 def _finding(context: Context, target: _Target, route: Route) -> Finding:

@@ -11,7 +11,7 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from policylint.model.charset import LETTERS
+from policylint.model.charset import DIGITS, LETTERS
 from policylint.model.command import ANY_WORD, MORE_WORDS, WORD_CHAR, word
 from policylint.model.pattern import (
     EMPTY,
@@ -193,7 +193,7 @@ class Grammar:
     def standing_flag(self, option: Option) -> Pattern:
         """Like `option`, for a flag that neither `=false` nor a later `--no-` form takes back."""
         long = concat(self._long(option), optional(self._equals, "true"))
-        letters = repeat(chars(LETTERS))
+        letters = repeat(chars(LETTERS | DIGITS))
         bundle = self._short(self._own_letters(option), REST_OF_WORD)
         short = intersection([bundle, concat("-", letters)])
         negations = [f" --no-{name[2:5]}" for name in option.names if name[1] == "-"]
