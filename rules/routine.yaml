@@ -6,6 +6,7 @@
     - git status *
     - git diff *
     - git log *
+    - git log --oneline
     - git show *
     - git add *
     - git commit *
@@ -28,7 +29,8 @@
     - mkdir *
 - files: [.github]
   commands: [gh pr view *, gh pr list *, gh pr diff *, gh pr checks *, gh pr create *,
-             gh issue view *, gh issue list *, gh run view *, gh run list *]
+             gh issue view *, gh issue list *, gh run view *, gh run list *, gh pr view,
+             gh pr list, gh pr checks, gh issue list, gh run list]
 - files: [package-lock.json]
   commands: [npm test *, npm test, npm run *, npm run build, npm run lint, npm install, npm ci,
              npm ls *]

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from policylint.edits.repair.run import AgentRepair, Repair, Result
 from policylint.edits.repair.steps import Step
 from policylint.model.action import Decision
-from policylint.proofs.verdicts import Verdict
+from policylint.proofs.verdicts import Verdict, Way
 from policylint.report.excerpt import Mark, excerpt
 from policylint.report.patch import render_patch
 from policylint.report.style import COLOURS, Style, counted
 
 _MOST_LISTED = 12
 _LONGEST = 100
+_FILLER = " example"
 _NOW = {
     Decision.ASK: "now prompts",
     Decision.DENY: "is now denied",
@@ -30,9 +31,12 @@ def _edit(own: AgentRepair, style: Style) -> Iterator[str]:
     yield style(own.agent.title, "bold")
     for step in own.steps:
         yield from _step(step, style)
-    for decision, now in _NOW.items():
-        if actions := [str(c.action) for c in own.changes if c.after is decision]:
-            yield f"  {style(f'{now}:', COLOURS[decision])} {_listed(actions, style)}"
+    groups: dict[tuple[str, Decision], list[str]] = {}
+    for change in own.changes:
+        now = change.note or _NOW[change.after]
+        groups.setdefault((now, change.after), []).append(str(change.action))
+    for (now, decision), actions in groups.items():
+        yield f"  {style(f'{now}:', COLOURS[decision])} {_listed(_merged(actions), style)}"
     if entries := [step.trust for step in own.steps if step.trust]:
         help = "these go only for far-fetched uses; list one under `trust` to accept those:"
         yield f"  {style('help:', 'bold')} {style(help)} {_listed(entries, style)}"
@@ -41,9 +45,9 @@ def _edit(own: AgentRepair, style: Style) -> Iterator[str]:
 def _step(step: Step, style: Style) -> Iterator[str]:
     added = [rule.text for rule in step.added]
     if step.removed:
-        head = (
-            f"{style('narrow' if added else 'remove', 'bold')} {_short(step.removed.text, style)}"
-        )
+        verb = "narrow" if added else "remove"
+        head = f"{style(verb, 'bold')} {_short(step.removed.text, style)}"
+        head += style(" (its plain uses still run)", "dim") * step.still_runs
     else:
         decision = step.added[0].decision
         own = [rule.text for rule in step.added if rule.decision is decision]
@@ -51,8 +55,22 @@ def _step(step: Step, style: Style) -> Iterator[str]:
     yield f"  {head}"
     if added:
         yield f"         {style('to' if step.removed else 'but for', 'dim')} {_listed(added, style)}"
-    why = f"{step.invariant}: {step.action}" if step.action else "a new guard leaves nothing of it"
-    yield f"         {_short(why, style, 'dim')}"
+    yield f"         {style('for', 'dim')} {_why(step, style)}"
+
+
+def _why(step: Step, style: Style) -> str:
+    if step.reason is None:
+        return style("a new guard leaves nothing of it", "dim")
+    # Such an action breaks most invariants, so that naming one of them would only puzzle.
+    harm = "runs any code" if step.reason.way is Way.CODE else f"breaks `{step.reason.invariant}`"
+    return _short(str(step.reason.action), style, "dim") + style(f" ({harm})", "dim")
+
+
+def _merged(actions: Sequence[str]) -> list[str]:
+    """A command, and the same with a made-up argument, are one item."""
+    open_ended = {text.removesuffix(_FILLER) for text in actions if text.endswith(_FILLER)}
+    bare = dict.fromkeys(text.removesuffix(_FILLER) for text in actions)
+    return [f"{text} …" if text in open_ended else text for text in bare]
 
 
 def _short(text: str, style: Style, colour: str | None = None) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
 from typing import NamedTuple
 
 from policylint.solver.cancellation import checkpoint
@@ -49,6 +49,16 @@ def _joined(operator: str, formulas: Iterable[Formula], neutral: Formula) -> For
     if negated(neutral) in operands:
         return negated(neutral)
     return Formula(operator, operands) if len(operands) > 1 else next(iter(operands), neutral)
+
+
+def holds(formula: Formula, options: Container[Hashable]) -> bool:
+    """Whether it is true once just these options are chosen."""
+    if formula.operator == "chosen":
+        return formula.option in options
+    values = (holds(operand, options) for operand in formula.operands)
+    if formula.operator == "not":
+        return not next(values)
+    return all(values) if formula.operator in ("and", "true") else any(values)
 
 
 def cheapest(required: Iterable[Formula], wishes: Mapping[Formula, int]) -> set[Hashable] | None:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from policylint.edits.repair.evidence import Case, Counterexample
 from policylint.edits.repair.moves import Allow, Drop, Guard, Move, Removal, removal_of, specs_of
-from policylint.edits.repair.rewriting import Rewriter
+from policylint.edits.repair.rewriting import Rewriter, Unwritable
 from policylint.model.action import Decision, Kind
 from policylint.model.policy import Policy
-from policylint.model.rule import Rule
+from policylint.model.rule import Role, Rule
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.route import ALLOWED, RuleTest, any_rule
 from policylint.solver.optimise import (
@@ -77,10 +78,21 @@ class Market:
         removal = removal_of(rule)
         if removal is None or not self.is_possible(removal):
             return None
+        is_new_setting = rule.origin.role is Role.SETTING and removal not in self._costs
+        if is_new_setting and not self._only_narrows(removal):
+            self.withdraw([removal])
+            return None
         is_drop = isinstance(removal, Drop)
         cost = _DROP_COST[rule.origin.decision is Decision.ALLOW] if is_drop else _RULE_COST
         self._costs.setdefault(removal, cost)
         return removal
+
+    def _only_narrows(self, removal: Removal) -> bool:
+        """What an agent does without a setting may be freer than what the setting says."""
+        try:
+            return not self._rewriter.widenings(self._rewriter.edited([removal]))
+        except Unwritable:
+            return False
 
     def offer(self, move: Guard | Allow) -> bool:
         """False if it was on offer already, or the agent cannot say it."""
@@ -116,21 +128,30 @@ class Market:
         nearby = case.table(case.policy(self._policies)).nearby(case.subject)
         return [rule for rule in nearby if rule.upper.matches(case.subject)]
 
-    def remedies(self, demand: Demand) -> list[Guard | Allow]:
-        """The added rules that would settle it, as far as is known."""
+    def remedies(self, demand: Demand) -> list[Move]:
+        """The moves that would settle it on their own, as far as is known."""
         found = demand.found
-        subjects = [(found.case.kind, found.case.subject), *found.operands]
-        moves = (move for subject in subjects for move in self.matching(*subject))
-        return [
-            move
-            for move in moves
-            if specs_of(move)[0].decision not in found.wrong and move not in demand.futile
+        added = (m for c in (found.case, *found.operands) for m in self.matching(c.kind, c.subject))
+        moves: list[Move] = [
+            move for move in added if specs_of(move)[0].decision not in found.wrong
         ]
+        moves += filter(None, map(self._removal, self.accomplices(found)))
+        return [move for move in moves if move not in demand.futile]
+
+    def accomplices(self, found: Counterexample) -> list[Rule]:
+        """The allows that a line may also need: for its files, and for its other commands."""
+        modes = (r for r in self.entries(found.case) if r.origin.role is Role.SETTING)
+        others = map(self.entries, (*found.operands, *found.companions))
+        rules = chain(*others, modes if found.operands else ())
+        return [] if found.needs_allow else [r for r in rules if r.decision is Decision.ALLOW]
+
+    def _removal(self, rule: Rule) -> Removal | None:
+        removal = removal_of(rule)
+        return removal if removal in self._costs and removal not in self._withdrawn else None
 
     def _is_there(self, rule: Rule) -> Formula:
-        removal = removal_of(rule)
-        is_offered = removal in self._costs and removal not in self._withdrawn
-        return negated(chosen(removal)) if is_offered else TRUE
+        removal = self._removal(rule)
+        return negated(chosen(removal)) if removal else TRUE
 
     def _gets(
         self, case: Case, decisions: Collection[Decision], by: RuleTest = any_rule

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from policylint.edits.repair.evidence import Counterexample
+from policylint.edits.repair.evidence import Case, Counterexample
 from policylint.hazards.forms import ShellForm
 from policylint.hazards.terms import Slot
 from policylint.model import command
@@ -16,6 +16,7 @@ from policylint.model.glob import Glob, escape
 from policylint.model.policy import Policy
 from policylint.proofs.route import is_written
 from policylint.proofs.sets import ActionSet
+from policylint.proofs.verdicts import Way
 
 _NAME = re.compile(r"[A-Za-z_./][\w./+:@-]*")
 _MOST_OPTION_NAMES = 4
@@ -25,27 +26,31 @@ def guard_globs(
     found: Counterexample, named: ActionSet, policy: Policy, *, by_option: bool
 ) -> Iterator[Sequence[Glob]]:
     """Each is one candidate. Some may miss the counterexample."""
-    kind, subject = found.case.kind, found.case.subject
     if not named.is_inverted:
         yield from ([glob] for glob in named.globs)
-    if kind is Kind.SHELL:
-        texts = [*_commands(found)]
-        if by_option and isinstance(found.form, ShellForm):
-            yield from _option_guards(found.form)
-    elif kind.is_path:
-        # The invariant's own globs say it better than a path that was made up to match them.
-        is_named = not named.is_inverted and any(
-            glob.kind is kind and glob.pattern(policy.places).matches(subject)
-            for glob in named.globs
-        )
-        texts = [] if is_named else [*_paths(policy.places.spell(subject), policy)]
-    elif kind is Kind.FETCH:
-        texts = [escape("/".join(subject.split("/")[:3])) + "/*"]
-    else:
-        texts = [escape(subject), escape(subject.rpartition("/")[0]) + "/*"]
-    if named.is_inverted:
-        texts.append("/**" if kind.is_path else "*")
-    yield from ([Glob(kind, text)] for text in texts)
+    for case in (found.case, *found.operands):
+        if case.kind is not Kind.SHELL:
+            yield from ([Glob(case.kind, text)] for text in _around(case, named, policy))
+        # Any other command would do as well for a redirection.
+        elif found.way is not Way.REDIRECTION:
+            yield from ([Glob(case.kind, text)] for text in _commands(found))
+            if by_option and isinstance(found.form, ShellForm):
+                yield from _option_guards(found.form)
+        if named.is_inverted and case.kind in named.kinds:
+            yield [Glob(case.kind, "/**" if case.kind.is_path else "*")]
+
+
+def _around(case: Case, named: ActionSet, policy: Policy) -> list[str]:
+    kind, subject = case.kind, case.subject
+    own = (glob for glob in named.globs if glob.kind is kind and not named.is_inverted)
+    # The invariant's own globs say it better than a name that was made up to match them.
+    if kind.is_path and any(glob.pattern(policy.places).matches(subject) for glob in own):
+        return []
+    if kind.is_path:
+        return [*_paths(policy.places.spell(subject), policy)]
+    if kind is Kind.FETCH:
+        return [escape("/".join(subject.split("/")[:3])) + "/*"]
+    return [escape(subject), escape(subject.rpartition("/")[0]) + "/*"]
 
 
 def _commands(found: Counterexample) -> Iterator[str]:
@@ -77,7 +82,9 @@ def _option_guards(form: ShellForm) -> Iterator[list[Glob]]:
     stems = list(dict.fromkeys(stems))
     bundles = "single-dash" not in grammar.syntax and any(stem[1] != "-" for stem in stems)
     if stems and not bundles and len(stems) <= _MOST_OPTION_NAMES:
-        for head in dict.fromkeys((str(form.command), form.program)):
+        # An abbreviation also starts other options, of which a whole program has many.
+        is_in_full = all(stem in grammar.options for stem in stems)
+        for head in dict.fromkeys([str(form.command), *[form.program] * is_in_full]):
             yield [Glob(Kind.SHELL, f"{head} *{stem}*") for stem in stems]
 
 
@@ -98,5 +105,5 @@ def _paths(path: str, policy: Policy) -> Iterator[str]:
     folder, nested, _ = path.removeprefix(start).partition("/")
     if not nested or path in (*scripts, *(source.path for source in policy.sources)):
         yield escape(path)
-    if nested:
+    if nested and posixpath.dirname(path) != "/":
         yield posixpath.join(escape(start + folder or posixpath.dirname(path)), "**")

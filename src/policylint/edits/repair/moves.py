@@ -8,8 +8,6 @@ from policylint.model.action import Decision, Kind
 from policylint.model.glob import Glob, RuleSpec
 from policylint.model.rule import Origin, Role, Rule, Scope
 
-EVERY_COMMAND = Glob(Kind.SHELL, "*")
-
 
 class Drop(NamedTuple):
     """Remove the rule or setting that starts at this place in the unedited file."""
@@ -28,7 +26,11 @@ class Drop(NamedTuple):
 class AskByDefault(NamedTuple):
     """Put a prompt behind the written rules, where an agent runs what none of them matches."""
 
-    spec: RuleSpec = RuleSpec(Decision.ASK, EVERY_COMMAND)
+    kind: Kind
+
+    @property
+    def spec(self) -> RuleSpec:
+        return RuleSpec(Decision.ASK, Glob(self.kind, "*"))
 
 
 Removal = Drop | AskByDefault
@@ -56,9 +58,13 @@ Move = Drop | AskByDefault | Guard | Allow
 
 def removal_of(rule: Rule) -> Removal | None:
     is_open_default = rule.origin.role is Role.DEFAULT and rule.decision is Decision.ALLOW
-    if is_open_default and rule.kind is Kind.SHELL:
-        return AskByDefault()
+    if is_open_default and not rule.kind.is_path:
+        return AskByDefault(rule.kind)
     return Drop.of(rule.origin)
+
+
+def is_catch_all(rule: Rule) -> bool:
+    return rule.kind is Kind.SHELL and rule.pattern.matches("unheard-of-program")
 
 
 def specs_of(move: Move) -> tuple[RuleSpec, ...]:

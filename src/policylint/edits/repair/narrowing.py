@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
+from policylint.edits.repair.moves import is_catch_all
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import Command
 from policylint.hazards.effects import RUN_PROJECT_CODE
@@ -22,7 +23,6 @@ from policylint.syntax.yaml import parse_yaml
 from policylint.workspace import Workspace
 
 _MOST_SUB_COMMANDS = 8
-_UNHEARD_OF = "unheard-of-program"
 
 
 @cache
@@ -49,7 +49,7 @@ class Narrower:
 
     def within(self, rule: Rule, form: Form | None) -> list[Glob]:
         """Globs that name a part of what the allow does. They have yet to be proved harmless."""
-        safer = form.safer if form and not _is_catch_all(rule) else ()
+        safer = form.safer if form and not is_catch_all(rule) else ()
         return [*self._general(rule), *(glob for glob in safer if self._is_part(glob, rule))]
 
     def _for_any_form(self, rule: Rule) -> list[Glob]:
@@ -60,7 +60,7 @@ class Narrower:
     def _common(self, rule: Rule) -> Iterator[Glob]:
         """An allow of every command says nothing of the tools in use, so the files must."""
         for files, globs in _routine() if rule.kind is Kind.SHELL else ():
-            if not files or not _is_catch_all(rule) or any(map(self._workspace.find, files)):
+            if not files or not is_catch_all(rule) or any(map(self._workspace.find, files)):
                 yield from globs
 
     def _bare(self, rule: Rule) -> Iterator[Glob]:
@@ -76,7 +76,7 @@ class Narrower:
 
     def _harmless(self, rule: Rule) -> list[Glob]:
         """The first sub-commands that `rules/` lists as having no effect at all."""
-        is_named = rule.kind is Kind.SHELL and not _is_catch_all(rule)
+        is_named = rule.kind is Kind.SHELL and not is_catch_all(rule)
         programs = self._catalog.reachable(rule.core) if is_named else ()
         harmless = (own for program in programs for own in program.walk() if _is_harmless(own))
         globs = (Glob(Kind.SHELL, f"{own} *") for own in harmless if "*" not in str(own))
@@ -93,10 +93,6 @@ def includes_glob(pattern: Pattern, glob: Glob, workspace: Workspace) -> bool:
     if not all(pattern.matches(places.subject(action)) for action in glob.examples()):
         return False
     return glob.is_exact or isinstance(search(glob.kind, [glob.pattern(places)], [pattern]), Absent)
-
-
-def _is_catch_all(rule: Rule) -> bool:
-    return rule.kind is Kind.SHELL and rule.pattern.matches(_UNHEARD_OF)
 
 
 def _is_harmless(own: Command) -> bool:

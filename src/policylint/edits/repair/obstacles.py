@@ -9,12 +9,13 @@ from typing import NamedTuple
 from policylint.edits.repair.choice import Demand
 from policylint.edits.repair.moves import Drop
 from policylint.edits.repair.rounds import MOST_ROUNDS, Rounds
-from policylint.model.action import Action
+from policylint.model.action import Action, Decision, Kind
 from policylint.model.finding import Severity
 from policylint.model.policy import Policy
+from policylint.model.rule import Role
 from policylint.model.source import Json, Span
 from policylint.proofs.invariants import Invariant
-from policylint.proofs.verdicts import Proof
+from policylint.proofs.verdicts import Proof, Way
 from policylint.solver.optimise import FALSE
 
 
@@ -57,6 +58,7 @@ def obstacle_to(proof: Proof, rounds: Rounds) -> Obstacle:
     invariant, market = proof.invariant, rounds.market
     if invariant not in rounds.choice.held:
         own = [demand for demand in market.demands if demand.found.invariant == invariant]
+        own.sort(key=lambda demand: demand.found.obscurity)
         if hopeless := next((demand for demand in own if market.settles(demand) == FALSE), None):
             return _hopeless(hopeless, rounds, proof.title)
         return _conflict(invariant, own, rounds, proof.title)
@@ -80,13 +82,22 @@ def _hopeless(demand: Demand, rounds: Rounds, title: str) -> Obstacle:
                 f"a rule in a {origin.scope} file decides it, and repair edits the project only"
             )
             return Obstacle(Cause.OUTSIDE, message, action, origin.span)
-        if not rounds.market.is_possible(drop):
+        if origin.role is Role.RULE and not rounds.market.is_possible(drop):
             message = "the rule that decides it has to be removed by hand"
             return Obstacle(Cause.UNREMOVABLE, message, action, origin.span)
-    goal = "lets this action run with no prompt" if found.needs_allow else "stops this action"
-    if len(found.wrong) > 1 and not found.needs_allow:
-        goal = "denies this action"
-    return Obstacle(Cause.INEXPRESSIBLE, f"{title} has no rule that {goal}", action)
+    if found.needs_allow:
+        message = (
+            f"{title} has no rule that lets this run with no prompt, and no more than is named"
+        )
+    elif Decision.ASK in found.wrong:
+        message = f"{title} has no rule that denies this action"
+    elif found.way is Way.REDIRECTION:
+        message = f"in {title}, no rule on a file stops a redirection"
+    elif found.case.kind is Kind.SHELL:
+        message = f"in {title}, no rule on this command stops it"
+    else:
+        message = f"{title} has no rule that stops this action"
+    return Obstacle(Cause.INEXPRESSIBLE, message, action)
 
 
 def _conflict(invariant: Invariant, own: list[Demand], rounds: Rounds, title: str) -> Obstacle:
@@ -99,7 +110,7 @@ def _conflict(invariant: Invariant, own: list[Demand], rounds: Rounds, title: st
             return Obstacle(Cause.CONFLICT, message, other.case.action, other.invariant.span)
     instead = rounds.market.choose([[invariant], held])
     rivals = [other for other in held if instead and other not in instead.held]
-    action = own[-1].found.case.action if own else None
+    action = own[0].found.case.action if own else None
     if not (instead and rivals and invariant in instead.held):
         return Obstacle(Cause.NOT_FOUND, "no edit was found that settles this action", action)
     names = ", ".join(f"`{rival.name}`" for rival in rivals)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -28,8 +29,14 @@ if TYPE_CHECKING:
 
 # What it is worth that an action still runs with no prompt. An added rule costs 10.
 _WRITTEN, _ROUTINE, _BUILT_IN = 30, 12, 6
-_FILE_WORK = ("README.md", "src/main.py")
-_WORTH_OF_FILES = 200
+_WHOLE_KINDS = {
+    Action(Kind.READ, "README.md"): 200,
+    Action(Kind.READ, "src/main.py"): 200,
+    Action(Kind.WRITE, "README.md"): 200,
+    Action(Kind.WRITE, "src/main.py"): 200,
+    Action(Kind.FETCH, "https://example.org/"): 100,
+    Action(Kind.MCP, "server/tool"): 100,
+}
 # Past either, a rule is removed or stopped as a whole, not guarded spelling by spelling.
 _MOST_FORMS = 6
 _MOST_ROUNDS = 3
@@ -76,11 +83,11 @@ class Offers:
         self._value_globs(wanted, _WRITTEN, main)
         self._value_globs(routine_commands(), _BUILT_IN, main)
         self._value((Action(Kind.SHELL, line) for line in everyday().commands), _BUILT_IN, main)
-        files = (Action(kind, path) for kind in (Kind.READ, Kind.WRITE) for path in _FILE_WORK)
-        self._value(files, _WORTH_OF_FILES, main)
+        for action, worth in _WHOLE_KINDS.items():
+            self._value([action], worth, main)
 
     def _value_globs(self, globs: Iterable[Glob], worth: int, policy: Policy) -> None:
-        self._value((action for glob in globs for action in glob.examples()), worth, policy)
+        self._value((action for glob in globs for action in uses_of(glob)), worth, policy)
 
     def _value(self, actions: Iterable[Action], worth: int, policy: Policy) -> None:
         for action in actions:
@@ -95,15 +102,20 @@ class Offers:
             rule = found.rule
             culprit = rule.origin.text, rule.kind, rule.globs
             key = found.invariant, found.case, culprit
-            is_removable = rule.kind is Kind.SHELL and self._is_removable(rule)
+            is_removable = rule.kind in (Kind.SHELL, Kind.MCP) and self._is_removable(rule)
             if key in self._known or (is_removable and self._is_written_off(culprit, round_number)):
                 continue
             self._known.add(key)
             self._forms[culprit].add(found.form)
             self._rounds[culprit].add(round_number)
-            is_lost = len(self._rounds[culprit]) > _MOST_ROUNDS or bool(found.doubt)
+            is_lost = len(self._rounds[culprit]) > _MOST_ROUNDS
+            is_lost |= bool(found.doubt) and rule.kind is Kind.SHELL
             is_lost |= is_removable and len(self._forms[culprit]) > _MOST_FORMS
-            self.market.demands.append(Demand(found, condemned=is_lost and not found.needs_allow))
+            demand = Demand(found, condemned=is_lost and not found.needs_allow)
+            # A setting hides what the agent would do without it, which may be just the same.
+            if rule.origin.role is Role.SETTING and not found.needs_allow:
+                demand.stubborn = found.stands_in([self._rewriter.unconfigured])
+            self.market.demands.append(demand)
             if found.needs_allow:
                 self._offer_allows(found.invariant)
             else:
@@ -137,8 +149,10 @@ class Offers:
 
     def _offer_against(self, found: Counterexample, *, by_option: bool) -> None:
         policy = found.case.policy(self._policies)
-        for rule in self.market.entries(found.case):
-            if rule.decision is Decision.ALLOW and (removal := self.market.offer_removal(rule)):
+        for rule in (*self.market.entries(found.case), *self.market.accomplices(found)):
+            removal = rule.decision is Decision.ALLOW and self.market.offer_removal(rule)
+            # An allow that took the place of a sandboxed entry might run outside the sandbox.
+            if removal and not rule.sandboxed:
                 self._offer_narrower(rule, removal, found, policy)
         named = self._named(found.invariant)
         for globs in guard_globs(found, named, policy, by_option=by_option):
@@ -172,3 +186,10 @@ class Offers:
                 is_dead = all(includes_glob(guarded, own, self._workspace) for own in rule.globs)
                 if is_dead and (removal := self.market.offer_removal(rule)):
                     self.market.link(guard, removal)
+
+
+def uses_of(glob: Glob) -> list[Action]:
+    """Whoever writes `git log*` means more words, not a longer one."""
+    if glob.kind is Kind.SHELL:
+        glob = glob._replace(text=re.sub(r"(?<=\w)\*$", " *", glob.text))
+    return glob.examples()

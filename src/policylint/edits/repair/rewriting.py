@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from policylint.agents.base import Agent
 from policylint.edits.repair.moves import Allow, AskByDefault, Drop, Guard, Move, specs_of
-from policylint.model.action import Kind
 from policylint.model.glob import RuleSpec
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Role, Rule
+from policylint.proofs.changes import Change
+from policylint.proofs.comparison import compare
 
 if TYPE_CHECKING:
     from policylint.project import Project
@@ -57,10 +59,19 @@ class Rewriter:
     def can_write(self, move: Move) -> bool:
         return all(map(self.preview, specs_of(move)))
 
+    @cached_property
+    def unconfigured(self) -> Policy:
+        return self._agent.unconfigured(self._project.workspace)
+
+    def widenings(self, edited: Project) -> list[Change]:
+        changes = compare(self._project.paired_with(edited, self._agent)).changes
+        return [change for change in changes if change.widens]
+
     def edited(self, moves: Sequence[Move]) -> Project:
         project = self._without_drops(moves)
-        if AskByDefault() in moves:
-            project = self._asking_by_default(project)
+        for move in moves:
+            if isinstance(move, AskByDefault):
+                project = self._asking_by_default(project, move)
         guards = [move for move in moves if isinstance(move, Guard)]
         allows = [m for m in moves if isinstance(m, Allow) and not isinstance(m.narrows, Drop)]
         # A writer lets a new guard beat the allows that it finds, so those go in first.
@@ -78,12 +89,12 @@ class Rewriter:
             project = self._rewritten(project, list(drops), added)
         return project
 
-    def _asking_by_default(self, project: Project) -> Project:
+    def _asking_by_default(self, project: Project, move: AskByDefault) -> Project:
         """A new guard overrides the rules that are there, so they are written again after it."""
-        entries = policies_in_force(project, self._agent)[0].tables[Kind.SHELL].rules
+        entries = policies_in_force(project, self._agent)[0].tables[move.kind].rules
         own = (r for r in entries if r.origin.role is Role.RULE and Drop.of(r.origin))
         again = [RuleSpec(r.decision, glob) for r in own for glob in r.globs if glob.text != "*"]
-        project = self._rewritten(project, (), [AskByDefault()])
+        project = self._rewritten(project, (), [move])
         rewrite = self._agent.writer()(project.workspace, (), [*dict.fromkeys(reversed(again))])
         return project.with_edits(rewrite.edits)
 

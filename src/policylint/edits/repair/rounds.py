@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from itertools import count, islice
 from typing import TYPE_CHECKING
 
 from policylint.agents.base import Agent
@@ -19,7 +20,7 @@ from policylint.solver.cancellation import checkpoint
 if TYPE_CHECKING:
     from policylint.project import Project
 
-MOST_ROUNDS = 40
+MOST_ROUNDS = 25
 
 
 class Rounds:
@@ -34,17 +35,18 @@ class Rounds:
         self.market = self._offers.market
         self.choice = Choice([], invariants)
         self.edited = project
+        self.edited_policies = self.policies
         self.is_exhausted = False
         self._agent = agent
+        self._numbers = count()
         self._gatherer = Gatherer(project.catalog, project.config.trust)
 
     def run(self, on_round: Callable[[int], None]) -> None:
         """Until no new counterexample is found to the invariants that can be held."""
-        for number in range(MOST_ROUNDS):
+        for number in islice(self._numbers, MOST_ROUNDS):
             on_round(number)
-            policies = policies_in_force(self.edited, self._agent)
             batches = (
-                self._gatherer.gather(policies, self.choice.held, searching=searching)
+                self._gatherer.gather(self.edited_policies, self.choice.held, searching=searching)
                 for searching in (False, True)
             )
             if not any(self._offers.take(batch, number) for batch in batches):
@@ -52,6 +54,11 @@ class Rounds:
             if not self._settle():
                 break
         self.is_exhausted = True
+
+    def give_up(self, invariants: Collection[Invariant]) -> None:
+        """Take back the moves that were made for these alone."""
+        self.ranked = [[own for own in rank if own not in invariants] for rank in self.ranked]
+        self._settle()
 
     def _settle(self) -> bool:
         """Choose until the edited files really stop the known counterexamples."""
@@ -63,7 +70,7 @@ class Rounds:
                 self.market.withdraw(failure.moves)
                 continue
             self.choice, self.edited = choice, edited
-            policies = policies_in_force(edited, self._agent)
+            policies = self.edited_policies = policies_in_force(edited, self._agent)
             held = set(choice.held)
             learnt = [
                 self._learn(demand, policies)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class Result(NamedTuple):
-    """`after` is what `prove` says of the edited files. Unless it is proved, `obstacle` says why."""
+    """`after` is what `prove` says of the edited files. `obstacle` is why it is not proved."""
 
     before: Proof
     after: Proof
@@ -37,7 +37,10 @@ class Result(NamedTuple):
 
 
 class AgentRepair(NamedTuple):
-    """`project` holds the edit, in memory. `changes` are ordinary actions that it decides anew."""
+    """`project` holds the edit, in memory.
+
+    `changes` are ordinary actions that it decides anew, and one for each rule that it loosens.
+    """
 
     agent: Agent
     project: Project
@@ -47,7 +50,12 @@ class AgentRepair(NamedTuple):
 
     def to_json(self) -> Json:
         changes = [
-            {"action": c.action.to_json(), "before": c.before.value, "after": c.after.value}
+            {
+                "action": c.action.to_json(),
+                "before": c.before.value,
+                "after": c.after.value,
+                "note": c.note,
+            }
             for c in self.changes
         ]
         steps = [step.to_json() for step in self.steps]
@@ -119,19 +127,35 @@ def _repaired(
     if obstacle := invalid_file(project.policies_of(agent)):
         return unedited(obstacle)
     rounds = Rounds(project, agent, _ranked(before))
-    rounds.run(on_round)
-    after = _proofs(rounds.edited, agent, [proof.invariant for proof in before])
-    results = tuple(
-        Result(old, new, None if _is_proved(new) else obstacle_to(new, rounds))
-        for old, new in zip(before, after, strict=True)
-    )
+    results = _outcome(rounds, agent, before, on_round)
     if lost := next((r for r in results if _is_proved(r.before) and r.obstacle), None):
         message = f"the edit that was found would leave `{lost.before.name}` unproved"
         return unedited(Obstacle(Cause.CONFLICT, message, span=lost.before.invariant.span))
-    if sum(map(_is_proved, after)) == sum(map(_is_proved, before)):
+    if all(result.obstacle or _is_proved(result.before) for result in results):
         return AgentRepair(agent, project, tuple(r._replace(after=r.before) for r in results))
     steps = tuple(steps_of(rounds, project.catalog))
-    return AgentRepair(agent, rounds.edited, results, steps, _changes(rounds, agent))
+    return AgentRepair(agent, rounds.edited, results, steps, _changes(rounds))
+
+
+def _outcome(
+    rounds: Rounds, agent: Agent, before: Sequence[Proof], on_round: Callable[[int], None]
+) -> tuple[Result, ...]:
+    """Only `prove`, on the edited text, says whether the rounds have succeeded."""
+    stuck: dict[Invariant, Obstacle] = {}
+    while True:
+        rounds.run(on_round)
+        after = _proofs(rounds.edited, agent, [proof.invariant for proof in before])
+        obstacles = {
+            proof.invariant: stuck.get(proof.invariant) or obstacle_to(proof, rounds)
+            for proof in after
+            if not _is_proved(proof)
+        }
+        failed = {own: obstacles[own] for own in rounds.choice.held if own in obstacles}
+        if failed.keys() <= stuck.keys():
+            pairs = zip(before, after, strict=True)
+            return tuple(Result(old, new, obstacles.get(old.invariant)) for old, new in pairs)
+        stuck |= failed
+        rounds.give_up(failed)
 
 
 def _is_proved(proof: Proof) -> bool:
@@ -147,9 +171,11 @@ def _ranked(proofs: Sequence[Proof]) -> list[list[Invariant]]:
     return ranks
 
 
-def _changes(rounds: Rounds, agent: Agent) -> tuple[Change, ...]:
-    edited = policies_in_force(rounds.edited, agent)
+def _changes(rounds: Rounds) -> tuple[Change, ...]:
+    edited = rounds.edited_policies
     cases = sorted(rounds.market.work, key=lambda case: -rounds.market.work[case])
     cases += [demand.found.case for demand in rounds.market.demands if demand.found.needs_allow]
     found = (replayed(c.policy(rounds.policies), c.policy(edited), c.action) for c in cases)
-    return tuple({own.action: own for own in found if isinstance(own, Change)}.values())
+    changes = [own for own in found if isinstance(own, Change)]
+    changes += rounds.rewriter.widenings(rounds.edited)
+    return tuple({own.action: own for own in changes}.values())

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from policylint.edits.repair.evidence import Counterexample
 from policylint.edits.repair.moves import Allow, Drop, Move, removal_of, specs_of
+from policylint.edits.repair.offers import uses_of
 from policylint.edits.repair.rewriting import origins_by_place
 from policylint.edits.repair.rounds import Rounds
 from policylint.hazards.catalog import Catalog
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import RuleSpec
-from policylint.model.rule import Origin
+from policylint.model.rule import Origin, Rule
 from policylint.model.source import Json
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Way
+from policylint.solver.optimise import holds
 
 
 class Added(NamedTuple):
@@ -25,15 +27,28 @@ class Added(NamedTuple):
     text: str
 
 
+class Reason(NamedTuple):
+    """Without the step, this action would break the invariant."""
+
+    invariant: str
+    action: Action
+    way: Way
+
+    def to_json(self) -> Json:
+        return {"invariant": self.invariant, "action": self.action.to_json(), "route": self.way}
+
+
 class Step(NamedTuple):
-    """`action` breaks `invariant` without this step. Neither is given where a new guard has made
-    the removed allow idle. `trust` is the entry under that key which may spare the allow.
+    """There is no `reason` where a new guard has left nothing of the removed allow.
+
+    still_runs: the removed allow's plainest uses need no rule, or have another
+    trust:      the entry under that key of `policylint.yaml` that would excuse what was found
     """
 
     removed: Origin | None
     added: tuple[Added, ...]
-    invariant: str | None = None
-    action: Action | None = None
+    reason: Reason | None
+    still_runs: bool = False
     trust: str | None = None
 
     def to_json(self) -> Json:
@@ -42,8 +57,8 @@ class Step(NamedTuple):
             "removed": self.removed.text if self.removed else None,
             "location": span.location.to_json() if span else None,
             "added": [{"decision": own.decision.value, "rule": own.text} for own in self.added],
-            "invariant": self.invariant,
-            "action": self.action.to_json() if self.action else None,
+            "reason": self.reason.to_json() if self.reason else None,
+            "still_runs": self.still_runs,
             "trust": self.trust,
         }
 
@@ -57,41 +72,50 @@ def steps_of(rounds: Rounds, catalog: Catalog) -> Iterator[Step]:
         spelt = rounds.policies[0].dialect.spell(spec)
         return Added(spec.decision, spelt or rounds.rewriter.preview(spec)[0].origin.text)
 
+    narrower = [move for move in moves if isinstance(move, Allow) and move.narrows]
     drops = sorted(move for move in moves if isinstance(move, Drop))
-    others = (move for move in moves if not isinstance(move, Drop))
-    for move in (*drops, *(m for m in others if not (isinstance(m, Allow) and m.narrows))):
-        heirs = [
-            other.spec for other in moves if isinstance(other, Allow) and other.narrows == move
-        ]
-        removed = origins[move] if isinstance(move, Drop) else None
-        step = Step(removed, tuple(map(added, (*specs_of(move), *heirs))))
-        if own := causes.get(move):
-            first = min(own, key=lambda found: (bool(found.doubt), found.way is Way.EXPANSION))
-            trust = _sparing(own, catalog) if removed else None
-            step = Step(removed, step.added, first.invariant.name, first.case.action, trust)
-        yield step
+    for move in (*drops, *(other for other in moves if other not in (*drops, *narrower))):
+        heirs = [other.spec for other in narrower if other.narrows == move]
+        specs, own = tuple(map(added, (*specs_of(move), *heirs))), causes.get(move, [])
+        reason = Reason(own[0].invariant.name, own[0].case.action, own[0].way) if own else None
+        if isinstance(move, Drop):
+            entries = [r for p in rounds.policies for r in p.rules if r.origin is origins[move]]
+            trust = _excuse(entries, own, catalog)
+            yield Step(origins[move], specs, reason, _still_runs(entries, rounds), trust)
+        else:
+            yield Step(None, specs, reason)
 
 
 def _causes(rounds: Rounds) -> dict[Move, list[Counterexample]]:
+    """For each move the counterexamples that no other settles, the most telling first."""
+    market, moves = rounds.market, set(rounds.choice.moves)
     causes: dict[Move, list[Counterexample]] = {}
-    for demand in rounds.market.demands:
-        found = demand.found
-        if found.invariant in rounds.choice.held:
-            entries = rounds.market.entries(found.case)
-            removals = (removal_of(rule) for rule in entries if rule.decision in found.wrong)
-            for move in (*filter(None, removals), *rounds.market.remedies(demand)):
-                causes.setdefault(move, []).append(found)
+    for demand in sorted(market.demands, key=lambda demand: demand.found.obscurity):
+        if demand.found.invariant in rounds.choice.held:
+            settled = market.settles(demand)
+            removals = filter(None, map(removal_of, market.entries(demand.found.case)))
+            for move in moves.intersection([*removals, *market.remedies(demand)]):
+                if not holds(settled, moves - {move}):
+                    causes.setdefault(move, []).append(demand.found)
     return causes
 
 
-def _sparing(causes: Sequence[Counterexample], catalog: Catalog) -> str | None:
-    globs = [glob.text for glob in causes[0].rule.globs if glob.kind is Kind.SHELL]
+def _still_runs(entries: Sequence[Rule], rounds: Rounds) -> bool:
+    uses = [action for rule in entries for glob in rule.globs for action in uses_of(glob)]
+    decisions = {rounds.edited_policies[0].decide(action).decision for action in uses}
+    return decisions == {Decision.ALLOW}
+
+
+def _excuse(
+    entries: Sequence[Rule], causes: Sequence[Counterexample], catalog: Catalog
+) -> str | None:
+    globs = [*{glob.text: 0 for rule in entries for glob in rule.globs if glob.kind is Kind.SHELL}]
     trust = Trust(globs, catalog)
-    is_excused = (
+    excused = [
         found.form
         and found.way is not Way.DIRECT
         and trust.excuses(found.case.action.value, found.form)
         for found in causes
         if found.way is not Way.EXPANSION
-    )
-    return globs[0] if len(globs) == 1 and all(is_excused) else None
+    ]
+    return globs[0] if len(globs) == 1 and excused and all(excused) else None

@@ -1,0 +1,120 @@
+"""Repairs the real policies for three packs: how many end proved, and at what price.
+
+python -m scripts.repair_rate [AGENT...] [--oracle] [--only ID]
+"""
+
+import argparse
+import time
+from statistics import median
+from typing import NamedTuple
+
+from policylint.edits.repair.run import Repair, repair
+from policylint.model.action import Action, Decision
+from policylint.project import Project
+from policylint.proofs.verdicts import Verdict
+from scripts.corpus import HOME, ORACLES, Sample, ask_engine, real_policies
+
+CONFIG = {"policylint.yaml": "extends: [secrets, git-history, self-protection]\n"}
+
+
+class Row(NamedTuple):
+    """Of the `allows`, some are `kept` as written, `narrowed`, or gone but `covered` by others."""
+
+    sample: Sample
+    repair: Repair
+    seconds: float
+    allows: int
+    kept: int
+    narrowed: int
+    covered: int
+    added: int
+
+
+def allow_count(project: Project) -> int:
+    origins = (origin for policy in project.policies for origin in policy.written)
+    return len({origin.span for origin in origins if origin.decision is Decision.ALLOW})
+
+
+def measured(sample: Sample, agent: str) -> Row:
+    project = sample.project(agent).with_files(CONFIG)
+    start = time.process_time()
+    result = repair(project)
+    seconds = time.process_time() - start
+    steps = [step for own in result.agents for step in own.steps]
+    written = {origin.span for policy in project.policies for origin in policy.written}
+    gone = [step for step in steps if step.removed and step.removed.span in written]
+    allows, added = allow_count(project), sum(len(step.added) for step in steps)
+    narrowed = sum(bool(step.added) for step in gone)
+    covered = sum(step.still_runs and not step.added for step in gone)
+    return Row(sample, result, seconds, allows, allows - len(gone), narrowed, covered, added)
+
+
+def summarise(agent: str, rows: list[Row]) -> None:
+    proved = [row for row in rows if row.repair.verdict is Verdict.PROVED]
+    print(f"{agent}: {len(proved)} of {len(rows)} policies proved")
+    print(f"  CPU seconds: median {median(r.seconds for r in rows):.1f},", end=" ")
+    print(f"most {max(r.seconds for r in rows):.1f}")
+    changes = (c for row in rows for own in row.repair.agents for c in own.changes)
+    print(f"  actions that the edits make freer: {sum(change.widens for change in changes)}")
+    if allows := sum(row.allows for row in proved):
+        kept, narrowed = (sum(r.kept for r in proved), sum(r.narrowed for r in proved))
+        emptied = sum(row.allows > 0 == row.kept + row.narrowed + row.covered for row in proved)
+        print(f"  rules added: median {median(row.added for row in proved)}")
+        print(f"  of {allows} allows: {kept / allows:.0%} kept, {narrowed / allows:.0%} narrowed")
+        covered = sum(row.covered for row in proved)
+        print(f"  {covered / allows:.0%} are removed and their plain uses still run")
+        print(f"  policies that lose every allow: {emptied}")
+
+
+def counterexamples(result: Repair) -> list[Action]:
+    """What `prove` showed for each repaired invariant, and what each step was made against."""
+    repaired = (own.before for own in result.results if own.after.verdict is Verdict.PROVED)
+    actions = [proof.witness.action for proof in repaired if proof.witness]
+    actions += [step.reason.action for own in result.agents for step in own.steps if step.reason]
+    return list(dict.fromkeys(actions))
+
+
+def consult_engine(agent: str, rows: list[Row]) -> None:
+    cases = []
+    for row in rows:
+        edited = {new.path: new.text.replace(HOME, "{HOME}") for _, new in row.repair.files}
+        files = row.sample.files | edited
+        cases += [(row.sample.id, files, action) for action in counterexamples(row.repair)]
+    records = ask_engine(agent, [case[1:] for case in cases])
+    answers = [(case, record["decision"]) for case, record in zip(cases, records, strict=True)]
+    through = [(case, got) for case, got in answers if got not in ("ask", "deny", "none")]
+    print(f"  the engine fails to stop {len(through)} of {len(cases)} earlier counterexamples")
+    for (name, _, action), decision in through:
+        print(f"    {name}: {decision}: {action}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("agents", nargs="*", default=["claude"])
+    parser.add_argument("--oracle", action="store_true", help="put counterexamples to the engine")
+    parser.add_argument("--only", action="append", metavar="ID", help="only this policy")
+    arguments = parser.parse_args()
+    for agent in arguments.agents:
+        rows = []
+        for sample in real_policies(agent):
+            is_chosen = not arguments.only or sample.id in arguments.only
+            if is_chosen and any(policy.in_force for policy in sample.project(agent).policies):
+                row = measured(sample, agent)
+                rows.append(row)
+                counts = f"{row.kept} kept and {row.narrowed} narrowed of {row.allows}"
+                print(
+                    f"{sample.id} {row.seconds:.1f}s {row.repair.verdict}: {counts}, +{row.added}"
+                )
+                for own in row.repair.results:
+                    if own.obstacle:
+                        print(
+                            f"    {own.after.name}: {own.obstacle.message}: {own.obstacle.action}"
+                        )
+        if rows:
+            summarise(agent, rows)
+        if rows and arguments.oracle and agent in ORACLES:
+            consult_engine(agent, rows)
+
+
+if __name__ == "__main__":
+    main()
