@@ -17,6 +17,7 @@ from policylint.agents import AGENT_NAMES, agent_named
 from policylint.edits.compile.difference import named, ordinary
 from policylint.edits.compile.from_policy import compile_policy
 from policylint.edits.compile.result import Compiled, Fate
+from policylint.model.policy import Step
 from policylint.model.rule import Role
 from scripts.corpus import ORACLES, Sample, ask_engine, real_policies
 from scripts.differential import actions_for
@@ -29,23 +30,23 @@ def compiled(sample: Sample, source: str, target: str) -> tuple[Compiled, Sample
 
 
 def is_listed(result: Compiled, project: Project, action: Action) -> bool:
-    """Whether a listed built-in allows it, or spellings are listed and it is not plainly spelt."""
+    """Whether it is of a sort that was listed: a built-in's, a compound line, an odd spelling."""
     policy = project.main_policy(agent_named(result.target))
-    gaps = [gap for gap in result.unrestrained if gap.example]
-    built_in = {gap.origin.text for gap in gaps if gap.origin.role is not Role.RULE}
-    has_spellings = any(gap.example.action.kind is action.kind for gap in gaps)
     source = project.main_policy(agent_named(result.source))
-    for step in policy.decide(action).steps:
-        if source.decide(step.action).decision is Decision.ALLOW:
-            continue
-        kind, subject = step.action.kind, policy.places.subject(step.action)
+    places, reasons = policy.places, " ".join(gap.reason for gap in result.unrestrained)
+    built_in = {gap.origin.text for gap in result.unrestrained if gap.origin.role is not Role.RULE}
+    steps = policy.decide(action).steps
+    stopped = [step for step in steps if source.decide(step.action).decision is not Decision.ALLOW]
+    if not stopped:
+        return "more shell syntax" in reasons
+
+    def is_excepted(step: Step) -> bool:
+        kind, subject = step.action.kind, places.subject(step.action)
         rule, _ = policy.tables[kind].first(subject)
-        is_plain = all(
-            p.matches(subject) for p in (ordinary(kind, policy.places), named(rule, policy.places))
-        )
-        if step.origin.text in built_in or step.doubt or (has_spellings and not is_plain):
-            return True
-    return False
+        is_plain = ordinary(kind, places).matches(subject) and named(rule, places).matches(subject)
+        return step.origin.text in built_in or ("unusual spellings" in reasons and not is_plain)
+
+    return all(map(is_excepted, stopped))
 
 
 def measure(source: str, target: str, policies: int, actions: int) -> Counter:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
 
@@ -10,6 +11,7 @@ from policylint.agents.codex.locations import MAIN_RULES
 from policylint.agents.gemini.spelling import fields_of
 from policylint.agents.gemini.tools import EDIT, READ, WRITE
 from policylint.agents.vscode import keys
+from policylint.agents.vscode.defaults import URLS as DEFAULT_URLS
 from policylint.edits.compile.excess import Excess, Reach
 from policylint.edits.compile.switches import GeminiPrompt, JsonMember, Statement, Switch, TomlKey
 from policylint.model import command
@@ -52,22 +54,25 @@ def _opencode(excess: Excess) -> Iterator[Switch]:
     if rule.kind in paths and not excess.entry.is_written and not excess.is_exception:
         path = ("permission", *paths[rule.kind])
         leads = rule.kind is not Kind.FETCH
-        yield JsonMember(opencode.PROJECT_CONFIGS, path, "ask", leads)
+        yield JsonMember(opencode.PROJECT_CONFIGS, path, '"ask"', leads)
 
 
 def _vscode(excess: Excess) -> Iterator[Switch]:
     def setting(value: object, *path: str) -> JsonMember:
-        return JsonMember((vscode.PROJECT_SETTINGS,), path, value, leads=len(path) > 1)
+        return JsonMember((vscode.PROJECT_SETTINGS,), path, json.dumps(value), leads=len(path) > 1)
 
     kind = excess.entry.rule.kind
     if kind is Kind.WRITE and not excess.entry.is_written and not excess.is_exception:
         yield setting(False, keys.EDITS, "**/*")
+    elif kind is Kind.FETCH and not excess.entry.is_written:
+        yield from (setting(False, keys.URLS, url) for url in DEFAULT_URLS)
     elif kind is Kind.SHELL and not excess.entry.is_written:
         yield setting(True, keys.NO_DEFAULTS)
         yield setting(False, keys.SCRIPTS)
-    elif excess.reach is Reach.REDIRECTED:
+    elif excess.reach is Reach.COMPOUND:
         yield setting("all", keys.FILE_WRITES)
-        yield setting(False, keys.TERMINAL, "/</")._replace(leads=False)
+        line = {"approve": False, "matchCommandLine": True}
+        yield setting(line, keys.TERMINAL, f"/<|^\\(|{_BACKGROUND}/")._replace(leads=False)
     elif excess.reach is Reach.SPELLINGS and kind is Kind.SHELL:
         regexes = [rf"^!|\\|[\t\n]|{_UNUSUAL}", *(f"^{r}" for r in _quoting(excess, "['\"]", " "))]
         for regex in regexes:
@@ -83,6 +88,9 @@ def _gemini(excess: Excess) -> Iterator[Switch]:
         return
     if not excess.entry.is_written:
         yield GeminiPrompt("Turns off the built-in list of safe commands.", ".*", 0)
+    elif excess.reach is Reach.COMPOUND:
+        regex = rf"(\(|[^\x00]*{_BACKGROUND})"
+        yield GeminiPrompt("Sub-shells and background jobs prompt.", regex, _GUARD_PRIORITY)
     elif excess.reach is Reach.SPELLINGS:
         regex = rf"[^\x00]*(\\[\\tn]|{_UNUSUAL})"
         yield GeminiPrompt("Variables and unusual shell syntax prompt.", regex, _GUARD_PRIORITY)
@@ -122,6 +130,7 @@ def _quoting(excess: Excess, quote: str, separators: str) -> Iterator[str]:
 
 
 _UNUSUAL = r"[$`{\xa0]|  | =|~\[|\/proc\/"
+_BACKGROUND = "[^&>]&([^&>]|$)"
 _GUARD_PRIORITY = 500
 _BY_AGENT = {
     "codex": _codex,

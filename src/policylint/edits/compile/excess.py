@@ -35,7 +35,7 @@ class Reach(Enum):
     OPERANDS = auto()  # the same, where the source also checks the files that they name
     SPELLINGS = auto()  # all
     QUOTED = auto()  # examples of guarded commands, with quotes
-    REDIRECTED = auto()  # examples with a redirection
+    COMPOUND = auto()  # examples with a redirection or an operator
 
 
 class Entry(NamedTuple):
@@ -117,7 +117,7 @@ class Bound:
             own = (a for a in actions if entry.rule.pattern.matches(command.encode(a.value)))
             return self._shown(entry, reach, own) if entry.is_written else None
         allowed = [a for a in examples_of(entry.rule)[:1] if runs_freely(entry.policy, a)]
-        lines = (line for action in allowed for line in samples.redirected(action))
+        lines = (line for action in allowed for line in samples.compound(action))
         return self._shown(entry, reach, lines) if entry.is_written else None
 
     def _searched(self, entry: Entry, reach: Reach) -> Excess | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from policylint.agents import AGENT_NAMES
@@ -13,6 +13,7 @@ from policylint.edits.compile.result import Compiled, Wider
 from policylint.edits.compile.target import Plan, Target, require_loadable
 from policylint.edits.files import changes_between
 from policylint.edits.repair.run import repair_agent
+from policylint.edits.repair.steps import Step
 from policylint.model.action import Decision
 from policylint.model.errors import PolicylintError
 from policylint.model.glob import RuleSpec
@@ -44,20 +45,25 @@ def compile_invariants(project: Project, agent: Agent) -> Compiled:
     if target.hidden:
         result = repair_agent(_with_plan(project, target, kept), agent, invariants)
     existing = {origin.text for own in project.policies_of(agent) for origin in own.written}
-    removed = (step for step in result.steps if step.removed and step.removed.text in existing)
     return Compiled(
         agent.name,
         agent.title,
         None,
         "the invariants",
         changes_between(project.workspace, result.project.workspace),
-        removed=tuple(
-            Wider(s.removed, f"it breaks: {s.invariant}", None) for s in removed if s.removed
-        ),
+        removed=tuple(own for own in _removed(result.steps) if own.origin.text in existing),
         proofs=Proofs(tuple(own.after for own in result.results), secrets=project.secrets),
         notes=tuple(f"{r.after.name}: {r.obstacle.message}" for r in result.results if r.obstacle),
         secrets=project.secrets,
     )
+
+
+def _removed(steps: Iterable[Step]) -> Iterator[Wider]:
+    for step in steps:
+        if origin := step.removed:
+            reason = step.reason
+            why = reason and f'`{reason.action}` breaks "{reason.invariant}"'
+            yield Wider(origin, why or "a new guard leaves nothing of it", None)
 
 
 def _invariants(project: Project, agent: Agent) -> list[Invariant]:

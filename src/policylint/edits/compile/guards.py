@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Callable, Iterator
 from itertools import combinations_with_replacement
 
 from policylint.edits.compile.excess import Excess, Reach
-from policylint.model import command
 from policylint.model.action import Kind
 from policylint.model.glob import Glob, escape
 from policylint.model.rule import Role
@@ -23,6 +21,10 @@ def guards_for(excess: Excess) -> Iterator[tuple[Glob, ...]]:
         yield (Glob(Kind.TOOL, action.value),)
     elif action.kind is Kind.SHELL:
         yield from _of_command(excess, action.value)
+    elif entry.rule.origin.role is Role.BUILTIN and action.value.startswith("~/."):
+        own = escape("/".join(action.value.split("/")[:3]))  # where the agent keeps its files
+        yield (Glob(action.kind, f"{own}/**"),)
+        yield (Glob(action.kind, own),)
     elif excess.reach is Reach.ORDINARY:
         if excess.stopper and excess.stopper.globs:
             yield excess.stopper.globs
@@ -38,8 +40,8 @@ def guards_for(excess: Excess) -> Iterator[tuple[Glob, ...]]:
 
 def _of_command(excess: Excess, line: str) -> Iterator[tuple[Glob, ...]]:
     texts = [glob.text for glob in excess.stopper.globs] if excess.stopper else []
-    if excess.reach is Reach.REDIRECTED:
-        yield from (_shell(f"*{sign}*") for sign in "><" if sign in line)
+    if excess.reach is Reach.COMPOUND:
+        yield from (_shell(f"*{sign}*") for sign in "><$" if sign in line)
     elif excess.reach is Reach.QUOTED:
         if opening := re.match(r"""[^"']* ["']""", line):
             yield _shell(f"{escape(opening[0])}*")
@@ -49,22 +51,8 @@ def _of_command(excess: Excess, line: str) -> Iterator[tuple[Glob, ...]]:
     elif excess.reach is Reach.SPELLINGS:
         if "$" in line and excess.entry.is_written:
             yield _shell("*$*")
-    elif excess.reach is Reach.ORDINARY:
-        if "*" not in texts:
-            yield _shell(*texts)
-        if excess.entry.is_written:
-            # The source looks through wrappers and folders, so the guard must match further on.
-            for text in [text for text in texts if text != "*"] or _programs(excess, line):
-                yield from map(_shell, (text, f"* {text}", f"*/{text}"))
-
-
-def _programs(excess: Excess, line: str) -> list[str]:
-    """The program that a built-in guard of the source's stops, behind any wrappers."""
-    stopper, words = excess.stopper, command.split(line)
-    if stopper is None or stopper.origin.role is not Role.BUILTIN:
-        return []
-    starts = [n for n in range(len(words)) if stopper.upper.matches(" ".join(words[n:]))]
-    return [f"{escape(posixpath.basename(words[start]))} *" for start in starts[-1:]]
+    elif "*" not in texts:
+        yield _shell(*texts)
 
 
 def _of_path(excess: Excess, path: str) -> Iterator[tuple[Glob, ...]]:

@@ -44,9 +44,11 @@ def quoted(action: Action) -> Iterator[Action]:
                 )
 
 
-def redirected(action: Action) -> list[Action]:
-    ends = ("> notes.txt", f"> {_ELSEWHERE}", f"< {_ELSEWHERE}")
-    return [Action(Kind.SHELL, f"{action.value} {end}") for end in ends]
+def compound(action: Action) -> list[Action]:
+    line = action.value
+    ends = ("> notes.txt", f"> {_ELSEWHERE}", f"< {_ELSEWHERE}", "$FILE", f'"$({line})"', "&")
+    texts = (*(f"{line} {end}" for end in ends), f"({line})", f"cd src && {line}")
+    return [Action(Kind.SHELL, text) for text in texts]
 
 
 def with_operands(line: str, guarded: Iterable[Action], places: Places) -> list[Action]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from policylint.agents.gemini.configuration import Configuration
 from policylint.agents.gemini.spelling import lines_of
@@ -17,14 +18,15 @@ from policylint.workspace import Workspace
 
 
 class JsonMember(NamedTuple):
-    """Goes to the last of `files` that exists, or else to the first. `leads` puts it first."""
+    """`text` is its value in JSON. It goes to the last of `files` that exists, if any does."""
 
     files: tuple[str, ...]
     path: tuple[str, ...]
-    value: Any
+    text: str
     leads: bool = False
 
     def applied(self, workspace: Workspace) -> Workspace:
+        value = json.loads(self.text)
         found = [source for path in self.files if (source := workspace.read(path))]
         holding = [source for source in found if f'"{self.path[0]}"' in source.text]
         source = (holding or found or [Source(self.files[0], "")])[-1]
@@ -33,15 +35,14 @@ class JsonMember(NamedTuple):
             node = root and root.get(*self.path[:depth])
             is_open = node and depth < len(self.path) and isinstance(node.value, dict)
             if node and not is_open:
-                if node.value in (self.value, "deny"):
+                if node.plain() in (value, "deny"):
                     return workspace
-                value = self.value
                 for key in reversed(self.path[depth:]):
                     value = {key: value}
                 return workspace.with_edits(edit_json(source, root, replace={node: value}))
         holder = root and root.get(*self.path[:-1])
         first = next(iter(holder.children()), None) if holder and self.leads else None
-        addition = Addition(self.path[:-1], self.value, self.path[-1], first)
+        addition = Addition(self.path[:-1], value, self.path[-1], first)
         return workspace.with_edits(edit_json(source, root, add=[addition]))
 
     def set_aside(self, workspace: Workspace) -> Workspace:

@@ -25,8 +25,8 @@ def reason_for(source: Policy, excess: Excess) -> str:
         return f"quotes hide a command from the guards of {title}"
     if excess.reach is Reach.OPERANDS:
         return f"only {source.title} checks the files that such a command names"
-    if excess.reach is Reach.REDIRECTED:
-        return f"{title} lets an allowed command redirect"
+    if excess.reach is Reach.COMPOUND:
+        return f"{title} allows more shell syntax around an allowed command"
     if excess.reach is Reach.SPELLINGS:
         things = {Kind.SHELL: "command", Kind.FETCH: "URL", Kind.MCP: "MCP tool"}
         return f"the agents differ on unusual spellings of a {things.get(rule.kind, 'path')}"

@@ -50,8 +50,22 @@ def tighten(bound: Bound, target: Target, workspace: Workspace, plan: Plan) -> T
     if target.hidden:
         work.move_to(workspace)
         work.run()
+        work.removed += _overwritten(bound, target.load(workspace), work)
     gaps = tuple(work.gaps.values())
     return Tightened(work.draft, gaps, work.causes, tuple(work.removed))
+
+
+def _overwritten(bound: Bound, before: Draft, work: _Work) -> list[tuple[Origin, Excess]]:
+    """The wider allows that gave their place to a switch or a guard."""
+    kept = {(e.policy.variant, identity(e.rule)) for _, e in _keyed(work.draft)}
+    told = {origin.text for origin, _ in work.removed}
+    found: dict[Origin, Excess] = {}
+    for _, entry in _keyed(before):
+        origin = entry.rule.origin
+        is_gone = origin.span and (entry.policy.variant, identity(entry.rule)) not in kept
+        if is_gone and origin.text not in told and (excess := bound.excess(entry, Reach.ORDINARY)):
+            found.setdefault(origin, excess)
+    return list(found.items())
 
 
 class _Work:
