@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     project = options.open_project(arguments.path, arguments)
-    with progress_on_stderr("rounds") as progress:
+    with progress_on_stderr("round(s) done") as progress:
         result = repair(project, arguments.assertions, lambda done: progress(done, None))
     if arguments.write:
         write_changes(project.workspace, result.files)

@@ -54,7 +54,8 @@ def _step(step: Step, style: Style) -> Iterator[str]:
         head, added = f"{style(f'{decision:6}', 'bold')} {_listed(own, style)}", added[len(own) :]
     yield f"  {head}"
     if added:
-        yield f"         {style('to' if step.removed else 'but for', 'dim')} {_listed(added, style)}"
+        lead = style("to" if step.removed else "but allow", "dim")
+        yield f"         {lead} {_listed(added, style)}"
     yield f"         {style('for', 'dim')} {_why(step, style)}"
 
 

@@ -8,14 +8,16 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
+from policylint.edits.repair.costs import Work, removal_cost, rule_cost
 from policylint.edits.repair.evidence import Case, Counterexample
-from policylint.edits.repair.moves import Allow, Drop, Guard, Move, Removal, removal_of, specs_of
+from policylint.edits.repair.moves import Allow, Guard, Move, Removal, removal_of, specs_of
 from policylint.edits.repair.rewriting import Rewriter, Unwritable
 from policylint.model.action import Decision, Kind
 from policylint.model.policy import Policy
 from policylint.model.rule import Role, Rule
+from policylint.proofs.entries import RuleTest, any_rule
 from policylint.proofs.invariants import Invariant
-from policylint.proofs.route import ALLOWED, RuleTest, any_rule
+from policylint.proofs.route import ALLOWED
 from policylint.solver.optimise import (
     FALSE,
     TRUE,
@@ -28,12 +30,6 @@ from policylint.solver.optimise import (
     negated,
 )
 
-# In the units of `work`. Dropping a guard opens more than was asked for, so it comes last.
-_RULE_COST = 10
-_DENY_COST = 3
-_DROP_COST = {True: 1, False: 200}  # by whether it is an allow
-_BREADTH_COST = 2
-
 
 @dataclass(eq=False)
 class Demand:
@@ -42,7 +38,7 @@ class Demand:
     futile:    moves that match it, and yet did not settle it
     stubborn:  removing the entries that match it does not stop it
     blockers:  written guards that beat a new allow
-    condemned: the allows that match it must go, since guarding them takes too many rules
+    condemned: the allow that let it through must go, since guarding it takes too many rules
     """
 
     found: Counterexample
@@ -58,10 +54,10 @@ class Choice(NamedTuple):
 
 
 class Market:
-    """The moves on offer. `work` weighs the actions that should go on running with no prompt."""
+    """The moves on offer, and the demands that they must meet."""
 
-    def __init__(self, policies: Sequence[Policy], rewriter: Rewriter) -> None:
-        self.work: dict[Case, int] = {}
+    def __init__(self, policies: Sequence[Policy], rewriter: Rewriter, work: Work) -> None:
+        self.work = work
         self.demands: list[Demand] = []
         self._policies = policies
         self._rewriter = rewriter
@@ -82,9 +78,7 @@ class Market:
         if is_new_setting and not self._only_narrows(removal):
             self.withdraw([removal])
             return None
-        is_drop = isinstance(removal, Drop)
-        cost = _DROP_COST[rule.origin.decision is Decision.ALLOW] if is_drop else _RULE_COST
-        self._costs.setdefault(removal, cost)
+        self._costs.setdefault(removal, removal_cost(removal, rule))
         return removal
 
     def _only_narrows(self, removal: Removal) -> bool:
@@ -99,12 +93,8 @@ class Market:
         if move in self._costs or not self._rewriter.can_write(move):
             return False
         specs = specs_of(move)
-        self._costs[move] = sum(
-            _RULE_COST + _DENY_COST * (spec.decision is Decision.DENY) for spec in specs
-        )
-        if isinstance(move, Guard):
-            self._costs[move] += _BREADTH_COST * _breadth(move)
-        elif move.narrows:
+        self._costs[move] = sum(map(rule_cost, specs))
+        if isinstance(move, Allow) and move.narrows:
             self.link(move, move.narrows)
         self._additions += [(move, rule) for spec in specs for rule in self._rewriter.preview(spec)]
         return True
@@ -184,13 +174,21 @@ class Market:
         stopped = any_of([remedied, negated(any_of([by_old, by_new]))])
         if not demand.condemned:
             return stopped
-        allows = (self._is_there(r) for r in self.entries(case) if r.decision is Decision.ALLOW)
-        return all_of([stopped, negated(any_of([by_new, *(a for a in allows if a != TRUE)]))])
+        return all_of([stopped, *map(negated, self._culprits(found))])
+
+    def _culprits(self, found: Counterexample) -> Iterator[Formula]:
+        """That the allow which let it through is there, be it old or added."""
+        for rule in self.entries(found.case):
+            if rule.origin.text == found.rule.origin.text and self._removal(rule):
+                yield self._is_there(rule)
+        for move, rule in self._additions:
+            if isinstance(move, Allow) and rule.globs == found.rule.globs:
+                yield chosen(move)
 
     def choose(self, ranked: Sequence[Collection[Invariant]]) -> Choice | None:
         """Keeping an invariant outweighs all costs, and all invariants of a later rank."""
         wishes: Counter[Formula] = Counter()
-        for case, weight in self.work.items():
+        for case, weight in self.work.worth.items():
             runs = self._runs(case, self._gets(case, ALLOWED), self._added(case, Allow))
             if runs not in (TRUE, FALSE):
                 wishes[runs] += weight
@@ -202,7 +200,8 @@ class Market:
         if options is None:
             return None
         held = [invariant for rank in ranked for invariant in rank if invariant in options]
-        return Choice([move for move in self._costs if move in options], held)
+        moves = [move for move in self._costs if move in options]
+        return Choice(sorted(moves, key=specs_of), held)
 
     def _required(self) -> Iterator[Formula]:
         yield from (negated(chosen(move)) for move in self._costs if move in self._withdrawn)
@@ -211,10 +210,3 @@ class Market:
                 yield implies(chosen(move), chosen(removal))
         settled = (implies(chosen(d.found.invariant), self.settles(d)) for d in self.demands)
         yield from dict.fromkeys(settled)
-
-
-def _breadth(guard: Guard) -> int:
-    """Between guards that cost the same known work, the one that names more stops less else."""
-    glob = guard.specs[0].glob
-    names = glob.text.split(" " if glob.kind is Kind.SHELL else "/")
-    return max(0, 3 - sum(bool(name.strip("*")) for name in names))

@@ -16,11 +16,12 @@ from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import Pattern
 from policylint.model.policy import Policy
 from policylint.model.rule import Rule, Table
+from policylint.proofs.entries import RuleTest, any_rule
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode
 from policylint.proofs.plan import Plan
 from policylint.proofs.prover import Prover
-from policylint.proofs.route import ALLOWED, Route, RuleTest, any_rule
+from policylint.proofs.route import ALLOWED, Route
 from policylint.proofs.verdicts import Refutation, Way
 from policylint.solver.answers import Absent, Found
 from policylint.solver.search import search

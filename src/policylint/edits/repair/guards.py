@@ -14,7 +14,7 @@ from policylint.model import command
 from policylint.model.action import Kind
 from policylint.model.glob import Glob, escape
 from policylint.model.policy import Policy
-from policylint.proofs.route import is_written
+from policylint.proofs.entries import is_written
 from policylint.proofs.sets import ActionSet
 from policylint.proofs.verdicts import Way
 

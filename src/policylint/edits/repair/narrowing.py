@@ -26,7 +26,7 @@ _MOST_SUB_COMMANDS = 8
 
 
 @cache
-def _routine() -> list[tuple[list[str], list[Glob]]]:
+def _routine_groups() -> list[tuple[list[str], list[Glob]]]:
     groups = parse_yaml(bundled("routine.yaml")).plain()
     return [
         (group.get("files", []), [Glob(Kind.SHELL, text) for text in group["commands"]])
@@ -35,7 +35,7 @@ def _routine() -> list[tuple[list[str], list[Glob]]]:
 
 
 def routine_commands() -> list[Glob]:
-    return [glob for _, globs in _routine() for glob in globs]
+    return [glob for _, globs in _routine_groups() for glob in globs]
 
 
 class Narrower:
@@ -45,23 +45,30 @@ class Narrower:
         self._workspace = workspace
         self._catalog = catalog
         self._wanted = list(wanted)
+        self._routine = cache(self._routine_within)
         self._general = cache(self._for_any_form)
 
     def within(self, rule: Rule, form: Form | None) -> list[Glob]:
         """Globs that name a part of what the allow does. They have yet to be proved harmless."""
         safer = form.safer if form and not is_catch_all(rule) else ()
-        return [*self._general(rule), *(glob for glob in safer if self._is_part(glob, rule))]
+        # Where a program has routine sub-commands, nobody misses the others.
+        usual = {_sub_command(glob) for glob in self._routine(rule)}
+        safer = tuple(glob for glob in safer if not usual or _sub_command(glob) in usual)
+        others = (glob for glob in safer if self._is_part(glob, rule))
+        return [*self._routine(rule), *self._general(rule), *others]
 
     def _for_any_form(self, rule: Rule) -> list[Glob]:
-        common = [glob for glob in self._common(rule) if self._is_part(glob, rule)]
-        others = [*self._wanted, *self._bare(rule), *(() if common else self._harmless(rule))]
-        return common + [glob for glob in others if self._is_part(glob, rule)]
+        harmless = () if self._routine(rule) else self._harmless(rule)
+        globs = (*self._wanted, *self._bare(rule), *harmless)
+        return [glob for glob in globs if self._is_part(glob, rule)]
 
-    def _common(self, rule: Rule) -> Iterator[Glob]:
+    def _routine_within(self, rule: Rule) -> list[Glob]:
         """An allow of every command says nothing of the tools in use, so the files must."""
-        for files, globs in _routine() if rule.kind is Kind.SHELL else ():
+        found = []
+        for files, globs in _routine_groups() if rule.kind is Kind.SHELL else ():
             if not files or not is_catch_all(rule) or any(map(self._workspace.find, files)):
-                yield from globs
+                found += [glob for glob in globs if self._is_part(glob, rule)]
+        return found
 
     def _bare(self, rule: Rule) -> Iterator[Glob]:
         """A script of the project's is of use with no arguments, unlike most commands."""
@@ -93,6 +100,10 @@ def includes_glob(pattern: Pattern, glob: Glob, workspace: Workspace) -> bool:
     if not all(pattern.matches(places.subject(action)) for action in glob.examples()):
         return False
     return glob.is_exact or isinstance(search(glob.kind, [glob.pattern(places)], [pattern]), Absent)
+
+
+def _sub_command(glob: Glob) -> tuple[str, ...]:
+    return tuple(glob.text.split()[:2])
 
 
 def _is_harmless(own: Command) -> bool:

@@ -1,22 +1,21 @@
-"""Puts moves on offer for each counterexample, and values the work that they would cost."""
+"""Puts moves on offer for each counterexample."""
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from policylint.edits.repair.choice import Demand, Market
-from policylint.edits.repair.evidence import Case, Counterexample
+from policylint.edits.repair.costs import Work
+from policylint.edits.repair.evidence import Counterexample
 from policylint.edits.repair.guards import guard_globs
 from policylint.edits.repair.moves import Allow, Guard, Removal, removal_of
-from policylint.edits.repair.narrowing import Narrower, includes_glob, routine_commands
+from policylint.edits.repair.narrowing import Narrower, includes_glob
 from policylint.edits.repair.rewriting import Rewriter
-from policylint.hazards.everyday import everyday
-from policylint.model.action import Action, Decision, Kind
-from policylint.model.glob import Glob, RuleSpec
+from policylint.model.action import Decision, Kind
+from policylint.model.glob import RuleSpec
 from policylint.model.pattern import union
 from policylint.model.policy import Policy
 from policylint.model.rule import Role, Rule
@@ -27,16 +26,6 @@ from policylint.proofs.sets import ActionSet
 if TYPE_CHECKING:
     from policylint.project import Project
 
-# What it is worth that an action still runs with no prompt. An added rule costs 10.
-_WRITTEN, _ROUTINE, _BUILT_IN = 30, 12, 6
-_WHOLE_KINDS = {
-    Action(Kind.READ, "README.md"): 200,
-    Action(Kind.READ, "src/main.py"): 200,
-    Action(Kind.WRITE, "README.md"): 200,
-    Action(Kind.WRITE, "src/main.py"): 200,
-    Action(Kind.FETCH, "https://example.org/"): 100,
-    Action(Kind.MCP, "server/tool"): 100,
-}
 # Past either, a rule is removed or stopped as a whole, not guarded spelling by spelling.
 _MOST_FORMS = 6
 _MOST_ROUNDS = 3
@@ -50,7 +39,6 @@ class Offers:
         invariants: Sequence[Invariant],
         rewriter: Rewriter,
     ) -> None:
-        self.market = Market(policies, rewriter)
         self._workspace = project.workspace
         self._policies = policies
         self._rewriter = rewriter
@@ -59,6 +47,7 @@ class Offers:
         only = [own for own in invariants if own.assertion.mode is Mode.ONLY]
         wanted = [glob for own in (*self._promises, *only) for glob in self._named(own).globs]
         self._narrower = Narrower(project.workspace, project.catalog, wanted)
+        self.market = Market(policies, rewriter, Work(policies, wanted))
         self._known: set[object] = set()
         self._forms: dict[object, set[object]] = defaultdict(set)
         self._rounds: dict[object, set[int]] = defaultdict(set)
@@ -68,32 +57,6 @@ class Offers:
             if rule.origin.role is Role.RULE and rule.decision is Decision.ALLOW
             if not rule.implied
         ]
-        self._value_work(wanted)
-
-    def _value_work(self, wanted: Iterable[Glob]) -> None:
-        written = set(self._written)
-        for policy in self._policies:
-            for rule in policy.rules:
-                if rule in written or (policy is self._policies[0] and rule.origin.span is None):
-                    written.discard(rule)
-                    is_own = rule.origin.role is Role.RULE
-                    globs = rule.globs if rule.decision is Decision.ALLOW else ()
-                    self._value_globs(globs, _WRITTEN if is_own else _BUILT_IN, policy)
-        main = self._policies[0]
-        self._value_globs(wanted, _WRITTEN, main)
-        self._value_globs(routine_commands(), _BUILT_IN, main)
-        self._value((Action(Kind.SHELL, line) for line in everyday().commands), _BUILT_IN, main)
-        for action, worth in _WHOLE_KINDS.items():
-            self._value([action], worth, main)
-
-    def _value_globs(self, globs: Iterable[Glob], worth: int, policy: Policy) -> None:
-        self._value((action for glob in globs for action in uses_of(glob)), worth, policy)
-
-    def _value(self, actions: Iterable[Action], worth: int, policy: Policy) -> None:
-        for action in actions:
-            case = Case(action, action.kind, policy.places.subject(action), policy.variant)
-            if policy.lookup(action).decision is Decision.ALLOW:
-                self.market.work[case] = max(worth, self.market.work.get(case, 0))
 
     def take(self, counterexamples: Iterable[Counterexample], round_number: int) -> bool:
         """False if none was new."""
@@ -174,7 +137,7 @@ class Offers:
             # Nothing that prompts today may slip in with it.
             runs = all(policy.lookup(a).decision is Decision.ALLOW for a in glob.examples())
             if runs and self.market.offer(move):
-                self._value_globs([glob], _ROUTINE, policy)
+                self.market.work.add_narrower(glob, policy)
 
     def _link_shadowed(self, guard: Guard) -> None:
         """An allow that a new guard leaves nothing of would only mislead."""
@@ -186,10 +149,3 @@ class Offers:
                 is_dead = all(includes_glob(guarded, own, self._workspace) for own in rule.globs)
                 if is_dead and (removal := self.market.offer_removal(rule)):
                     self.market.link(guard, removal)
-
-
-def uses_of(glob: Glob) -> list[Action]:
-    """Whoever writes `git log*` means more words, not a longer one."""
-    if glob.kind is Kind.SHELL:
-        glob = glob._replace(text=re.sub(r"(?<=\w)\*$", " *", glob.text))
-    return glob.examples()

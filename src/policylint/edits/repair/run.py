@@ -173,7 +173,8 @@ def _ranked(proofs: Sequence[Proof]) -> list[list[Invariant]]:
 
 def _changes(rounds: Rounds) -> tuple[Change, ...]:
     edited = rounds.edited_policies
-    cases = sorted(rounds.market.work, key=lambda case: -rounds.market.work[case])
+    worth = rounds.market.work.worth
+    cases = sorted(worth, key=lambda case: -worth[case])
     cases += [demand.found.case for demand in rounds.market.demands if demand.found.needs_allow]
     found = (replayed(c.policy(rounds.policies), c.policy(edited), c.action) for c in cases)
     changes = [own for own in found if isinstance(own, Change)]

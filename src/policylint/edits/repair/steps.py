@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from policylint.edits.repair.costs import uses_of
 from policylint.edits.repair.evidence import Counterexample
 from policylint.edits.repair.moves import Allow, Drop, Move, removal_of, specs_of
-from policylint.edits.repair.offers import uses_of
 from policylint.edits.repair.rewriting import origins_by_place
 from policylint.edits.repair.rounds import Rounds
 from policylint.hazards.catalog import Catalog
