@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from policylint.edits.compile import samples
@@ -97,6 +97,9 @@ class Bound:
         self.source = source
         self.unchecked_operands = unchecked_operands
         self._checked = union([source.reads_checked, source.writes_checked])
+        self._guarded_subjects = cache(
+            lambda kind, respell: self._subjects(self._stopped[kind], respell)
+        )
         self._counterparts: dict[tuple[Kind, bool, bool], Counterpart] = {}
 
     def excess(self, entry: Entry, reach: Reach) -> Excess | None:
@@ -113,8 +116,9 @@ class Bound:
                 return self._shown(entry, reach, examples_of(entry.rule))
             return None if self._checked is NOTHING else self._searched(entry, reach)
         if reach is Reach.QUOTED:
-            actions = [each for action in self._stopped[kind] for each in samples.quoted(action)]
-            own = (a for a in actions if entry.rule.pattern.matches(command.encode(a.value)))
+            own = (
+                action for subject, action in self._quoted if entry.rule.pattern.matches(subject)
+            )
             return self._shown(entry, reach, own) if entry.is_written else None
         allowed = [a for a in examples_of(entry.rule)[:1] if runs_freely(entry.policy, a)]
         lines = (line for action in allowed for line in samples.compound(action))
@@ -122,12 +126,8 @@ class Bound:
 
     def _searched(self, entry: Entry, reach: Reach) -> Excess | None:
         kind, places = entry.rule.kind, self.source.places
-        examples = [*self._stopped[kind], *examples_of(entry.rule)]
-        examples += [Action(kind, value) for value in samples.EVERYDAY[kind]]
         within = [self._checked] if reach is Reach.OPERANDS else []
-        if reach is Reach.SPELLINGS:
-            examples = [each for action in examples for each in samples.respelt(action)]
-        else:
+        if reach is not Reach.SPELLINGS:
             usual = union([ordinary(kind, places), self._guarded[kind]])
             within += [named(entry.rule, places), *([] if entry.is_exact else [usual])]
         # Only what is built in may take a command out of the source's sandbox.
@@ -140,7 +140,9 @@ class Bound:
             outcome = entry.policy.decide(entry.action(subject))
             return outcome.decision is Decision.ALLOW or bool(outcome.doubt)
 
-        subjects = [places.subject(action) for action in examples]
+        own = (*examples_of(entry.rule), *(Action(kind, text) for text in samples.EVERYDAY[kind]))
+        respell = reach is Reach.SPELLINGS
+        subjects = [*self._guarded_subjects(kind, respell), *self._subjects(own, respell)]
         answer = find_difference(
             entry.table, entry.rule, other, within, candidates=subjects, accept=counts
         )
@@ -156,6 +158,16 @@ class Bound:
             doubt = doubt or _OPERANDS_DECIDE
         stopper, _ = self.source.tables[kind].first(answer.subject)
         return Excess(entry, reach, action, original, stopper, doubt, self._is_open(kind))
+
+    def _subjects(self, actions: Iterable[Action], respell: bool) -> list[str]:
+        if respell:
+            actions = (each for action in actions for each in samples.respelt(action))
+        return [self.source.places.subject(action) for action in actions]
+
+    @cached_property
+    def _quoted(self) -> list[tuple[str, Action]]:
+        actions = (each for own in self._stopped[Kind.SHELL] for each in samples.quoted(own))
+        return [(command.encode(action.value), action) for action in actions]
 
     def _is_open(self, kind: Kind) -> bool:
         outcome = self.source.decide(Action(kind, samples.EVERYDAY[kind][0]))
@@ -183,7 +195,7 @@ class Bound:
 
     @cached_property
     def _stopped(self) -> dict[Kind, list[Action]]:
-        return {kind: [a for r in self._guards(kind) for a in examples_of(r)] for kind in Kind}
+        return {kind: [a for r in self._guards(kind) for a in examples_of(r)[:4]] for kind in Kind}
 
     @cached_property
     def _guarded(self) -> dict[Kind, Pattern]:
