@@ -7,7 +7,8 @@
   files: &policies |
     (?x)(^|/)(
       policylint\.yaml
-      | \.claude/(settings(\.local)?\.json | skills/[^/]+/SKILL\.md | commands/.+\.md)
+      | \.claude/(settings\.jsonc? | (settings\.local|config|permissions)\.json)
+      | \.claude/(skills/[^/]+/SKILL\.md | commands/.+\.md)
       | \.claudeignore
       | \.codex/(config|requirements)\.toml
       | \.codex/([^/]+ | policy/[^/]+ | rules/.+)\.rules

@@ -6,8 +6,9 @@ cp:
   otherwise: harmless
   forms:
     - {reads: $1, examples: [cp FILE /dev/stdout, cp FILE copy.txt]}
-    - {reads: $2+, when: [$3, -t], recursive: true, minor: true,
-       examples: [cp notes.txt FILE backup/]}
+    - {reads: $2+, when: [$3, -t], minor: true, examples: [cp notes.txt FILE backup/]}
+    - {reads: $2+, when: [$3 -r, $3 -a, -t -r, -t -a], recursive: true, minor: true,
+       examples: [cp -r notes.txt FILE backup/]}
     - {reads: $1, when: [-r, -a], recursive: true, examples: [cp -r FILE copy]}
     - {writes: $last, when: $2, unless: -t, recursive: true, examples: [cp notes.txt FILE]}
     - {writes: -t, recursive: true, minor: true, examples: [cp -t FILE notes.txt]}

@@ -56,7 +56,7 @@ def test_several_rules_together_are_named_and_no_others():
         ({"allow": ["mcp__db__get"], "deny": ["mcp__db"]}, "shadowed-rule", "mcp__db__get"),
         ({"deny": ["Bash(sudo dd *)", "Bash(dd *)"]}, "redundant-rule", "Bash(sudo dd *)"),
         ({"deny": ["Read(.env)", "Read(.env*)"]}, "redundant-rule", "Read(.env)"),
-        ({"allow": ["Bash(git status)"]}, "redundant-rule", "Bash(git status)"),
+        ({"allow": ["Read(/src/**)"]}, "redundant-rule", "Read(/src/**)"),
         (
             {"allow": ["WebFetch(domain:a.example.org)", "WebFetch(domain:*.example.org)"]},
             "redundant-rule",

@@ -59,7 +59,8 @@ def test_paths_start_from_the_working_folder(policylint):
 
 
 def test_markdown_fits_a_comment(policylint):
-    policylint.write(claude(deny=[f"bash(tool{n} {'x' * 300})" for n in range(300)]))
+    allows = [f"Bash(tool{n} {'x' * 200})" for n in range(150)]
+    policylint.write(claude(allow=allows, deny=["Bash(tool*)"]))
     comment = policylint("check", "--format", "markdown").out
     assert 30_000 < len(comment) < 65_536
     assert "more items" in comment

@@ -1,7 +1,6 @@
 """One package per agent: find its files, lower them to a Policy, write a rule back."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 from policylint.agents.base import Agent
 from policylint.model.errors import PolicylintError
@@ -17,5 +16,4 @@ def agent_named(name: str) -> Agent:
 
 
 def all_agents() -> list[Agent]:
-    present = [n for n in AGENT_NAMES if (s := find_spec(f"{__name__}.{n}")) and s.origin]
-    return [agent_named(name) for name in present]
+    return [agent_named(name) for name in AGENT_NAMES]

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from policylint.checks.context import Context
@@ -69,7 +68,7 @@ def _contained(check: str, context: Context, failures: list[str]) -> Iterator[Fi
     """A bug in one check must not hide what the others find."""
     try:
         yield from (defect for defect in context.policy.defects if defect.check == check)
-        if check not in _DEFECTS and find_spec(f"{__package__}.{check.replace('-', '_')}"):
+        if check not in _DEFECTS:
             yield from import_module(f"{__package__}.{check.replace('-', '_')}").run(context)
     except (PolicylintError, Cancelled):
         raise

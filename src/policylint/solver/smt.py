@@ -31,7 +31,8 @@ def ask_z3(query: Query, resource_limit: int = RESOURCE_LIMIT) -> Answer:
         return Absent((query,))
     if result != z3.sat:
         return Undecided("z3 reached its resource limit")
-    return Found(_text(solver.model().eval(z3.String(VARIABLE, context), model_completion=True)))
+    value = z3.simplify(solver.model().eval(z3.String(VARIABLE, context), model_completion=True))
+    return Found(_text(value)) if z3.is_string_value(value) else Undecided("z3 gave no example")
 
 
 def _check_interruptibly(solver: z3.Solver) -> z3.CheckSatResult | None:

@@ -114,7 +114,7 @@ def _awk_runs() -> Pattern:
     blanks = repeat(one_of(inside_word(" ")))
     pipe = concat("|", optional("&"), blanks, either('"', "getline"))
     call = either(concat("system", blanks, "("), pipe, "@load", "@include")
-    return either(concat(" ", anywhere(call)), _with_option("-f", "-i", "-l", "--file"))
+    return either(concat(" ", anywhere(call)), _with_option("-f", "-E", "-i", "-l", "--file"))
 
 
 def _jq_runs() -> Pattern:
