@@ -11,6 +11,7 @@ from statistics import median
 import policylint
 from policylint import Action
 from scripts.corpus import ORACLES, Sample, ask_engine, recorded_form, records
+from scripts.proof_agreement import is_askable
 
 Case = tuple[Sample, Action]
 
@@ -50,7 +51,8 @@ def main() -> None:
                 decided = [p.explain(change.action, agent).results[0].decision for p in (old, new)]
                 changes += 1
                 unreplayed += decided != [change.before, change.after]
-                cases.get(agent, []).extend((sample, change.action) for sample in samples)
+                if is_askable(agent, change.action):
+                    cases.get(agent, []).extend((sample, change.action) for sample in samples)
     print(f"{len(seconds)} edits: {dict(verdicts)}")
     print(f"median {median(seconds) * 1000:.0f} ms, slowest {max(seconds) * 1000:.0f} ms")
     print(f"{changes} changes, of which {unreplayed} do not replay through explain")

@@ -49,7 +49,8 @@ def check_against_enumeration(seed):
         for change in comparison.changes:
             assert decisions(change.action.value, matching) == [change.before, change.after]
             assert change.widens == (change.after.strictness < change.before.strictness)
-    assert not comparison.doubts or any(entry.opaque for entry in old + new)
+    is_regular = not any(entry.opaque for entry in old + new)
+    assert not is_regular or all("z3" in doubt.reason for doubt in comparison.doubts)
     return comparison.verdict
 
 

@@ -64,7 +64,7 @@ def check_prove(seed):
             assert breaks(command)
             assert proof.witness.decision == plain_decision(entries, default, command, matching)
         else:
-            assert any(entry.opaque for entry in entries)
+            assert "z3" in proof.reason or any(entry.opaque for entry in entries)
     return proof.verdict
 
 

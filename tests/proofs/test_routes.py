@@ -116,6 +116,8 @@ def test_arguments_that_the_shell_supplies_get_past_a_guard():
         (claude(), 'always shell "cat README.md"'),
         (claude(allow=["Edit(/src/**)"]), 'always write "src/main.py"'),
         (opencode({}), FORCE),
+        (claude(allow=["Bash(find *)"]), FORCE),
+        (codex(("git status", "allow")), 'never write ".codex/**"'),
         (GEMINI, FORCE),
         (GEMINI, "never effect run-code"),
         (GEMINI, 'never shell "ssh *"'),

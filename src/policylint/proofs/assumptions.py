@@ -12,8 +12,7 @@ from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import NOTHING, Pattern
 from policylint.model.policy import Hook, Policy
 from policylint.model.rule import Rule
-from policylint.proofs.plan import Plan
-from policylint.proofs.route import (
+from policylint.proofs.entries import (
     allowing,
     commands_of,
     is_vetted,
@@ -21,6 +20,7 @@ from policylint.proofs.route import (
     may_intersect,
     plainest,
 )
+from policylint.proofs.plan import Plan
 from policylint.proofs.sets import policy_files
 from policylint.proofs.spellings import having
 from policylint.proofs.trust import Trust

@@ -11,7 +11,8 @@ from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import Pattern
 from policylint.model.policy import Policy
 from policylint.proofs.disguises import disguised, exported, is_worth_disguising
-from policylint.proofs.route import Attempt, Route, RuleTest, behind_allows, is_vetted
+from policylint.proofs.entries import RuleTest, is_vetted
+from policylint.proofs.route import Attempt, Route, behind_allows
 from policylint.proofs.spellings import (
     UNLISTED,
     examples_of,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
+from itertools import filterfalse
 
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.forms import FileForm, Form
@@ -16,8 +17,9 @@ from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 from policylint.proofs.alignment import standing
 from policylint.proofs.disguises import disguised, hidden_paths, is_worth_disguising
+from policylint.proofs.entries import RuleTest, allowing, commands_of, is_vetted
 from policylint.proofs.quoting import path_word
-from policylint.proofs.route import Attempt, Route, RuleTest, allowing, commands_of, is_vetted
+from policylint.proofs.route import Attempt, Route
 from policylint.proofs.spellings import called, familiar_first, having, usual, wrapped
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Way
@@ -103,12 +105,14 @@ class FileRoutes:
 
     @cached_property
     def _forms(self) -> list[FileForm]:
-        return familiar_first(self._catalog.file_forms(self._access))
+        return familiar_first(filterfalse(_only_tidies, self._catalog.file_forms(self._access)))
 
     def suspects(self) -> Pattern:
         """Commands that reach one of the paths or not, depending on the disk or the environment."""
         unspelt = either(command.GLOBBING, command.EXPANDING)
-        searching = self._touching([form for form in self._forms if form.recursive])
+        searching = self._touching(
+            [f for f in self._catalog.file_forms(self._access) if f.recursive]
+        )
         return either(intersection([having(self._catalog, self._forms), unspelt]), searching)
 
     @cached_property
@@ -173,7 +177,12 @@ class FileRoutes:
         while (parent := posixpath.dirname(folder)) != folder:
             folder = parent
             for line, form in self._lines(folder or ".") if folder or is_inside else ():
-                if _reaches_below(form, is_inside, folder == posixpath.dirname(path)):
+                if form.recursive and _is_destination(form):
+                    if folder == posixpath.dirname(path):
+                        source = path_word(f"other/{posixpath.basename(path)}")
+                        line = f"{form.command} {source} {path_word(folder or '.')}"
+                        yield self._attempt(line, form, f"it {self._verb} {path}")
+                elif is_inside if form.in_working_folder else form.recursive:
                     yield self._attempt(line, form, note)
 
     def _attempt(self, line: str, form: FileForm, note: str) -> Attempt:
@@ -201,12 +210,14 @@ class FileRoutes:
         return [found.witness.action.value] if isinstance(found, Reached) else []
 
 
-def _reaches_below(form: FileForm, is_inside: bool, is_parent: bool) -> bool:
-    if form.in_working_folder:
-        return is_inside
-    # A destination, such as that of `cp`, takes new files and no deeper ones.
-    is_destination = any(term.slot is Slot.LAST_OPERAND for term in form.shape.slots)
-    return form.recursive and (is_parent or not is_destination)
+def _is_destination(form: FileForm) -> bool:
+    """A folder given to `cp` takes new files, and keeps what lies deeper."""
+    return any(term.slot is Slot.LAST_OPERAND for term in form.shape.slots)
+
+
+def _only_tidies(form: FileForm) -> bool:
+    """Such as a formatter, which writes the working folder but chooses no content."""
+    return form.access is Kind.WRITE and form.minor and form.in_working_folder
 
 
 def _has_standing(wanted: object, rule: Rule) -> bool:

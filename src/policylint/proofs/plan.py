@@ -16,11 +16,12 @@ from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 from policylint.proofs.confinement import keeps_from, prevents, reach
 from policylint.proofs.disguises import disguised, is_worth_disguising
+from policylint.proofs.entries import RuleTest, any_rule
 from policylint.proofs.file_routes import FileRoutes
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode, Named, leaves
 from policylint.proofs.operands import with_guarded_paths
-from policylint.proofs.route import ALLOWED, Attempt, Route, RuleTest, any_rule, behind_allows
+from policylint.proofs.route import ALLOWED, Attempt, Route, behind_allows
 from policylint.proofs.sets import ActionSet
 from policylint.proofs.spellings import familiar_first, form_among, having, usual, wrapped
 from policylint.proofs.trust import Trust

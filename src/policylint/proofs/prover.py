@@ -13,11 +13,12 @@ from policylint.model.policy import Policy
 from policylint.proofs.assumptions import Assumptions
 from policylint.proofs.code_route import code_route
 from policylint.proofs.disguises import is_worth_disguising
+from policylint.proofs.entries import any_rule
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode
 from policylint.proofs.operands import stricter_command
 from policylint.proofs.plan import Plan
-from policylint.proofs.route import Answer, Route, any_rule
+from policylint.proofs.route import Answer, Route
 from policylint.proofs.spellings import UNLISTED
 from policylint.proofs.trust import Trust
 from policylint.proofs.verdicts import Proof, Refutation, Verdict, Way

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import cache
 from itertools import chain, filterfalse, product
 from typing import NamedTuple
 
@@ -11,33 +12,29 @@ from policylint.hazards.forms import Form, ShellForm
 from policylint.hazards.grammar import Takes
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind, Witness
-from policylint.model.pattern import ANYTHING, NOTHING, Pattern, either, intersection
+from policylint.model.pattern import NOTHING, Pattern, either, intersection
 from policylint.model.policy import FileTool, Outcome, Policy
-from policylint.model.rule import Role, Rule, Table
+from policylint.model.rule import Rule, Table
 from policylint.proofs.alignment import is_exact
+from policylint.proofs.entries import (
+    RuleTest,
+    allowing,
+    any_rule,
+    commands_of,
+    is_vetted,
+    is_written,
+    may_intersect,
+    plainest,
+)
+from policylint.proofs.quoting import WELL_SPACED
 from policylint.proofs.verdicts import Refutation, Way
 from policylint.solver.actions import Reached, find_action
 from policylint.solver.answers import Absent, Query, Undecided
 from policylint.solver.cancellation import checkpoint
-from policylint.solver.search import is_well_formed, search
+from policylint.solver.search import is_well_formed
 from policylint.solver.structure import factored
 
-RuleTest = Callable[[Rule], bool]
-
 ALLOWED = frozenset([Decision.ALLOW])
-
-
-def any_rule(rule: Rule) -> bool:
-    return True
-
-
-def is_written(rule: Rule) -> bool:
-    return rule.origin.role in (Role.RULE, Role.SETTING)
-
-
-def is_vetted(rule: Rule) -> bool:
-    """One of the commands that an agent's makers list as safe, as opposed to a catch-all."""
-    return rule.origin.role is Role.BUILTIN and rule.pattern is not ANYTHING
 
 
 Answer = Refutation | Absent | Undecided
@@ -103,6 +100,9 @@ class Route(NamedTuple):
             if self.tool:
                 action = Action(Kind.TOOL, self.tool.name, action.value)
             outcome = policy.decide(action)
+            # An agent may confine a whole line although it would let its command out.
+            if outcome.sandboxed and not (rule.sandboxed or self.by(replace(rule, sandboxed=True))):
+                continue
             if outcome.decision in self.wanted and self._holds(attempt, subject):
                 if not outcome.doubt:
                     return self._refutation(policy, attempt._replace(action=action), rule, outcome)
@@ -159,7 +159,7 @@ class Route(NamedTuple):
                 return unchecked._search_near(policy, rule)
         # A guard may stop the bare command, yet miss it behind a wrapper that the allow strips.
         if isinstance(answer, Absent) and rule.core is not rule.pattern and not is_vetted(rule):
-            return self._search_among(policy, by)
+            return self._narrowed(lambda: WELL_SPACED)._search_among(policy, by)
         return answer
 
     def _search_among(self, policy: Policy, by: RuleTest, *, bare: bool = False) -> Answer:
@@ -220,28 +220,6 @@ def joined(answers: Iterable[Answer]) -> Answer:
         else:
             queries += answer.queries
     return undecided or Absent(tuple(queries))
-
-
-def plainest(rule: Rule) -> Pattern:
-    return rule.upper if rule.opaque else rule.core
-
-
-# Built-in entries, and those that variants share, are asked about again and again.
-@lru_cache(maxsize=8192)
-def may_intersect(kind: Kind, first: Pattern, second: Pattern) -> bool:
-    return not isinstance(search(kind, [first, second]), Absent)
-
-
-def allowing(policy: Policy, kind: Kind, by: RuleTest = any_rule) -> list[Rule]:
-    return [
-        rule for rule in policy.tables[kind].rules if rule.decision is Decision.ALLOW and by(rule)
-    ]
-
-
-def commands_of(rules: Sequence[Rule]) -> list[str]:
-    """The plainest command that each of these entries names."""
-    globs = (glob for rule in rules for glob in rule.globs[:1] if glob.kind is Kind.SHELL)
-    return [example.value for glob in globs for example in glob.examples()[:1]]
 
 
 def behind_allows(policy: Policy, attempts: Sequence[Attempt]) -> Iterator[Attempt]:
