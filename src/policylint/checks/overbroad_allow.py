@@ -37,7 +37,8 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
         yield Unsettled(_CHECK, permit.span, answer.reason)
     every = context.once(_judge).values()
     judged = [own for own in every if context.is_new(own.excess.hit.permit.origin)]
-    causes = _causes([own for own in judged if own.is_warning])
+    is_open = context.once(find_excesses).is_open_on_purpose()
+    causes = _causes([own for own in judged if own.is_warning], is_open)
     findings = (own.finding for own in judged)
     yield from folded(findings, lambda finding: causes[finding.span], "this one too")
     listed = (
@@ -52,16 +53,14 @@ def warned_spans(context: Context) -> set[Span]:
     return {span for span, own in context.once(_judge).items() if own.is_warning}
 
 
-def _causes(warnings: list[_Judged]) -> dict[Span, object]:
+def _causes(warnings: list[_Judged], is_open: bool) -> dict[Span, object]:
     """One program's allows with one effect share a cause, and so does a habit."""
 
     def habit(excess: Excess) -> str:
-        stem = excess.hit.stem
+        stem, program = excess.hit.stem, excess.hit.form.command.lineage[0]
         is_whole = stem.is_bare and stem.is_prefix and len(stem.call.path) == 1
         return (
-            "whole programs"
-            if is_whole and excess.hit.form.command.lineage[0].commands
-            else excess.effect.name
+            "whole programs" if is_whole and (program.commands or is_open) else excess.effect.name
         )
 
     own = {w.finding.span: (habit(w.excess), w.excess.hit.form.program) for w in warnings}

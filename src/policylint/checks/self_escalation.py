@@ -10,7 +10,6 @@ from policylint.checks.exposure.permits import find_permits, passage
 from policylint.checks.exposure.routes import Route, direct_routes, is_built_in
 from policylint.checks.exposure.wording import adding, cause_notes, folded, hook_notes, specs
 from policylint.checks.overbroad_allow import warned_spans
-from policylint.hazards.terms import Slot
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.finding import Finding, Related, Remedy, Severity, Unsettled
 from policylint.model.glob import escape
@@ -79,11 +78,9 @@ def _is_grave(context: Context, target: _Target, route: Route) -> bool:
         return False
     if context.once(find_excesses).is_open_on_purpose():
         return False
-    form = route.hit.form if route.hit else None
-    by_option = form is not None and all(slot.slot is Slot.OPTION for slot in form.shape.slots)
     # Any allow with a wildcard takes a redirection, so narrowing this one would change nothing.
-    redirects = form is None and " > " in route.step.action.value
-    return not (by_option or redirects) and bool(target.hook or context.once(find_guards))
+    redirects = route.hit is None and " > " in route.step.action.value
+    return not redirects and bool(target.hook or context.once(find_guards))
 
 
 def _finding(context: Context, target: _Target, route: Route) -> Finding:

@@ -177,7 +177,8 @@ class Guard:
         command = self.call.command
         inner = (form for own in (command.walk() if command else ()) for form in own.forms)
         usual = (form for form in inner if not form.minor and not form.has(RUN_CODE))
-        forms = chain(self.forms, usual)
+        slight = (f for f in command.forms if f.effect) if command and command.parent else ()
+        forms = chain(self.forms, usual, (form for form in slight if not form.has(RUN_CODE)))
         examples = (call for form in forms for call in example_calls(form))
         fitting = (c for c in examples if self.matches(Action(Kind.SHELL, str(c))))
         return next(fitting, self.call)

@@ -12,7 +12,7 @@ from policylint.checks.exposure.excess import runs_any_command
 from policylint.checks.exposure.permits import Hit, find_permits, passage
 from policylint.hazards.effects import NETWORK_ACCESS
 from policylint.hazards.forms import COMMAND, URL, FileForm, ShellForm, filled
-from policylint.hazards.terms import FILE
+from policylint.hazards.terms import FILE, Slot
 from policylint.model.action import Action, Kind
 from policylint.model.command import encode
 from policylint.model.policy import Policy, Step
@@ -97,7 +97,9 @@ def _naming(context: Context, target: Action, *, incidental: bool) -> Iterator[H
 
 def _is_incidental(form: ShellForm) -> bool:
     """A side option of a command that is there for something else: `git log --output`."""
-    return form.minor or form.command.parent is not None
+    is_output = isinstance(form, FileForm) and form.access is Kind.WRITE
+    by_option = all(slot.slot is Slot.OPTION for slot in form.shape.slots)
+    return form.minor or form.command.parent is not None or (is_output and by_option)
 
 
 def code_hits(context: Context, target: Action) -> Iterator[Hit]:
