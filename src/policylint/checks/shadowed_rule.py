@@ -12,7 +12,7 @@ from policylint.model.rule import Role, Scope
 
 def run(context: Context) -> Iterator[Finding | Unsettled]:
     dead = context.once(find_dead_rules)
-    yield from map(_finding, dead.shadowed)
+    yield from (_finding(rule, context.policy.title) for rule in dead.shadowed)
     yield from dead.unsettled
 
 
@@ -24,15 +24,17 @@ def severity_of(dead: DeadRule) -> Severity:
     return Severity.ERROR if weakened else Severity.WARNING
 
 
-def _finding(dead: DeadRule) -> Finding:
+def _finding(dead: DeadRule, agent: str) -> Finding:
     origin, covering = dead.origin, dead.covering
     builtin = [other.text for other in covering if other.span is None]
-    if len(covering) > 1:
+    if dead.witness and len(builtin) == len(covering):
+        cause = f"{agent} {VERB[dead.witness.decision]} all that it matches anyway"
+    elif len(covering) > 1:
         cause = f"{len(covering)} other rules together decide first"
     elif covering[0].role is Role.RULE:
         cause = f"a broader {covering[0].decision} decides first"
     else:
-        cause = "the agent decides first, whatever the rules say"
+        cause = "a setting decides first"
     help = "remove it, or narrow what overrides it"
     if len(builtin) == len(covering):
         help = "remove it"

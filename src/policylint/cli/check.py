@@ -96,10 +96,11 @@ def _print_patch(result: Surveyed) -> int:
     from policylint.report.patch import render_patch
 
     secrets = result.report.secrets
+    style = Style.of(sys.stderr, secrets)
     if result.changes:
         print(render_patch(result.changes, options.stdout_style(secrets)))
     lines = [f"would fix {line}" for line in result.fixed] or ["nothing to fix"]
-    print("\n".join(map(Style.of(sys.stderr, secrets), lines)), file=sys.stderr)
+    print("\n".join(style(line) for line in lines), file=sys.stderr)
     return options.FAILED if result.changes else options.CLEAN
 
 

@@ -104,7 +104,8 @@ class _Walk:
 
 def _flattened(query: Query) -> tuple[_Patterns, _Patterns]:
     """Intersections taken apart, and complements moved to the other side."""
-    inside, outside = [], []
+    inside: list[Pattern] = []
+    outside: list[Pattern] = []
     pending = [(p, False) for p in reversed(query.outside)] + [
         (p, True) for p in query.inside[::-1]
     ]
