@@ -1,6 +1,6 @@
 """Times the language server from an edit to its diagnostics, beside one run of agnix.
 
-    python benchmarks/editor.py [--agnix PATH] [--policy SETTINGS.JSON]
+    python -m benchmarks.editor [--policy SETTINGS.JSON]
 
 Each edit puts a rule that the server has not seen into a Claude Code policy of 100 rules. The
 debounce is off. CPU time is that of all the server's threads, and is read from Linux's /proc.
@@ -9,16 +9,15 @@ debounce is off. CPU time is that of all the server's threads, and is read from 
 import argparse
 import json
 import os
-import resource
-import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-SETTINGS = ".claude/settings.json"
+from benchmarks.peers import AGNIX
+from benchmarks.processes import SETTINGS, project_with, run
+
 AGNIX_RUNS = 30
 
 
@@ -126,13 +125,11 @@ def time_server(file, document):
         server.process.wait()
 
 
-def time_agnix(agnix, folder):
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    run = subprocess.run([agnix, "--format", "json", SETTINGS], cwd=folder, capture_output=True)
-    wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    if not json.loads(run.stdout)["files_checked"]:
+def time_agnix(root):
+    done = run(AGNIX.command(SETTINGS), root)
+    if not json.loads(done.output)["files_checked"]:
         sys.exit("agnix checked no file")
-    return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return done.wall / 1000, done.cpu / 1000
 
 
 def report(name, samples):
@@ -149,7 +146,6 @@ def report(name, samples):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--agnix", default=shutil.which("agnix"), help="default: from PATH")
     parser.add_argument("--policy", type=Path, help="a settings.json to use in place of ours")
     arguments = parser.parse_args()
     document = json.loads(arguments.policy.read_text()) if arguments.policy else None
@@ -157,17 +153,11 @@ def main():
     rules = sum(len(document["permissions"].get(key, ())) for key in POLICY)
     print(f"{rules} rules, {os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}\n")
     print("| | runs | wall ms, median / 90% | CPU ms, median / 90% |\n|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, SETTINGS)
-        file.parent.mkdir()
-        file.write_text(json.dumps(document, indent=2))
-        opening, changes = time_server(file, document)
+    with project_with({SETTINGS: json.dumps(document, indent=2)}) as root:
+        opening, changes = time_server(root / SETTINGS, document)
         report("first opening", [opening])
         ours = report("edit to diagnostics", changes)
-        if not arguments.agnix:
-            sys.exit("\nagnix was not found; `pip install agnix` to compare")
-        agnix = os.path.abspath(arguments.agnix)
-        theirs = report("agnix", [time_agnix(agnix, folder) for _ in range(AGNIX_RUNS)])
+        theirs = report("agnix", [time_agnix(root) for _ in range(AGNIX_RUNS)])
     wall, cpu = (own / other for own, other in zip(ours, theirs, strict=True))
     print(f"\nAn edit takes {wall:.1f} times agnix's wall time, and {cpu:.1f} times its CPU time.")
 

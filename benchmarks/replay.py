@@ -1,6 +1,6 @@
 """Measures the peak memory and the CPU time of `replay` as a transcript grows.
 
-    python benchmarks/replay.py [--actions 1000 10000 100000]
+    python -m benchmarks.replay [--actions 10000 50000 100000]
 
 Each line is one that Claude Code wrote, with another action in it. No two actions are the same, so
 nothing can be cached, and one in ten runs a program of its own. The policy has 40 rules, and the
@@ -53,7 +53,7 @@ def write_transcript(path: Path, actions: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
-    parser.add_argument("--actions", type=int, nargs="+", default=[1_000, 10_000, 100_000])
+    parser.add_argument("--actions", type=int, nargs="+", default=[10_000, 50_000, 100_000])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         root, transcript = Path(folder), Path(folder, "session.jsonl")

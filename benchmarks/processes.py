@@ -1,0 +1,86 @@
+"""Runs a command on a temporary project, with a throw-away home and no network, and times it."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "policylint-benchmarks")
+POLICYLINT = str(Path(sys.executable).with_name("policylint"))
+SETTINGS = ".claude/settings.json"
+_NO_NETWORK = ("unshare", "--map-root-user", "--net")
+# An installed package has its bytecode, which a checkout may lack.
+_BYTECODE = {"PYTHONPYCACHEPREFIX": str(CACHE / "bytecode")}
+
+
+class Run(NamedTuple):
+    """Milliseconds, with those of the processes that it started, and megabytes at the peak."""
+
+    cpu: float
+    wall: float
+    memory: float
+    output: str = ""
+
+
+def python_environment() -> dict[str, str]:
+    return {**os.environ, **_BYTECODE, "PYTHONDONTWRITEBYTECODE": ""}
+
+
+@contextmanager
+def project_with(files: Mapping[str, str]) -> Iterator[Path]:
+    """The folder `project` in a new home. Paths that begin with `~/` lie in that home."""
+    with tempfile.TemporaryDirectory() as home:
+        root = Path(home, "project")
+        root.mkdir()
+        for path, text in files.items():
+            file = Path(home, path[2:]) if path.startswith("~/") else root / path
+            if not file.resolve().is_relative_to(Path(home).resolve()):
+                raise ValueError(f"{path} lies outside the temporary home")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(text.replace("{HOME}", home), encoding="utf-8")
+        yield root
+
+
+def run(command: Sequence[str], root: Path, codes: Sequence[int] = (0, 1)) -> Run:
+    """Any exit code but `codes` ends the benchmark: a run that failed early would look fast."""
+    environment = {"HOME": str(root.parent), "PATH": os.environ["PATH"], **_BYTECODE}
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": errors}
+        start = time.perf_counter()
+        with subprocess.Popen([*_NO_NETWORK, *command], cwd=root, env=environment, **streams) as p:
+            _, status, usage = os.wait4(p.pid, 0)
+        wall = time.perf_counter() - start
+        output.seek(0)
+        errors.seek(0)
+        said = errors.read()
+        if os.waitstatus_to_exitcode(status) not in codes or said.startswith("unshare:"):
+            sys.exit(f"{' '.join(command)} failed: {said[-2000:]}")
+        cpu = usage.ru_utime + usage.ru_stime
+        return Run(cpu * 1000, wall * 1000, usage.ru_maxrss / 1000, output.read())
+
+
+def median_of(runs: Sequence[Run]) -> Run:
+    return Run(*(statistics.median(run[column] for run in runs) for column in range(3)))
+
+
+def repeated(command: Sequence[str], root: Path, times: int) -> Run:
+    return median_of([run(command, root) for _ in range(times)])
+
+
+def header(*titles: str) -> None:
+    row(*titles)
+    print("|---" * len(titles) + "|")
+
+
+def row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |")
+
+
+def verdict(measure: str, value: float, most: float) -> None:
+    print(f"- {measure}: {value:.2f}, target {most:g}: {'met' if value <= most else 'NOT MET'}")
