@@ -31,9 +31,8 @@ def main() -> None:
     row(len(jobs), len(times), f"{middle:.1f}", f"{slow:.0f}", f"{max(times):.0f}")
     print()
     verdict("99th percentile / median", slow / middle, 10)
-    print(
-        f"- within Zelkova's {ZELKOVA_MS} ms: {sum(t <= ZELKOVA_MS for t in times) / len(times):.1%}"
-    )
+    share = sum(ms <= ZELKOVA_MS for ms in times) / len(times)
+    print(f"- within Zelkova's {ZELKOVA_MS} ms: {share:.1%}")
 
 
 if __name__ == "__main__":

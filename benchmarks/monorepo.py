@@ -40,9 +40,8 @@ def fill(root: Path) -> None:
 
 
 def main() -> None:
-    policies = {
-        f"packages/package{n}/{SETTINGS}": policy(LITERAL_LED, n + 1) for n in range(POLICIES)
-    }
+    files = (f"packages/package{number}/{SETTINGS}" for number in range(POLICIES))
+    policies = {file: policy(LITERAL_LED, size) for size, file in enumerate(files, 1)}
     with project_with(policies) as root:
         fill(root)
         rounds = [[run(command, root, [0]) for command in COMMANDS.values()] for _ in range(ROUNDS)]

@@ -59,7 +59,8 @@ def run(command: Sequence[str], root: Path, codes: Sequence[int] = (0, 1)) -> Ru
         output.seek(0)
         errors.seek(0)
         said = errors.read()
-        if os.waitstatus_to_exitcode(status) not in codes or said.startswith("unshare:"):
+        crashed = said.startswith("unshare:") or "Traceback" in said
+        if crashed or os.waitstatus_to_exitcode(status) not in codes:
             sys.exit(f"{' '.join(command)} failed: {said[-2000:]}")
         cpu = usage.ru_utime + usage.ru_stime
         return Run(cpu * 1000, wall * 1000, usage.ru_maxrss / 1000, output.read())
