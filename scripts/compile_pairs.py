@@ -38,7 +38,7 @@ def is_listed(result: Compiled, project: Project, action: Action) -> bool:
     steps = policy.decide(action).steps
     stopped = [step for step in steps if source.decide(step.action).decision is not Decision.ALLOW]
     if not stopped:
-        return "more shell syntax" in reasons
+        return "more shell syntax" in reasons or all(s.origin.text in built_in for s in steps)
 
     def is_excepted(step: Step) -> bool:
         kind, subject = step.action.kind, places.subject(step.action)
