@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from typing import NamedTuple
 
 from policylint.model.errors import PolicylintError
 from policylint.model.finding import CHECK_IDS, Finding
+from policylint.model.limits import check_pattern
 from policylint.model.source import Source, Span
 from policylint.syntax.document import Node
 from policylint.workspace import Workspace
@@ -48,6 +50,8 @@ class Config(NamedTuple):
 def load_config(workspace: Workspace) -> Config:
     source = workspace.read(CONFIG_FILE)
     if source is None:
+        if os.path.islink(workspace.on_disk(CONFIG_FILE)) and workspace.exists(CONFIG_FILE):
+            raise PolicylintError(f"{CONFIG_FILE}: a link to a file that does not exist")
         if workspace.exists("policylint.yml"):
             raise PolicylintError("policylint.yml is not read", help=f"rename it to {CONFIG_FILE}")
         return Config()
@@ -61,8 +65,8 @@ def load_config(workspace: Workspace) -> Config:
     return Config(
         source,
         ignore=tuple(map(_ignore, members["ignore"].sequence())) if "ignore" in members else (),
-        trust=members["trust"].strings() if "trust" in members else (),
-        exclude=members["exclude"].strings() if "exclude" in members else (),
+        trust=_globs(members.get("trust")),
+        exclude=_globs(members.get("exclude")),
         extends=members.get("extends"),
         invariants=members.get("invariants"),
         programs=members.get("programs"),
@@ -77,6 +81,14 @@ def _check_version(document: Node) -> None:
             f"this policylint reads version {FORMAT_VERSION}, not {version.value}",
             "upgrade policylint, or correct the version",
         )
+
+
+def _globs(listed: Node | None) -> tuple[str, ...]:
+    if listed is None:
+        return ()
+    for item in listed.one_or_many():
+        check_pattern(item.string(), item.span, "*")
+    return listed.strings()
 
 
 def _ignore(entry: Node) -> Ignore:

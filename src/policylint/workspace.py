@@ -13,7 +13,7 @@ from itertools import groupby
 
 from policylint.model.action import Places
 from policylint.model.errors import LimitError, PolicylintError
-from policylint.model.limits import MAX_FILE_BYTES
+from policylint.model.limits import MAX_FILE_BYTES, MAX_NESTING
 from policylint.model.source import Edit, Source
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le"}
@@ -129,6 +129,9 @@ class Workspace:
             return
         first, *rest = segments
         if first == "**":
+            if folder.count("/") > MAX_NESTING:
+                where = self.places.spell(self.places.absolute(folder))
+                raise LimitError(f"{where}: nested deeper than the limit of {MAX_NESTING} levels")
             yield from self._expand(folder, rest)
             for name in self.entries(folder):
                 if not os.path.islink(self.on_disk(f"{folder}/{name}")):

@@ -10,6 +10,7 @@ from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.glob import Glob, pieces
 
 _LONGEST_REUSABLE = 160
+_LONGEST_SEARCHED = 400  # some of the signs take quadratic time or more
 _SIGNS = (
     (r"\n", "spans several lines"),
     (r"\b(?:commit|tag)\b.* (?:-[a-z]*m|--message)[ =]*[\"'][^\"']*\w \w", "holds one message"),
@@ -46,5 +47,6 @@ def _sign(glob: Glob) -> str | None:
     if glob.kind is not Kind.SHELL:
         return None
     text = " ".join(pieces(glob.text))
-    sign = next((sign for regex, sign in _SIGNS if re.search(regex, text)), None)
+    start = text[:_LONGEST_SEARCHED]
+    sign = next((sign for regex, sign in _SIGNS if re.search(regex, start)), None)
     return sign or ("is one very long command" if len(text) > _LONGEST_REUSABLE else None)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
 
 _NAME = r"(?:password|passwd|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key)"
@@ -24,9 +26,10 @@ _ISSUED = (
     ("a Google API key", ("aiza",), r"\b(AIza[\w-]{35})"),
     ("an access token", ("npm_", "hf_", "sbp_"), r"\b((?:npm|hf|sbp)_[A-Za-z0-9]{30,})"),
     ("a PyPI token", ("pypi-",), r"\b(pypi-AgE[\w-]{30,})"),
-    ("a signed token", ("eyj",), r"\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})"),
+    ("a signed token", ("eyj",), r"(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})"),
 )
 _NAMES = ("pass", "secret", "token", "key")
+_MYSQL = ("mysql", "mariadb")
 _BY_CONTEXT = (
     ("a password", ("://",), rf"://[^\s:/@\"']{{0,100}}:((?:(?![@/]){_VALUE})+)@"),
     ("a token", ("bearer",), rf"(?i)\bbearer +({_VALUE}{{8,}})"),
@@ -34,20 +37,27 @@ _BY_CONTEXT = (
     (
         "a password",
         ("curl",),
-        rf"\bcurl\b.{{0,300}}? (?:-u|--user)[ =]?{_OPEN}[\w.@-]+:({_VALUE}+)",
+        rf"\bcurl\b.{{0,300}}?[ :](?:-u|--user)[ =]?{_OPEN}[\w.@-]+:({_VALUE}+)",
     ),
-    ("a password", ("sshpass",), rf"\bsshpass +-p *{_OPEN}({_VALUE}+)"),
-    ("a password", ("mysql", "mariadb"), rf"\b(?:mysql|mariadb).{{0,300}}? -p{_OPEN}({_VALUE}+)"),
-    ("a password", ("redis-cli",), rf"\bredis-cli\b.{{0,300}}? -a +{_OPEN}({_VALUE}+)"),
+    ("a password", ("sshpass",), rf"\bsshpass[ :]+-p *{_OPEN}({_VALUE}+)"),
+    (
+        "a password",
+        ("mysql", "mariadb"),
+        rf"\b(?:mysql|mariadb).{{0,300}}?[ :]-p{_OPEN}({_VALUE}+)",
+    ),
+    ("a password", ("redis-cli",), rf"\bredis-cli\b.{{0,300}}?[ :]-a +{_OPEN}({_VALUE}+)"),
     ("a password", ("_pwd=", "_pass="), rf"_(?:PWD|PASS)={_OPEN}({_VALUE}+)"),
     ("a credential", _NAMES, rf"(?i){_NAME}(?:[_-]key)?{_OPEN}(?:=|: ?){_OPEN}({_VALUE}+)"),
-    ("a credential", _NAMES, rf"(?i) --[a-z-]{{0,20}}{_NAME} +{_OPEN}({_VALUE}{{8,}})"),
+    ("a credential", _NAMES, rf"(?i)[ :\"']--[a-z-]{{0,20}}{_NAME} +{_OPEN}({_VALUE}{{8,}})"),
 )
 _PLACEHOLDER = re.compile(
     r"(?i)^[-/~.%]|[*${}]|^(.)\1*$|x{4}|\.\.\.|example|your|dummy|fake|sample|placeholder|redacted"
     r"|change.?me|invalid|test|123456|^(?:true|false|null|none)$"
 )
-_WORDS = re.compile(r"[A-Z]?[a-z]+(?:[_.:/-]?[A-Z]?[a-z]+){0,8}\d{0,2}|[A-Z_]+|\d{1,7}")
+_WORDS = re.compile(r"[A-Z]?[a-z]++(?:[_.:/-]?[A-Z]?[a-z]++){0,8}\d{0,2}|[A-Z_]+|\d{1,7}")
+_BETWEEN_ITEMS = re.compile(r"""["'], ?["']""")
+_QUOTING = "\"'\\"
+_FOLD = str.maketrans(ascii_uppercase, ascii_lowercase, _QUOTING)
 _SHORTEST = 6
 _MASK = "\N{BULLET}"
 
@@ -59,6 +69,7 @@ class Secret(NamedTuple):
 
 def find_secrets(text: str) -> Iterator[Secret]:
     """Values that look issued by a service, or stand where a credential does and are no word."""
+    text = _BETWEEN_ITEMS.sub(" ", text)  # a command may be written as a list of words
     lowered = text.lower()
     for shapes in (_ISSUED, _BY_CONTEXT):
         for description, hints, regex in shapes:
@@ -90,15 +101,22 @@ class Secrets(NamedTuple):
 
     @classmethod
     def _of(cls, values: Iterable[str]) -> Secrets:
-        return cls(tuple(sorted(set(values), key=lambda value: (-len(value), value))))
+        return cls(tuple(sorted(set(values))))
 
     def merged(self, *others: Secrets) -> Secrets:
         return self._of(value for secrets in (self, *others) for value in secrets.values)
 
     def mask(self, text: str) -> str:
-        for value in self.values:
-            text = text.replace(value, _MASK * len(value))
-        return text
+        """A witness may hold a credential in another case, or with quotes inside it."""
+        found = list(_occurrences(self.values, text.translate(_FOLD))) if self.values else None
+        if not found:
+            return text
+        offsets = [offset for offset, character in enumerate(text) if character not in _QUOTING]
+        shown = list(text)
+        for first, last in found:
+            start, end = offsets[first], offsets[last] + 1
+            shown[start:end] = _MASK * (end - start)
+        return "".join(shown)
 
     def mask_json(self, data: Any) -> Any:
         if not self.values:
@@ -111,3 +129,22 @@ class Secrets(NamedTuple):
 
     def __repr__(self) -> str:
         return f"Secrets({len(self.values)} hidden)"
+
+
+def _occurrences(values: tuple[str, ...], folded: str) -> Iterator[tuple[int, int]]:
+    """The first and last offset of each, in a time that does not grow with their number."""
+    known, lengths = _index(values)
+    for start in range(len(folded) - _SHORTEST + 1):
+        for length in lengths.get(folded[start : start + _SHORTEST], ()):
+            if start + length <= len(folded) and folded[start : start + length] in known:
+                yield start, start + length - 1
+
+
+@lru_cache(maxsize=8)
+def _index(values: tuple[str, ...]) -> tuple[set[str], dict[str, set[int]]]:
+    """The folded values, and their lengths by how they begin."""
+    known = {value.translate(_FOLD) for value in values}
+    lengths: dict[str, set[int]] = {}
+    for value in known:
+        lengths.setdefault(value[:_SHORTEST], set()).add(len(value))
+    return known, lengths

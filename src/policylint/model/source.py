@@ -63,13 +63,18 @@ class Source:
         for edit in sorted(edits, key=lambda edit: (edit.span.start, edit.span.end)):
             if edit.span.start < done:
                 raise ValueError(f"overlapping edits at {edit.span.location}")
-            pieces += [self.text[done : edit.span.start], edit.text]
+            pieces += [self.text[done : edit.span.start], _storable(edit.text)]
             done = edit.span.end
         return Source(self.path, "".join(pieces) + self.text[done:], self.encoding, self.bom)
 
     def to_bytes(self) -> bytes:
         errors = "surrogateescape" if self.encoding == "utf-8" else "surrogatepass"
         return ("\ufeff" * self.bom + self.text).encode(self.encoding, errors)
+
+
+def _storable(text: str) -> str:
+    r"""Half a surrogate pair can only have come from a `\u` escape, and goes back as one."""
+    return re.sub("[\ud800-\udc7f\udd00-\udfff]", lambda found: ascii(found[0])[1:-1], text)
 
 
 class Location(NamedTuple):

@@ -2,10 +2,12 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from policylint.model.source import Span
+from policylint.model.secrets import Secrets
+from policylint.model.source import Source, Span
 from policylint.report.style import Style, visible
 
 _WIDEST = 110
@@ -55,7 +57,7 @@ def _marked_lines(marks: Sequence[Mark], margin: str, style: Style) -> Iterator[
 def _pieces(span: Span, style: Style) -> tuple[str, str, str]:
     """The span's first line, cut at the span's ends; a long one is shortened around it."""
     place = span.location
-    line = style.secrets.mask(span.source.line(place.line))
+    line = _masked_line(span.source, place.line, style.secrets)
     start = place.column - 1
     end = place.end_column - 1 if place.end_line == place.line else len(line)
     before, marked, after = line[:start], line[start:end], line[end:]
@@ -65,6 +67,11 @@ def _pieces(span: Span, style: Style) -> tuple[str, str, str]:
         if len(marked) > _WIDEST:
             marked, after = marked[:_WIDEST] + "…", ""
     return _shown(before), _shown(marked), _shown(after)
+
+
+@lru_cache(maxsize=8)  # in a file of one line, every mark is on it
+def _masked_line(source: Source, number: int, secrets: Secrets) -> str:
+    return secrets.mask(source.line(number))
 
 
 def _shown(text: str) -> str:

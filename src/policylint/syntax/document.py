@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Any, TypeVar
 
@@ -165,3 +166,11 @@ def require_utf8(source: Source) -> None:
     """UTF-16 with no byte-order mark shows as a NUL beside the first character."""
     if source.encoding != "utf-8" or "\0" in source.text[:2]:
         raise ParseError("the file is saved as UTF-16", source.span(0, 0), "save it as UTF-8")
+
+
+def require_valid_utf8(source: Source) -> None:
+    """For the readers that refuse a stray byte, where others put U+FFFD in its place."""
+    require_utf8(source)
+    if stray := re.search("[\ud800-\udfff]", source.text):
+        span = source.span(*stray.span())
+        raise ParseError("the file is not valid UTF-8", span, "save it as UTF-8")

@@ -6,9 +6,11 @@ Two things differ from git, as they do in Claude Code: a class cannot be negated
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.model import charset
+from policylint.model.limits import MAX_RULES
 from policylint.model.pattern import (
     ANYTHING,
     NOTHING,
@@ -51,9 +53,7 @@ class Ignore(NamedTuple):
     @property
     def named(self) -> Pattern:
         """The files and folders that the line names, without what lies in those folders."""
-        *folders, last = self.segments
-        parts = [_ANY_FOLDERS if name == "**" else concat(_name(name), "/") for name in folders]
-        return concat(*parts, concat(_NAME_CHAR, ANYTHING) if last == "**" else _name(last))
+        return _named(self.segments)
 
     def ignored(self, exceptions: Sequence["Ignore"] = ()) -> Pattern:
         """The files that the line ignores, given the negated lines that follow it.
@@ -69,6 +69,13 @@ class Ignore(NamedTuple):
 
 def escape(text: str) -> str:
     return re.sub(r"[\\*?[\]]", r"\\\g<0>", text)
+
+
+@lru_cache(maxsize=MAX_RULES)  # a negated line is needed once for each line before it
+def _named(segments: tuple[str, ...]) -> Pattern:
+    *folders, last = segments
+    parts = [_ANY_FOLDERS if name == "**" else concat(_name(name), "/") for name in folders]
+    return concat(*parts, concat(_NAME_CHAR, ANYTHING) if last == "**" else _name(last))
 
 
 def _name(segment: str) -> Pattern:

@@ -11,6 +11,7 @@ from policylint.model.errors import LimitError, ParseError
 from policylint.model.limits import MAX_FILE_BYTES, MAX_RULES
 from policylint.model.source import Source, Span
 from policylint.syntax import starlark_runner
+from policylint.syntax.document import require_valid_utf8
 from policylint.syntax.starlark_sites import Site, outline
 
 BUDGET = {
@@ -71,13 +72,10 @@ def starlark_string(text: str) -> str:
 
 
 def _check_encoding(source: Source) -> None:
-    help = "save it as UTF-8 without a byte-order mark"
-    if source.encoding != "utf-8":
-        raise ParseError("the file is UTF-16", source.first_line, help)
+    require_valid_utf8(source)
     if source.bom:
+        help = "save it as UTF-8 without a byte-order mark"
         raise ParseError("the file begins with a byte-order mark", source.first_line, help)
-    if invalid := re.search("[\ud800-\udfff]", source.text):
-        raise ParseError("the file is not valid UTF-8", source.span(*invalid.span()), help)
 
 
 def _run_apart(source: Source, functions: tuple[str, ...]) -> dict[str, Any]:

@@ -2,10 +2,7 @@
 
 import re
 
-from policylint.model.errors import LimitError
-from policylint.model.limits import MAX_PATTERN_LENGTH, MAX_WILDCARDS
 from policylint.model.pattern import ANY_CHAR, ANYTHING, Pattern, concat, optional, repeat
-from policylint.model.source import Span
 
 
 def wildcards(text: str, character: Pattern = ANY_CHAR, slash: Pattern | str = "/") -> Pattern:
@@ -18,10 +15,3 @@ def wildcards(text: str, character: Pattern = ANY_CHAR, slash: Pattern | str = "
 def with_arguments(command: Pattern) -> Pattern:
     """The command alone, or followed by a space and anything."""
     return concat(command, optional(" ", ANYTHING))
-
-
-def check_size(text: str, span: Span) -> None:
-    if len(text) > MAX_PATTERN_LENGTH:
-        raise LimitError(f"longer than the limit of {MAX_PATTERN_LENGTH:,} characters", span)
-    if text.count("*") + text.count("?") > MAX_WILDCARDS:
-        raise LimitError(f"more wildcards than the limit of {MAX_WILDCARDS}", span)

@@ -8,7 +8,7 @@ from typing import Any
 from policylint.model.errors import LimitError, ParseError
 from policylint.model.limits import MAX_NESTING
 from policylint.model.source import Source, Span
-from policylint.syntax.document import Node
+from policylint.syntax.document import Node, require_utf8
 
 MAX_ALIASED_NODES = 100_000
 
@@ -46,6 +46,7 @@ def parse_yaml(source: Source, start: int = 0, end: int | None = None) -> Node:
         quotable = "alias" in cause or "any token" in cause or "mapping values" in cause
         raise ParseError(cause, span, _NEEDS_QUOTES if quotable else None) from None
     except (yaml.YAMLError, UnicodeError):
+        require_utf8(source)
         found = re.search(_UNPRINTABLE, text)
         offset = start + (found.start() if found else 0)
         message = "a control character, or a byte that is not UTF-8"

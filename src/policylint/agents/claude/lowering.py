@@ -19,9 +19,8 @@ from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.settings import Layer, Settings, read_layers
 from policylint.agents.claude.skills import Skill, read_skills
 from policylint.model.action import Places
-from policylint.model.errors import LimitError
 from policylint.model.glob import path_glob
-from policylint.model.limits import MAX_RULES
+from policylint.model.limits import check_rule_count, check_variant_count
 from policylint.model.pattern import Pattern, union
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Scope
@@ -34,6 +33,7 @@ def load(workspace: Workspace) -> Sequence[Policy]:
     unread = unread_sources(workspace)
     if not (layers or skills or unread):
         return []
+    check_variant_count(len(skills), skills[-1].source.first_line if skills else None)
     lowering = _Lowering(workspace, layers, unread)
     return [lowering.main, *map(lowering.variant, skills)]
 
@@ -69,8 +69,7 @@ class _Lowering:
         return replace(policy, variant=skill.name, defects=defects)
 
     def _entries(self, earlier: Entries, written: list[Written]) -> tuple[Entries, list[Flaw]]:
-        if len(written) > MAX_RULES:
-            raise LimitError(f"more than {MAX_RULES:,} rules", written[MAX_RULES].span)
+        check_rule_count(len(written), written[-1].span if written else None)
         flaws = find_flaws(written, self.workspace)
         dropped = {flaw.rule.origin for flaw in flaws if not flaw.matches_something}
         kept = [r for r in written if r.origin not in dropped and not self.mode.suspends(r)]

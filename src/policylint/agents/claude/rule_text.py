@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from policylint.agents.claude.tools import ALIASES
 from policylint.model.action import Decision
-from policylint.model.errors import LimitError
-from policylint.model.limits import MAX_PATTERN_LENGTH, MAX_WILDCARDS
+from policylint.model.limits import check_pattern
 from policylint.model.rule import Origin, Role, Scope
 from policylint.model.source import Span
 
@@ -28,10 +27,7 @@ class Written(NamedTuple):
 
 
 def parse_rule(text: str, decision: Decision, scope: Scope, span: Span) -> Written:
-    if len(text) > MAX_PATTERN_LENGTH:
-        raise LimitError(f"a rule is longer than {MAX_PATTERN_LENGTH:,} characters", span)
-    if text.count("*") > MAX_WILDCARDS:
-        raise LimitError(f"a rule has more than {MAX_WILDCARDS} wildcards", span)
+    check_pattern(text, span, "*")
     origin = Origin(text, decision, Role.RULE, scope, span)
     tool, specifier = text, None
     marks = [found for found in _PARENTHESIS.finditer(text) if found[1]]

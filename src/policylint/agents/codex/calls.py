@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from policylint.model import command
 from policylint.model.action import Decision
-from policylint.model.errors import LimitError, ParseError
-from policylint.model.limits import MAX_PATTERN_LENGTH
+from policylint.model.errors import ParseError
+from policylint.model.limits import check_pattern
 from policylint.model.rule import Origin, Role, Scope
 from policylint.model.source import Span
 from policylint.syntax.document import did_you_mean
@@ -164,9 +164,7 @@ def _prefix_rule(given: _Arguments, scope: Scope) -> PrefixRule:
     if not words:
         raise given.error("pattern", "is empty")
     text = rule_text(words, decision)
-    if len(text) > MAX_PATTERN_LENGTH:
-        message = f"the pattern is longer than the limit of {MAX_PATTERN_LENGTH:,} characters"
-        raise LimitError(message, given.span("pattern"))
+    check_pattern(text, given.span("pattern"), "")
     examples = tuple(
         Example(_example_words(given, name, item), name == "match", given.span(name))
         for name in ("match", "not_match")

@@ -8,7 +8,7 @@ from policylint.model.action import Decision
 from policylint.model.errors import ParseError
 from policylint.model.rule import Origin, Role, Scope
 from policylint.model.source import Source
-from policylint.syntax.document import Node
+from policylint.syntax.document import Node, require_valid_utf8
 from policylint.syntax.toml import parse_toml
 from policylint.workspace import Workspace
 
@@ -44,6 +44,7 @@ def load_config(workspace: Workspace, layers: Sequence[Layer]) -> Config:
             return []
         sources[source] = scope
         try:
+            require_valid_utf8(source)
             return [parse_toml(source, version_1_1=True)]
         except ParseError as fault:
             faults.append(fault)

@@ -9,9 +9,8 @@ from policylint.agents.codex.profiles import Grant
 from policylint.agents.codex.settings import Settings
 from policylint.model import charset
 from policylint.model.action import Decision, Kind, Places
-from policylint.model.errors import LimitError
 from policylint.model.glob import Glob, escape
-from policylint.model.limits import MAX_WILDCARDS
+from policylint.model.limits import check_pattern
 from policylint.model.pattern import (
     ANYTHING,
     NOTHING,
@@ -82,8 +81,7 @@ def _tree(folder: str) -> Pattern:
 
 
 def _glob_pattern(grant: Grant) -> Pattern:
-    if len(re.findall(r"[*?\[{]", grant.glob)) > MAX_WILDCARDS:
-        raise LimitError(f"more than the limit of {MAX_WILDCARDS} wildcards", grant.origin.span)
+    check_pattern(grant.glob, grant.origin.span, "*?[{")
     return _translated(grant.glob)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from policylint.agents.codex.config import Config, is_on, items, members, merge
 from policylint.model.action import Decision, Places
 from policylint.model.errors import ParseError
+from policylint.model.limits import check_pattern
 from policylint.model.rule import Origin, Role
 from policylint.syntax.document import Node, did_you_mean
 
@@ -179,6 +180,7 @@ def _grants(
 
 
 def grant_below(base: str, path: str, access: str, origin: Origin) -> Grant:
+    check_pattern(path, origin.span, "")
     if GLOB_SIGN.search(path):
         return Grant(base, access, origin, path)
     return Grant(posixpath.normpath(posixpath.join(base, path)), access, origin)

@@ -16,9 +16,9 @@ from policylint.agents.codex.calls import (
 )
 from policylint.agents.codex.lines import spelling
 from policylint.agents.codex.locations import Layer, rule_paths
-from policylint.model.errors import LimitError, ParseError
+from policylint.model.errors import ParseError
 from policylint.model.finding import Finding, Remedy, Severity
-from policylint.model.limits import MAX_RULES
+from policylint.model.limits import check_rule_count
 from policylint.model.rule import Scope
 from policylint.model.source import Edit, Source
 from policylint.syntax.starlark import evaluate
@@ -71,8 +71,7 @@ def _add(found: RuleFiles, source: Source, scope: Scope) -> None:
             found.hosts.append(made)
         else:
             found.prefixes.append(made)
-    if len(found.prefixes) > MAX_RULES:
-        raise LimitError(f"more than the limit of {MAX_RULES:,} rules", source.first_line)
+    check_rule_count(len(found.prefixes), source.first_line)
     for rule in found.prefixes[before:]:
         found.faults.extend(_failed_examples(rule, found.executables))
 

@@ -8,10 +8,10 @@ from functools import partial
 from policylint.agents.cursor.patterns import Reach
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
-from policylint.model.errors import LimitError, ParseError
+from policylint.model.errors import ParseError
 from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.glob import RuleSpec, path_glob
-from policylint.model.limits import MAX_RULES
+from policylint.model.limits import check_pattern, check_rule_count
 from policylint.model.pattern import ANYTHING, NOTHING, union
 from policylint.model.policy import Policy, Step
 from policylint.model.rule import Origin, Role, Rule, Scope
@@ -19,7 +19,6 @@ from policylint.model.source import Edit, Source
 from policylint.syntax.document import Node
 from policylint.syntax.json import parse_json
 from policylint.syntax.shell import parse_shell
-from policylint.syntax.wildcard import check_size
 from policylint.workspace import Workspace
 
 _ASSUMPTIONS = (
@@ -110,11 +109,10 @@ class Surface:
             message = f"this is {node.type_name} where a list should be, so it holds no rules"
             self.flag("invalid-rule", node, decision, message, "put it in [ ]")
             return
-        if len(node.value) > MAX_RULES:
-            raise LimitError(f"more rules than the limit of {MAX_RULES:,}", node.key_span)
+        check_rule_count(len(node.value), node.key_span)
         for item in node.value:
             if isinstance(item.value, str) and item.value.strip():
-                check_size(item.value, item.span)
+                check_pattern(item.value, item.span, "*?")
                 yield Origin(item.value, decision, Role.RULE, scope, item.span)
             else:
                 found = "empty" if isinstance(item.value, str) else item.type_name

@@ -27,6 +27,7 @@ from policylint.agents.gemini.shell import shell_entries, shell_rules
 from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding
 from policylint.model.glob import Glob, wildcard
+from policylint.model.limits import check_variant_count
 from policylint.model.pattern import ANYTHING, Pattern, concat, either, literal, optional
 from policylint.model.policy import FileTool, Policy
 from policylint.model.rule import Origin, Role, Rule, Table
@@ -52,6 +53,7 @@ def load_policies(workspace: Workspace) -> list[Policy]:
     sources = (*main.sources, *(file.source for file in unloaded))
     policies = [replace(main, sources=sources, loads=not fatal)]
     names = {rule.subagent for file in loaded for rule in file.rules}
+    check_variant_count(len(names), loaded[-1].source.first_line if loaded else None)
     for name in sorted(filter(None, names)):
         variant = lowering.policy(loaded, [], name)
         policies.append(replace(variant, variant=f"the sub-agent {name}", loads=not fatal))

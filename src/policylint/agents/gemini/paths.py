@@ -9,6 +9,7 @@ from policylint.agents.gemini.settings import Settings
 from policylint.model import charset
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.errors import PolicylintError
+from policylint.model.limits import check_pattern, check_rule_count
 from policylint.model.pattern import (
     ANY_CHAR,
     ANYTHING,
@@ -91,7 +92,10 @@ def _lines(source: Source) -> Iterator[Ignore]:
     """In lower case, and from the project's root."""
     folder, _, name = source.path.translate(charset.LOWER_CASE.table).rpartition("/")
     lead = (escape(folder),) if folder and name == ".gitignore" else ()
-    for text in source.text.translate(charset.LOWER_CASE.table).splitlines():
+    texts = source.text.translate(charset.LOWER_CASE.table).splitlines()
+    check_rule_count(len(texts), source.first_line)
+    for text in texts:
+        check_pattern(text, source.first_line, "*?" * (not text.startswith("#")))
         if line := Ignore.parse(text.lstrip()):
             yield line._replace(segments=lead + line.segments)
 

@@ -11,6 +11,7 @@ from policylint.agents.gemini.settings import refusal, refuse_mark
 from policylint.model.action import Decision
 from policylint.model.errors import LimitError, ParseError
 from policylint.model.finding import Finding, Related, Remedy, Severity
+from policylint.model.limits import check_pattern, check_rule_count
 from policylint.model.rule import Origin, Role, Scope
 from policylint.model.source import Edit, Source
 from policylint.syntax.document import Node
@@ -54,7 +55,9 @@ def read_policy_file(source: Source, scope: Scope, tier: int) -> PolicyFile:
     if found := list(violations(root)):
         return PolicyFile(source, None, [], [_skipped(source, found)], [])
     file = PolicyFile(source, root, [], [], [])
-    for node in root.value["rule"].value if "rule" in root.value else ():
+    nodes = root.value["rule"].value if "rule" in root.value else []
+    _check_size(nodes)
+    for node in nodes:
         file.fatal.extend(_empty_names(node))
         table = Table(node, [])
         file.tables.append(table)
@@ -66,6 +69,18 @@ def read_policy_file(source: Source, scope: Scope, tier: int) -> PolicyFile:
         else:
             table.rules.extend(_rules(table, tests, scope, tier))
     return file
+
+
+def _check_size(tables: list[Node]) -> None:
+    """A table stands for one rule per tool and prefix."""
+    count = 0
+    for table in tables:
+        names = table.value["toolName"].one_or_many()
+        tests = [item for item, _, _ in _tests(table)]
+        count += len(names) * len(tests)
+        check_rule_count(count, table.span)
+        for item in filter(None, (*names, *tests)):
+            check_pattern(item.value, item.span, "")
 
 
 def count_guards(source: Source) -> int:

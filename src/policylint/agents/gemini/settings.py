@@ -7,6 +7,7 @@ from policylint.agents.gemini import PROJECT_SETTINGS, SYSTEM, USER_SETTINGS
 from policylint.model.action import Decision
 from policylint.model.errors import ParseError
 from policylint.model.finding import Finding, Remedy, Severity
+from policylint.model.limits import check_pattern, check_rule_count
 from policylint.model.rule import Origin, Role, Scope
 from policylint.model.source import Source
 from policylint.syntax.document import Node, did_you_mean
@@ -39,7 +40,11 @@ class Value(NamedTuple):
 
     def strings(self) -> list["Value"]:
         items = self.node.value if isinstance(self.node.value, list) else ()
-        return [Value(item, self.scope) for item in items if isinstance(item.value, str)]
+        check_rule_count(len(items), self.node.key_span)
+        texts = [item for item in items if isinstance(item.value, str)]
+        for text in texts:
+            check_pattern(text.value, text.span, "")
+        return [Value(text, self.scope) for text in texts]
 
 
 class Settings:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from policylint.agents.opencode.schema import DECISIONS, VARIABLE, members
 from policylint.model.action import Decision, Places
+from policylint.model.limits import check_pattern
 from policylint.model.rule import Origin, Role, Scope
 from policylint.syntax.document import Node
-from policylint.syntax.wildcard import check_size
 
 
 class Entry(NamedTuple):
@@ -158,8 +158,8 @@ class Config:
     def _entries(
         self, key: str, pattern: str | None, node: Node, scope: Scope, text: str
     ) -> list[Entry]:
-        check_size(key, node.member_span)
-        check_size(text, node.member_span)
+        check_pattern(key, node.member_span, "*?")
+        check_pattern(text, node.member_span, "*?")
         pattern = "*" if pattern is None else self._expanded(pattern)
         found = []
         for leaf in (*node.overridden, node):
@@ -202,7 +202,7 @@ def _switches(block: Node, scope: Scope) -> Iterator[Entry]:
     """The older `tools`, in which three names stand for `edit`."""
     for name, node in members(block.get("tools")).items():
         if isinstance(node.value, bool):
-            check_size(name, node.member_span)
+            check_pattern(name, node.member_span, "*?")
             decision = Decision.ALLOW if node.value else Decision.DENY
             origin = Origin(name, decision, Role.RULE, scope, node.member_span)
             yield Entry("edit" if name in ("write", "patch") else name, "*", origin, node)

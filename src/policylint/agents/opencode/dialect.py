@@ -146,7 +146,7 @@ def _operands(command: Command) -> Iterator[str]:
     for word in command.words[1:]:
         text = word.text
         is_option = text.startswith("-") or (text[0] == "+" and command.words[0].text == "chmod")
-        if is_option or not command.text.count(text):
+        if is_option or text not in command.text:
             continue
         if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
             text = text[1:-1]

@@ -10,14 +10,14 @@ from policylint.agents.opencode import AGENT_GLOBS, GLOBAL, NAMES
 from policylint.model.errors import ParseError
 from policylint.model.rule import Scope
 from policylint.model.source import Source, Span
-from policylint.syntax.document import Node
+from policylint.syntax.document import Node, require_utf8
 from policylint.syntax.frontmatter import find_frontmatter
 from policylint.syntax.json import parse_json
 from policylint.syntax.yaml import parse_yaml
 from policylint.workspace import Workspace
 
 # A JSON string or comment, or else a `{env:…}` or `{file:…}` that stands for a whole value.
-_BARE_VARIABLE = r'"(?:[^"\\]|\\.)*+"|//.*|(\{(?:env|file):[^{}\r\n]+\})'
+_BARE_VARIABLE = r'"(?:[^"\\]|\\.)*+"?|//.*|(\{(?:env|file):[^{}\r\n]+\})'
 # A top-level YAML value that holds a colon, which OpenCode quotes when its first attempt fails.
 _PROSE_WITH_COLON = r"""(?m)^([A-Za-z_]\w*[ \t]*:[ \t]*+)((?!["'])[^:\r\n]*:[^\r\n]*)"""
 
@@ -89,6 +89,7 @@ def parse_agent(source: Source) -> Node | None:
     header = find_frontmatter(source, lenient=True)
     if header is None:
         return None
+    require_utf8(source)
     try:
         root = parse_yaml(source, header.start, header.end)
     except ParseError:

@@ -19,10 +19,9 @@ from policylint.agents.opencode.schema import Fault
 from policylint.agents.opencode.tables import lower
 from policylint.agents.opencode.vocabulary import TOOLS
 from policylint.model.action import Decision, Kind
-from policylint.model.errors import LimitError
 from policylint.model.finding import Finding
 from policylint.model.glob import path_glob
-from policylint.model.limits import MAX_RULES
+from policylint.model.limits import check_rule_count, check_variant_count
 from policylint.model.pattern import NOTHING, union
 from policylint.model.policy import Policy
 from policylint.syntax.document import Node
@@ -58,8 +57,8 @@ def load_policies(workspace: Workspace) -> list[Policy]:
     blocks |= {
         name: list(config.agents[name].permission) for name in _enabled(config, config.agents)
     }
-    if sum(map(len, blocks.values())) > MAX_RULES:
-        raise LimitError(f"{reading.sources[0].path}: more rules than the limit of {MAX_RULES:,}")
+    check_rule_count(sum(map(len, blocks.values())), reading.sources[0].first_line)
+    check_variant_count(len(config.agents), reading.sources[0].first_line)
     diagnoses = {name: _diagnose(entries, config, workspace) for name, entries in blocks.items()}
     dead = {entry for found in diagnoses.values() for entry, d in found.items() if not d.matches}
 

@@ -16,9 +16,11 @@ from policylint.agents.vscode.terminal import (
     shell_entries,
 )
 from policylint.model.action import Decision, Kind, Places
-from policylint.model.errors import LimitError
 from policylint.model.glob import Glob
-from policylint.model.limits import MAX_PATTERN_LENGTH, MAX_WILDCARDS
+from policylint.model.limits import (
+    check_pattern,
+    check_variant_count,
+)
 from policylint.model.pattern import (
     ANYTHING,
     NOTHING,
@@ -45,6 +47,7 @@ def load_policies(
     workspace: Workspace, layers: Sequence[Layer], workspaces: Sequence[Layer]
 ) -> list[Policy]:
     """A workspace file's settings take the place of the folder's."""
+    check_variant_count(len(workspaces), workspaces[-1].source.first_line if workspaces else None)
     user = [layer for layer in layers if layer.scope is Scope.USER]
     variants = (
         replace(_policy(workspace, [*user, own]), variant=f"the workspace {own.source.path}")
@@ -123,10 +126,7 @@ def _doubt(kind: Kind, layers: Sequence[Layer]) -> str | None:
 
 def _checked(entries: Sequence[Entry]) -> Iterator[Entry]:
     for entry in entries:
-        wildcards = len(re.findall(r"\*+|[?{[]", entry.key))
-        if len(entry.key) > MAX_PATTERN_LENGTH or wildcards > MAX_WILDCARDS:
-            limits = f"{MAX_PATTERN_LENGTH:,} characters and {MAX_WILDCARDS} wildcards"
-            raise LimitError(f"a pattern is past the limits of {limits}", entry.origin().span)
+        check_pattern(entry.key, entry.origin().span, "*?[{")
         yield entry
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from policylint.agents.vscode import PROJECT_SETTINGS, USER_SETTINGS, WORKSPACE_FILES, keys
 from policylint.model.action import Decision
 from policylint.model.errors import ParseError
+from policylint.model.limits import check_pattern, check_rule_count
 from policylint.model.rule import Origin, Role, Scope
 from policylint.model.source import Source
 from policylint.model.suggest import closest
@@ -80,7 +81,7 @@ def _is_policy(layer: Layer) -> bool:
     if layer.error is None:
         return any(map(layer.get, keys.READ)) or any(layer.misspelt())
     text = layer.source.text.replace("\0", "")
-    text = re.sub(rf'(?s)("(?:[^"\\\n]|\\.)*+")|{COMMENT}', r"\1", text)
+    text = re.sub(rf'(?s)("(?:[^"\\\n]|\\.)*+"?)|{COMMENT}', r"\1", text)
     return any(key in text for key in keys.READ)
 
 
@@ -132,7 +133,9 @@ class Settings:
             if not isinstance(node.value, dict):
                 merged = {}
                 continue
+            check_rule_count(len(node.value), node.key_span)
             for name, member in node.value.items():
+                check_pattern(name, member.key_span, "")
                 merged[name] = Entry(name, verdict(member, field), member, scope)
         return list(merged.values())
 

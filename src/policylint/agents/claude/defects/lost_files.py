@@ -18,7 +18,7 @@ from policylint.model.source import Edit, Source
 from policylint.syntax.json import COMMENT, skip_trivia
 from policylint.syntax.json_edit import edit_json
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _TYPOGRAPHIC = "[\u201c\u201d]"
 _GUARD_LIST = rf'"(?:deny|ask)"\s*:\s*\[((?:{_STRING}|[^]"])*+)'
 
