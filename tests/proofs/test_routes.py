@@ -169,6 +169,12 @@ def test_a_prefix_with_no_word_boundary_is_not_taken_for_a_folder():
     assert open_assumptions(proof_of(files, FORCE, trust=["uv run pytest*"], strict=True)) == []
 
 
+def test_mcp_tools_that_only_a_default_allows_are_an_assumption():
+    files = {"opencode.json": {"permission": {"bash": "ask", "edit": "ask"}}}
+    assert open_assumptions(proof_of(files, FORCE)) == ["MCP tools"]
+    assert proof_of(files, 'never mcp "github/*"').verdict == "refuted"
+
+
 def test_a_deciding_hook_is_an_assumption():
     hook = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./scripts/guard.sh"}]}
     files = {".claude/settings.json": {"permissions": {}, "hooks": {"PreToolUse": [hook]}}}

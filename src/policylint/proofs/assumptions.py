@@ -18,6 +18,7 @@ from policylint.proofs.entries import (
     is_vetted,
     is_written,
     may_intersect,
+    names_a_server,
     plainest,
 )
 from policylint.proofs.plan import Plan
@@ -30,6 +31,7 @@ from policylint.solver.answers import Absent
 from policylint.solver.search import any_of, search
 
 BUILT_INS = "built-in commands"
+MCP_TOOLS = "MCP tools"
 REDIRECTIONS = "redirections"
 
 _PROJECT_CODE = "taken to be harmless, though it runs the project's own code"
@@ -37,6 +39,7 @@ _UNKNOWN = "taken to be harmless, though policylint does not know all that it do
 _ON_DISK = "taken to reach nothing guarded through a glob, a variable or a search"
 _VETTED = "the commands that {} lists as safe are safe in far-fetched uses too"
 _FIXED_CODE = "taken to be harmless, though it runs code that is given on the command line"
+_ANY_SERVER = "taken to be harmless, though those of any server would run with no prompt"
 _HOOK = "a hook that is taken to overrule no decision"
 _REDIRECTED = "taken to name no guarded file, though the agent does not check"
 
@@ -125,7 +128,10 @@ class Assumptions:
             r for r in allowing(self._policy, Kind.TOOL, is_written) if r.origin not in modelled
         )
         for rule in (*allowing(self._policy, Kind.MCP), *tools):
-            if self._decides_any(rule, outside=[known]):
+            if rule.kind is Kind.MCP and not names_a_server(rule):
+                if self._decides_any(rule):
+                    yield Assumption(Ground.OPEN, MCP_TOOLS, _ANY_SERVER, rule.origin.span)
+            elif self._decides_any(rule, outside=[known]):
                 yield _about(rule, _UNKNOWN)
 
     def _suspects(self, plan: Plan) -> Iterator[Assumption]:

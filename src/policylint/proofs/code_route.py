@@ -30,6 +30,7 @@ def code_route(policy: Policy, catalog: Catalog, trust: Trust, kind: Kind, by: R
     forms.sort(key=lambda form: (form.minor, not form.evident))
     form_of = partial(form_among, catalog, forms, kind)
     examples = [(line, form) for form in forms for line in examples_of(form)]
+    examples.sort(key=lambda example: UNLISTED not in example[0])
     if kind is not Kind.SHELL:
         tools = [Attempt(Action(kind, name), form) for name, form in examples]
         members = partial(having, catalog, forms, kind)

@@ -21,6 +21,11 @@ def is_written(rule: Rule) -> bool:
     return rule.origin.role in (Role.RULE, Role.SETTING)
 
 
+def names_a_server(rule: Rule) -> bool:
+    """A catch-all for MCP tools does not say that any server is installed."""
+    return not rule.upper.matches("any-server/any-tool")
+
+
 def is_vetted(rule: Rule) -> bool:
     """One of the commands that an agent's makers list as safe, as opposed to a catch-all."""
     return rule.origin.role is Role.BUILTIN and rule.pattern is not ANYTHING

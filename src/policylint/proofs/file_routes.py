@@ -195,7 +195,7 @@ class FileRoutes:
             parts = [line.removesuffix(" -") for line in lines if line.endswith(" -")]
         else:
             parts = ["echo text", *commands_of(allowing(self._policy, Kind.SHELL, by))]
-            parts = parts[:_MOST_REDIRECTED] + self._any_allowed(by)
+            parts = [*parts[:_MOST_REDIRECTED], "cd .", *self._any_allowed(by)]
         sign = "<" if self._access is Kind.READ else ">"
         for path in self.samples:
             for part in parts:

@@ -16,7 +16,7 @@ from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 from policylint.proofs.confinement import keeps_from, prevents, reach
 from policylint.proofs.disguises import disguised, is_worth_disguising
-from policylint.proofs.entries import RuleTest, any_rule
+from policylint.proofs.entries import RuleTest, any_rule, names_a_server
 from policylint.proofs.file_routes import FileRoutes
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode, Named, leaves
@@ -73,6 +73,10 @@ class Plan:
         has_globs = any(isinstance(leaf, Named) and leaf.kind is Kind.SHELL for leaf in named)
         return self._mode is Mode.NEVER and not has_globs
 
+    @property
+    def _names_tools(self) -> bool:
+        return self.named.is_inverted or any(glob.kind is Kind.MCP for glob in self.named.globs)
+
     def direct(self) -> Iterator[Route]:
         for kind in self.named.kinds:
             route = Route(
@@ -83,6 +87,8 @@ class Plan:
                 _BREAKING[self._mode],
                 form_of=partial(form_among, self._catalog, self.named.forms, kind),
             )
+            if kind is Kind.MCP and self.invariant.is_routed and not self._names_tools:
+                route = route._replace(by=names_a_server)
             yield from self._commands(route) if kind is Kind.SHELL else [route]
             # A promise that a tool is free says nothing of the other tools.
             for tool in self.policy.file_tools if self._mode is not Mode.ALWAYS else ():

@@ -12,8 +12,7 @@ from policylint.model.pattern import NOTHING
 from policylint.model.policy import Policy
 from policylint.proofs.assumptions import Assumptions
 from policylint.proofs.code_route import code_route
-from policylint.proofs.disguises import is_worth_disguising
-from policylint.proofs.entries import any_rule
+from policylint.proofs.entries import names_a_server
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode
 from policylint.proofs.operands import stricter_command
@@ -71,23 +70,16 @@ class Prover:
             is_shared = route.way is Way.CODE
             if found := self._attempted(route) if is_shared else route.replay(self.policy):
                 yield route, found
-            if is_shared:
-                yield route, self._searched(route)
-            elif route.usual is None or self._is_promising(route):
-                yield route, route.search(self.policy)
-            else:
+            if is_shared or route.usual:
                 pending.append(route)
-        yield from ((route, route.search(self.policy)) for route in pending)
+            else:
+                yield route, route.search(self.policy)
+        for route in sorted(pending, key=lambda route: route.way is not Way.CODE):
+            is_shared = route.way is Way.CODE
+            yield route, self._searched(route) if is_shared else route.search(self.policy)
         if plan.invariant.assertion.mode is Mode.ALWAYS and Kind.SHELL in plan.named.kinds:
             route = next(plan.direct())
             yield route, stricter_command(self.policy, route)
-
-    def _is_promising(self, route: Route) -> bool:
-        """A guard stops an example that an allow matches, so it may well miss another spelling."""
-        lines = (attempt.action.value for attempt in route.attempts())
-        return route.way is Way.DIRECT and any(
-            map(partial(is_worth_disguising, self.policy), lines)
-        )
 
     def plan(self, invariant: Invariant) -> Plan:
         return Plan(invariant, self.policy, self._catalog, self._trust)
@@ -97,7 +89,7 @@ class Prover:
         yield from plan.indirect()
         if plan.involves_commands:
             yield self._code_routes(Kind.SHELL, plan.code_counts)
-            yield self._code_routes(Kind.MCP, any_rule)
+            yield self._code_routes(Kind.MCP, names_a_server)
 
     def _refuted(self, proof: Proof, plan: Plan, route: Route, refutation: Refutation) -> Proof:
         if route.way is Way.CODE:

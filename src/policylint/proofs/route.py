@@ -12,7 +12,17 @@ from policylint.hazards.forms import Form, ShellForm
 from policylint.hazards.grammar import Takes
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind, Witness
-from policylint.model.pattern import NOTHING, Pattern, either, intersection
+from policylint.model.pattern import (
+    ANYTHING,
+    NOTHING,
+    Pattern,
+    concat,
+    either,
+    intersection,
+    none_of,
+    repeat,
+    without,
+)
 from policylint.model.policy import FileTool, Outcome, Policy
 from policylint.model.rule import Rule, Table
 from policylint.proofs.alignment import is_exact
@@ -35,6 +45,14 @@ from policylint.solver.search import is_well_formed
 from policylint.solver.structure import factored
 
 ALLOWED = frozenset([Decision.ALLOW])
+_NAMED_FILE = concat(ANYTHING, "/", none_of("./"), repeat(none_of("/")))
+# What a witness looks like, where there is a choice.
+_NATURAL = {
+    Kind.SHELL: without(command.PLAIN_COMMANDS, concat(ANYTHING, " =", ANYTHING)),
+    Kind.READ: _NAMED_FILE,
+    Kind.WRITE: _NAMED_FILE,
+    Kind.FETCH: concat("https://", ANYTHING),
+}
 
 
 Answer = Refutation | Absent | Undecided
@@ -163,7 +181,7 @@ class Route(NamedTuple):
         return answer
 
     def _search_among(self, policy: Policy, by: RuleTest, *, bare: bool = False) -> Answer:
-        wishes = [command.PLAIN_COMMANDS] if self.kind is Kind.SHELL else []
+        wishes = [_NATURAL[self.kind]] if self.kind in _NATURAL else []
         found = find_action(
             policy,
             self.kind,
