@@ -29,7 +29,6 @@ _ISSUED = (
     ("a signed token", ("eyj",), r"(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})"),
 )
 _NAMES = ("pass", "secret", "token", "key")
-_MYSQL = ("mysql", "mariadb")
 _BY_CONTEXT = (
     ("a password", ("://",), rf"://[^\s:/@\"']{{0,100}}:((?:(?![@/]){_VALUE})+)@"),
     ("a token", ("bearer",), rf"(?i)\bbearer +({_VALUE}{{8,}})"),

@@ -128,11 +128,18 @@ def _quoted(rules: Sequence[str]) -> str:
 def _remedies(flaws: list[Flaw], harmless: bool) -> tuple[Remedy, ...]:
     them = "the rule" if len(flaws) == 1 else f"these {len(flaws)} rules"
     removal = Remedy(f"Remove {them}", tuple(flaw.rule.origin for flaw in flaws))
-    if harmless or not all(flaw.meant for flaw in flaws):
+    if harmless or not all(map(_is_correctable, flaws)):
         return (removal,) if harmless or not flaws[0].rule.is_guard else ()
     title = f"Write {_quoted(flaws[0].meant)}" if len(flaws) == 1 else f"Correct {them}"
     correction = Remedy(title, edits=tuple(map(_replacement, flaws)))
     return (correction,) if flaws[0].rule.is_guard else (correction, removal)
+
+
+def _is_correctable(flaw: Flaw) -> bool:
+    """In a skill, a rule that is spelt with escapes has the span of its whole list."""
+    span = flaw.rule.span
+    is_placed = span.text == flaw.rule.origin.text or not span.source.path.endswith(".md")
+    return bool(flaw.meant) and is_placed
 
 
 def _replacement(flaw: Flaw) -> Edit:
