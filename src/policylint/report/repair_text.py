@@ -8,7 +8,7 @@ from policylint.model.action import Decision
 from policylint.proofs.verdicts import Verdict, Way
 from policylint.report.excerpt import Mark, excerpt
 from policylint.report.patch import render_patch
-from policylint.report.style import COLOURS, Style, counted
+from policylint.report.style import COLOURS, Style
 
 _MOST_LISTED = 12
 _LONGEST = 100
@@ -105,9 +105,7 @@ def _summary(repair: Repair, style: Style, written: bool) -> str:
     }
     lines = [", ".join(style(f"{n:,} {what}", c) for what, (n, c) in counts.items() if n)]
     if repair.files:
-        assumed = {own.subject for proof in proved for own in proof.assumptions if own.is_open}
-        if assumed:
-            lines[0] += f"; `policylint prove` lists {counted(len(assumed), 'assumption')}"
+        lines[0] += "; `policylint prove` lists what the proofs assume"
         paths = ", ".join(change.new.path for change in repair.files)
         lines.append(style(f"Wrote {paths}." if written else "Nothing was written: add --write."))
     return "\n".join(lines)

@@ -17,7 +17,7 @@ from policylint.model.source import Json
 from policylint.proofs.changes import Change, replayed
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode
-from policylint.proofs.prove import Proofs, prove_invariants
+from policylint.proofs.prove import Proofs, prove_for_agent, provers_by_agent
 from policylint.proofs.verdicts import Proof, Verdict
 
 if TYPE_CHECKING:
@@ -32,8 +32,13 @@ class Result(NamedTuple):
     obstacle: Obstacle | None = None
 
     def to_json(self) -> Json:
-        obstacle = self.obstacle.to_json() if self.obstacle else None
-        return {**self.after.to_json(), "before": self.before.verdict.value, "obstacle": obstacle}
+        return {
+            "name": self.after.name,
+            "agent": self.after.agent,
+            "before": self.before.verdict.value,
+            "verdict": self.after.verdict.value,
+            "obstacle": self.obstacle.to_json() if self.obstacle else None,
+        }
 
 
 class AgentRepair(NamedTuple):
@@ -107,12 +112,19 @@ def repair(
 
 def repair_agent(project: Project, agent: Agent, invariants: Sequence[Invariant]) -> AgentRepair:
     """For those of the invariants that cover the agent, which need not have any file yet."""
-    return _repaired(project, agent, _proofs(project, agent, invariants), lambda _: None)
+    own = _repaired(project, agent, _proofs(project, agent, invariants), lambda _: None)
+    pairs = zip(own.results, _proofs(own.project, agent, invariants, assumptions=True), strict=True)
+    return own._replace(results=tuple(result._replace(after=proof) for result, proof in pairs))
 
 
-def _proofs(project: Project, agent: Agent, invariants: Sequence[Invariant]) -> Sequence[Proof]:
+def _proofs(
+    project: Project, agent: Agent, invariants: Sequence[Invariant], *, assumptions: bool = False
+) -> list[Proof]:
+    """Listing the assumptions can take longer than the repair, and changes no verdict."""
     policies = policies_in_force(project, agent)
-    return prove_invariants(invariants, policies, project.catalog, project.config.trust).results
+    provers = provers_by_agent(policies, project.catalog, project.config.trust)[agent.name]
+    covering = (invariant for invariant in invariants if invariant.covers(agent.name))
+    return [prove_for_agent(own, provers, assumptions=assumptions) for own in covering]
 
 
 def _repaired(
