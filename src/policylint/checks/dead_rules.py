@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from policylint.checks.context import Context
@@ -15,6 +16,7 @@ from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Role, Rule, Scope, Table
 from policylint.model.source import Span
 from policylint.solver.answers import Absent, Answer, Found, Undecided
+from policylint.solver.cancellation import checkpoint
 from policylint.solver.search import is_well_formed, search
 
 # A shared rule is not dead for being covered by a file that only one person has.
@@ -24,6 +26,10 @@ _ALWAYS_PRESENT = {
     Scope.PROJECT: {Scope.MANAGED, Scope.BUILTIN, Scope.PROJECT},
 }
 _MOST_TO_MINIMISE = 12
+_MOST_AFFIXES = 8
+
+# What stood before and after a rule's example in a subject that showed the rule to be needed.
+_Affixes = dict[tuple[str, str], None]
 
 
 class DeadRule(NamedTuple):
@@ -63,11 +69,12 @@ def find_dead_rules(context: Context) -> DeadRules:
     policy = context.policy
     found = DeadRules([], [], [], [])
     removed: set[Origin] = set()
+    affixes: _Affixes = {}
     entries = cache(_entries_by_origin)
     siblings = [other for other in context.policies if other.agent == policy.agent]
 
     def judge(holder: Policy, origin: Origin, span: Span) -> DeadRule | Undecided | None:
-        return _judge(holder, origin, span, entries(holder)[origin], removed)
+        return _judge(holder, origin, span, entries(holder)[origin], removed, affixes)
 
     for origin, span in _last_written_first(context):
         verdict = judge(policy, origin, span)
@@ -108,11 +115,12 @@ def _judge(
     span: Span,
     entries: list[tuple[Table, Rule]],
     removed: set[Origin],
+    affixes: _Affixes,
 ) -> DeadRule | Undecided | None:
     cover: list[Rule] = []
     witness = None
     for table, rule in sorted(entries, key=lambda entry: entry[1].implied):
-        own = _Entry(policy, table, rule, removed).cover()
+        own = _Entry(policy, table, rule, removed).cover(affixes)
         if not isinstance(own, list):
             return own
         if not rule.implied or not cover:
@@ -151,15 +159,34 @@ class _Entry:
         self._examples = [policy.places.subject(action) for action in _examples(rule)]
         self._blockers: dict[Pattern, Rule] = {}
 
-    def cover(self) -> list[Rule] | Undecided | None:
+    def cover(self, affixes: _Affixes) -> list[Rule] | Undecided | None:
         """None if the entry is needed."""
         if self._examples and not any(is_well_formed(self._rule.kind, s) for s in self._examples):
             return self._cover_of_line()
+        checkpoint()
+        if self._is_plainly_needed(affixes):
+            return None
         answer = self._search(self._blocker)
+        if isinstance(answer, Found) and self._examples and len(affixes) < _MOST_AFFIXES:
+            before, example, after = answer.subject.partition(self._examples[0])
+            affixes.update({(before, after): None} if example else {})
         if isinstance(answer, Absent):
             used = [p for p in answer.queries[0].outside if p in self._blockers]
             return [self._blockers[pattern] for pattern in self._minimal(used)]
         return None if isinstance(answer, Found) or self._rule.opaque else answer
+
+    def _is_plainly_needed(self, affixes: _Affixes) -> bool:
+        """What showed one rule to be needed mostly shows it of the next, and spares a search."""
+        rule = self._rule
+        varied = (
+            f"{one}{example}{other}" for example in self._examples[:1] for one, other in affixes
+        )
+        return any(
+            rule.upper.matches(subject)
+            and self._stand_in(subject) is None
+            and is_well_formed(rule.kind, subject)
+            for subject in chain(self._examples, varied)
+        )
 
     def _search(self, outside: Sequence[Pattern] | Callable[[str], Pattern | None]) -> Answer:
         rule = self._rule
@@ -172,20 +199,27 @@ class _Entry:
 
     def _blocker(self, subject: str) -> Pattern | None:
         """Subjects, like this one, that are decided as before when the entry is gone."""
-        other = next(self._others(subject))
-        pattern, position = other.pattern, self._table.position[other]
-        if position > self._position:
-            if not self._can_stand_in(other):
-                return None
-            between = self._table.rules[self._position + 1 : position]
-            differing = (
-                r for r in between if not self._agrees(r) and r.origin not in self._removed
-            )
-            pattern = without(pattern, *(rule.upper for rule in differing))
-            if not pattern.matches(subject):
-                return None
+        other = self._stand_in(subject)
+        if other is None:
+            return None
+        between = self._table.rules[self._position + 1 : self._table.position[other]]
+        differing = [rule.upper for rule in between if self._differs(rule)]
+        pattern = without(other.pattern, *differing) if between else other.pattern
         self._blockers[pattern] = other
         return pattern
+
+    def _stand_in(self, subject: str) -> Rule | None:
+        """The entry that decides the subject as before, if one does when this entry is gone."""
+        other, position = next(self._others(subject)), self._table.position
+        if position[other] < self._position:
+            return other
+        nearby = self._table.nearby(subject)
+        between = (rule for rule in nearby if self._position < position[rule] < position[other])
+        intervenes = (self._differs(rule) and rule.upper.matches(subject) for rule in between)
+        return other if self._can_stand_in(other) and not any(intervenes) else None
+
+    def _differs(self, other: Rule) -> bool:
+        return not self._agrees(other) and other.origin not in self._removed
 
     def _agrees(self, other: Rule) -> bool:
         return other.decision is self._rule.decision and other.sandboxed == self._rule.sandboxed

@@ -1,6 +1,7 @@
 """Chooses the command, and turns every way of failing into a message and an exit code."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -23,16 +24,21 @@ COMMANDS = {
     "rules": "list the checks and effects, or show the page of one",
     "lsp": "run the language server on stdio",
 }
+# Nearly all that a run allocates stays in use, so frequent collections would find nothing.
+_OBJECTS_PER_COLLECTION = 300_000
 _COULD_NOT_RUN = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
 def run() -> NoReturn:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(main())
+    code = main()
+    gc.freeze()  # spares the collections that Python makes as it exits
+    sys.exit(code)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

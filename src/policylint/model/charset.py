@@ -1,7 +1,6 @@
 """Sets of characters as integers: bit n stands for code point n, and `~s` is the complement."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from string import ascii_lowercase, ascii_uppercase
 
 CharSet = int
 
@@ -79,4 +78,4 @@ class Translation:
         return found
 
 
-LOWER_CASE = Translation(dict(zip(ascii_uppercase, ascii_lowercase, strict=True)))
+LOWER_CASE = Translation({letter: letter.lower() for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"})

@@ -7,6 +7,7 @@ Pattern is then written in one of three views: `spelt`, `words` or `joined`.
 """
 
 import re
+from functools import lru_cache
 
 from policylint.model import charset
 from policylint.model.charset import Translation
@@ -43,6 +44,7 @@ _QUOTING = re.compile(r"""'([^']*)('?)|"((?:[^"\\]|\\.?)*)("?)|\\(.?)""", re.DOT
 _IN_DOUBLE_QUOTES = re.compile(r'\\([$`"\\\n])|[^$`]', re.DOTALL)
 
 
+@lru_cache(maxsize=1024)
 def encode(command: str) -> str:
     command = command.strip(" \t\n")
     if not _NEEDS_ENCODING.search(command):

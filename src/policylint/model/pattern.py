@@ -8,13 +8,17 @@ so it never backtracks.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import count
-from typing import Any, TypeVar
+from operator import attrgetter
+from typing import Any
 
 from policylint.model import charset
 from policylint.model.charset import CharSet, Translation
 
 _NO_MATCH_LENGTH = 1 << 30
+_FEW_OPTIONS = 5
+_NULLABLE, _SHORTEST = attrgetter("nullable"), attrgetter("shortest")
 _serials = count()
 
 
@@ -70,11 +74,14 @@ class Literal(Pattern):
         super().__init__(not text, len(text))
         self.text = text
 
+    def matches(self, text: str) -> bool:
+        return text == self.text
+
     def after(self, text: str) -> Pattern:
         return literal(self.text[len(text) :]) if self.text.startswith(text) else NOTHING
 
     def _derive(self, character: str) -> Pattern:
-        return self.after(character)
+        return literal(self.text[1:]) if self.text[:1] == character else NOTHING
 
     def _find_splits(self) -> frozenset[CharSet]:
         return frozenset([1 << ord(self.text[0])] if self.text else [])
@@ -102,6 +109,9 @@ class Concat(Pattern):
         self.head = head
         self.tail = tail
 
+    def matches(self, text: str) -> bool:
+        return _matches_in_parts(self, text)
+
     def after(self, text: str) -> Pattern:
         if not isinstance(self.head, Literal):
             return super().after(text)
@@ -110,16 +120,16 @@ class Concat(Pattern):
         return _pair(self.head.after(text), self.tail)
 
     def _derive(self, character: str) -> Pattern:
+        if not self.head.nullable:
+            head = self.head.step(character)
+            return NOTHING if head is NOTHING else _pair(head, self.tail)
         options = []
         rest: Pattern = self
-        while isinstance(rest, Concat):
+        while isinstance(rest, Concat) and rest.head.nullable:
             options.append(_pair(rest.head.step(character), rest.tail))
-            if not rest.head.nullable:
-                break
             rest = rest.tail
-        else:
-            options.append(rest.step(character))
-        return options[0] if len(options) == 1 else union(options)
+        options.append(rest.step(character))
+        return union(options)
 
     def _find_splits(self) -> frozenset[CharSet]:
         found: frozenset[CharSet] = frozenset()
@@ -132,25 +142,69 @@ class Concat(Pattern):
         return found | rest.splits()
 
 
+@lru_cache(maxsize=8192)
+def _matches_in_parts(pattern: Pattern, text: str) -> bool:
+    """Many Patterns share a head, whose derivatives serve them all while it ends in one place."""
+    while isinstance(pattern, Concat):
+        ends = _first_two_ends(pattern.head, text)
+        if len(ends) != 1:
+            return bool(ends) and pattern.after(text).nullable
+        pattern, text = pattern.tail, text[ends[0] :]
+    return pattern.matches(text)
+
+
+@lru_cache(maxsize=1024)
+def _first_two_ends(state: Pattern, text: str) -> tuple[int, ...]:
+    """The lengths of the shortest members that `text` begins with."""
+    if isinstance(state, Literal):
+        return (len(state.text),) if text.startswith(state.text) else ()
+    ends: tuple[int, ...] = (0,) if state.nullable else ()
+    for length, character in enumerate(text, 1):
+        state = state._after.get(character) or state.step(character)
+        if state.nullable:
+            ends += (length,)
+            if len(ends) > 1:
+                break
+        elif state is NOTHING:
+            break
+    return ends
+
+
 class Union(Pattern):
-    __slots__ = ("options",)
+    __slots__ = ("_by_initial", "options")
 
     def __init__(self, options: frozenset[Pattern]) -> None:
-        super().__init__(any(p.nullable for p in options), min(p.shortest for p in options))
+        super().__init__(any(map(_NULLABLE, options)), min(map(_SHORTEST, options)))
         self.options = options
+        self._by_initial: dict[str, list[Pattern]] | None = None
 
     def _derive(self, character: str) -> Pattern:
-        return union([option.step(character) for option in self.options])
+        options: Iterable[Pattern] = self.options
+        if len(self.options) > _FEW_OPTIONS:
+            groups = self._by_initial = self._by_initial or _by_initial(options)
+            options = (*groups.get(character, ()), *groups.get("", ()))
+        return union([o._after.get(character) or o.step(character) for o in options])
 
     def _find_splits(self) -> frozenset[CharSet]:
         return frozenset().union(*[option.splits() for option in self.options])
+
+
+def _by_initial(patterns: Iterable[Pattern]) -> dict[str, list[Pattern]]:
+    """By the character that each plainly begins with; under "" if there is none."""
+    groups: dict[str, list[Pattern]] = {}
+    for pattern in patterns:
+        head = pattern
+        while isinstance(head, Concat):
+            head = head.head
+        groups.setdefault(head.text[:1] if isinstance(head, Literal) else "", []).append(pattern)
+    return groups
 
 
 class Intersection(Pattern):
     __slots__ = ("parts",)
 
     def __init__(self, parts: frozenset[Pattern]) -> None:
-        super().__init__(all(p.nullable for p in parts), max(p.shortest for p in parts))
+        super().__init__(all(map(_NULLABLE, parts)), max(map(_SHORTEST, parts)))
         self.parts = parts
 
     def matches(self, text: str) -> bool:
@@ -247,19 +301,18 @@ class Deferred(Pattern):
         return self.inner.splits()
 
 
-_Node = TypeVar("_Node", bound=Pattern)
 _interned: dict[tuple[Any, ...], Any] = {}
 # Sharing only saves work, so a long-lived process may forget what it has shared.
 _MOST_INTERNED = 300_000
 
 
-def _node(kind: type[_Node], *arguments: Any) -> _Node:
-    key = (kind, *arguments)
-    node: _Node | None = _interned.get(key)
+def _node(*key: Any) -> Pattern:
+    """`key` is a class and its arguments."""
+    node: Pattern | None = _interned.get(key)
     if node is None:
         if len(_interned) > _MOST_INTERNED:
             _interned.clear()
-        node = _interned[key] = kind(*arguments)
+        node = _interned[key] = key[0](*key[1:])
     return node
 
 

@@ -1,6 +1,7 @@
 """`Bash(…)` rules as Patterns."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -109,11 +110,17 @@ def _spaced(text: str, gap: Pattern | None) -> Pattern:
 
 
 def shell_entry(rule: Written, specifier: ShellSpecifier, *, reads_denied: bool) -> Rule:
+    pattern, bare, named = _meaning(specifier, rule.is_guard, reads_denied)
+    return Rule(Kind.SHELL, pattern, rule.origin.decision, rule.origin, (named,), bare)
+
+
+@lru_cache(maxsize=4096)  # after an edit, nearly every rule is one that was lowered before
+def _meaning(
+    specifier: ShellSpecifier, is_guard: bool, reads_denied: bool
+) -> tuple[Pattern, Pattern, Glob]:
     bare = specifier.as_spelt()
-    pattern = (
-        _guarded(specifier, bare) if rule.is_guard else _allowed(specifier, bare, reads_denied)
-    )
-    return Rule(Kind.SHELL, pattern, rule.origin.decision, rule.origin, (specifier.glob,), bare)
+    pattern = _guarded(specifier, bare) if is_guard else _allowed(specifier, bare, reads_denied)
+    return pattern, bare, specifier.glob
 
 
 def _allowed(specifier: ShellSpecifier, bare: Pattern, reads_denied: bool) -> Pattern:
