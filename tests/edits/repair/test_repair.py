@@ -117,8 +117,11 @@ def test_only_narrows_an_allow_to_what_it_names():
 
 
 def test_a_mode_gives_way_to_a_rule():
-    _, after = repaired(claude(defaultMode="acceptEdits") | direct('only write "docs/**"'))
-    assert permissions(after) == {"allow": ["Edit(/docs/**)"]}
+    files = claude(defaultMode="acceptEdits") | direct('only write "docs/**" or write "docs"')
+    _, after = repaired(files)
+    assert "defaultMode" not in permissions(after)
+    assert decision(after, Action(Kind.WRITE, "docs/index.md")) is Decision.ALLOW
+    assert decision(after, Action(Kind.WRITE, "README.md")) is Decision.ASK
 
 
 def test_of_two_invariants_in_conflict_the_promise_is_kept_and_the_rest_repaired():

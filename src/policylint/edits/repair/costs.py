@@ -17,7 +17,7 @@ from policylint.model.rule import Role, Rule
 _RULE, _DENY, _WILDCARD_FOR_A_NAME, _CRYPTIC = 10, 3, 2, 6
 _ALLOW_DROPPED = 1  # the work that it allowed is counted apart
 _GUARD_DROPPED = 200  # this opens more than was asked for
-_WRITTEN_USE, _NARROWER_USE, _COMMON_USE = 30, 12, 6
+_WANTED_USE, _WRITTEN_USE, _NARROWER_USE, _COMMON_USE = 200, 30, 12, 6
 _STANDING_FOR_MANY = {
     Action(Kind.READ, "README.md"): 200,
     Action(Kind.READ, "src/main.py"): 200,
@@ -62,7 +62,7 @@ class Work:
                 if rule.decision is Decision.ALLOW and not rule.implied and key not in seen:
                     seen.add(key)
                     self._add_uses(rule.globs, _WRITTEN_USE if is_written else _COMMON_USE, policy)
-        self._add_uses(wanted, _WRITTEN_USE, main)
+        self._add_uses(wanted, _WANTED_USE, main)
         self._add_uses(routine_commands(), _COMMON_USE, main)
         for line in everyday().commands:
             self._add(Action(Kind.SHELL, line), _COMMON_USE, main)
