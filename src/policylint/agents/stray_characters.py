@@ -8,6 +8,7 @@ from dataclasses import replace
 from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding, Severity
 from policylint.model.policy import Policy
+from policylint.model.rule import Rule
 
 # See `Source`. An agent that loads such a file reads U+FFFD for the byte.
 _KEPT_BYTE = re.compile("[\udc80-\udcff]")
@@ -28,8 +29,7 @@ def _findings(policy: Policy) -> Iterator[Finding]:
         is_guard = origin.decision is not Decision.ALLOW
         if _KEPT_BYTE.search(origin.span.text):
             cause, help = "it is not saved as UTF-8", "save the file as UTF-8"
-        # A saved approval, or a file's name, may well hold one of these.
-        elif is_guard and entries[0].kind is Kind.SHELL and (sign := _PASTED.search(origin.text)):
+        elif (sign := _PASTED.search(origin.text)) and _is_typed_command(entries[0], is_guard):
             cause = f"it holds U+{ord(sign[0]):04X} {unicodedata.name(sign[0]).lower()}"
             help = "type the rule anew, with plain spaces and hyphens"
         else:
@@ -37,3 +37,8 @@ def _findings(policy: Policy) -> Iterator[Finding]:
         severity = Severity.ERROR if is_guard else Severity.WARNING
         message = f"this {origin.decision} does not match what it names: {cause}"
         yield Finding("inert-rule", severity, message, origin.span, origin.text, help=help)
+
+
+def _is_typed_command(rule: Rule, is_guard: bool) -> bool:
+    """A file's name, or a saved approval of one command, may well hold any character."""
+    return rule.kind is Kind.SHELL and (is_guard or not all(g.is_exact for g in rule.globs))

@@ -45,7 +45,13 @@ def write_changes(workspace: Workspace, changes: Sequence[FileChange]) -> None:
 
 def write_atomically(path: str, data: bytes) -> None:
     """Keeps the file's mode, owner and links."""
-    path = os.path.realpath(path)
+    try:
+        _replace(os.path.realpath(path), data)
+    except OSError as error:  # which would name the temporary file, or none
+        raise PolicylintError(f"{path}: cannot be written: {error.strerror}") from error
+
+
+def _replace(path: str, data: bytes) -> None:
     before = os.stat(path) if os.path.exists(path) else None
     if before and (before.st_nlink > 1 or not stat.S_ISREG(before.st_mode)):
         _overwrite(path, data)  # a new file would leave the other hard links behind

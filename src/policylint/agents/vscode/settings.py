@@ -81,7 +81,7 @@ def _is_policy(layer: Layer) -> bool:
     if layer.error is None:
         return any(map(layer.get, keys.READ)) or any(layer.misspelt())
     text = layer.source.text.replace("\0", "")
-    text = re.sub(rf'(?s)("(?:[^"\\\n]|\\.)*+"?)|{COMMENT}', r"\1", text)
+    text = re.sub(rf'(?s)("(?:[^"\\\n]|\\.)*+"?)|{COMMENT}|(/\*.*)', r"\1\2", text)
     return any(key in text for key in keys.READ)
 
 
