@@ -9,6 +9,7 @@ from policylint.model.glob import wildcard
 from policylint.model.pattern import ANY_CHAR, ANYTHING, concat, literal, repeat
 from policylint.solver import search as search_module
 from policylint.solver.answers import Absent, Found, Query, Undecided
+from policylint.solver.budget import SPENT, limited
 from policylint.solver.cancellation import cancellable
 from policylint.solver.search import search
 from policylint.solver.smt import ask_z3
@@ -107,6 +108,14 @@ def test_running_out_of_resources_is_undecided():
 
 def test_a_character_that_smtlib_lacks_is_undecided():
     assert isinstance(ask_z3(Query((literal("\U000e0041"),))), Undecided)
+
+
+def test_a_search_past_its_budget_is_undecided_and_no_proof():
+    query = Kind.TOOL, [wildcard("a*b*c")], [wildcard("*bc"), wildcard("a*b*")]
+    with limited(4):
+        assert search(Kind.TOOL, [wildcard("abc*d")]) == Undecided(SPENT)
+    with limited(4_000):
+        assert isinstance(search(*query), Absent)
 
 
 def test_a_stale_search_is_cancelled():

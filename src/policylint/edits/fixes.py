@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +14,8 @@ from policylint.model.errors import PolicylintError
 from policylint.model.finding import Finding, Fix, Remedy, Severity
 from policylint.model.source import Edit
 from policylint.proofs.changes import Change, Comparison
-from policylint.proofs.comparison import compare
+from policylint.proofs.comparison import Pair, compare
+from policylint.solver.budget import SPENT, limited
 
 if TYPE_CHECKING:
     from policylint.project import Project
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 # Verifying a fix loads every rule again, so a report verifies only its worst findings' fixes.
 _RULES_TO_RELOAD = 5_000
 _FEWEST_FIXES = 3
+_STATES_TO_SPEND = (1_200, 200_000)
 _NOW = {Decision.ALLOW: "now runs with no prompt", Decision.ASK: "now prompts"}
 _NOW[Decision.DENY] = "is now denied"
 
@@ -72,10 +74,20 @@ def try_remedy(project: Project, agent_name: str, remedy: Remedy) -> Verified | 
         after = project.with_edits(edits)
         if _broken_files(after, agent_name) - _broken_files(project, agent_name):
             return None
-        comparison = compare(project.paired_with(after, agent, in_force_only=False))
+        comparison = _compared(project.paired_with(after, agent, in_force_only=False))
     except PolicylintError:
         return None
     return Verified(Fix(remedy.title, comparison.is_proved_equal, edits, _told(comparison)), after)
+
+
+def _compared(pairs: Sequence[Pair]) -> Comparison:
+    """One change makes a fix unsafe, so only a proof that there is none is worth a long search."""
+    for states in _STATES_TO_SPEND:
+        with limited(states):
+            comparison = compare(pairs)
+        if comparison.changes or all(doubt.reason != SPENT for doubt in comparison.doubts):
+            break
+    return comparison
 
 
 def _repeats_a_secret(project: Project, edits: Iterable[Edit]) -> bool:
@@ -105,7 +117,8 @@ def _serious(findings: Iterable[Finding]) -> Counter[object]:
 
 def _told(comparison: Comparison) -> tuple[str, ...]:
     told = [describe(change) for change in comparison.changes]
-    told += [f"not proved harmless: {doubt.reason}" for doubt in comparison.doubts]
+    for _, reason in comparison.doubts:
+        told.append("other actions may change" if reason == SPENT else f"may change more: {reason}")
     told += [f"whole lines that match {origin.text} may change" for origin in comparison.sampled]
     return tuple(dict.fromkeys(told))
 

@@ -6,6 +6,7 @@ from policylint.model import command
 from policylint.model.action import SUBJECTS, Kind
 from policylint.model.pattern import Pattern, complement, literal
 from policylint.solver.answers import Absent, Answer, Found, Query, Undecided
+from policylint.solver.budget import SPENT, Budget, current_budget
 from policylint.solver.cancellation import checkpoint
 from policylint.solver.structure import includes
 from policylint.solver.walk import walk
@@ -126,6 +127,8 @@ class _Search:
         return None
 
     def _member(self, query: Query) -> Answer:
+        if budget := current_budget():
+            return _within(budget, query)
         if self._states_left > 0:
             # The same bound each time, so that the walk's memory of earlier answers serves.
             answer, visited = walk(query, self._most_states)
@@ -138,3 +141,11 @@ class _Search:
         from policylint.solver.smt import ask_z3
 
         return ask_z3(query)
+
+
+def _within(budget: Budget, query: Query) -> Answer:
+    if budget.left <= 0:
+        return Undecided(SPENT)
+    answer, visited = walk(query, budget.per_query)
+    budget.left -= visited
+    return Undecided(SPENT) if isinstance(answer, Undecided) else answer
