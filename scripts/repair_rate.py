@@ -9,7 +9,7 @@ from statistics import median
 from typing import NamedTuple
 
 from policylint.edits.repair.run import Repair, repair
-from policylint.model.action import Action, Decision
+from policylint.model.action import Action, Decision, Kind
 from policylint.project import Project
 from policylint.proofs.verdicts import Verdict
 from scripts.corpus import HOME, ORACLES, Sample, ask_engine, real_policies
@@ -71,7 +71,8 @@ def counterexamples(result: Repair) -> list[Action]:
     repaired = (own.before for own in result.results if own.after.verdict is Verdict.PROVED)
     actions = [proof.witness.action for proof in repaired if proof.witness]
     actions += [step.reason.action for own in result.agents for step in own.steps if step.reason]
-    return list(dict.fromkeys(actions))
+    # The oracles have no way to ask about a second tool for files.
+    return [action for action in dict.fromkeys(actions) if action.kind is not Kind.TOOL]
 
 
 def consult_engine(agent: str, rows: list[Row]) -> None:

@@ -64,6 +64,7 @@ def _why(step: Step, style: Style) -> str:
         return style("a new guard leaves nothing of it", "dim")
     # Such an action breaks most invariants, so that naming one of them would only puzzle.
     harm = "runs any code" if step.reason.way is Way.CODE else f"breaks `{step.reason.invariant}`"
+    harm += "; it still runs, built in or sandboxed" * (not step.reason.stopped)
     return _short(str(step.reason.action), style, "dim") + style(f" ({harm})", "dim")
 
 

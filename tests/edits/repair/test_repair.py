@@ -116,12 +116,20 @@ def test_only_narrows_an_allow_to_what_it_names():
     assert permissions(after) == {"allow": ["mcp__tracker__get*"]}
 
 
-def test_a_mode_gives_way_to_a_rule():
-    files = claude(defaultMode="acceptEdits") | direct('only write "docs/**" or write "docs"')
-    _, after = repaired(files)
-    assert "defaultMode" not in permissions(after)
-    assert decision(after, Action(Kind.WRITE, "docs/index.md")) is Decision.ALLOW
-    assert decision(after, Action(Kind.WRITE, "README.md")) is Decision.ASK
+def test_a_setting_that_runs_every_command_is_removed():
+    files = {SETTINGS: {"sandbox": {"enabled": True, "autoAllowBashIfSandboxed": True}}}
+    result, after = repaired(files, 'never shell "make deploy*"')
+    assert result.verdict is Verdict.PROVED
+    assert decision(after, "sh -c id") is Decision.ASK
+    assert any(step.removed for step in result.agents[0].steps)
+
+
+def test_a_reason_says_if_its_action_is_only_assumed_away():
+    result, after = repaired(claude(allow=["Bash(grep *)"]), 'never read "**/.env"')
+    reasons = [step.reason for step in result.agents[0].steps]
+    assert {reason.stopped for reason in reasons} == {True, False}
+    for reason in reasons:
+        assert reason.stopped == (decision(after, reason.action) is not Decision.ALLOW)
 
 
 def test_of_two_invariants_in_conflict_the_promise_is_kept_and_the_rest_repaired():

@@ -28,14 +28,24 @@ class Added(NamedTuple):
 
 
 class Reason(NamedTuple):
-    """Without the step, this action would break the invariant."""
+    """Without the step, this action would break the invariant.
+
+    Unless it is `stopped`, the agent runs it still: in its sandbox, or as one of the commands that
+    it lists as safe, which a proof assumes them to be.
+    """
 
     invariant: str
     action: Action
     way: Way
+    stopped: bool
 
     def to_json(self) -> Json:
-        return {"invariant": self.invariant, "action": self.action.to_json(), "route": self.way}
+        return {
+            "invariant": self.invariant,
+            "action": self.action.to_json(),
+            "route": self.way.value,
+            "stopped": self.stopped,
+        }
 
 
 class Step(NamedTuple):
@@ -77,7 +87,7 @@ def steps_of(rounds: Rounds, catalog: Catalog) -> Iterator[Step]:
     for move in (*drops, *(other for other in moves if other not in (*drops, *narrower))):
         heirs = [other.spec for other in narrower if other.narrows == move]
         specs, own = tuple(map(added, (*specs_of(move), *heirs))), causes.get(move, [])
-        reason = Reason(own[0].invariant.name, own[0].case.action, own[0].way) if own else None
+        reason = _reason(own, rounds) if own else None
         if isinstance(move, Drop):
             entries = [r for p in rounds.policies for r in p.rules if r.origin is origins[move]]
             trust = _excuse(entries, own, catalog)
@@ -98,6 +108,15 @@ def _causes(rounds: Rounds) -> dict[Move, list[Counterexample]]:
                 if not holds(settled, moves - {move}):
                     causes.setdefault(move, []).append(demand.found)
     return causes
+
+
+def _reason(causes: Sequence[Counterexample], rounds: Rounds) -> Reason:
+    def is_stopped(found: Counterexample) -> bool:
+        policy = found.case.policy(rounds.edited_policies)
+        return policy.decide(found.case.action).decision not in found.wrong
+
+    found = next(filter(is_stopped, causes), causes[0])
+    return Reason(found.invariant.name, found.case.action, found.way, is_stopped(found))
 
 
 def _still_runs(entries: Sequence[Rule], rounds: Rounds) -> bool:
