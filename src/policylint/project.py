@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 
 from policylint.agents import AGENT_NAMES, agent_named, all_agents
 from policylint.agents.base import Agent
-from policylint.config import Config, load_config
+from policylint.agents.stray_characters import with_stray_characters
+from policylint.config import CONFIG_FILE, Config, load_config
 from policylint.model.action import Action
-from policylint.model.errors import LimitError, PolicylintError
+from policylint.model.errors import PolicylintError
 from policylint.model.finding import CHECK_IDS, Finding, Fix
-from policylint.model.limits import MAX_RULES
+from policylint.model.limits import check_rule_count
 from policylint.model.policy import Policy
 from policylint.model.secrets import Secrets
 from policylint.model.source import Edit
@@ -61,6 +62,8 @@ class Project:
     def secrets(self) -> Secrets:
         texts = {source.text for policy in self.policies for source in policy.sources}
         texts.update(origin.text for policy in self.policies for origin in policy.written)
+        if config := self.workspace.read(CONFIG_FILE):  # an ignore repeats its rule
+            texts.add(config.text)
         return Secrets.found_in(texts)
 
     def policies_of(self, agent: Agent) -> Sequence[Policy]:
@@ -68,10 +71,9 @@ class Project:
             has_files = any(map(self.workspace.find, self._globs(agent)))
             policies = agent.load(self.workspace) if has_files else ()
             for policy in policies:
-                if len(policy.written) > MAX_RULES:
-                    paths = ", ".join(source.path for source in policy.sources)
-                    raise LimitError(f"{paths}: more than the limit of {MAX_RULES:,} rules")
-            self._loaded[agent.name] = policies
+                if policy.sources:
+                    check_rule_count(len(policy.written), policy.sources[-1].first_line)
+            self._loaded[agent.name] = [*map(with_stray_characters, policies)]
         return self._loaded[agent.name]
 
     def main_policy(self, agent: Agent) -> Policy:
@@ -113,7 +115,7 @@ class Project:
         else:
             agents = [found for found in self.agents if self._only or self.policies_of(found)]
         results = tuple(AgentDecision.of(self.main_policy(found), action) for found in agents)
-        return Explanation(action, results, self.secrets)
+        return Explanation(action, results, self.secrets.merged(Secrets.found_in([action.value])))
 
     def check(self, *, checks: Collection[str] = CHECK_IDS, fixes: bool = True) -> CheckReport:
         """Findings of every severity. Without `fixes`, the time to verify them is saved."""

@@ -44,11 +44,8 @@ def run() -> NoReturn:
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else list(argv)
     try:
-        arguments = _parser(words[0] if words else None).parse_args(words)
-        code: int = arguments.run(arguments)
+        code = _run_command(words)
         sys.stdout.flush()
-    except SystemExit as stop:  # from argparse
-        return int(stop.code or 0)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
@@ -61,6 +58,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         _print_error(error)
         return _COULD_NOT_RUN
     return code
+
+
+def _run_command(words: list[str]) -> int:
+    try:
+        arguments = _parser(words[0] if words else None).parse_args(words)
+        return int(arguments.run(arguments))
+    except SystemExit as stop:  # from argparse
+        return int(stop.code or 0)
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
@@ -89,7 +94,9 @@ def _print_error(error: Exception) -> None:
     from policylint.report.check_text import render_error
     from policylint.report.style import Style
 
-    if isinstance(error, OSError):
+    if isinstance(error, FileNotFoundError) and not error.filename:  # from os.getcwd
+        error = PolicylintError("the working folder no longer exists")
+    elif isinstance(error, OSError):
         error = PolicylintError(": ".join(map(str, filter(None, (error.filename, error.strerror)))))
     elif not isinstance(error, PolicylintError):
         help = "this is a bug; POLICYLINT_TRACEBACK=1 shows where"

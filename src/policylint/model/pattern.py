@@ -19,6 +19,7 @@ from policylint.model.charset import CharSet, Translation
 _NO_MATCH_LENGTH = 1 << 30
 _FEW_OPTIONS = 5
 _NULLABLE, _SHORTEST = attrgetter("nullable"), attrgetter("shortest")
+_LONGEST_LITERAL = 512  # stepping through one keeps each of its suffixes
 _serials = count()
 
 
@@ -323,7 +324,12 @@ ANYTHING: Pattern = Repeat(ANY_CHAR, 0, None)
 
 
 def literal(text: str) -> Pattern:
-    return _node(Literal, text) if text else EMPTY
+    if len(text) <= _LONGEST_LITERAL:
+        return _node(Literal, text) if text else EMPTY
+    result = EMPTY
+    for start in reversed(range(0, len(text), _LONGEST_LITERAL)):
+        result = _pair(literal(text[start : start + _LONGEST_LITERAL]), result)
+    return result
 
 
 def chars(members: CharSet) -> Pattern:

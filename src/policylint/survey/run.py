@@ -81,7 +81,8 @@ def _survey_one(request: Request, base: str, target: Target) -> Surveyed:
     except PolicylintError as error:
         if not prefix:
             raise
-        return Surveyed(CheckReport(failures=(f"in {folder}: {error}",)))
+        secrets = Secrets.found_in([str(error), error.span.source.text if error.span else ""])
+        return Surveyed(CheckReport(failures=(f"in {folder}: {error}",), secrets=secrets))
     moved = Relocation(prefix)
     return Surveyed(moved.report(result.report), moved.changes(result.changes), result.fixed)
 
