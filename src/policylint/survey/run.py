@@ -65,12 +65,20 @@ def _each(job: Callable[[Target], Surveyed], targets: Sequence[Target]) -> Itera
     if len(targets) < _FEWEST_FOR_WORKERS or workers < 2:
         yield from map(job, targets)
         return
-    import multiprocessing
     import signal
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import active_children
 
     yield job(targets[0])  # workers that fork from here start with its imports and caches
-    with multiprocessing.Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield from pool.imap(job, targets[1:])
+    with ProcessPoolExecutor(workers, None, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        try:
+            yield from (done.result() for done in [pool.submit(job, t) for t in targets[1:]])
+        except BrokenExecutor:
+            raise PolicylintError("a worker process was killed, perhaps for memory") from None
+        except BaseException:  # or the pool would first finish every project
+            for worker in active_children():
+                worker.terminate()
+            raise
 
 
 def _survey_one(request: Request, base: str, target: Target) -> Surveyed:

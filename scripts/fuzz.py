@@ -1,0 +1,205 @@
+"""Feeds mutated samples to each parser and its lowering. Only a `PolicylintError` may come back.
+
+python -m scripts.fuzz [TARGET…] [--seconds 600] [--seed 0]
+
+The targets take turns until each has had its processor time. A fault is printed once, with its
+input; the same seed gives the same inputs.
+"""
+
+import argparse
+import os
+import signal
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from random import Random
+from typing import NamedTuple
+
+from policylint.model.action import Action, Decision, Kind
+from policylint.model.errors import PolicylintError
+from policylint.model.finding import Severity
+from policylint.model.glob import Glob, RuleSpec
+from policylint.model.policy import Policy
+from policylint.project import Project, diff
+from policylint.proofs.invariants import InvariantReader, asserted
+from policylint.report.check_text import render_check, render_error, render_finding
+from policylint.report.ci import render_for_ci
+from policylint.report.style import Style
+from policylint.syntax.regex import js_regex
+from tests.robustness.formats import FORMATS, Format
+from tests.robustness.mutation import mutated
+from tests.support.projects import workspace_of
+
+_SECONDS_PER_INPUT = 10
+_SECONDS_PER_TURN = 3
+_ANALYSE_ONE_IN = 100  # the checks cost as much as about that many lowerings
+_GUARD = RuleSpec(Decision.ASK, Glob(Kind.SHELL, "ssh *"))
+_ACTIONS = (
+    Action(Kind.SHELL, "git status -s && deploy prod > out.txt"),
+    Action(Kind.READ, ".env"),
+    Action(Kind.WRITE, "~/café menu/a.md"),
+    Action(Kind.FETCH, "https://www.example.com:80/docs/a?b#c"),
+    Action(Kind.MCP, "docs/search"),
+    Action(Kind.TOOL, "Task(review)"),
+)
+_LINES = (
+    "A=1 timeout 5 git -C 'a b' push \"$(cat .env)\" 2>&1 | xargs rm -f",
+    "bash -lc 'cd a; for f in *.md; do sed -n 1p \"$f\"; done' &",
+    "cat <<END >> a\n`ls`\nEND\nif [[ -f a ]]; then (find . -exec ls {} \\;); fi # done",
+)
+_REGEXES = (r"^git (?:push|pull)\b(?! -f)[^;&]{0,9}$", r"(?<=a)(?<n>\w+?|\u0041)\k<n>[\d-x\s]*.")
+_ASSERTIONS = (
+    'never read "~/.ssh/**" or (shell "git *" except shell "git log*") or effect run-code',
+    'only fetch "https://*.example.com/*" and mcp "docs/*"',
+)
+
+
+class Target(NamedTuple):
+    samples: Sequence[str]
+    run: Callable[[str, Random], object]
+
+
+class Fault(NamedTuple):
+    place: str
+    text: str
+
+
+def _project(format: Format, text: str) -> Project:
+    return Project(workspace_of(format.files(text.encode("utf-8", "surrogateescape"))))
+
+
+def _lower(format: Format, text: str, random: Random) -> None:
+    project = _project(format, text)
+    for policy in project.policies:
+        for action in _ACTIONS:
+            policy.decide(action)
+        for defect in policy.defects:
+            render_finding(defect, Style(secrets=project.secrets)).encode()
+            for remedy in defect.remedies:
+                project.with_edits(remedy.edits)
+    for agent in filter(project.policies_of, project.agents):
+        written = list(project.main_policy(agent).written)
+        removed = random.sample(written, min(len(written), 2))
+        project.with_edits(agent.writer()(project.workspace, removed, [_GUARD]).edits)
+    if random.randrange(_ANALYSE_ONE_IN) == 0:
+        _analyse(project, _project(format, format.text))
+
+
+def _configure(text: str, random: Random) -> None:
+    project = _project(FORMATS["config"], text)
+    InvariantReader(project.workspace, project.catalog.effects).configured(project.config)
+    if random.randrange(_ANALYSE_ONE_IN) == 0:
+        project.prove().to_json()
+        _analyse(project, project)
+
+
+def _analyse(project: Project, before: Project) -> None:
+    report = project.check()
+    if report.failures:
+        raise RuntimeError(report.failures[0])
+    render_check(report, Severity.INFO, Style(secrets=project.secrets)).encode()
+    for result in (report, diff(before, project), project.prove(['never read ".env"'])):
+        for format in ("sarif", "github", "markdown"):
+            render_for_ci(result, format, ".").encode()
+
+
+@cache
+def _clean_policies() -> Sequence[Policy]:
+    files = {format.path: format.text for format in FORMATS.values()}
+    return Project(workspace_of(files)).policies
+
+
+def _decide(text: str, random: Random) -> None:
+    kind = random.choice(list(Kind)) if random.random() < 0.3 else Kind.SHELL
+    for policy in _clean_policies():
+        policy.decide(Action.typed(kind, text))
+
+
+def _compile_regex(text: str, random: Random) -> None:
+    bounds = js_regex(text, random.choice(("", "i", "m", "s", "u")), modifiers=True)
+    for subject in ("", "git push", "aAA1 x", text):
+        if bounds.lower.matches(subject) and not bounds.upper.matches(subject):
+            raise AssertionError("the lower bound is not inside the upper one")
+
+
+TARGETS = {
+    **{name: Target([format.text], partial(_lower, format)) for name, format in FORMATS.items()},
+    "config": Target([FORMATS["config"].text], _configure),
+    "decide": Target([*_LINES, *(action.value for action in _ACTIONS)], _decide),
+    "regex": Target(_REGEXES, _compile_regex),
+    "invariant": Target(_ASSERTIONS, lambda text, _: asserted(text, ["run-code"])),
+}
+
+
+class _TooSlow(BaseException):
+    """Not an `Exception`, so that nothing under test can catch it."""
+
+
+@contextmanager
+def _processor_limit(seconds: int) -> Iterator[None]:
+    def stop(*_: object) -> None:
+        raise _TooSlow
+
+    previous = signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)
+
+
+def fuzz(name: str, seed: int, number: int) -> Fault | bool:
+    """Tries one input: a fault, or else whether the input was taken and not refused."""
+    target, random = TARGETS[name], Random(f"{name} {seed} {number}")
+    text = mutated(random, random.choice(target.samples))
+    try:
+        with _processor_limit(_SECONDS_PER_INPUT):
+            try:
+                target.run(text, random)
+            except PolicylintError as error:
+                render_error(error, Style()).encode()
+                return False
+    except (Exception, _TooSlow) as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if "policylint" in f[0]]
+        place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else str(error)
+        return Fault(f"{type(error).__name__} at {place}", f"{error}\n{text!a}")
+    return True
+
+
+def _processor_time() -> float:
+    return sum(os.times()[:4])
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("targets", nargs="*", metavar="TARGET", help=", ".join(TARGETS))
+    parser.add_argument("--seconds", type=float, default=600, help="for each target")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    spent = dict.fromkeys(arguments.targets or TARGETS, 0.0)
+    inputs: Counter[str] = Counter()
+    places = set()
+    try:
+        while spent[name := min(spent, key=spent.__getitem__)] < arguments.seconds:
+            until = min(spent[name] + _SECONDS_PER_TURN, arguments.seconds)
+            while spent[name] < until:
+                started = _processor_time()
+                result = fuzz(name, arguments.seed, inputs[name])
+                spent[name] += _processor_time() - started
+                if isinstance(result, Fault) and result.place not in places:
+                    places.add(result.place)
+                    print(f"{name} #{inputs[name]}: {result.place}: {result.text}\n", flush=True)
+                inputs[name] += 1
+    except KeyboardInterrupt:
+        print("Interrupted")
+    for name, seconds in spent.items():
+        print(f"{name:16} {seconds:7.1f} s {inputs[name]:9,} inputs")
+    print(f"faults: {len(places)}")
+    return bool(places)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
