@@ -13,7 +13,7 @@ from policylint.agents.claude.defects.unread_files import unread_findings, unrea
 from policylint.agents.claude.dialect import ClaudeDialect
 from policylint.agents.claude.entries import Entries
 from policylint.agents.claude.hooks import hooks_of
-from policylint.agents.claude.modes import mode_of, setting_origin
+from policylint.agents.claude.modes import Mode, mode_of, setting_origin
 from policylint.agents.claude.precedence import Precedence
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.settings import Layer, Settings, read_layers
@@ -35,7 +35,7 @@ def load(workspace: Workspace) -> Sequence[Policy]:
         return []
     check_variant_count(len(skills), skills[-1].source.first_line if skills else None)
     lowering = _Lowering(workspace, layers, unread)
-    return [lowering.main, *map(lowering.variant, skills)]
+    return [*lowering.session, *map(lowering.variant, skills)]
 
 
 def unconfigured(workspace: Workspace) -> Policy:
@@ -47,43 +47,48 @@ class _Lowering:
         self.workspace = workspace
         self.layers = layers
         self.settings = settings = Settings(layers)
-        self.mode = mode_of(settings)
-        places = workspace.places
-        confinement = sandbox.confinement_of(settings, self.mode.name)
-        self.precedence = Precedence(self.mode, _folders(settings, places), confinement, places)
-        self.entries, flaws = self._entries(Entries(places), settings.rules())
-        policy = self._policy(self.entries, [*(layer.source for layer in layers), *unread])
+        first, written = mode_of(settings), settings.rules()
+        self.mode = Mode() if first.name == "plan" else first
+        sources = [*(layer.source for layer in layers), *unread]
+        self.entries, flaws = self._entries(Entries(workspace.places), written)
+        policy = self._policy(self.mode, self.entries, sources)
         defects = [
             *file_findings(layers, policy),
             *misplaced_settings(settings, policy),
             *unread_findings(unread, workspace, policy),
             *rule_findings(flaws, policy),
         ]
+        later = []
+        if first.name == "plan":
+            later.append(replace(policy, variant="the session once its plan is approved"))
+            planning = Entries(workspace.places).with_rules(_in_force(written, flaws, first))
+            policy = self._policy(first, planning, sources)
         self.main = replace(policy, defects=tuple(defects))
+        self.session = [self.main, *later]
 
     def variant(self, skill: Skill) -> Policy:
         """The policy in force while the skill runs."""
         entries, flaws = self._entries(self.entries, skill.rules)
-        policy = self._policy(entries, [*self.main.sources, skill.source])
+        policy = self._policy(self.mode, entries, [*self.main.sources, skill.source])
         defects = (*misspelt_keys(skill), *rule_findings(flaws, policy))
         return replace(policy, variant=skill.name, defects=defects)
 
     def _entries(self, earlier: Entries, written: list[Written]) -> tuple[Entries, list[Flaw]]:
         check_rule_count(len(written), written[-1].span if written else None)
         flaws = find_flaws(written, self.workspace)
-        dropped = {flaw.rule.origin for flaw in flaws if not flaw.matches_something}
-        kept = [r for r in written if r.origin not in dropped and not self.mode.suspends(r)]
-        return earlier.with_rules(kept), flaws
+        return earlier.with_rules(_in_force(written, flaws, self.mode)), flaws
 
-    def _policy(self, entries: Entries, sources: Sequence[Source]) -> Policy:
-        places, precedence = self.workspace.places, self.precedence
-        auto_allow = precedence.confinement.auto_allow
+    def _policy(self, mode: Mode, entries: Entries, sources: Sequence[Source]) -> Policy:
+        places = self.workspace.places
+        confinement = sandbox.confinement_of(self.settings, mode.name)
+        precedence = Precedence(mode, _folders(self.settings, places), confinement, places)
+        auto_allow = confinement.auto_allow
         confines = sandbox.sandbox_of(self.settings, entries.rules, precedence.working, places)
         return Policy(
             files.AGENT_NAME,
             files.TITLE,
             places,
-            ClaudeDialect(precedence.working, self.mode.prompt, entries.exact_lines, auto_allow),
+            ClaudeDialect(precedence.working, mode.prompt, entries.exact_lines, auto_allow),
             tuple(sources),
             tuple(precedence.rules(entries)),
             loads=not any(layer.is_lost and layer.scope is Scope.MANAGED for layer in self.layers),
@@ -95,6 +100,11 @@ class _Lowering:
             writes_checked=operands.writes_checked(),
             assumptions=("the sandbox is available on the machine",) if confines else (),
         )
+
+
+def _in_force(written: list[Written], flaws: list[Flaw], mode: Mode) -> list[Written]:
+    dropped = {flaw.rule.origin for flaw in flaws if not flaw.matches_something}
+    return [rule for rule in written if rule.origin not in dropped and not mode.suspends(rule)]
 
 
 def _folders(settings: Settings, places: Places) -> list[tuple[str, Origin]]:

@@ -11,6 +11,7 @@ from policylint.model.rule import Origin, Role, Scope
 # A repository's files cannot turn these on, and any file can rule them out with this key.
 _SWITCHES = {"bypassPermissions": "disableBypassPermissionsMode", "auto": "disableAutoMode"}
 _JUDGED_WHILE_PLANNING = (Kind.SHELL, Kind.FETCH)
+_HELD_WHILE_PLANNING = ("Edit", "Write", "NotebookEdit", "mcp__")
 _RUNS_ANY_CODE = (
     r"(?:python[23]?|node|deno|ruby|perl|php|lua|npx|bunx|(?:npm|yarn|pnpm|bun) run"
     r"|bash|sh|zsh|fish|ssh|eval|exec|env|xargs|sudo)[ :]?\*"
@@ -38,9 +39,11 @@ class Mode(NamedTuple):
         return self.origin_if("auto", "plan" if kind in _JUDGED_WHILE_PLANNING else "auto")
 
     def suspends(self, rule: Written) -> bool:
-        """Auto mode sets aside the allows that would let any code past its model."""
-        if self.name != "auto" or rule.is_guard or rule.tool != "Bash":
+        """Allows that would let any code past a judging model, or change things during planning."""
+        if self.name not in ("auto", "plan") or rule.is_guard:
             return False
+        if rule.tool != "Bash":
+            return self.name == "plan" and rule.tool.startswith(_HELD_WHILE_PLANNING)
         return rule.specifier is None or re.fullmatch(_RUNS_ANY_CODE, rule.specifier) is not None
 
 
