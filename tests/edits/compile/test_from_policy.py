@@ -154,6 +154,11 @@ def test_a_catch_all_of_the_source_does_not_bury_its_allows():
     assert [compiled.decision(line) for line in ("go vet", "go run a")] == [ALLOW, ASK]
 
 
+def test_an_open_default_goes_where_no_guard_says_the_sources_exceptions():
+    settings = {".vscode/settings.json": {"chat.tools.terminal.autoApprove": {"/.*/": True}}}
+    assert Compilation(settings, "opencode", "vscode").decision("find . -delete") is ASK
+
+
 def test_wider_allows_are_removed_and_all_else_is_kept():
     bash = {"*": "allow", "terraform *": "allow", "npm run lint": "allow", "halt": "deny"}
     existing = {"opencode.json": {"theme": "dark", "permission": {"bash": bash}}}

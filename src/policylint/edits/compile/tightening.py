@@ -19,7 +19,7 @@ from policylint.edits.compile.excess import (
 from policylint.edits.compile.guards import guards_for
 from policylint.edits.compile.samples import examples_of
 from policylint.edits.compile.target import Draft, Plan, Target, identity
-from policylint.model.action import Action, Decision
+from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import RuleSpec
 from policylint.model.rule import Origin, Role
 from policylint.workspace import Workspace
@@ -156,6 +156,9 @@ class _Work:
             decision = excess.stopper.decision if excess.stopper and is_own else Decision.ASK
             specs = [spec for glob in globs for spec in nearest(self._target, decision, glob)]
             yield self.plan.adding(*specs)
+        if excess.is_exception and excess.entry.rule.kind is Kind.SHELL:
+            # No guard says the exception, so the default must go after all.
+            yield from map(self.plan.switching, switches_for(excess._replace(is_exception=False)))
 
     def _works(self, draft: Draft, excess: Excess) -> bool:
         """The action must be stopped, and the allow that let it through must still be of use."""
