@@ -216,3 +216,10 @@ def test_a_credential_is_neither_copied_nor_shown():
 def test_refusals(files, target, message):
     with pytest.raises(PolicylintError, match=message):
         Compilation(files, target)
+
+
+def test_an_allow_of_every_command_is_not_copied():
+    source = {".cursor/cli.json": {"permissions": {"allow": ["Shell(*)"], "deny": ["Shell(ssh)"]}}}
+    written = Compilation(source, "claude", "cursor").written
+    assert json.loads(written[".claude/settings.json"])["permissions"].get("allow", []) == []
+    assert not project_of(written).check(fixes=False).at_least("error").findings

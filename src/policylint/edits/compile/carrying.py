@@ -121,6 +121,8 @@ class _Carrier(NamedTuple):
             return "no glob says what it matches"
         if rule.decision is not Decision.ALLOW:
             return "allows make exceptions to it" if self._has_exceptions(rule) else None
+        if not rule.sandboxed and Glob(Kind.SHELL, "*") in globs:
+            return "it turns every prompt off, which is not copied"
         if rule.sandboxed:
             return f"it holds only inside the sandbox of {self.source.title}"
         examples = [action for glob in globs for action in glob.examples()]
