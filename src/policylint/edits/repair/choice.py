@@ -65,6 +65,7 @@ class Market:
         self._withdrawn: set[Move] = set()
         self._links: list[tuple[Move, Removal]] = []
         self._additions: list[tuple[Guard | Allow, Rule]] = []
+        self._entries: dict[Case, list[Rule]] = {}
         self._matches: dict[tuple[Kind, str], tuple[int, list[Guard | Allow]]] = {}
 
     def is_possible(self, move: Move) -> bool:
@@ -115,8 +116,10 @@ class Market:
 
     def entries(self, case: Case) -> list[Rule]:
         """Those of the unedited policy that may match, in order."""
-        nearby = case.table(case.policy(self._policies)).nearby(case.subject)
-        return [rule for rule in nearby if rule.upper.matches(case.subject)]
+        if case not in self._entries:
+            nearby = case.table(case.policy(self._policies)).nearby(case.subject)
+            self._entries[case] = [rule for rule in nearby if rule.upper.matches(case.subject)]
+        return self._entries[case]
 
     def remedies(self, demand: Demand) -> list[Move]:
         """The moves that would settle it on their own, as far as is known."""

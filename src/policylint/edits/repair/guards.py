@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from policylint.edits.repair.evidence import Case, Counterexample
@@ -88,6 +89,7 @@ def _option_guards(form: ShellForm) -> Iterator[list[Glob]]:
             yield [Glob(Kind.SHELL, f"{head} *{stem}*") for stem in stems]
 
 
+@lru_cache(maxsize=1024)
 def _stem(form: ShellForm, name: str) -> str:
     """What every accepted abbreviation of an option's name starts with."""
     grammar = form.command.grammar
