@@ -58,6 +58,9 @@ class PathFlaws:
         if drive := re.match(r"(?s)/{0,2}([A-Za-z]):[\\/](.*)", text):
             path = f"//{drive[1].lower()}/{drive[2]}".replace("\\", "/")
             return "a Windows path is matched in the form //c/folder", [path]
+        if re.fullmatch(r"(?:\^|\.\*)[\w/.*-]*\\\.\w+(?:\$|\.\*)?|\^?[\w/.*\\-]+\w\$", text):
+            path = text.strip("^$").replace(".*", "*").replace("\\", "")
+            return "a path is no regular expression", [path]
         if re.search(r"[\w.~*]\\[\w.]|\\\*\*", text):
             return "a backslash is an escape, and not a separator", [text.replace("\\", "/")]
         if _BRACES.search(text):

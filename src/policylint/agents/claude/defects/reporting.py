@@ -49,7 +49,8 @@ def _examples_of(rules: Sequence[Written], policy: Policy) -> list[Action]:
 def _example(glob: Glob) -> list[Action]:
     if glob.kind is not Kind.SHELL:
         return glob.examples()[:1]
-    text = re.sub(r"(?<![^ =/])\*(?!\S)", "example", glob.text.replace(":*", ":3000"))
+    text = re.sub(r"(?<=\w):\*", ":3000", glob.text)
+    text = re.sub(r"(?<![^ =/:])\*(?!\S)", "example", text)
     return [Action(Kind.SHELL, "".join(pieces(text)))]
 
 

@@ -27,6 +27,11 @@ _OTHER_NAMES = {
     "Grep": "search",
     "Skill": "slashcommand",
 }
+# `github_delete_repo` is far more likely a server and its tool than one server's name.
+_SERVER_AND_TOOL = re.compile(
+    r"mcp__([a-zA-Z\d-]+)_((?:add|create|delete|drop|execute|get|list|merge|push|read|remove|run"
+    r"|send|update|write)_[\w*-]+)"
+)
 _HOST = re.compile(r"(?i)\A\s*(?:(?:domain|url|host)\s*[:=]\s*)?(?:[\w*]+://)?([\w*][\w.*-]*)")
 
 
@@ -69,6 +74,13 @@ def _malformed(rule: Written) -> Flaw:
     text = rule.origin.text.strip()
     if re.match(r"//|#|--|==|/\*|__|\Z", text):
         return Flaw(rule, "it is a comment", at_most=None)
+    if mcp := re.fullmatch(r"(?i)mcp[:./ ]+([\w-]+)(?:[:./ ]+([\w*-]+))?", text):
+        meant = "__".join(filter(None, ("mcp", *mcp.groups())))
+        return Flaw(rule, "an MCP rule joins its names with __", (meant,), check="invalid-rule")
+    head, _, rest = text.partition(" ")
+    if head in TOOLS and re.match(r" *[^ (:]", rest):
+        meant = format_rule(_PATHS_BELONG_TO.get(head, head), rest.strip())
+        return Flaw(rule, "it lacks the parentheses", (meant,), check="invalid-rule")
     parts = re.fullmatch(r"(?s)(\w+) *([(:])(.*?)(?:\)([ :]*\*|[,;]?))?", text)
     tool = parts and _likely_tool(parts[1])
     if parts and tool:
@@ -136,6 +148,10 @@ def _mcp_flaw(rule: Written) -> Flaw | None:
     if re.search(r"[^\w*-]", name):
         cause = "in an MCP name, anything but letters, digits and - is written _"
         return Flaw(rule, cause, (re.sub(r"[^\w*-]", "_", name.strip()),))
+    if name.count("__") == 1 and (names := _SERVER_AND_TOOL.fullmatch(name)):
+        cause = "two underscores must part the server's name from the tool's"
+        meant = f"mcp__{names[1]}__{names[2]}"
+        return Flaw(rule, cause, (meant,), matches_something=True, at_most=Severity.WARNING)
     if "*" in name.split("__")[1] and not rule.is_guard:
         stem = name.rstrip("_*")
         flaw = _tool_glob_flaw(rule)

@@ -17,7 +17,7 @@ _NEED_ARGUMENTS = """
 # Most rules are a few plain words, and are spared all the other expressions.
 _ORDINARY = re.compile(
     r"(?!(?:do|done|then|else|elif|fi|esac|for|while|until|if)\b)"
-    r"[\w./-]+(?:(?: [\w./-]+)*(?<!/):\*|(?: [\w./*-]+)+)"
+    r"(?!.*(?:\.\*|\.\.\.))[\w./-]+(?:(?: [\w./-]+)*(?<!/):\*|(?: [\w./*-]+)+)"
 )
 _FRAGMENT = (
     r"(?s)(?:do|then|else|elif|done|fi|esac)(?: .*)?|(?:for|while|until)\b(?!.*\bdone\b).*"
@@ -25,6 +25,10 @@ _FRAGMENT = (
 )
 # After these, a colon is part of the argument: a script's name, a host, an image.
 _COLON_IS_LITERAL = r"(?:npm|pnpm|yarn|bun|rake|rails|task|mise|just|composer|php|nx|turbo|mvn)\b"
+# Here an argument starts with a colon: a Gradle task's path, a remote branch to delete.
+_COLON_STARTS_ARGUMENT = r"(?:\S*/)?gradlew? |git push \S+ "
+# `.*` where no file's name stands: on a sub-command, or before an option.
+_DOT_STAR = r"(?:git|gh|npm|docker|kubectl|terraform) [a-z]+\.\*|[\w -]+\.\*--?\w"
 
 
 def shell_flaw(rule: Written, text: str) -> Flaw | None:
@@ -41,6 +45,7 @@ def shell_flaw(rule: Written, text: str) -> Flaw | None:
         _list_flaw(rule, text)
         or _colon_flaw(rule, text)
         or _regex_flaw(rule, text)
+        or _glob_flaw(rule, text)
         or _word_flaw(rule, text, specifier)
         or _operator_flaw(rule, text, specifier)
     )
@@ -75,12 +80,16 @@ def _colon_flaw(rule: Written, text: str) -> Flaw | None:
         return None
     prefix = text[:-2]
     if re.search(r"\A\*|\* .|[a-z]\*\Z", encode(prefix)):
-        meant = _rules(prefix if prefix.endswith("*") else f"{prefix} *")
+        spaced = re.sub(r" *(?<!\|)\|(?!\|) *", " | ", prefix.replace(" :* ", " * "))
+        endings = [""] if spaced.endswith("*") else [*[""] * (" | " in spaced), " *"]
+        meant = _rules(*(spaced + ending for ending in endings))
         cause = "before a final :*, a * is taken literally"
         return Flaw(
             rule, cause, meant if prefix != "*" or rule.is_guard else (), matches_something=True
         )
     if prefix.endswith(" "):
+        if re.fullmatch(_COLON_STARTS_ARGUMENT, prefix):
+            return Flaw(rule, "a final :* matches no colon", _rules(f"{prefix}:**"))
         return Flaw(rule, "the blank before :* is taken literally", _rules(f"{prefix}*"))
     ends_inside_word = re.search(r"=\Z|\A\S+/\Z|://[^ ]*/\Z|//(?:localhost|[\d.]+)\Z", prefix)
     if ends_inside_word:
@@ -96,8 +105,25 @@ def _regex_flaw(rule: Written, text: str) -> Flaw | None:
     if choice and encode(text) == text:
         options = (text.replace(choice[0], option) for option in choice[1].split("|"))
         return Flaw(rule, cause, _rules(*(_without_regex(option) for option in options)))
-    if text.startswith("^") or re.match(r"[\w -]+\\s[+*]", text):
+    if text.startswith("^") or re.match(r"[\w -]+\\s[+*]", text) or re.match(_DOT_STAR, text):
         return Flaw(rule, cause, _rules(_without_regex(text)))
+    return None
+
+
+def _glob_flaw(rule: Written, text: str) -> Flaw | None:
+    """Other ways to say "any of these", in places where a command does not hold them."""
+    cause = "only * is a wildcard, so {} taken literally"
+    if braces := re.match(r"([\w./-]+ )\{([\w-]+(?:, ?[\w-]+)+)\}(?= |:\*|\Z)", text):
+        names = re.split(", ?", braces[2])
+        meant = _rules(*(braces[1] + name + text[braces.end() :] for name in names))
+        return Flaw(rule, cause.format("braces are"), meant)
+    if option := re.match(r"([\w ./-]+ -\w*)(?:\[\w+\]|\?)[\w*]*", text):
+        meant = _rules(f"{option[1]}*{text[option.end() :]}")
+        return Flaw(rule, cause.format("? and [ ] are"), meant)
+    if dots := re.fullmatch(r"(?!go |bazel |buck2? )([\w -]+) \.\.\.", text):
+        return Flaw(rule, cause.format("the dots are"), _rules(f"{dots[1]} *"))
+    if quoted := re.fullmatch(r"""(["'])([\w-]+[ :][^"'/\\]*)\1""", text):
+        return Flaw(rule, "the quotes around it are taken literally", _rules(quoted[2]))
     return None
 
 
@@ -138,6 +164,9 @@ def _operator_flaw(rule: Written, text: str, specifier: ShellSpecifier) -> Flaw 
         help = "guard each command on its own"
     elif re.search(r"[^ *]\||\|[^ *]", text):
         cause, help = "a pipe is matched with a blank on each side", "put blanks around the |"
+    elif text.endswith(" *") and text.count("*") > 1:
+        cause = "beside another wildcard, a final ` *` needs an argument"
+        help = "guard one of the commands on its own"
     else:
         cause = "a rule across a pipe is skipped when each command in it is allowed"
         help = "guard one of the commands on its own, or narrow the rules that allow them"
