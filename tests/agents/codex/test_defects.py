@@ -227,3 +227,13 @@ def test_the_planted_defects_are_found_and_their_repairs_are_clean():
         assert defect.check in mistake["checks"]
         assert (mistake["rule"] or "") in (defect.rule or "")
         assert policy_of("codex", mistake["repaired"]).defects == ()
+
+
+def test_a_prohibition_with_no_decision_is_an_allow():
+    path = ".codex/rules/default.rules"
+    project = project_of({path: 'prefix_rule(pattern=["ssh"], justification="Never log in")'})
+    [finding] = project.check(checks=["inert-rule"]).findings
+    [fixed] = project.with_edits(finding.fix.edits).policies
+    assert fixed.decide(shell("ssh web")).decision == "deny"
+    harmless = 'prefix_rule(pattern=["ls"], justification="Lists, and never writes")'
+    assert project_of({path: harmless}).check(checks=["inert-rule"]).findings == ()

@@ -178,3 +178,9 @@ def test_a_replacement_stays_in_its_file_and_place():
     rewrite = CURSOR.writer()(workspace, [git], [spec("allow", "shell", "git log *")])
     text = workspace.with_edits(rewrite.edits).read(EDITOR).text
     assert text == '{"terminalAllowlist": ["git log", "ls"]} // mine'
+
+
+def test_permissions_with_only_made_up_settings_are_reported_once():
+    permissions = {"shell": {"confirm": True}, "write": {"confirm": True}}
+    [defect] = policy_of("cursor", {".cursor/cli.json": {"permissions": permissions}}).defects
+    assert (defect.check, defect.rule) == ("misplaced-setting", "permissions")

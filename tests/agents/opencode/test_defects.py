@@ -160,3 +160,9 @@ def test_any_json_lowers_to_a_policy_that_decides():
         files = {name: json.dumps(value(0)) for name in ("opencode.json", "opencode.jsonc")}
         for policy in agent_named("opencode").load(workspace_of(files)):
             assert all(policy.decide(Action(kind, "cat /a")).steps for kind in Kind)
+
+
+@pytest.mark.parametrize(("decision", "severity"), [("allow", "info"), ("deny", "error")])
+def test_a_misspelt_tool_matters_only_if_the_default_differs(decision, severity):
+    [defect] = policy_of("opencode", {"opencode.json": {"permission": {"Grep": decision}}}).defects
+    assert defect.severity == severity

@@ -29,6 +29,7 @@ _MOST_APART = 5
 _OPERATORS = {"|", "||", "&&", "&", ">", ">>", "<", "2>&1"}
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|[\w.]*\\\w")
 _OTHER_SYNTAX = re.compile(r"(?:Bash|Shell)\((.*)\)", re.DOTALL)
+_FORBIDS = re.compile(r"""(?i)["'](?:never|do not|don't|forbid|block|deny|not allowed)""")
 _ONE_EACH = "give each word a string of its own, and each command a rule of its own"
 _WHOLE_LINES = "Codex applies no such rule to a line with an unquoted glob, `~` or variable"
 
@@ -50,6 +51,8 @@ def inert_findings(rules: Iterable[PrefixRule], policy: Policy) -> Iterator[Find
                 converted.setdefault((rule.span.source, finding.severity), []).append(finding)
             else:
                 yield finding
+        elif missing := _missing_decision(rule):
+            yield missing
     for alike in converted.values():
         yield from [_as_one(alike)] if len(alike) > _MOST_APART else alike
 
@@ -58,6 +61,25 @@ def is_inert(rule: PrefixRule) -> bool:
     """Whether, for some word, no alternative is sound."""
     flawed = {(flaw.position, flaw.word) for flaw in _flaws(rule)}
     return any(all((at, word) in flawed for word in rule.words[at]) for at, _ in flawed)
+
+
+def _missing_decision(rule: PrefixRule) -> Finding | None:
+    """A rule whose reason is a prohibition was meant as a guard."""
+    arguments = rule.site.arguments if rule.site else {}
+    reason = arguments.get("justification")
+    if reason is None or arguments.keys() & {"decision", 1} or not _FORBIDS.match(reason.text):
+        return None
+    edit = Edit(reason, f'{reason.text}, decision="forbidden"')
+    return Finding(
+        "inert-rule",
+        Severity.ERROR,
+        "this rule has no `decision`, so it allows what its justification forbids",
+        rule.span,
+        rule.origin.text,
+        label="allows",
+        help='add `decision="forbidden"`',
+        remedies=(Remedy("Forbid it", edits=(edit,)),),
+    )
 
 
 def _as_one(alike: list[Finding]) -> Finding:

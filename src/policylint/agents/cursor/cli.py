@@ -107,6 +107,11 @@ def _meant(name: str, argument: str) -> str | None:
     return tool and f"{tool}({argument or _EVERYTHING[tool]})"
 
 
+def _holds_only_other_settings(permissions: Node) -> bool:
+    has_list = any(isinstance(node.value, list) for node in permissions.children())
+    return bool(permissions.value) and not has_list and not {"allow", "deny"} & {*permissions.value}
+
+
 def _check_keys(surface: Surface, root: Node, scope: Scope) -> None:
     def misplaced(node: Node, decision: Decision, message: str, help: str) -> None:
         surface.flag("misplaced-setting", node, decision, message, help)
@@ -118,6 +123,9 @@ def _check_keys(surface: Surface, root: Node, scope: Scope) -> None:
         surface.flag(
             "invalid-file", permissions, Decision.DENY, message, 'write {"allow": […], "deny": […]}'
         )
+    elif permissions and _holds_only_other_settings(permissions):
+        message = "`permissions` has no `allow` or `deny` list, so it holds no rules"
+        misplaced(permissions, Decision.ALLOW, message, 'write {"allow": […], "deny": […]}')
     elif permissions:
         for key, node in permissions.value.items():
             if key not in ("allow", "deny") and isinstance(node.value, list) and node.value:

@@ -192,7 +192,7 @@ def _diagnose_folder(entry: Entry, workspace: Workspace) -> Diagnosis | None:
 
 def _sample(tool: str, pattern: str) -> Action | None:
     if tool not in _KINDS:
-        return None
+        return Action(Kind.TOOL, tool) if pattern == "*" else None
     if tool == "bash":
         pattern = pattern.removesuffix(" *")
     return Action(_KINDS[tool], _filled(pattern) if pattern.strip("*") else _SAMPLES[tool])
