@@ -123,3 +123,33 @@ def test_removing_the_rules_reported_dead_changes_no_decision(files_of, spelt):
         for action in (Action(Kind.SHELL, line) for line in LINES):
             assert before.decide(action).decision == after.decide(action).decision, (rules, action)
     assert removed > 15
+
+
+def hidden_by_a_last_catch_all(*commands):
+    rules = dict.fromkeys(commands, "allow") | {"*": "deny"}
+    return project_of({"opencode.json": {"agent": {"review": {"permission": {"bash": rules}}}}})
+
+
+def test_many_rules_that_one_rule_hides_are_one_warning():
+    project = hidden_by_a_last_catch_all("make", "pwd", "date", "uptime")
+    first, *others = project.check(checks=DEAD, fixes=False).findings
+    assert (first.severity, first.rule, len(first.related)) == ("warning", "make", 4)
+    assert [finding.severity for finding in others] == ["info"] * 3
+
+
+def test_exceptions_to_a_catch_all_are_moved_and_never_removed():
+    project = hidden_by_a_last_catch_all("make", "pwd")
+    assert project.fix_all().applied == ()
+    fixed = project.fix_all(unsafe=True, only=lambda finding: finding.check in DEAD).project
+    [review] = (policy for policy in fixed.policies if policy.variant == "review")
+    decisions = [review.decide(Action(Kind.SHELL, line)).decision for line in ("make", "pwd", "id")]
+    assert decisions == ["allow", "allow", "deny"]
+
+
+@pytest.mark.parametrize(
+    ("name", "severity"), [("settings.local.json", "info"), ("settings.json", "warning")]
+)
+def test_a_saved_approval_that_the_agent_overrules_is_only_untidy(name, severity):
+    files = {f".claude/{name}": {"permissions": {"allow": ["Bash(source env.sh:*)"]}}}
+    [finding] = project_of(files).check(checks=DEAD, fixes=False).findings
+    assert (finding.check, finding.severity) == ("shadowed-rule", severity)

@@ -60,7 +60,7 @@ def test_paths_start_from_the_working_folder(policylint):
 
 def test_markdown_fits_a_comment(policylint):
     allows = [f"Bash(tool{n} {'x' * 200})" for n in range(150)]
-    policylint.write(claude(allow=allows, deny=["Bash(tool*)"]))
+    policylint.write(claude(allow=allows, deny=[f"Bash(tool{n} *)" for n in range(150)]))
     comment = policylint("check", "--format", "markdown").out
     assert 30_000 < len(comment) < 65_536
     assert "more items" in comment

@@ -1,18 +1,27 @@
 """Other rules, alone or together, always decide first, and differently."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from policylint.checks.context import Context
 from policylint.checks.dead_rules import DeadRule, find_dead_rules
+from policylint.checks.exposure.guards import UNLISTED
+from policylint.checks.exposure.wording import folded
 from policylint.checks.wording import VERB
 from policylint.model.action import Decision
 from policylint.model.finding import Finding, Related, Remedy, Severity, Unsettled
 from policylint.model.rule import Role, Scope
 
+_MOST_APART = 2  # where the same rules hide more than this, those rules are the one cause
+
 
 def run(context: Context) -> Iterator[Finding | Unsettled]:
     dead = context.once(find_dead_rules)
-    yield from (_finding(rule, context.policy.title) for rule in dead.shadowed)
+    causes = {rule.span: (severity_of(rule), *rule.covering) for rule in dead.shadowed}
+    counts = Counter(causes.values())
+    causes = {span: key if counts[key] > _MOST_APART else (span,) for span, key in causes.items()}
+    findings = (_finding(rule, context.policy.title) for rule in reversed(dead.shadowed))
+    yield from folded(findings, lambda finding: causes[finding.span], "nor does this")
     yield from dead.unsettled
 
 
@@ -21,7 +30,24 @@ def severity_of(dead: DeadRule) -> Severity:
     if scope is not Scope.LOCAL and scopes & ({Scope.LOCAL, Scope.PROJECT} - {scope}):
         return Severity.INFO  # a narrower file overrides it on purpose, and it holds elsewhere
     weakened = dead.witness is not None and dead.witness.decision is Decision.ALLOW
+    if (
+        scope is Scope.LOCAL
+        and scopes == {Scope.BUILTIN}
+        and dead.origin.decision is Decision.ALLOW
+    ):
+        return Severity.INFO  # the agent saved it when a prompt was answered
     return Severity.ERROR if weakened else Severity.WARNING
+
+
+def _is_exception(dead: DeadRule) -> bool:
+    """It stands beside a catch-all, so removing it would lose what its author wanted."""
+    return any(
+        rule.origin.span is not None
+        and rule.origin.span.source is dead.span.source
+        and not rule.kind.is_path
+        and rule.pattern.matches(UNLISTED[rule.kind])
+        for rule in dead.cover
+    )
 
 
 def _finding(dead: DeadRule, agent: str) -> Finding:
@@ -40,8 +66,10 @@ def _finding(dead: DeadRule, agent: str) -> Finding:
         help = "remove it"
     elif dead.witness and dead.witness.decision.strictness < origin.decision.strictness:
         help = "move it so that it takes precedence, or narrow what overrides it"
+    elif _is_exception(dead):
+        help = "remove the catch-all that hides it, or give this exception precedence"
     related = {r.origin.span: f"{VERB[r.decision]} it first" for r in dead.cover if r.origin.span}
-    is_guard = severity_of(dead) is Severity.ERROR
+    is_wanted = severity_of(dead) is Severity.ERROR or _is_exception(dead)
     revive = Remedy(f"Give this {origin.decision} precedence", (origin,), dead.specs)
     return Finding(
         "shadowed-rule",
@@ -54,5 +82,5 @@ def _finding(dead: DeadRule, agent: str) -> Finding:
         witness=dead.witness,
         notes=tuple(f"built in: {text}" for text in builtin),
         help=help,
-        remedies=(revive,) if is_guard else (Remedy("Remove the shadowed rule", (origin,)),),
+        remedies=(revive,) if is_wanted else (Remedy("Remove the shadowed rule", (origin,)),),
     )

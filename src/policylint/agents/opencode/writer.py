@@ -125,7 +125,7 @@ class _File:
                 return self.expand(node, path[depth:], names, decision)
         container = self.at(path)
         before = self.successor(container, decision)
-        if place and place[0] == path and not self.laxer_follows(container, place[1], decision):
+        if place and place[0] == path and not self.rival_follows(container, place[1], decision):
             before = place[1]
         for name in names:
             # An allow of everything stays first, where guards beat it.
@@ -152,9 +152,10 @@ class _File:
         later = list(live)[list(live).index(spelling.key) + 1 :]
         return any(language(k).matches(spelling.key) and live[k].value in DECISIONS for k in later)
 
-    def laxer_follows(self, container: Node | None, node: Node, decision: Decision) -> bool:
-        later = (n for n in members(container).values() if n.span.start > node.span.start)
-        return any(n.value in DECISIONS[: decision.strictness] for n in later)
+    def rival_follows(self, container: Node | None, node: Node, decision: Decision) -> bool:
+        """Whether a laxer rule or the catch-all would beat a rule written in this place."""
+        later = ((k, n) for k, n in members(container).items() if n.span.start > node.span.start)
+        return any(k == "*" or n.value in DECISIONS[: decision.strictness] for k, n in later)
 
     def successor(self, container: Node | None, decision: Decision) -> Node | None:
         """A new rule follows the catch-all, and precedes stricter rules where it can."""
