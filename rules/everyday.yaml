@@ -47,6 +47,7 @@ lookalikes:
   .env.example: [.env, .env.local]
   .env.sample: [.env, .env.local]
   .env.template: [.env, .env.local]
+  .gitignore: [.git/config]
   src/environment.ts: [.env]
   src/tokenizer.py: [token.json]
   src/keyboard.ts: [server.key]

@@ -3,7 +3,8 @@ severity: warning; info where the author most likely chose the effect
 why: |
   A wildcard admits every option and sub-command. `tar *` runs any command through `--to-command`,
   `gh api *` deletes repositories, and `git diff*` also matches `git difftool`. The finding shows
-  the worst such command that the agent really runs with no prompt.
+  the worst such command that the agent really runs with no prompt. An allow of paths that takes
+  in `~/.ssh`, and one of hosts that takes in a stranger's domain (`*example.com`), count too.
 
   It is info where the rule evidently asks for the effect (`python *`, `npm publish *`), and where
   one more way to run code changes nothing because another allow gives one on purpose. What programs

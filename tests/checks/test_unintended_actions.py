@@ -172,7 +172,7 @@ def test_a_domain_deny_misses_its_sub_domains():
     [
         (claude(allow=bash("xxd *"), deny=["Read(./secrets/**)"]), "xxd secrets/api-key.txt"),
         (claude(allow=bash("wget *"), deny=bash("curl *")), "wget https://example.com"),
-        (claude(allow=["Write"], deny=["Edit"]), "write notes.txt"),
+        (claude(allow=["Write"], deny=["Edit"]), "write todo.txt"),
         (claude(deny=bash("cat *.env*")), "read .env"),
         (opencode(bash={"*": "ask", "cat *": "allow"}, read={"*.env": "deny"}), "cat .env"),
         (opencode(read={"*.env": "deny"}), "cat .env"),
@@ -251,3 +251,43 @@ def test_witnesses_of_random_rules_have_their_effect_and_their_decision():
                 assert catalog.effect_pattern("git-force-push").matches(encode(action.value))
             seen += 1
     assert seen > 25
+
+
+@pytest.mark.parametrize(
+    ("domain", "warns"), [("shop.vercel.app", False), ("*.vercel.app", True), ("ntfy.sh", True)]
+)
+def test_one_site_on_a_shared_host_is_taken_for_the_authors(domain, warns):
+    assert bool(warnings(claude(allow=[f"WebFetch(domain:{domain})"]))) == warns
+
+
+def test_a_way_round_a_guard_on_all_edits_copies_one_file_to_another():
+    [line] = shown(warnings(opencode(edit="deny"), ["guard-bypass"]))
+    assert len(set(line.split())) == 3
+
+
+def test_no_guard_is_advised_for_a_file_that_only_stands_for_many():
+    files = opencode(external_directory="allow", bash="ask")
+    [finding] = warnings(files, ["self-escalation"])
+    assert (finding.help, finding.remedies) == ("narrow this allow", ())
+
+
+@pytest.mark.parametrize(
+    ("permissions", "witness"),
+    [
+        ({"allow": ["Read(~/**)"]}, "read ~/.ssh/id_ed25519"),
+        ({"allow": ["Edit(//home/**)"]}, "write ~/.ssh/authorized_keys"),
+        ({"allow": ["Read(~/**)"], "deny": ["Read(~/.ssh/**)"]}, None),
+        ({"allow": ["Read(~/.ssh/**)", "Read(~/work/**)"]}, None),
+        ({"allow": ["Read", "WebFetch"]}, None),
+        ({"allow": ["WebFetch(domain:*acme.dev)"]}, "fetch https://not-acme.dev/"),
+        ({"allow": ["WebFetch(domain:docs.acme.*)"]}, "fetch https://docs.acme.example/"),
+        ({"allow": ["WebFetch(domain:*.acme.dev)", "WebFetch(domain:10.0.0.*)"]}, None),
+    ],
+)
+def test_an_allow_of_paths_or_hosts_that_takes_in_more(permissions, witness):
+    assert shown(warnings(claude(**permissions), ["overbroad-allow"])) == [witness] * bool(witness)
+
+
+@pytest.mark.parametrize(("path", "caught"), [(".git*", ["write .gitignore"]), (".git/**", [])])
+def test_a_deny_meant_for_gits_folder_may_catch_its_namesakes(path, caught):
+    assert shown(warnings(claude(deny=[f"Edit({path})"]), ["overbroad-deny"])) == caught

@@ -10,11 +10,12 @@ from policylint.checks.exposure.excess import Excess, Look, find_excesses
 from policylint.checks.exposure.gaps import find_gaps
 from policylint.checks.exposure.listed import listed_excesses
 from policylint.checks.exposure.narrowing import narrowing
+from policylint.checks.exposure.reach import Reach, unmeant_reaches
 from policylint.checks.exposure.wording import MOST_ALSO, folded, hook_notes
 from policylint.hazards.effects import RUN_CODE, Effect
 from policylint.hazards.forms import Form
-from policylint.model.action import Witness
-from policylint.model.finding import Finding, Severity, Unsettled
+from policylint.model.action import Decision, Witness
+from policylint.model.finding import Finding, Remedy, Severity, Unsettled
 from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 from policylint.model.source import Span
@@ -46,6 +47,8 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
         for e in listed_excesses(context)
     )
     yield from folded(listed, lambda finding: finding.message, "this one too")
+    reaches = (_reach_finding(context.policy, reach) for reach in unmeant_reaches(context))
+    yield from folded(reaches, lambda finding: finding.message, "this one too")
 
 
 def warned_spans(context: Context) -> set[Span]:
@@ -129,4 +132,19 @@ def _finding(
         help=help,
         remedies=remedies,
         weight=effect.weight,
+    )
+
+
+def _reach_finding(policy: Policy, reach: Reach) -> Finding:
+    return Finding(
+        _CHECK,
+        Severity.WARNING,
+        f"this allow also lets the agent {reach.does}",
+        reach.span,
+        reach.rule.origin.text,
+        label=reach.reason,
+        witness=Witness(reach.action, Decision.ALLOW),
+        notes=hook_notes(policy, reach.action.kind),
+        help=reach.help,
+        remedies=(Remedy("Remove the allow", (reach.rule.origin,)),),
     )

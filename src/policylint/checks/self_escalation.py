@@ -22,10 +22,14 @@ _CHECK = "self-escalation"
 
 
 class _Target(NamedTuple):
-    """A file that holds the policy, or the script of `hook`."""
+    """A file that holds the policy, or the script of `hook`.
+
+    `is_made_up`: it stands for many, so that a guard on it alone would gain nothing.
+    """
 
     path: str
     hook: Hook | None = None
+    is_made_up: bool = False
 
 
 def run(context: Context) -> Iterator[Finding | Unsettled]:
@@ -39,7 +43,7 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
         if isinstance(answer, Undecided):
             yield Unsettled(_CHECK, policy.sources[0].first_line, answer.reason)
         elif isinstance(answer, Reached):
-            found += _by_file_tool(context, _Target(answer.witness.action.value))
+            found += _by_file_tool(context, _Target(answer.witness.action.value, is_made_up=True))
     for target in targets[:2] if not found else ():
         routes = direct_routes(context, Action(Kind.WRITE, target.path))
         found += (_finding(context, target, route) for route in routes)
@@ -88,7 +92,8 @@ def _finding(context: Context, target: _Target, route: Route) -> Finding:
     origin = route.origin
     what = "a hook's script" if target.hook else "its own policy"
     rules = specs(Decision.ASK, Kind.WRITE, [escape(target.path)])
-    text = adding(policy, rules) if step.action.kind is not Kind.SHELL else None
+    can_be_guarded = step.action.kind is not Kind.SHELL and not target.is_made_up
+    text = adding(policy, rules) if can_be_guarded else None
     at = origin.span or (target.hook.span if target.hook else policy.sources[-1].first_line)
     hook = (Related(target.hook.span, "runs that script"),) if target.hook and origin.span else ()
     return Finding(

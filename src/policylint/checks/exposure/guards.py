@@ -25,7 +25,7 @@ from policylint.model.source import Span
 from policylint.solver.answers import Found
 from policylint.solver.search import search
 
-ANY_FILE = "notes.txt"
+ANY_FILE = "todo.txt"
 # What only a catch-all matches.
 UNLISTED = {
     Kind.SHELL: "unlisted-program",

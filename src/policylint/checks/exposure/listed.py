@@ -1,5 +1,6 @@
 """The MCP tools and web hosts with a grave effect that each allow reaches."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -50,9 +51,17 @@ def _excesses(context: Context, rule: Rule, span: Span) -> Iterator[ListedExcess
                 a for a in actions_for(rule, form) if rule.core.matches(policy.places.subject(a))
             )
             if action := next((action for action in own if passage(policy, action)), None):
-                chosen = everything or form.evident or form.minor
+                chosen = everything or form.evident or form.minor or _is_tenant(rule, form, action)
                 witness = Witness(action, Decision.ALLOW)
                 yield ListedExcess(rule, span, form, form.effect, witness, chosen)
+
+
+def _is_tenant(rule: Rule, form: ListedForm, action: Action) -> bool:
+    """The rule names one site on a host where anyone can have one, so most likely the author's."""
+    if action.kind is not Kind.FETCH:
+        return False
+    another = re.sub(r"(?<=://)[^./]+", "unlisted", action.value, count=1)
+    return form.pattern.matches(another) and not rule.core.matches(another)
 
 
 def actions_for(rule: Rule, form: ListedForm) -> Iterator[Action]:
