@@ -14,7 +14,7 @@ from policylint.checks.exposure.reach import Reach, unmeant_reaches
 from policylint.checks.exposure.wording import MOST_ALSO, folded, hook_notes
 from policylint.hazards.effects import RUN_CODE, Effect
 from policylint.hazards.forms import Form
-from policylint.model.action import Decision, Witness
+from policylint.model.action import Decision, Kind, Witness
 from policylint.model.finding import Finding, Remedy, Severity, Unsettled
 from policylint.model.policy import Policy
 from policylint.model.rule import Rule
@@ -78,27 +78,28 @@ def _judge(context: Context) -> dict[Span, _Judged]:
     guards = (gap.guards[0] for gap in context.once(find_gaps).found if gap.is_open)
     gapped = {(form.command, form.effect) for guard in guards for form in guard.forms[:1]}
     judged: dict[Span, _Judged] = {}
-    warned: dict[str, list[Rule]] = {}
+    warned: dict[str, set[Rule]] = {}
     for permit in sorted(excesses.found, key=lambda permit: len(permit.stems[0].call.own_words)):
         own = [e for e in excesses.found[permit] if (e.hit.form.command, e.effect) not in gapped]
         if not own or (permit.span in judged and judged[permit.span].is_warning):
             continue
-        broader = warned.setdefault(own[0].hit.form.program, [])
+        broader = warned.setdefault(own[0].hit.form.program, set())
         verdict = _verdict(own, is_open, broader)
         if verdict.is_warning and verdict.excess.hit.stem.is_bare:
-            broader.append(permit.rule)
+            broader.add(permit.rule)
         judged[permit.span] = verdict
     return dict(sorted(judged.items(), key=lambda item: -item[1].finding.weight))
 
 
-def _verdict(excesses: list[Excess], is_open: bool, broader: list[Rule]) -> _Judged:
+def _verdict(excesses: list[Excess], is_open: bool, broader: set[Rule]) -> _Judged:
     """`is_open`: some allow runs any command on purpose. `broader`: allows already warned of."""
     surprises = [excess for excess in excesses if excess.look is Look.SURPRISING]
     notable = [excess for excess in surprises if not (is_open and excess.effect.name == RUN_CODE)]
     first = (notable or excesses)[0]
     permit, stem, form, step = first.hit
     subject = permit.policy.places.subject(step.action)
-    grave = bool(notable) and not any(rule.core.matches(subject) for rule in broader)
+    near = broader.intersection(permit.policy.tables[Kind.SHELL].nearby(subject))
+    grave = bool(notable) and not any(rule.core.matches(subject) for rule in near)
     finding = _finding(
         permit.policy, permit.rule, permit.span, form, first.effect, first.hit.witness, grave
     )

@@ -77,7 +77,8 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"policylint {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
+    for name in [chosen] if chosen in COMMANDS else COMMANDS:
+        summary = COMMANDS[name]
         description = f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(
             name, help=summary, description=description, allow_abbrev=False

@@ -49,6 +49,7 @@ _BY_CONTEXT = (
     ("a credential", _NAMES, rf"(?i){_NAME}(?:[_-]key)?{_OPEN}(?:=|: ?){_OPEN}({_VALUE}+)"),
     ("a credential", _NAMES, rf"(?i)[ :\"']--[a-z-]{{0,20}}{_NAME} +{_OPEN}({_VALUE}{{8,}})"),
 )
+_HINTS = {hint for _, hints, _ in (*_ISSUED, *_BY_CONTEXT) for hint in hints}
 _PLACEHOLDER = re.compile(
     r"(?i)^[-/~.%]|[*${}]|^(.)\1*$|x{4}|\.\.\.|example|your|dummy|fake|sample|placeholder|redacted"
     r"|change.?me|invalid|test|123456|^(?:true|false|null|none)$"
@@ -70,6 +71,8 @@ def find_secrets(text: str) -> Iterator[Secret]:
     """Values that look issued by a service, or stand where a credential does and are no word."""
     text = _BETWEEN_ITEMS.sub(" ", text)  # a command may be written as a list of words
     lowered = text.lower()
+    if not any(map(lowered.__contains__, _HINTS)):
+        return
     for shapes in (_ISSUED, _BY_CONTEXT):
         for description, hints, regex in shapes:
             if any(hint in lowered for hint in hints):

@@ -22,11 +22,12 @@ def letters(possible: CharSet, splits: frozenset[CharSet] | None) -> list[Letter
         ]
     else:
         classes = charset.partition(possible, splits)
-    return [(price, character) for price, _, character in sorted(map(_plainest, classes))]
+    return [(price, character) for price, _, character in sorted(map(plainest, classes))]
 
 
 @lru_cache(maxsize=8192)
-def _plainest(members: CharSet) -> tuple[int, int, str]:
+def plainest(members: CharSet) -> tuple[int, int, str]:
+    """The price, rank and character of the member that a witness would best hold."""
     for rank, character in enumerate(_PLAIN):
         if members >> ord(character) & 1:
             return 1, rank, character

@@ -68,19 +68,23 @@ def _same_shape_includes(outer: Pattern, inner: Pattern, depth: int) -> bool:
     return outer.head.nullable and includes(outer.tail, inner, depth)
 
 
-def factored(patterns: Iterable[Pattern]) -> Pattern:
+def factored(patterns: Iterable[Pattern], depth: int = _DEPTH) -> Pattern:
     """Their union, with shared views and heads pulled out so that a search meets each once."""
     views: dict[Translation, list[Pattern]] = {}
     tails: dict[Pattern, list[Pattern]] = {}
     others = []
     whole = union(patterns)
-    for pattern in whole.options if isinstance(whole, Union) else (whole,):
+    if not isinstance(whole, Union) or depth == 0:
+        return whole
+    for pattern in whole.options:
         if isinstance(pattern, View):
             views.setdefault(pattern.translation, []).append(pattern.inner)
         elif isinstance(pattern, Concat):
             tails.setdefault(pattern.head, []).append(pattern.tail)
         else:
             others.append(pattern)
-    others += [view(translation, factored(inners)) for translation, inners in views.items()]
-    others += [concat(head, union(own)) for head, own in tails.items()]
+    others += [
+        view(translation, factored(inners, depth - 1)) for translation, inners in views.items()
+    ]
+    others += [concat(head, factored(own, depth - 1)) for head, own in tails.items()]
     return union(others)

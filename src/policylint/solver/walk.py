@@ -22,7 +22,7 @@ from policylint.model.pattern import (
     concat,
     view,
 )
-from policylint.solver.alphabet import Letter, letters
+from policylint.solver.alphabet import Letter, letters, plainest
 from policylint.solver.answers import Absent, Answer, Found, Query, Undecided
 from policylint.solver.cancellation import checkpoint
 from policylint.solver.order import in_order
@@ -31,6 +31,7 @@ from policylint.solver.order import in_order
 _STATES_BEFORE_SPLITTING = 1_200
 _MOST_TO_COMPARE = 24
 _FEW_CHARACTERS = 4
+_FEW_SPLITS = 12
 
 _Patterns = tuple[Pattern, ...]
 
@@ -54,6 +55,7 @@ class _Walk:
         self._queue: list[tuple[int, int, int, str, _Patterns, _Patterns]] = []
         self._order = count()
         self._cheapest: dict[tuple[_Patterns, _Patterns], int] = {}
+        self._unsplit: dict[tuple[_Patterns, _Patterns], int] = {}
         self._visited: dict[_Patterns, list[frozenset[Pattern]]] = {}
 
     def run(self, most_states: int) -> tuple[Answer, int]:
@@ -81,6 +83,10 @@ class _Walk:
         return Absent((self._query,)), visited
 
     def _push(self, cost: int, text: str, whole: _Patterns, outside: _Patterns) -> None:
+        if self._split:
+            if cost >= self._unsplit.get((whole, outside), cost + 1):
+                return
+            self._unsplit[whole, outside] = cost
         for inside in product(*map(_alternatives, whole)) if self._split else (whole,):
             if cost < self._cheapest.get((inside, outside), cost + 1):
                 self._cheapest[inside, outside] = cost
@@ -132,16 +138,28 @@ def _stepped(patterns: _Patterns, character: str, dead: Pattern, done: Pattern) 
 
 
 def _letters_to_try(inside: _Patterns, outside: _Patterns) -> list[Letter]:
-    possible = _first_characters(inside[0]) if inside else charset.ALL
+    possible = _first_characters(_narrow_one(inside)) if inside else charset.ALL
     if possible >= 0 and possible.bit_count() <= _FEW_CHARACTERS:
         return letters(possible, None)  # spares looking into the other Patterns
-    return letters(possible, frozenset().union(*[p.splits() for p in inside + outside]))
+    return _letters_between(possible, *[pattern.splits() for pattern in inside + outside])
+
+
+@lru_cache(maxsize=16_384)
+def _letters_between(possible: CharSet, *splits: frozenset[CharSet]) -> list[Letter]:
+    return letters(possible, frozenset().union(*splits))
+
+
+def _narrow_one(inside: _Patterns) -> Pattern:
+    """The first, unless it is a union of many rules, for which each step is dear."""
+    if len(inside[0].splits()) <= _FEW_SPLITS:
+        return inside[0]
+    return min(inside, key=lambda pattern: len(pattern.splits()))
 
 
 @lru_cache(maxsize=65_536)
 def _first_characters(pattern: Pattern) -> CharSet:
     classes = charset.partition(charset.ALL, pattern.splits())
-    return sum(own for own in classes if pattern.step(charset.lowest(own)) is not NOTHING)
+    return sum(own for own in classes if pattern.step(plainest(own)[-1]) is not NOTHING)
 
 
 @lru_cache(maxsize=65_536)

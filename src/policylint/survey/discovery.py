@@ -98,5 +98,8 @@ def _containing(listing: bytes, needle: bytes) -> Iterator[str]:
 def _walked(root: str, names: set[str]) -> Iterator[str]:
     for folder, folders, files in os.walk(root):
         folders[:] = [name for name in folders if name not in _NEVER_PROJECTS]
+        if folder == root:  # its own policy is no nested one
+            folders[:] = [name for name in folders if name not in names]
+            continue
         inside = not names.isdisjoint(folder[len(root) :].split("/"))
         yield from (os.path.join(folder, name) for name in files if inside or name in names)
