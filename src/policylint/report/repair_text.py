@@ -6,6 +6,7 @@ from policylint.edits.repair.run import AgentRepair, Repair, Result
 from policylint.edits.repair.steps import Step
 from policylint.model.action import Decision
 from policylint.proofs.verdicts import Verdict, Way
+from policylint.report.brief import shortened
 from policylint.report.excerpt import Mark, excerpt
 from policylint.report.patch import render_patch
 from policylint.report.style import COLOURS, Style
@@ -46,7 +47,7 @@ def _step(step: Step, style: Style) -> Iterator[str]:
     added = [rule.text for rule in step.added]
     if step.removed:
         verb = "narrow" if added else "remove"
-        head = f"{style(verb, 'bold')} {_short(step.removed.text, style)}"
+        head = f"{style(verb, 'bold')} {shortened(step.removed.text, _LONGEST, style)}"
         head += style(" (its plain uses still run)", "dim") * step.still_runs
     else:
         decision = step.added[0].decision
@@ -65,7 +66,7 @@ def _why(step: Step, style: Style) -> str:
     # Such an action breaks most invariants, so that naming one of them would only puzzle.
     harm = "runs any code" if step.reason.way is Way.CODE else f"breaks `{step.reason.invariant}`"
     harm += "; it still runs, built in or sandboxed" * (not step.reason.stopped)
-    return _short(str(step.reason.action), style, "dim") + style(f" ({harm})", "dim")
+    return shortened(step.reason.action, _LONGEST, style, "dim") + style(f" ({harm})", "dim")
 
 
 def _merged(actions: Sequence[str]) -> list[str]:
@@ -75,13 +76,8 @@ def _merged(actions: Sequence[str]) -> list[str]:
     return [f"{text} …" if text in open_ended else text for text in bare]
 
 
-def _short(text: str, style: Style, colour: str | None = None) -> str:
-    text = style.secrets.mask(text)  # before it is cut, which might be inside a secret
-    return style(text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…", colour)
-
-
 def _listed(texts: Sequence[str], style: Style) -> str:
-    shown = [_short(text, style) for text in texts[:_MOST_LISTED]]
+    shown = [shortened(text, _LONGEST, style) for text in texts[:_MOST_LISTED]]
     unshown = len(texts) - len(shown)
     return " · ".join(shown + [f"{unshown:,} more (--format json lists all)"] * (unshown > 0))
 

@@ -124,12 +124,14 @@ def test_a_setting_that_runs_every_command_is_removed():
     assert any(step.removed for step in result.agents[0].steps)
 
 
-def test_a_reason_says_if_its_action_is_only_assumed_away():
+def test_a_counterexample_that_a_built_in_command_also_runs_is_stopped():
     result, after = repaired(claude(allow=["Bash(grep *)"]), 'never read "**/.env"')
     reasons = [step.reason for step in result.agents[0].steps]
-    assert {reason.stopped for reason in reasons} == {True, False}
-    for reason in reasons:
-        assert reason.stopped == (decision(after, reason.action) is not Decision.ALLOW)
+    assert all(reason.stopped for reason in reasons)
+    for action in (result.results[0].before.witness.action, *(r.action for r in reasons)):
+        assert decision(after, action) is not Decision.ALLOW
+    assert decision(after, "grep -r KEY .") is Decision.ASK
+    assert decision(after, "grep TODO notes.txt") is Decision.ALLOW
 
 
 def test_of_two_invariants_in_conflict_the_promise_is_kept_and_the_rest_repaired():

@@ -13,6 +13,7 @@ from policylint.edits.repair.evidence import Case, Counterexample
 from policylint.edits.repair.moves import Allow, Guard, Move, Removal, removal_of, specs_of
 from policylint.edits.repair.rewriting import Rewriter, Unwritable
 from policylint.model.action import Decision, Kind
+from policylint.model.index import PatternIndex
 from policylint.model.policy import Policy
 from policylint.model.rule import Role, Rule
 from policylint.proofs.entries import RuleTest, any_rule
@@ -67,6 +68,7 @@ class Market:
         self._additions: list[tuple[Guard | Allow, Rule]] = []
         self._entries: dict[Case, list[Rule]] = {}
         self._matches: dict[tuple[Kind, str], tuple[int, list[Guard | Allow]]] = {}
+        self._index, self._indexed = PatternIndex(()), 0  # of the first additions
 
     def is_possible(self, move: Move) -> bool:
         return move not in self._withdrawn and self._rewriter.can_write(move)
@@ -109,7 +111,9 @@ class Market:
 
     def matching(self, kind: Kind, subject: str) -> list[Guard | Allow]:
         seen, found = self._matches.get((kind, subject), (0, []))
-        fresh = self._additions[seen:]
+        near = self._index.candidates(subject) if seen < self._indexed else []
+        fresh = [self._additions[position] for position in near if position >= seen]
+        fresh += self._additions[max(seen, self._indexed) :]
         found += [move for move, r in fresh if r.kind is kind and r.pattern.matches(subject)]
         self._matches[kind, subject] = len(self._additions), found
         return [move for move in found if move not in self._withdrawn]
@@ -190,6 +194,9 @@ class Market:
 
     def choose(self, ranked: Sequence[Collection[Invariant]]) -> Choice | None:
         """Keeping an invariant outweighs all costs, and all invariants of a later rank."""
+        if self._indexed < len(self._additions):
+            self._index = PatternIndex([rule.pattern for _, rule in self._additions])
+            self._indexed = len(self._additions)
         wishes: Counter[Formula] = Counter()
         for case, weight in self.work.worth.items():
             runs = self._runs(case, self._gets(case, ALLOWED), self._added(case, Allow))

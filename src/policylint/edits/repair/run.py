@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from policylint.agents.base import Agent
 from policylint.edits.files import FileChange, changes_between
+from policylint.edits.repair.leftovers import leftover_guards
 from policylint.edits.repair.obstacles import Cause, Obstacle, invalid_file, obstacle_to
-from policylint.edits.repair.rewriting import policies_in_force
+from policylint.edits.repair.rewriting import Unwritable, policies_in_force
 from policylint.edits.repair.rounds import Rounds
-from policylint.edits.repair.steps import Step, steps_of
+from policylint.edits.repair.steps import Reason, Step, spelt, steps_of
+from policylint.model.action import Decision
 from policylint.model.secrets import Secrets
 from policylint.model.source import Json
 from policylint.proofs.changes import Change, replayed
@@ -146,7 +148,41 @@ def _repaired(
     if all(result.obstacle or _is_proved(result.before) for result in results):
         return AgentRepair(agent, project, tuple(r._replace(after=r.before) for r in results))
     steps = tuple(steps_of(rounds, project.catalog))
+    results, steps = _with_leftovers(rounds, agent, results, steps)
     return AgentRepair(agent, rounds.edited, results, steps, _changes(rounds))
+
+
+def _with_leftovers(
+    rounds: Rounds, agent: Agent, results: tuple[Result, ...], steps: tuple[Step, ...]
+) -> tuple[tuple[Result, ...], tuple[Step, ...]]:
+    """The further guards are kept only if they stop their actions, and cost no proof."""
+    shown = [
+        Reason(before.name, before.refutation.witness.action, before.refutation.way, False)
+        for before, after, _ in results
+        if before.refutation and _is_proved(after) and _forbids(before)
+    ]
+    shown += [step.reason for step in steps if step.reason and not step.reason.stopped]
+    guards = leftover_guards(rounds, shown)
+    if not guards:
+        return results, steps
+    try:
+        edited = rounds.rewriter.edited([*rounds.choice.moves, *guards])
+    except Unwritable:
+        return results, steps
+    policies = policies_in_force(edited, agent)
+    if any(policies[0].decide(r.action).decision is Decision.ALLOW for r in guards.values()):
+        return results, steps
+    proofs = _proofs(edited, agent, [result.after.invariant for result in results])
+    if [proof.verdict for proof in proofs] != [result.after.verdict for result in results]:
+        return results, steps
+    rounds.edited, rounds.edited_policies = edited, policies
+    added = (Step(None, (spelt(rounds, g.specs[0]),), reason) for g, reason in guards.items())
+    results = tuple(old._replace(after=new) for old, new in zip(results, proofs, strict=True))
+    return results, (*steps_of(rounds, edited.catalog), *added)
+
+
+def _forbids(proof: Proof) -> bool:
+    return proof.invariant.assertion.mode is not Mode.ALWAYS
 
 
 def _outcome(

@@ -77,16 +77,12 @@ def steps_of(rounds: Rounds, catalog: Catalog) -> Iterator[Step]:
     """Removals in the files' order, then additions."""
     moves, origins = rounds.choice.moves, origins_by_place(rounds.policies)
     causes = _causes(rounds)
-
-    def added(spec: RuleSpec) -> Added:
-        spelt = rounds.policies[0].dialect.spell(spec)
-        return Added(spec.decision, spelt or rounds.rewriter.preview(spec)[0].origin.text)
-
     narrower = [move for move in moves if isinstance(move, Allow) and move.narrows]
     drops = sorted(move for move in moves if isinstance(move, Drop))
     for move in (*drops, *(other for other in moves if other not in (*drops, *narrower))):
         heirs = [other.spec for other in narrower if other.narrows == move]
-        specs, own = tuple(map(added, (*specs_of(move), *heirs))), causes.get(move, [])
+        specs = tuple(spelt(rounds, spec) for spec in (*specs_of(move), *heirs))
+        own = causes.get(move, [])
         reason = _reason(own, rounds) if own else None
         if isinstance(move, Drop):
             entries = [r for p in rounds.policies for r in p.rules if r.origin is origins[move]]
@@ -94,6 +90,11 @@ def steps_of(rounds: Rounds, catalog: Catalog) -> Iterator[Step]:
             yield Step(origins[move], specs, reason, _still_runs(entries, rounds), trust)
         else:
             yield Step(None, specs, reason)
+
+
+def spelt(rounds: Rounds, spec: RuleSpec) -> Added:
+    text = rounds.policies[0].dialect.spell(spec)
+    return Added(spec.decision, text or rounds.rewriter.preview(spec)[0].origin.text)
 
 
 def _causes(rounds: Rounds) -> dict[Move, list[Counterexample]]:
