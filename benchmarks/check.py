@@ -2,13 +2,25 @@
 
 import json
 import statistics
+import sys
 
 from benchmarks.peers import AGENTSHIELD, AGNIX, PEER_EXIT_CODES, PEERS
-from benchmarks.processes import POLICYLINT, header, median_of, project_with, row, run, verdict
+from benchmarks.processes import (
+    POLICYLINT,
+    SETTINGS,
+    header,
+    median_of,
+    project_with,
+    repeated,
+    row,
+    run,
+    verdict,
+)
 from scripts.corpus import Sample, real_policies
 
 RULES = range(75, 141)
 ROUNDS = 5
+ONE_RULE = json.dumps({"permissions": {"allow": ["Bash(make test *)"]}})
 OURS = {
     "policylint check": [POLICYLINT, "check"],
     "policylint check --format json": [POLICYLINT, "check", "--format", "json"],
@@ -41,7 +53,10 @@ def main() -> None:
     header("CPU ms", *(f"{count} rules" for count, _ in chosen), "median")
     for title, median in medians.items():
         row(title, *(f"{own[title]:.0f}" for own in times), f"{median:.0f}")
-    print()
+    with project_with({SETTINGS: ONE_RULE}) as root:
+        python = repeated([sys.executable, "-c", "pass"], root, ROUNDS).cpu
+        least = repeated([POLICYLINT, "check"], root, ROUNDS).cpu
+    print(f"\n- Python alone takes {python:.0f} ms, and `check` on one rule {least:.0f} ms")
     for title in OURS:
         for peer, most in ((AGENTSHIELD, 0.5), (AGNIX, 10)):
             verdict(f"{title} / {peer.name}", medians[title] / medians[peer.title], most)

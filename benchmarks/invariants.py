@@ -18,7 +18,7 @@ ZELKOVA_MS = 160  # for 99% of its queries: Backes et al., FMCAD 2018
 
 def times_of(job: tuple[str, Sample]) -> list[float]:
     agent, sample = job
-    gc.disable()  # as the command does
+    gc.disable()  # the command, too, hardly ever collects
     return [seconds * 1000 for _, seconds in pack_proofs(sample.project(agent))]
 
 
