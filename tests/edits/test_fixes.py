@@ -36,6 +36,13 @@ def test_an_unsafe_fix_says_what_changes(policylint):
     assert "is now denied: write db/" in run.err
 
 
+def test_a_new_guard_is_not_safe_even_where_the_default_already_prompts():
+    project = project_of(claude(deny=["Bash(rm -rf *)"]))
+    [finding] = project.check(checks=["guard-gap"]).findings
+    assert not finding.fix.safe
+    assert not project.fix_all().sources
+
+
 def test_diff_shows_a_patch_and_writes_nothing(policylint):
     run = policylint.write({PATH: MESSY})("check", "--diff")
     assert run.code == 1

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _RULES_TO_RELOAD = 5_000
 _FEWEST_FIXES = 3
 _STATES_TO_SPEND = (1_200, 200_000)
+_ADDS = "changes no decision of these files, but may overrule a personal one"
 _NOW = {Decision.ALLOW: "now runs with no prompt", Decision.ASK: "now prompts"}
 _NOW[Decision.DENY] = "is now denied"
 
@@ -77,7 +78,15 @@ def try_remedy(project: Project, agent_name: str, remedy: Remedy) -> Verified | 
         comparison = _compared(project.paired_with(after, agent, in_force_only=False))
     except PolicylintError:
         return None
-    return Verified(Fix(remedy.title, comparison.is_proved_equal, edits, _told(comparison)), after)
+    safe = comparison.is_proved_equal and not _adds_something(remedy)
+    changes = () if safe else _told(comparison) or (_ADDS,)
+    return Verified(Fix(remedy.title, safe, edits, changes), after)
+
+
+def _adds_something(remedy: Remedy) -> bool:
+    """A new rule or key that changes nothing here may still overrule a file that was not read."""
+    inserts = any(text.strip() and not span.text.strip() for span, text in remedy.edits)
+    return bool(remedy.add) or inserts
 
 
 def _compared(pairs: Sequence[Pair]) -> Comparison:
