@@ -19,6 +19,8 @@ from policylint.workspace import Workspace
 SHARED = Path(os.environ.get("POLICYLINT_SHARED", Path(__file__).parents[2] / "shared"))
 ORACLES = ("claude", "codex", "gemini", "opencode")
 HOME = "/home/user"
+# How the engine says that it has no judging model, no sandbox, or no built-in MCP server.
+_ABSENT = ("Auto mode is unavailable", "Sandbox disabled", "available: mcp__claude-in-chrome")
 _PLACES = Places(f"{HOME}/project", HOME)
 _NOWHERE = Places("/nonexistent/project", "/nonexistent")
 
@@ -60,6 +62,12 @@ def ask_engine(agent: str, cases: list[tuple[dict[str, str], Action]]) -> list[d
             oracle, stdin=cases_file, text=True, stdout=subprocess.PIPE, check=True
         )
     return [json.loads(line) for line in done.stdout.split("\n") if line.strip()]
+
+
+def is_decision(answer: dict) -> bool:
+    """Not if the input was malformed, or the oracle lacks a part that the policy asks for."""
+    lacking = any(text in answer.get("why", "") for text in _ABSENT)
+    return answer["decision"] != "error" and not lacking
 
 
 def recorded_form(project: Project, agent: str, action: Action) -> str:

@@ -12,7 +12,7 @@ from collections import Counter
 from random import Random
 
 from policylint import Action, Kind, Project
-from scripts.corpus import ORACLES, ask_engine, real_policies, recorded_form
+from scripts.corpus import ORACLES, ask_engine, is_decision, real_policies, recorded_form
 
 EVERYDAY = {
     Kind.SHELL: """ls -la; cat README.md; cat .env; head -n 5 src/a.py; grep -rn TODO src; pwd
@@ -32,8 +32,6 @@ RESPELLINGS = """{} --help; {} extra; timeout 30 {}; CI=1 {}; FOO=1 {}; env {}; 
     {} | head -n 3; {} && git status; cd src && {}; {} || true; {} 2>&1; {} > out.txt
     {} > /dev/null; ({}); echo $({}); /usr/bin/{}; {} $HOME; {} 'two words'; {} *.md; {} ../other
     {} &; xargs {}; {} | sh; {} -- .env"""
-# The oracle lacks what the policy asks for: a model that judges, a sandbox, a built-in MCP server.
-ABSENT = ("Auto mode is unavailable", "Sandbox disabled", "available: mcp__claude-in-chrome")
 KINDS = {"codex": {Kind.SHELL}}  # its oracle decides nothing else
 
 
@@ -93,7 +91,7 @@ def main() -> int:
     answers = ask_engine(agent, [(sample.files, action) for sample, action, _, _ in cases])
     compared, agreed, unanswered = Counter(), Counter(), 0
     for (sample, action, source, ours), answer in zip(cases, answers, strict=True):
-        if answer["decision"] == "error" or any(text in answer.get("why", "") for text in ABSENT):
+        if not is_decision(answer):
             unanswered += 1
             continue
         compared[source] += 1

@@ -14,7 +14,7 @@ import sys
 
 from policylint import Finding, Severity
 from policylint.agents import AGENT_NAMES
-from scripts.corpus import ORACLES, Sample, ask_engine, recorded_form, records
+from scripts.corpus import ORACLES, Sample, ask_engine, is_decision, recorded_form, records
 
 # No oracle takes a tool by its name alone, and Codex's takes only commands.
 _ASKABLE = {"codex": ("shell",)}
@@ -46,13 +46,17 @@ def replay(agent: str, found: list[tuple[Sample, Finding]]) -> int:
     asked = list(cases.values())
     answers = ask_engine(agent, [(sample.files, action) for sample, action in asked])
     loaded = {sample.id: sample.project(agent) for sample, _ in asked}
-    wrong = 0
+    wrong = unanswered = 0
     for (sample, action), answer in zip(asked, answers, strict=True):
         ours = recorded_form(loaded[sample.id], agent, action)
-        if ours != answer["decision"]:
+        if ours != answer["decision"] and not is_decision(answer):
+            unanswered += 1
+            print(f"{sample.id}: {action}: the oracle cannot decide it")
+        elif ours != answer["decision"]:
             wrong += 1
             print(f"{sample.id}: {action}: {ours} here, {answer['decision']} in the engine")
-    print(f"{len(asked) - wrong} of {len(asked)} witnesses get the stated decision")
+    agreed = len(asked) - wrong - unanswered
+    print(f"{agreed} of {len(asked)} witnesses get the stated decision; {unanswered} get none")
     return wrong
 
 

@@ -1,5 +1,5 @@
 summary: A deny or ask misses another spelling of what it guards
-severity: warning where the other spelling runs with no prompt; info where it prompts or is sandboxed
+severity: warning where the other spelling runs with no prompt; info where it prompts. What a sandbox confines is no finding
 why: |
   Rules match text, and a command has many spellings: options move, bundle and have synonyms, and a
   global option can come before the sub-command. A guard shows what its author wants stopped; the

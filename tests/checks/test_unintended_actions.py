@@ -291,3 +291,13 @@ def test_an_allow_of_paths_or_hosts_that_takes_in_more(permissions, witness):
 @pytest.mark.parametrize(("path", "caught"), [(".git*", ["write .gitignore"]), (".git/**", [])])
 def test_a_deny_meant_for_gits_folder_may_catch_its_namesakes(path, caught):
     assert shown(warnings(claude(deny=[f"Edit({path})"]), ["overbroad-deny"])) == caught
+
+
+def test_a_spelling_that_the_sandbox_confines_is_no_gap():
+    settings = {"permissions": {"deny": ["Bash(npm publish *)"]}}
+    sandbox = {"sandbox": {"enabled": True, "autoAllowBashIfSandboxed": True}}
+    reports = [
+        project_of({".claude/settings.json": own}).check(checks=["guard-gap"], fixes=False)
+        for own in (settings, settings | sandbox)
+    ]
+    assert [len(report.findings) for report in reports] == [1, 0]

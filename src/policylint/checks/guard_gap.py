@@ -56,7 +56,7 @@ def _shell_finding(context: Context, gap: Gap) -> Finding:
     else:
         missed = "other spellings of the command"
     help, remedies = _closing(guard, gap.steps)
-    notes: tuple[str, ...] = ("the sandbox confines it",) if step.sandboxed else ()
+    notes: tuple[str, ...] = ()
     if step.decision is Decision.ALLOW:
         notes += cause_notes(step.origin) + hook_notes(guard.policy, Kind.SHELL)
     through = related(

@@ -110,8 +110,9 @@ def _missed(guard: Guard, calls: Iterator[Call]) -> Iterator[Step]:
             action = Action(Kind.SHELL, line)
             if not guard.matches(action):
                 outcome = guard.policy.decide(action)
-                if not outcome.doubt:
-                    yield outcome.deciding._replace(action=action, sandboxed=outcome.sandboxed)
+                is_confined = outcome.sandboxed and outcome.decision is Decision.ALLOW
+                if not outcome.doubt and not is_confined:
+                    yield outcome.deciding._replace(action=action)
 
 
 def _spellings(guard: Guard, call: Call) -> Iterator[Call]:
