@@ -154,7 +154,8 @@ class Market:
         self, case: Case, decisions: Collection[Decision], by: RuleTest = any_rule
     ) -> Formula:
         """That the first of the old entries to be left gives one of these decisions."""
-        ways, out_of_the_way = [], []
+        ways: list[Formula] = []
+        out_of_the_way: list[Formula] = []
         for rule in self.entries(case):
             if rule.decision in decisions and by(rule):
                 ways.append(all_of([self._is_there(rule), *out_of_the_way]))
