@@ -86,6 +86,8 @@ def test_a_huge_string_is_refused(text):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_an_interrupt_ends_the_evaluation():
     program = (
+        # A background job inherits an ignored SIGINT.
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
         "from policylint.syntax.starlark import Source, evaluate;"
         "evaluate(Source('a', 'max(range(2000000000))'), ())"
     )
