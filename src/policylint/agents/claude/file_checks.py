@@ -20,6 +20,7 @@ OUTSIDE = Origin("a shell command on a path outside the working folders", Decisi
 UNRESOLVED = Origin("a path that cannot be resolved before the command runs", Decision.ASK)
 REDIRECTED = Origin("a redirection writes a file that no Edit rule allows", Decision.ASK)
 
+_ALWAYS_WRITE = ("mkdir", "touch", "rm", "rmdir", "mv", "cp")
 _HOME = re.compile(r"\A\$(?:HOME\b|\{HOME\})")
 _UNRESOLVED = re.compile(r"[$`]|\A~[^/]|(?:\A|/)(?!\.\.?/)[^/]+/\.\.(?:/|\Z)")
 _WILDCARD = re.compile(r"[*?[{]")
@@ -49,7 +50,10 @@ class FileChecks(NamedTuple):
         program, own_words = argv[0], encode(command).split(" ")[-len(argv) :]
         edits = program == "sed" and not sed_only_prints().matches(" ".join(own_words))
         has_options = program in ("cp", "mv") and any(word[:1] == "-" for word in argv)
-        for kind, text in operands.operands(argv, edits=edits):
+        named = list(operands.operands(argv, edits=edits))
+        if self.uncertain and not named and program in _ALWAYS_WRITE:
+            yield Step(Action(Kind.SHELL, command), self.prompt, UNRESOLVED)
+        for kind, text in named:
             if program in ("rm", "rmdir") and self._is_critical(self._resolve(text)):
                 yield Step(Action(Kind.SHELL, command), self.prompt, CRITICAL_REMOVAL)
             steps = list(self._check(kind, text))

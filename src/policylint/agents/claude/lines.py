@@ -85,7 +85,7 @@ class LineJudge:
             is_single = len(line.commands) == 1
             kept = (s for s in steps if _is_guarded(s) or (is_single and s.action.kind.is_path))
             return [whole, *kept]
-        elif not line.commands or any(r.operator.startswith("<") for r in line.redirects):
+        elif not _has_program(line) or any(r.operator.startswith("<") for r in line.redirects):
             steps += self._guards(action, text)
         return steps
 
@@ -99,7 +99,8 @@ class LineJudge:
             for step in filter(_is_guarded, steps)
             if step.action.kind is Kind.SHELL or (not expands and step.origin.role is Role.RULE)
         ]
-        text = action.value if Construct.SUBSTITUTION in expands else line_syntax.rejoined(line)
+        is_as_spelt = Construct.SUBSTITUTION in expands or not _has_program(line)
+        text = action.value if is_as_spelt else line_syntax.rejoined(line)
         prompt = Step(action, self.files.prompt, unchecked.UNCHECKABLE)
         return [*guards, *self._guards(action, text), whole or prompt]
 
@@ -151,6 +152,10 @@ class LineJudge:
     def _guards(self, action: Action, text: str) -> list[Step]:
         steps = (_step(action, rule) for rule in self.table.matching(encode(text)))
         return [step for step in steps if _is_guarded(step)][:1]
+
+
+def _has_program(line: Line) -> bool:
+    return any(command.words for command in line.commands)
 
 
 def _moves_surely(text: str, line: Line, targets: Mapping[int, str]) -> bool:

@@ -27,7 +27,7 @@ from policylint.model.pattern import (
 from policylint.model.rule import Rule
 
 _STAR = re.compile(r"\\[*\\]|\*+|[^*\\]+|\\")
-_PROGRAM = re.compile(r"[\w./+~-]+")
+_PROGRAM = re.compile(r"[\w*./+~-]+")
 _ASSIGNMENT = re.compile(r"\w+\+?=")
 # What xargs adds to these could be an option that writes or runs something.
 _NOT_UNDER_XARGS = re.compile(

@@ -140,7 +140,12 @@ def _find_acts() -> Pattern:
 @cache
 def uncheckable_syntax() -> list[Pattern]:
     """Only an allow of the exact command, or of the whole tool, lets these through."""
-    return [unknown_variables(), _misleading_text()]
+    return [unknown_variables(), _misleading_text(), _wrapped_glob()]
+
+
+def _wrapped_glob() -> Pattern:
+    """These three wrappers do not pass on a program whose name holds a star."""
+    return words(concat(either("nohup ", "time ", "command "), repeat(WORD_CHAR), "*", ANYTHING))
 
 
 @cache
