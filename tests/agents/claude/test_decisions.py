@@ -128,3 +128,9 @@ def test_a_step_points_at_the_rule_that_decides():
     policy = policy_of("claude", claude(allow=["Bash(cat *)"], deny=["Read(~/.ssh/**)"]))
     step = policy.decide(shell(f"ls && cat {HOME}/.ssh/id")).deciding
     assert (str(step.action), step.origin.span.text) == ("read ~/.ssh/id", '"Read(~/.ssh/**)"')
+
+
+def test_a_variable_after_an_unclosed_quote_prompts():
+    policy = policy_of("claude", claude(allow=["Bash(python3 -c ' *)"]))
+    lines = ("python3 -c ' pass", "python3 -c ' $HOME")
+    assert [decision(policy, shell(line)) for line in lines] == ["allow", "ask"]

@@ -23,8 +23,9 @@ _SUBSTITUTED_WORD = r'(?s)\A"(?:\$\S.*|`.*`)"\Z|\A(?:[^"]|"[^"]*")*?(?:\$\((?!\(
 
 
 def is_simple(text: str) -> bool:
-    """The engine lets the end of the line close a single quote."""
-    return SIMPLE_COMMANDS.matches(encode(text + "'" * (encode(text).count("'") % 2)))
+    """The engine lets the end of the line close a single quote, unless a `$` follows the quote."""
+    is_closed_for_it = encode(text).count("'") % 2 and "$" not in text.rpartition("'")[2]
+    return SIMPLE_COMMANDS.matches(encode(text + "'" if is_closed_for_it else text))
 
 
 def parse_line(text: str) -> Line:
