@@ -51,7 +51,7 @@ def resolve_target(path: str) -> Target:
         project.workspace.on_disk(s.path) == absolute for p in project.policies for s in p.sources
     ):
         return here
-    globs = ", ".join(glob for agent in all_agents() for glob in agent.project_files)
+    globs = ", ".join(project_globs())
     raise PolicylintError(f"{path}: no agent reads a policy there", help=f"they read {globs}")
 
 

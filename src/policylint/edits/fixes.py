@@ -25,8 +25,11 @@ _RULES_TO_RELOAD = 5_000
 _FEWEST_FIXES = 3
 _STATES_TO_SPEND = (1_200, 200_000)
 _ADDS = "changes no decision of these files, but may overrule a personal one"
-_NOW = {Decision.ALLOW: "now runs with no prompt", Decision.ASK: "now prompts"}
-_NOW[Decision.DENY] = "is now denied"
+_NOW = {
+    Decision.ALLOW: "now runs with no prompt",
+    Decision.ASK: "now prompts",
+    Decision.DENY: "is now denied",
+}
 
 
 class Verified(NamedTuple):
