@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from policylint.agents.codex import lines
 from policylint.agents.codex.calls import PrefixRule, Words, pattern_text
+from policylint.agents.defects import severity_of
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.finding import Finding, Related, Remedy, Severity
 from policylint.model.policy import Policy
 from policylint.model.source import Edit, Source
+from policylint.syntax.windows_paths import is_windows_path
 
 # After these comes a sub-command, which never holds a space.
 _WITH_SUBCOMMANDS = re.compile(
@@ -27,7 +29,6 @@ _FAMILIES = (
 )
 _MOST_APART = 5
 _OPERATORS = {"|", "||", "&&", "&", ">", ">>", "<", "2>&1"}
-_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|[\w.]*\\\w")
 _OTHER_SYNTAX = re.compile(r"(?:Bash|Shell)\((.*)\)", re.DOTALL)
 _FORBIDS = re.compile(r"""(?i)["'](?:never|do not|don't|forbid|block|deny|not allowed)""")
 _ONE_EACH = "give each word a string of its own, and each command a rule of its own"
@@ -106,7 +107,7 @@ def _finding(rule: PrefixRule, flaw: _Flaw, policy: Policy) -> Finding:
     undecided = rule.site is not None and not rule.site.arguments.keys() & {"decision", 1}
     return Finding(
         "inert-rule",
-        Severity.ERROR if guards else Severity.WARNING,
+        severity_of(rule.origin.decision),
         flaw.message,
         rule.span,
         rule.origin.text,
@@ -140,7 +141,7 @@ def _problem(rule: PrefixRule, position: int, word: str) -> tuple[str, str | Non
     before = rule.words[position - 1][0] if position else ""
     after_option = before.startswith("-")
     is_search = _SEARCHES.fullmatch(program) or _PATTERN_OPTIONS.fullmatch(before)
-    if (position and is_search) or _WINDOWS_PATH.match(word):
+    if (position and is_search) or is_windows_path(word):
         return None
     if _OTHER_SYNTAX.fullmatch(word):
         return f"`{word}` is another agent's syntax; to Codex it is one word", None

@@ -16,6 +16,8 @@ from policylint.agents.codex.rule_files import RuleFiles, fault_findings, load_r
 from policylint.agents.codex.schema import schema_faults
 from policylint.agents.codex.settings import Approval, Settings, required_rules, resolve
 from policylint.agents.codex.tools import tool_entries, wildcard_findings
+from policylint.agents.codex.windows import for_windows
+from policylint.agents.windows_rules import with_windows_rules
 from policylint.model.action import Kind, Places
 from policylint.model.errors import ParseError
 from policylint.model.finding import Finding, Severity
@@ -63,7 +65,8 @@ def lower(agent: Agent, workspace: Workspace, layers: Sequence[Layer]) -> Policy
     defects = [*map(_refusal, faults), *fault_findings(files), *unread, *network.findings]
     defects += [*misplaced.unread_keys(config), *wildcard_findings(config)]
     defects += inert_findings([*required_rules(config), *files.prefixes], policy)
-    return replace(policy, defects=tuple(defects))
+    policy = replace(policy, defects=tuple(defects))
+    return with_windows_rules(policy, for_windows(config, settings, prefixes))
 
 
 def _configured(

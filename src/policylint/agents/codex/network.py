@@ -7,6 +7,7 @@ from typing import NamedTuple
 from policylint.agents.codex.calls import NetworkRule
 from policylint.agents.codex.config import Config, is_on, members
 from policylint.agents.codex.settings import Settings
+from policylint.agents.defects import severity_of
 from policylint.model.action import Decision, Kind
 from policylint.model.errors import ParseError
 from policylint.model.finding import Finding, Related, Severity
@@ -88,7 +89,7 @@ def _not_a_host(rule: NetworkRule) -> Finding:
     assert origin.span
     return Finding(
         "inert-rule",
-        Severity.WARNING if origin.decision is Decision.ALLOW else Severity.ERROR,
+        severity_of(origin.decision),
         f"{rule.host!r} is not a host, so this matches nothing",
         origin.span,
         origin.text,

@@ -14,6 +14,7 @@ from policylint.agents.cursor.patterns import (
 from policylint.agents.cursor.spelling import cli_rule
 from policylint.agents.cursor.surface import Surface
 from policylint.agents.cursor.vocabulary import TOOLS
+from policylint.agents.windows_rules import windows_rules
 from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding, Severity
 from policylint.model.pattern import ANYTHING, NOTHING
@@ -69,7 +70,7 @@ def _mode_rules(mode: Node) -> list[Rule]:
 
 
 def _reach(surface: Surface, origin: Origin) -> Reach | None:
-    """None, and a defect, for a rule that is in no documented form."""
+    """None, and a defect, for a rule that is in no documented form or is for Windows."""
     text = origin.text.strip()
     call = re.fullmatch(r"(\w+)\((.*)\)", text, re.DOTALL)
     name, argument = (call[1], call[2].strip()) if call else (text, "")
@@ -86,6 +87,9 @@ def _reach(surface: Surface, origin: Origin) -> Reach | None:
     if name == "Mcp":
         return mcp_reach(argument, ignores_case=False)
     if name != "WebFetch":
+        if found := windows_rules([(origin, argument)]):
+            surface.for_windows += found
+            return None
         if argument.startswith("~"):
             surface.assumptions[_HOME] = None
         return path_reach(Kind(name.lower()), argument, surface.workspace.places)

@@ -5,7 +5,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from policylint.agents.cursor import AGENT
 from policylint.agents.cursor.patterns import Reach
+from policylint.agents.defects import severity_of
+from policylint.agents.windows_rules import WindowsRule, with_windows_rules
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
 from policylint.model.errors import ParseError
@@ -68,6 +71,7 @@ class Surface:
         self.sources: list[Source] = []
         self.rules: list[Rule] = []
         self.defects: list[Finding] = []
+        self.for_windows: list[WindowsRule] = []
         self.assumptions = dict.fromkeys(_ASSUMPTIONS)
 
     def documents(self, parse: Callable[[Source], Node]) -> Iterator[tuple[Node, Scope]]:
@@ -122,7 +126,7 @@ class Surface:
     def flag(self, check: str, node: Node, decision: Decision, message: str, help: str) -> None:
         span = node.key_span or node.span
         rule = span.text.strip('"')
-        self.defects.append(Finding(check, _severity(decision), message, span, rule, help=help))
+        self.defects.append(Finding(check, severity_of(decision), message, span, rule, help=help))
 
     def inert(self, origin: Origin, cause: str, meant: str | None, help: str | None = None) -> None:
         """`meant` is the rule to write instead."""
@@ -132,7 +136,7 @@ class Surface:
         self.defects.append(
             Finding(
                 "inert-rule",
-                _severity(origin.decision),
+                severity_of(origin.decision),
                 f"this {origin.decision} never takes effect: {cause}",
                 span,
                 origin.text,
@@ -161,9 +165,9 @@ class Surface:
             *(Rule(kind, ANYTHING, Decision.ASK, _PROMPTS) for kind in Kind),
         ]
         ranked = sorted(self.rules, key=lambda rule: -rule.decision.strictness)
-        return Policy(
-            "cursor",
-            "Cursor",
+        policy = Policy(
+            AGENT.name,
+            AGENT.title,
             places,
             CursorDialect(spell),
             tuple(self.sources),
@@ -173,7 +177,4 @@ class Surface:
             own_files=union(path_glob(path, places) for path in self.paths),
             assumptions=tuple(self.assumptions),
         )
-
-
-def _severity(decision: Decision) -> Severity:
-    return Severity.WARNING if decision is Decision.ALLOW else Severity.ERROR
+        return with_windows_rules(policy, self.for_windows)

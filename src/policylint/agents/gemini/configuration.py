@@ -24,6 +24,7 @@ from policylint.model.finding import Finding, Related, Remedy, Severity
 from policylint.model.rule import Scope
 from policylint.model.source import Edit, Source
 from policylint.syntax.json_edit import Addition, edit_json
+from policylint.syntax.windows_paths import is_windows_rooted
 from policylint.workspace import Workspace
 
 
@@ -57,6 +58,8 @@ class Configuration:
         return os.path.islink(self.workspace.on_disk(path))
 
     def _scope(self, path: str) -> Scope:
+        if is_windows_rooted(path):
+            return Scope.MANAGED
         return {"/": Scope.MANAGED, "~": Scope.USER}.get(self._spelt(path)[0], Scope.PROJECT)
 
     def _is_visible(self, path: str) -> bool:

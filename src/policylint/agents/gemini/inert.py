@@ -1,18 +1,19 @@
 """What loads from a policy file, but does not do what it says."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator
 
+from policylint.agents.defects import as_one, severity_of
 from policylint.agents.gemini import tools
 from policylint.agents.gemini.anchors import let_in_by_alternative, misread_regex
 from policylint.agents.gemini.mcp import named_tools
 from policylint.agents.gemini.names import Misreading, misread_prefix, misread_tool
-from policylint.agents.gemini.policy_file import PolicyFile, Table, count_guards, severity_of
+from policylint.agents.gemini.policy_file import PolicyFile, Table, count_guards
 from policylint.agents.gemini.rules import SAVED_PRIORITY, EngineRule
 from policylint.agents.gemini.schema import RULE_KEYS
+from policylint.agents.gemini.windows import tests_windows_path
 from policylint.model.action import Action, Decision, Kind, Witness
-from policylint.model.finding import Finding, Related, Remedy, Severity
+from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.source import Edit, Source
 from policylint.model.suggest import closest
 from policylint.syntax.document import Node
@@ -42,7 +43,7 @@ def file_defects(file: PolicyFile, agents: Collection[str], saved_off: bool) -> 
         if saved_off and priority.value == SAVED_PRIORITY and table.decision is not Decision.ALLOW:
             cause = "`security.disableAlwaysAllow` switches off every rule of this priority"
             yield inert(priority, table.decision, Misreading(cause, help="use another priority"))
-    yield from map(_as_one, unknown.values())
+    yield from map(as_one, unknown.values())
 
 
 def inert(node: Node, decision: Decision, why: Misreading, tried: Action | None = None) -> Finding:
@@ -71,17 +72,6 @@ def inert_prefix(
     if why := misread_prefix(prefix):
         tried = Action(Kind.SHELL, why.meant) if why.meant else None
         yield inert(node, decision, why._replace(meant=why.meant and form.format(why.meant)), tried)
-
-
-def _as_one(findings: Sequence[Finding]) -> Finding:
-    """One wrong name is one cause, however many rules of a file repeat it."""
-    first, *others = sorted(findings, key=lambda finding: finding.severity.rank)
-    edits = tuple(edit for own in findings for remedy in own.remedies for edit in remedy.edits)
-    return replace(
-        first,
-        related=tuple(Related(other.span, "here too") for other in others),
-        remedies=tuple(remedy._replace(edits=edits) for remedy in first.remedies),
-    )
 
 
 def _unread_tables(root: Node) -> Iterator[Finding]:
@@ -167,7 +157,7 @@ def _dead_tests(table: Table) -> Iterator[Finding]:
             prefixes, table.decision, Misreading("the list is empty", help="remove the rule")
         )
     rules = [rule for rule in table.rules if _is_real(rule)]
-    if not rules or not rules[0].tests_arguments:
+    if not rules or not rules[0].tests_arguments or tests_windows_path(rules[0]):
         return
     if prefixes is None or rules[0].prefix is None:
         node = next(n for n in table.node.children() if n.span == rules[0].origin.span)

@@ -24,6 +24,8 @@ from policylint.agents.gemini.rules import (
 from policylint.agents.gemini.settings_defects import settings_defects
 from policylint.agents.gemini.settings_rules import exclusions, settings_rules, withheld_tools
 from policylint.agents.gemini.shell import shell_entries, shell_rules
+from policylint.agents.gemini.windows import for_windows
+from policylint.agents.windows_rules import with_windows_rules
 from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding
 from policylint.model.glob import Glob, wildcard
@@ -117,7 +119,8 @@ class _Lowering:
             redirects_free=has_shell and any(self._auto_edit or own.redirects for own in allows),
             assumptions=tuple(self._assumptions(rules)),
         )
-        return replace(policy, defects=tuple(_replayed(finding, policy) for finding in defects))
+        policy = replace(policy, defects=tuple(_replayed(finding, policy) for finding in defects))
+        return with_windows_rules(policy, for_windows(written, settings, own_ignores))
 
     def _withholding(self, kind: Kind, tool: str) -> list[Rule]:
         if tool not in self._withheld:

@@ -95,8 +95,9 @@ def _lines(source: Source) -> Iterator[Ignore]:
     texts = source.text.translate(charset.LOWER_CASE.table).splitlines()
     check_rule_count(len(texts), source.first_line)
     for text in texts:
-        check_pattern(text, source.first_line, "*?" * (not text.startswith("#")))
-        if line := Ignore.parse(text.lstrip()):
+        is_comment = text.lstrip().startswith("#")
+        check_pattern(text, source.first_line, "*?" * (not is_comment))
+        if not is_comment and (line := Ignore.parse(text.lstrip())):
             yield line._replace(segments=lead + line.segments)
 
 

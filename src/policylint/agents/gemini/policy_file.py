@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from policylint.agents.defects import severity_of
 from policylint.agents.gemini.arguments import COMMAND_KEY, why_unsafe
 from policylint.agents.gemini.rules import DECISIONS, EngineRule
 from policylint.agents.gemini.schema import Violation, violations
@@ -152,11 +153,6 @@ def _rules(table: Table, tests: list[_Test], scope: Scope, tier: int) -> Iterato
                 annotated="toolAnnotations" in given,
                 redirects=given.get("allowRedirection", given.get("allow_redirection", False)),
             )
-
-
-def severity_of(decision: Decision) -> Severity:
-    """Of a rule that does not do what it says."""
-    return Severity.WARNING if decision is Decision.ALLOW else Severity.ERROR
 
 
 def _dropped(table: Table, item: Node, regex: str) -> Finding | None:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from policylint.agents.defects import severity_of
 from policylint.agents.gemini import tools
 from policylint.agents.gemini.inert import inert, inert_prefix
 from policylint.agents.gemini.names import Misreading, misread_tool
-from policylint.agents.gemini.policy_file import severity_of
 from policylint.agents.gemini.settings import Settings
 from policylint.agents.gemini.settings_rules import WITH_ARGUMENT
 from policylint.model.action import Action, Decision, Kind, Witness

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
+from policylint.agents.defects import severity_of
 from policylint.agents.opencode.config import Entry, Loss
 from policylint.agents.opencode.inert import Diagnosis
 from policylint.agents.opencode.schema import DECISIONS, Fault, members
@@ -79,8 +80,7 @@ def inert_rule(
     """`at` is the entries' faulty key, or the one entry's pattern."""
     entry = next((e for e in entries if e.decision is not Decision.ALLOW), entries[0])
     outcome = policy.decide(diagnosis.meant) if diagnosis.meant else None
-    is_allow = entry.decision is Decision.ALLOW
-    severity = Severity.WARNING if is_allow else Severity.ERROR
+    severity = severity_of(entry.decision)
     witness = None
     if outcome and outcome.decision is entry.decision and len(entries) == 1:
         severity = Severity.INFO

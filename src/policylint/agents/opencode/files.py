@@ -13,6 +13,7 @@ from policylint.model.source import Source, Span
 from policylint.syntax.document import Node, require_utf8
 from policylint.syntax.frontmatter import find_frontmatter
 from policylint.syntax.json import parse_json
+from policylint.syntax.windows_paths import is_windows_rooted
 from policylint.syntax.yaml import parse_yaml
 from policylint.workspace import Workspace
 
@@ -79,7 +80,7 @@ def file_references(source: Source) -> Iterator[tuple[Span, str]]:
     """Each `{file:…}` outside a line of comment, and the path that it names."""
     for found in re.finditer(r"(?m)^[ \t]*+//.*|\{file:([^{}]+)\}", source.text):
         if path := found[1]:
-            if not path.startswith("~/"):
+            if not path.startswith("~/") and not is_windows_rooted(path):
                 path = posixpath.normpath(posixpath.join(posixpath.dirname(source.path), path))
             yield source.span(*found.span()), path
 

@@ -12,6 +12,7 @@ from policylint.agents.opencode.tables import tool_name
 from policylint.agents.opencode.vocabulary import TOOLS
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.suggest import closest
+from policylint.syntax.windows_paths import is_windows_rooted
 from policylint.workspace import Workspace
 
 _OTHER_NAMES = {
@@ -95,13 +96,18 @@ def _builtin_tool(name: str) -> str | None:
 def diagnose_pattern(
     entry: Entry, siblings: Sequence[Entry], workspace: Workspace
 ) -> Diagnosis | None:
-    if entry.variable or entry.pattern == "*" or re.match(r"[A-Za-z]:/", entry.pattern):
+    if entry.variable or entry.pattern == "*" or is_on_a_drive(entry):
         return None
     if entry.key == "bash":
         return _diagnose_command(entry, siblings)
     if entry.key in ("read", "edit"):
         return _diagnose_path(entry, workspace)
     return _diagnose_folder(entry, workspace) if entry.key == EXTERNAL else None
+
+
+def is_on_a_drive(entry: Entry) -> bool:
+    """Or on a network share. OpenCode expands no `%VARIABLE%`, and reads `\\` as `/` everywhere."""
+    return is_windows_rooted(entry.origin.text) and not entry.origin.text.startswith("%")
 
 
 def is_surely_a_prefix(entry: Entry) -> bool:

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from policylint.agents.opencode import GLOBAL, PROJECT_CONFIGS, builtin, defects
+from policylint.agents.opencode import AGENT, GLOBAL, PROJECT_CONFIGS, builtin, defects
 from policylint.agents.opencode.config import Config, Entry
 from policylint.agents.opencode.dialect import OpenCodeDialect, leaving_project
 from policylint.agents.opencode.inert import (
     Diagnosis,
     diagnose_key,
     diagnose_pattern,
+    is_on_a_drive,
     is_surely_a_prefix,
 )
 from policylint.agents.opencode.matching import deciding
@@ -18,6 +19,7 @@ from policylint.agents.opencode.reading import Reading
 from policylint.agents.opencode.schema import Fault
 from policylint.agents.opencode.tables import lower
 from policylint.agents.opencode.vocabulary import TOOLS
+from policylint.agents.windows_rules import WindowsRule, with_windows_rules
 from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding
 from policylint.model.glob import path_glob
@@ -76,7 +78,7 @@ def load_policies(workspace: Workspace) -> list[Policy]:
     found += [finding for loss in config.losses for finding in defects.lost_rules(loss)]
     for owner, own in diagnoses.items():
         found += _inert_rules(own, policies.get(owner or main, policies[main]), reading.roots)
-    policies[main] = replace(policies[main], defects=tuple(found))
+    policies[main] = replace(policies[main], defects=(*found, *policies[main].defects))
     return list(policies.values())
 
 
@@ -88,9 +90,9 @@ def policy_for(agent: str, written: list[Entry], config: Config, workspace: Work
         is_open &= gate.decision is Decision.ALLOW and not gate.variable
         if gate.pattern == "*":
             break
-    return Policy(
-        "opencode",
-        "OpenCode",
+    policy = Policy(
+        AGENT.name,
+        AGENT.title,
         places,
         OpenCodeDialect(entries, workspace),
         (),
@@ -101,6 +103,8 @@ def policy_for(agent: str, written: list[Entry], config: Config, workspace: Work
         redirects_free=True,
         assumptions=(*_ASSUMPTIONS, *[_PLUGINS] * config.has_plugins),
     )
+    paths = (entry for entry in written if entry.key != "bash")
+    return with_windows_rules(policy, (WindowsRule(e.origin) for e in paths if is_on_a_drive(e)))
 
 
 def _setting(config: Config, agent: str, key: str) -> object:

@@ -19,6 +19,7 @@ from policylint.model.finding import Finding, Severity
 from policylint.model.source import Source
 from policylint.syntax.document import Node
 from policylint.syntax.frontmatter import find_frontmatter
+from policylint.syntax.windows_paths import is_windows_rooted
 from policylint.workspace import Workspace
 
 REFUSES = "refuses to start"
@@ -73,7 +74,7 @@ class Reading:
             fault = Fault(span, f"{path} does not exist", "create it, or remove the reference")
             if workspace.user_layers:
                 self.refuse([fault])
-            elif not path.startswith(("/", "~")):
+            elif not path.startswith(("/", "~")) and not is_windows_rooted(path):
                 finding = defects.invalid_file(fault, f"{REFUSES} in this checkout")
                 self.defects.append(replace(finding, severity=Severity.INFO, notes=()))
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from policylint.agents.defects import severity_of
 from policylint.agents.vscode import keys
 from policylint.agents.vscode.commands import as_regex, globs_of, matched
 from policylint.agents.vscode.misreading import (
@@ -149,7 +150,7 @@ def _inert(entry: Entry, why: Misreading, holder: Node, policy: Policy) -> Findi
     renames = (Edit(span, quoted),) if why.meant and not holder.get(why.meant) else ()
     return Finding(
         "inert-rule",
-        Severity.WARNING if entry.approves else Severity.ERROR,
+        severity_of(entry.decision),
         f"this {entry.decision} does not match what it names: {why.cause}",
         span,
         entry.key,

@@ -15,6 +15,7 @@ from policylint.agents.vscode.terminal import (
     editing_in_place,
     shell_entries,
 )
+from policylint.agents.windows_rules import windows_rules, with_windows_rules
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.glob import Glob
 from policylint.model.limits import (
@@ -91,7 +92,9 @@ def _policy(workspace: Workspace, layers: Sequence[Layer]) -> Policy:
         ),
         assumptions=tuple(_assumptions(terminal)),
     )
-    return replace(policy, defects=tuple(find_defects(settings, policy)))
+    policy = replace(policy, defects=tuple(find_defects(settings, policy)))
+    globs = ((entry.origin(), entry.key) for entry in settings.entries(keys.EDITS, {}))
+    return with_windows_rules(policy, windows_rules(globs))
 
 
 def _fixed(kind: Kind, pattern: Pattern, origin: Origin) -> Rule:
