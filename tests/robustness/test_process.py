@@ -124,6 +124,12 @@ def test_a_full_disk_leaves_a_file_whole(policylint, monkeypatch):
     assert policylint.read(CLAUDE.path) == CLAUDE.text
 
 
+def test_ctrl_c_leaves_no_half_written_configuration(policylint):
+    policylint.write(FORMATS["cursor-cli"].files())
+    interrupted(IN_WRITING, "init")
+    assert os.listdir() == [".cursor"]
+
+
 def test_no_home(policylint, monkeypatch):
     policylint.write(CLAUDE.files())
     monkeypatch.delenv("HOME")

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from policylint.cli import options
+from policylint.cli.output import print_result
 from policylint.model.errors import PolicylintError
 from policylint.project import Project, diff
 from policylint.proofs.changes import Relation
@@ -32,12 +33,7 @@ def run(arguments: Namespace) -> int:
     if not old.policies:
         new.require_policy()
     result = diff(old, new)
-    if arguments.format == "json":
-        options.print_json(result.to_json())
-    elif arguments.format == "text":
-        print(render_diff(result, options.stdout_style(result.secrets)))
-    else:
-        options.print_for_ci(result, arguments.format, new.workspace.stored.root)
+    print_result(result, render_diff, arguments.format, new)
     return _exit_code(result) if arguments.fail_on else options.CLEAN
 
 
@@ -52,9 +48,8 @@ def _projects(arguments: Namespace) -> tuple[Project, Project]:
         raise PolicylintError("--old and --new go together")
     if arguments.revision or arguments.project:
         raise PolicylintError("--old and --new take the place of REV and --project")
-    return options.open_project(arguments.old, arguments), options.open_project(
-        arguments.new, arguments
-    )
+    old, new = (options.open_project(path, arguments) for path in (arguments.old, arguments.new))
+    return old, new
 
 
 def _exit_code(result: Diff) -> int:

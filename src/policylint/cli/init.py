@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from policylint.cli import options
 from policylint.config import CONFIG_FILE
+from policylint.edits.files import write_atomically
 from policylint.model.errors import PolicylintError
 from policylint.proofs.starter import starter
 
@@ -26,8 +27,7 @@ def run(arguments: Namespace) -> int:
     if arguments.stdout:
         print(written.text, end="")
         return options.CLEAN
-    with open(workspace.on_disk(CONFIG_FILE), "x", encoding="utf-8") as file:
-        file.write(written.text)
+    write_atomically(workspace.on_disk(CONFIG_FILE), written.text.encode())
     print(f"Wrote {CONFIG_FILE}: {written.held} switched on, {written.broken} commented out.")
     if written.held:
         print("Next, run `policylint prove`, here and in CI.")

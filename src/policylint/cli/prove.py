@@ -5,6 +5,7 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from policylint.cli import options
+from policylint.cli.output import print_result
 from policylint.proofs.prove import Proofs
 from policylint.proofs.verdicts import Verdict
 from policylint.report.proof_text import render_proofs
@@ -35,12 +36,7 @@ def run(arguments: Namespace) -> int:
     proofs = project.prove(arguments.assertions, strict=arguments.strict)
     if arguments.emit_smt:
         _write_queries(proofs, arguments.emit_smt)
-    if arguments.format == "json":
-        options.print_json(proofs.to_json())
-    elif arguments.format == "text":
-        print(render_proofs(proofs, options.stdout_style(proofs.secrets)))
-    else:
-        options.print_for_ci(proofs, arguments.format, project.workspace.stored.root)
+    print_result(proofs, render_proofs, arguments.format, project)
     return _EXIT_CODES[proofs.verdict]
 
 
