@@ -5,7 +5,7 @@ import pytest
 
 from policylint.model.errors import LimitError, ParseError
 from policylint.model.source import Source
-from policylint.syntax.frontmatter import parse_frontmatter
+from policylint.syntax.frontmatter import find_frontmatter
 from policylint.syntax.yaml import parse_yaml
 
 
@@ -68,6 +68,6 @@ def test_damaged_text_gives_a_tree_or_a_parse_error():
 
 
 def test_frontmatter_has_the_spans_of_its_file():
-    root = parse_frontmatter(Source("a.md", "---\r\nname: x\r\n---\r\n# Title\r\n---\r\n"))
+    root = parse_yaml(*find_frontmatter(Source("a.md", "---\r\nname: x\r\n---\r\n# T\r\n---\r\n")))
     assert root.get("name").span.location[1:3] == (2, 7)
-    assert parse_frontmatter(Source("a.md", "# Title\n---\na: b\n---\n")) is None
+    assert find_frontmatter(Source("a.md", "# Title\n---\na: b\n---\n")) is None
