@@ -62,6 +62,15 @@ def test_rules(policylint, agent, rules, limit):
     assert limit in refusal(policylint, files_with(agent, **rules))
 
 
+@pytest.mark.parametrize("name", ["codex-config", "gemini-policy"])
+@pytest.mark.parametrize("line", ["\n", "#\n"])
+def test_a_file_of_little_but_line_ends(policylint, name, line):
+    format = FORMATS[name]
+    clean = policylint.write(format.files())("explain", "deploy now").out.partition("\n")[0]
+    policylint.write(format.files(format.text + line * (1_990_000 // len(line))))
+    assert capped("explain", "deploy now").out.startswith(clean)
+
+
 def test_variants(policylint):
     agents = {f"a{n}": {"permission": {"edit": "deny"}} for n in VARIANTS}
     assert "limit of 1,000" in refusal(policylint, {"opencode.json": {"agent": agents}})

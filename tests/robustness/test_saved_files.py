@@ -26,7 +26,7 @@ BOM, UTF16, UTF8, QUOTE = "byte-order mark", "UTF-16", "UTF-8", "typographic"
 EXPECTED = {
     "claude": (SAME, SAME, SAME, SAME, UTF8, "comments", "trailing comma", QUOTE),
     "claude-skill": (SAME, SAME, "", "", "", "", "", ""),
-    "codex-rules": (BOM, SAME, "tabs", UTF16, UTF8, "'//'", SAME, "\u201c"),
+    "codex-rules": (BOM, SAME, "tabs", UTF16, UTF8, "'//'", SAME, QUOTE),
     "codex-config": (SAME, SAME, "", UTF16, UTF8, "comment", SAME, QUOTE),
     "gemini-policy": (BOM, SAME, "", UTF16, SAME, "comment", SAME, QUOTE),
     "gemini-settings": (BOM, SAME, SAME, UTF16, "", SAME, "trailing comma", QUOTE),
@@ -197,12 +197,58 @@ def test_a_folder_in_a_files_place_is_refused(policylint):
     assert policylint("check")[::2] == (2, "error: .claude/settings.json: not a regular file\n")
 
 
-@pytest.mark.parametrize("agent", AGENTS)
-def test_a_windows_path_guards_no_file_here(policylint, agent):
-    def decisions(paths):
-        policylint.write(files_with(agent, paths=paths))
-        files = ("Users/me/a.key", "/Users/me/a.key")
-        runs = (policylint("explain", k, f) for k in ("--read", "--write") for f in files)
-        return [run.out.partition("\n")[0] for run in runs]
+@pytest.mark.parametrize("name", ["codex-rules", "codex-config", "gemini-policy"])
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda text: f"```\n{text}```\n", "code fence"),
+        (lambda text: f"<<<<<<< HEAD\n{text}=======\n>>>>>>> main\n", "merge conflict"),
+        (lambda text: text.replace("= ", "=\xa0"), "U+00A0 no-break space"),
+        (lambda text: text.replace("\n", "\r"), "carriage return alone"),
+    ],
+    ids=["fence", "conflict", "no-break space", "returns"],
+)
+def test_a_leftover_is_named(policylint, name, change, cause):
+    run = check(policylint, FORMATS[name].files(change(FORMATS[name].text)))
+    (error,) = (finding for finding in run.json["findings"] if finding["severity"] == "error")
+    assert cause in error["message"]
 
-    assert decisions(["C:\\Users\\me\\*.key"]) == decisions(["other"])
+
+@pytest.mark.parametrize(
+    "change",
+    ["\n{}".format, "---\n{}".format, "```md\n{}```".format, lambda t: t.replace("\n", "\r")],
+)
+def test_front_matter_that_opencode_does_not_find(policylint, change):
+    format = FORMATS["opencode-agent"]
+    run = check(policylint, format.files(change(format.text)))
+    assert [f["rule"] for f in run.json["findings"] if f["severity"] == "error"] == ["permission"]
+
+
+def test_a_prompt_may_show_rules_as_an_example(policylint):
+    format = FORMATS["opencode-agent"]
+    run = check(policylint, format.files(f"Write agents like this:\n\n{format.text}"))
+    assert "no policy file found" in run.err
+
+
+@pytest.mark.parametrize(
+    ("line", "path", "hidden"),
+    [
+        ("#a", "#a", False),
+        (r"\#a", "#a", True),
+        (r"secrets\*", "secrets/a", True),
+        (r"**\secrets", "secrets/a", False),
+        (r"**\data", "1ata/a", True),
+    ],
+)
+def test_an_ignore_file_is_read_as_gemini_cli_reads_it(policylint, line, path, hidden):
+    run = policylint.write({".geminiignore": line})("explain", "--read", path)
+    assert run.out.startswith("Gemini CLI: deny") == hidden
+
+
+@pytest.mark.parametrize("words", [["prove"], ["check", "--baseline=team.yaml"]], ids=str)
+def test_a_fifo_for_a_pack_or_a_baseline_is_refused(policylint, words):
+    policylint.write(FORMATS["config"].files("extends: team.yaml"))
+    os.mkfifo("team.yaml")
+    run = capped(*words)
+    assert run.code == 2
+    assert "team.yaml: not a regular file" in run.err

@@ -5,7 +5,9 @@ import re
 from policylint.model.action import Places
 
 _SCRIPT = r"""(?<![^\s"'=])(?:[\w.~-]*/[\w./-]+|[\w-]+\.(?:sh|py|[cm]?js|ts))"""
-_ROOT = r"\$\(git rev-parse --show-toplevel\)|\$\{?(?:(?:GEMINI|CLAUDE)_PROJECT_DIR|GEMINI_CWD|PWD)\}?"
+_ROOT = (
+    r"\$\(git rev-parse --show-toplevel\)|\$\{?(?:(?:GEMINI|CLAUDE)_PROJECT_DIR|GEMINI_CWD|PWD)\}?"
+)
 _HOME = r"\$\{?HOME\b\}?"
 
 

@@ -1,7 +1,8 @@
 """Gitignore patterns, as Patterns over paths relative to the folder that they apply in.
 
-Two things differ from git, as they do in Claude Code: a class cannot be negated, so `[!a]` holds
-`!` and `a`, and `#` starts no comment.
+Some things differ from git, as in the library that Claude Code and Gemini CLI use: a class cannot
+be negated, so `[!a]` holds `!` and `a`, and a letter after a backslash is a regex's escape.
+Comments are the caller's to pass over.
 """
 
 import re
@@ -19,6 +20,7 @@ from policylint.model.pattern import (
     concat,
     either,
     none_of,
+    one_of,
     optional,
     repeat,
     without,
@@ -30,6 +32,13 @@ _TRAILING_BLANKS = re.compile(r"(?<![\\ \t])[ \t]+\Z")
 _NAME_CHAR = none_of("/")
 _ANY_FOLDERS = optional(ANYTHING, "/")
 _BELOW = concat("/", ANYTHING)
+_ESCAPES = {
+    r"\s": one_of(" "),
+    r"\d": chars(charset.DIGITS),
+    r"\w": chars(charset.LETTERS | charset.DIGITS | charset.of("_")),
+    # Control characters, and a word boundary, which is taken to guard nothing.
+    **{f"\\{letter}": NOTHING for letter in "fnrtvb"},
+}
 
 
 class Ignore(NamedTuple):
@@ -93,7 +102,7 @@ def _token(token: str) -> Pattern | str:
         return NOTHING
     if token[0] == "[":
         return _character_class(token[1:-1])
-    return token.removeprefix("\\")
+    return _ESCAPES.get(token, token.removeprefix("\\"))
 
 
 def _character_class(body: str) -> Pattern:

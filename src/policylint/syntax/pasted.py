@@ -31,6 +31,12 @@ def leftover_at(source: Source, offset: int) -> ParseError | None:
     return lone_return(source) if sign == "\r" else None
 
 
+def refuse_mark(source: Source) -> None:
+    if source.bom:
+        message = "the file begins with a byte-order mark"
+        raise ParseError(message, source.first_line, "save it as UTF-8 without one")
+
+
 def lone_return(source: Source) -> ParseError | None:
     found = re.search(_LONE_RETURN, source.text)
     message, help = "a line ends with a carriage return alone", "save it with LF or CRLF line ends"

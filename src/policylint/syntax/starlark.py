@@ -12,6 +12,7 @@ from policylint.model.limits import MAX_FILE_BYTES, MAX_RULES
 from policylint.model.source import Source, Span
 from policylint.syntax import starlark_runner
 from policylint.syntax.document import require_valid_utf8
+from policylint.syntax.pasted import leftover_at, refuse_mark
 from policylint.syntax.starlark_sites import Site, outline
 
 BUDGET = {
@@ -32,7 +33,6 @@ _HELP = {
     "tabs are not allowed": "indent with spaces",
     "unexpected symbol '/": "a comment begins with #",
     "unexpected string literal": "is a comma missing before it?",
-    "invalid input `[\u2018\u2019\u201c\u201d]": "use straight quotes",
     "No imports are available": "load() is not available: copy the definitions into this file",
 }
 
@@ -52,7 +52,8 @@ class Call(NamedTuple):
 @lru_cache(maxsize=32)
 def evaluate(source: Source, functions: tuple[str, ...]) -> tuple[Call, ...]:
     """Raises a `ParseError` for a fault in the file, and a `LimitError` past the `BUDGET`."""
-    _check_encoding(source)
+    require_valid_utf8(source)
+    refuse_mark(source)
     sites, flat, unclosed = outline(source, functions)
     if flat:
         result = starlark_runner.run(source.text, [*functions], BUDGET, traced=False)
@@ -69,13 +70,6 @@ def evaluate(source: Source, functions: tuple[str, ...]) -> tuple[Call, ...]:
 def starlark_string(text: str) -> str:
     escaped = re.sub(r'[\\"]', r"\\\g<0>", text).replace("\n", r"\n")
     return '"' + re.sub(r"[\x00-\x1f\x7f]", lambda found: f"\\x{ord(found[0]):02x}", escaped) + '"'
-
-
-def _check_encoding(source: Source) -> None:
-    require_valid_utf8(source)
-    if source.bom:
-        help = "save it as UTF-8 without a byte-order mark"
-        raise ParseError("the file begins with a byte-order mark", source.first_line, help)
 
 
 def _run_apart(source: Source, functions: tuple[str, ...]) -> dict[str, Any]:
@@ -104,6 +98,8 @@ def _failure(
     if passed:
         message = f"evaluating the file passes the limit of {BUDGET[passed]:,} {passed}"
         return LimitError(message, span)
+    if leftover := leftover_at(source, span.start):
+        return leftover
     found = _CAUSE.search(report)
     cause = re.sub(r"(?: here)?, expected one of .*", "", found[1]) if found else "it fails"
     if _TOO_NEW.search(cause):

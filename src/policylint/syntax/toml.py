@@ -14,14 +14,16 @@ from policylint.model.errors import LimitError, ParseError
 from policylint.model.limits import MAX_NESTING
 from policylint.model.source import Source, Span
 from policylint.syntax.document import Node, require_utf8
+from policylint.syntax.pasted import leftover_at
 
+# All that lies between two lines of content, comments included, is one token.
 _TOKEN = re.compile(
-    r'''\#[^\n]*|"""(?:[^"\\]|\\.|"(?!""))*+"{3,5}|\'\'\'(?:[^']|'(?!''))*+'{3,5}'''
+    r"(?P<gap>(?:\#[^\n]*+|\n)(?:[ \t\r\n]++|\#[^\n]*+)*+)"
+    r'''|"""(?:[^"\\]|\\.|"(?!""))*+"{3,5}|\'\'\'(?:[^']|'(?!''))*+'{3,5}'''
     r"""|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*'?|[^\s\[\]{}=,.#"']+|[^ \t\r]""",
     re.DOTALL,
 )
 _WHERE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
-_TYPOGRAPHIC = "\u2018\u2019\u201c\u201d"
 
 
 def parse_toml(source: Source, *, version_1_1: bool = False) -> Node:
@@ -31,7 +33,7 @@ def parse_toml(source: Source, *, version_1_1: bool = False) -> Node:
     """
     require_utf8(source)
     text = _on_one_line(source.text) if version_1_1 else source.text
-    tokens = [token for token in _TOKEN.finditer(text) if token[0][0] != "#"]
+    tokens = list(_TOKEN.finditer(text))
     _check_nesting(source, tokens)
     try:
         values = tomllib.loads(_TOKEN.sub(_with_old_escapes, text) if version_1_1 else text)
@@ -48,7 +50,7 @@ def _on_one_line(text: str) -> str:
     characters, before, comma = list(text), ("", ""), 0
     for token in _TOKEN.finditer(text):
         start, end = token.span()
-        if token[0][0] in "#\n":
+        if token["gap"]:
             if opened[-1:] == ["{"]:
                 start -= text[start - 1] == "\r"
                 characters[start:end] = " " * (end - start)
@@ -84,7 +86,7 @@ def _check_nesting(source: Source, tokens: list[re.Match[str]]) -> None:
     depth = dots = 0
     for token in tokens:
         depth += (token[0] in "[{") - (token[0] in "]}")
-        dots = 0 if token[0] in ",\n" else dots + (token[0] == ".")
+        dots = 0 if token["gap"] or token[0] == "," else dots + (token[0] == ".")
         if max(depth, dots) > MAX_NESTING:
             raise _too_deep(source.span(*token.span()))
 
@@ -101,9 +103,9 @@ def _explained(source: Source, parsed: str, error: str) -> ParseError:
     message = _WHERE.sub("", error)
     message, advice = message[0].lower() + message[1:], None
     line = source.line(source.position(start)[0])
-    if text[start : start + 1] and text[start] in _TYPOGRAPHIC:
-        message, advice = "a typographic quote", "use straight quotes"
-    elif message.startswith("unescaped '\\'"):
+    if leftover := leftover_at(source, start):
+        return leftover
+    if message.startswith("unescaped '\\'"):
         start = max(text.rfind("\\", 0, start), 0)
         message = f"`{text[start : start + 2]}` is no escape in a double-quoted string"
         advice = "put the string in single quotes, or double the backslash"
@@ -138,7 +140,10 @@ class _Scanner:
         self._next = 0
 
     def _peek(self) -> str:
-        return self._tokens[self._next][0] if self._next < len(self._tokens) else ""
+        if self._next == len(self._tokens):
+            return ""
+        token = self._tokens[self._next]
+        return "\n" if token["gap"] else token[0]
 
     def _take(self) -> re.Match[str]:
         self._next += 1

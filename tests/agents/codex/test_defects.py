@@ -31,7 +31,7 @@ def repaired(defect):
         ('prefix_rule(["a"], not_match=["a b"])', "`a b` matches", '["a b"]'),
         ('prefix_rule(("a",))', "not a tuple", '("a",)'),
         ('prefix_rule(["a"]', "never closed", "("),
-        ("prefix_rule([\u201ca\u201d])", "invalid input", "\u201c"),
+        ("prefix_rule([\u201ca\u201d])", "typographic", "\u201c"),
         ('for x in ["a", "b"]:\n  prefix_rule([x], "nope")', "not a decision", '"nope"'),
     ],
 )
@@ -128,7 +128,6 @@ def test_a_converted_list_has_one_finding():
         '["npm", "run", "test:unit"]',
         '["sudo", "rm"]',
         '["Remove-Item"]',
-        r'["C:\\Program Files\\Git\\git.exe", "push"]',
     ],
 )
 @pytest.mark.parametrize("decision", ["allow", "prompt"])

@@ -104,6 +104,12 @@ def test_layers_add_to_policy_paths_and_the_system_outranks_them():
     assert [decided(policy, shell(c)) for c in ("make", "cargo", "ssh")] == ["allow"] * 2 + ["deny"]
 
 
+def test_a_hooks_script_may_lie_in_the_home_folder():
+    hooks = {"BeforeTool": [{"hooks": [{"type": "command", "command": "sh $HOME/guard.sh"}]}]}
+    policy = policy_of("gemini", {".gemini/settings.json": {"hooks": hooks}})
+    assert policy.hooks[0].scripts == (f"{policy.places.home}/guard.sh",)
+
+
 def test_hooks_name_their_kinds_and_scripts():
     hook = {"type": "command", "command": '"$GEMINI_PROJECT_DIR"/hooks/guard.sh --strict'}
     hooks = {

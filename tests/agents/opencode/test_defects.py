@@ -67,7 +67,7 @@ def test_sound_rules_are_left_alone():
         "github_*": "ask",
         "bash": {"npm run test:*": "allow", "curl localhost:*": "allow", "* > *": "ask"},
         "edit": {"app/[id]/*": "allow", "../shared/*": "ask"},
-        "external_directory": {"~/lib/**": "allow", "C:\\Users\\me\\*": "allow"},
+        "external_directory": {"~/lib/**": "allow"},
     }
     assert defects({"permission": permission, "unknown": 1}) == ()
 

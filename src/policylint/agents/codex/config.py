@@ -87,13 +87,5 @@ def merge(nodes: Iterable[Node]) -> Node:
     return merged
 
 
-def members(node: Node | None) -> dict[str, Node]:
-    return node.value if node and isinstance(node.value, dict) else {}
-
-
-def items(node: Node | None) -> list[Node]:
-    return node.value if node and isinstance(node.value, list) else []
-
-
 def is_on(node: Node | None) -> bool:
     return node is not None and node.value is True

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from policylint.agents.codex import lines
 from policylint.agents.codex.calls import PrefixRule, Words, pattern_text
 from policylint.agents.defects import severity_of
+from policylint.agents.habits import command_habit
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.finding import Finding, Related, Remedy, Severity
@@ -29,6 +30,7 @@ _FAMILIES = (
 )
 _MOST_APART = 5
 _OPERATORS = {"|", "||", "&&", "&", ">", ">>", "<", "2>&1"}
+_ALTERNATIVES = r"\(?[\w:.-]+(?:\|[\w:.-]+)+\)?|\{[\w:.-]+(?:,[\w:.-]+)+\}"
 _OTHER_SYNTAX = re.compile(r"(?:Bash|Shell)\((.*)\)", re.DOTALL)
 _FORBIDS = re.compile(r"""(?i)["'](?:never|do not|don't|forbid|block|deny|not allowed)""")
 _ONE_EACH = "give each word a string of its own, and each command a rule of its own"
@@ -145,11 +147,18 @@ def _problem(rule: PrefixRule, position: int, word: str) -> tuple[str, str | Non
         return None
     if _OTHER_SYNTAX.fullmatch(word):
         return f"`{word}` is another agent's syntax; to Codex it is one word", None
+    is_verb = not position or (
+        _WITH_SUBCOMMANDS.fullmatch(program) and position < 3 and not after_option
+    )
+    if (is_verb or (guards and position == 1)) and re.fullmatch(_ALTERNATIVES, word):
+        options = pattern_text(((*re.findall(r"[\w:.-]+", word),),))[1:-1]
+        return f"`{word}` is one word, and no choice of several", f"write `{options}`"
+    if guards and not position and (habit := command_habit(word)):
+        return f"`{word}` never matches: {habit.cause}", habit.help
     if re.search(r"\s", word):
-        starts_command = _WITH_SUBCOMMANDS.fullmatch(program) and position < 3 and not after_option
         holds_options = re.match(r"--?\w[\w-]* ", word) and not after_option
         shown = any(example.should_match for example in rule.examples)
-        suspect = starts_command or holds_options or (guards and position == 1)
+        suspect = is_verb or holds_options or (guards and position == 1)
         if position == 0 or (suspect and not shown):
             return f"`{word}` is taken as one word, space and all, so it never matches", _ONE_EACH
         return None

@@ -9,13 +9,14 @@ from policylint.agents.codex.config import Config, load_config
 from policylint.agents.codex.dialect import CodexDialect
 from policylint.agents.codex.hooks import load_hooks
 from policylint.agents.codex.inert import inert_findings
+from policylint.agents.codex.inert_settings import inert_settings
 from policylint.agents.codex.locations import Layer
 from policylint.agents.codex.network import Network, lower_network
 from policylint.agents.codex.paths import path_entries, permitted
 from policylint.agents.codex.rule_files import RuleFiles, fault_findings, load_rule_files
 from policylint.agents.codex.schema import schema_faults
 from policylint.agents.codex.settings import Approval, Settings, required_rules, resolve
-from policylint.agents.codex.tools import tool_entries, wildcard_findings
+from policylint.agents.codex.tools import tool_entries
 from policylint.agents.codex.windows import for_windows
 from policylint.agents.windows_rules import with_windows_rules
 from policylint.model.action import Kind, Places
@@ -63,7 +64,8 @@ def lower(agent: Agent, workspace: Workspace, layers: Sequence[Layer]) -> Policy
         assumptions=tuple(_assumptions(config, settings)),
     )
     defects = [*map(_refusal, faults), *fault_findings(files), *unread, *network.findings]
-    defects += [*misplaced.unread_keys(config), *wildcard_findings(config)]
+    defects += [*misplaced.unread_keys(config), *misplaced.commented_out(files)]
+    defects += inert_settings(config, settings)
     defects += inert_findings([*required_rules(config), *files.prefixes], policy)
     policy = replace(policy, defects=tuple(defects))
     return with_windows_rules(policy, for_windows(config, settings, prefixes))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from policylint.agents.codex import profiles, schema
-from policylint.agents.codex.config import Config, members
+from policylint.agents.codex.config import Config
 from policylint.agents.codex.locations import (
     REQUIREMENTS,
     UNREAD_REQUIREMENTS,
@@ -11,12 +11,14 @@ from policylint.agents.codex.locations import (
     Layer,
     rule_paths,
 )
-from policylint.agents.codex.rule_files import guards_in
+from policylint.agents.codex.rule_files import RuleFiles, guards_in
 from policylint.model.finding import Finding, Related, Remedy, Severity
 from policylint.model.rule import Scope
 from policylint.model.source import Edit, Span
 from policylint.model.suggest import closest
 from policylint.syntax.document import Node, did_you_mean
+from policylint.syntax.nodes import key_of, members
+from policylint.syntax.pasted import lone_return
 from policylint.workspace import Workspace
 
 _TOP_KEYS = ("approval_policy", "sandbox_mode", "default_permissions", "web_search")
@@ -51,6 +53,14 @@ def unread_files(workspace: Workspace, layers: Sequence[Layer]) -> Iterator[Find
                 yield _finding(source.first_line, message, help, guards_in(source) > 0)
 
 
+def commented_out(files: RuleFiles) -> Iterator[Finding]:
+    """Only in a comment does a carriage return with no line feed leave the file valid."""
+    for source in () if files.faults else files.sources:
+        if "\rprefix_rule" in source.text and (ending := lone_return(source)):
+            message = f"Codex takes rules for part of a comment: {ending.message}"
+            yield _finding(source.first_line, message, ending.help, guards=True)
+
+
 def _unread_paths(workspace: Workspace, layer: Layer) -> dict[str, tuple[str, str]]:
     """Each with what is wrong, and what to do."""
     linked = "Codex skips a rules file that is a symbolic link", "copy it, or link the whole folder"
@@ -75,10 +85,10 @@ def unread_keys(config: Config) -> Iterator[Finding]:
             if key in ("profile", "profiles") and in_project:
                 message = f"Codex ignores `{key}` in a project's config.toml"
                 help = "a profile is the user's file ~/.codex/NAME.config.toml, chosen by --profile"
-                yield _finding(_key(node), message, help, False)
+                yield _finding(key_of(node), message, help, False)
             elif key in _ELSEWHERE:
                 message = f"Codex does not read `{key}` here"
-                yield _finding(_key(node), message, _ELSEWHERE[key], _restricts(key, node))
+                yield _finding(key_of(node), message, _ELSEWHERE[key], _restricts(key, node))
             elif key not in _SPELLINGS and (likely := closest(key, _SPELLINGS, 0.88)):
                 yield _mistyped(key, node, likely)
             elif key not in _OWN_KEYS:
@@ -119,7 +129,7 @@ def _mistyped_within(document: Node) -> Iterator[Finding]:
             if key.startswith(":") and key not in profiles.SPECIAL_PATHS:
                 help = did_you_mean(key, profiles.SPECIAL_PATHS)
                 message = f"Codex knows no special path `{key}`, and ignores it"
-                yield _finding(_key(node), message, help, _restricts(key, node))
+                yield _finding(key_of(node), message, help, _restricts(key, node))
 
 
 def _overruled(config: Config) -> Iterator[Finding]:
@@ -137,11 +147,11 @@ def _overruled(config: Config) -> Iterator[Finding]:
             message = f"`{name}` has no effect beside `{key}`"
             help = "use either a permission profile or `sandbox_mode`, not both"
             related = Related(winner.member_span, "this sets the sandbox")
-            yield _finding(_key(node), message, help, _restricts(name, node), related=(related,))
+            yield _finding(key_of(node), message, help, _restricts(name, node), related=(related,))
 
 
 def _mistyped(key: str, node: Node, likely: str) -> Finding:
-    span = _key(node)
+    span = key_of(node)
     remedies = (Remedy(f"Write {likely}", edits=(Edit(span, likely),)),) * (span.text == key)
     message, help = f"Codex does not know `{key}`, and ignores it", f"did you mean `{likely}`?"
     return _finding(span, message, help, _restricts(likely, node), remedies=remedies)
@@ -150,10 +160,6 @@ def _mistyped(key: str, node: Node, likely: str) -> Finding:
 def _restricts(key: str, node: Node) -> bool:
     values = (each.value for each in node.walk() if isinstance(each.value, str))
     return key in _RESTRICTING or any(v in ("read-only", ":read-only", "deny") for v in values)
-
-
-def _key(node: Node) -> Span:
-    return node.key_span or node.span
 
 
 def _finding(

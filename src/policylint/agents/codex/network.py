@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from policylint.agents.codex.calls import NetworkRule
-from policylint.agents.codex.config import Config, is_on, members
+from policylint.agents.codex.config import Config, is_on
 from policylint.agents.codex.settings import Settings
 from policylint.agents.defects import severity_of
 from policylint.model.action import Decision, Kind
@@ -14,6 +14,7 @@ from policylint.model.finding import Finding, Related, Severity
 from policylint.model.glob import Glob, wildcard
 from policylint.model.pattern import ANYTHING, concat, either, none_of, optional, repeat
 from policylint.model.rule import Origin, Role, Rule
+from policylint.syntax.nodes import members
 
 _IN_HOST = repeat(none_of("/:"))
 _HOST = re.compile(r"[\w*.-]+|\[?[0-9a-f:]+\]?")

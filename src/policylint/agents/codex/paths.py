@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from policylint.agents.codex.profiles import Grant
 from policylint.agents.codex.settings import Settings
-from policylint.model import charset
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.glob import Glob, escape
 from policylint.model.limits import check_pattern
@@ -15,7 +14,6 @@ from policylint.model.pattern import (
     ANYTHING,
     NOTHING,
     Pattern,
-    chars,
     concat,
     literal,
     none_of,
@@ -25,6 +23,7 @@ from policylint.model.pattern import (
     without,
 )
 from policylint.model.rule import Opaque, Origin, Role, Rule
+from policylint.syntax.wildcard import folder_tree, glob_class
 
 _PROTECTED = (".git", ".agents", ".codex", ".aws")
 _TIES = ("deny", "write", "read")
@@ -72,12 +71,8 @@ def _pattern(grant: Grant, places: Places) -> Pattern:
     if grant.path == "/tmp":
         # A policy must not read differently for being checked out in a temporary folder.
         inside = [folder for folder in places if folder.startswith("/tmp/")]
-        return without(_tree(grant.path), *map(_tree, inside))
-    return _tree(grant.path)
-
-
-def _tree(folder: str) -> Pattern:
-    return ANYTHING if folder == "/" else concat(folder, _BELOW)
+        return without(folder_tree(grant.path), *map(folder_tree, inside))
+    return folder_tree(grant.path)
 
 
 def _glob_pattern(grant: Grant) -> Pattern:
@@ -98,11 +93,7 @@ def _piece(token: str) -> Pattern:
         return literal(token)
     if token[0] == "{":
         return union(map(_translated, token[1:-1].split(",")))
-    negated = token[1] in "!^"
-    listed = 0
-    for first, last in re.findall(r"(.)(?:-(.))?", token[1 + negated : -1], re.DOTALL):
-        listed |= charset.between(first, last or first)
-    return chars(~listed if negated else listed)
+    return glob_class(token[1:-1])
 
 
 def _globs(grant: Grant, places: Places) -> tuple[Glob, ...]:

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from policylint.agents.codex.config import Config, is_on, items, members, merge
+from policylint.agents.codex.config import Config, is_on, merge
 from policylint.model.action import Decision, Places
 from policylint.model.errors import ParseError
 from policylint.model.limits import check_pattern
 from policylint.model.rule import Origin, Role
 from policylint.syntax.document import Node, did_you_mean
+from policylint.syntax.nodes import items, key_of, members
 
 MODES = {
     ":read-only": "read-only",
@@ -150,7 +151,7 @@ def _with_ancestors(config: Config, name: Node) -> tuple[Node, dict[str, str]]:
 def _grants(
     config: Config, key: str, node: Node, roots: list[str], places: Places
 ) -> Iterator[Grant]:
-    where = node.key_span or node.span
+    where = key_of(node)
     if _WINDOWS_PATH.match(key) or (key.startswith(":") and key not in SPECIAL_PATHS):
         return
     if not re.match(r"[:/]|~(/|$)", key):
@@ -162,7 +163,7 @@ def _grants(
         bases, own = [places.home if key[0] == "~" else "/"], key.removeprefix("~").lstrip("/")
     below = node.value if isinstance(node.value, dict) else {".": node}
     for subpath, value in below.items():
-        where = value.key_span or value.span
+        where = key_of(value)
         if subpath != "." and (key in _SPECIAL or re.search(r"^\.?/|(^|/)\.\.(/|$)|^$", subpath)):
             help = "write it with no leading `./` or `/`, and no `..`"
             raise ParseError(f"{subpath!r} is not a path below {key!r}", where, help)

@@ -7,9 +7,10 @@ A shape is a type, a set of the strings allowed, a list of its items' shape, a t
 from collections.abc import Iterator
 from typing import Any
 
-from policylint.agents.codex.config import Config, items, members
+from policylint.agents.codex.config import Config
 from policylint.model.errors import ParseError
 from policylint.syntax.document import Node, did_you_mean
+from policylint.syntax.nodes import items, key_of, members
 
 
 def _each(keys: tuple[str, ...], shape: Any) -> dict[str, Any]:
@@ -187,8 +188,8 @@ def _transport_faults(name: str, server: Node) -> Iterator[ParseError]:
     if kind is None and isinstance(server.value, dict):
         help = "give one here: only those whose own config.toml defines this server can start Codex"
         message = f"the MCP server {name!r} has neither `command` nor `url`"
-        yield ParseError(message, server.key_span or server.span, help)
+        yield ParseError(message, key_of(server), help)
     for key in {"command": _HTTP_ONLY, "url": _STDIO_ONLY, None: ()}[kind]:
         if key in given:
             message = f"an MCP server with a `{kind}` cannot have `{key}`"
-            yield ParseError(message, given[key].key_span or given[key].span, "remove it")
+            yield ParseError(message, key_of(given[key]), "remove it")

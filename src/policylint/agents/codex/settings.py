@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from policylint.agents.codex import profiles
 from policylint.agents.codex.calls import DECISIONS, PrefixRule, rule_text
-from policylint.agents.codex.config import Config, is_on, items, members
+from policylint.agents.codex.config import Config, is_on
 from policylint.agents.codex.profiles import Profile
 from policylint.model.action import Decision, Places
 from policylint.model.errors import ParseError
 from policylint.model.rule import Origin, Role, Scope
 from policylint.syntax.document import Node
+from policylint.syntax.nodes import items, key_of, members
 
 _DEFAULT = Origin("the default sandbox", Decision.ALLOW, Role.DEFAULT)
 
@@ -69,7 +70,7 @@ def _chosen_profile(config: Config, places: Places) -> Profile:
     for name, table in defined.items():
         if name.startswith(":"):
             message = "a profile's name cannot begin with `:`"
-            raise ParseError(message, table.key_span or table.span)
+            raise ParseError(message, key_of(table))
     key, node = profiles.selector(config) or ("", None)
     if allowed := config.requirements.get("allowed_permission_profiles"):
         return _allowed_profile(config, allowed, places)
@@ -80,7 +81,7 @@ def _chosen_profile(config: Config, places: Places) -> Profile:
     for name, table in defined.items():
         message = "a permission profile is defined, but `default_permissions` chooses none"
         help = f'add `default_permissions = "{name}"` above the first table'
-        raise ParseError(message, table.key_span or table.span, help)
+        raise ParseError(message, key_of(table), help)
     return profiles.from_mode(config, "workspace-write", _DEFAULT, places)
 
 
@@ -91,7 +92,7 @@ def _allowed_profile(config: Config, allowed: Node, places: Places) -> Profile:
             return profiles.from_name(config, name, places)
     if not (is_on(allowed.get(":workspace")) and is_on(allowed.get(":read-only"))):
         message = "the requirements need a `default_permissions` that is allowed"
-        raise ParseError(message, allowed.key_span or allowed.span)
+        raise ParseError(message, key_of(allowed))
     return profiles.built_in("workspace-write", _DEFAULT, places)
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from policylint.agents.codex.config import Config, items, members
+from policylint.agents.codex.config import Config
 from policylint.agents.codex.settings import Settings
 from policylint.model.action import Decision, Kind
-from policylint.model.finding import Finding, Severity
 from policylint.model.glob import Glob, escape
 from policylint.model.pattern import ANYTHING, NOTHING, concat, either, literal, without
 from policylint.model.rule import Opaque, Origin, Role, Rule
 from policylint.syntax.document import Node
+from policylint.syntax.nodes import items, members
 
 _READ_ONLY = "a tool that its server calls read-only needs no prompt"
 
@@ -76,22 +76,3 @@ def _approval(
             Kind.MCP, NOTHING, Decision.ALLOW, Origin(_READ_ONLY, Decision.ALLOW), opaque=doubt
         )
         yield entry
-
-
-def wildcard_findings(config: Config) -> Iterator[Finding]:
-    for server in members(config.merged.get("mcp_servers")).values():
-        for key, severity in (
-            ("disabled_tools", Severity.ERROR),
-            ("enabled_tools", Severity.WARNING),
-        ):
-            for tool in items(server.get(key)):
-                if "*" in tool.value:
-                    yield Finding(
-                        "inert-rule",
-                        severity,
-                        f"`{key}` takes no wildcards, so this names no tool",
-                        tool.span,
-                        tool.value,
-                        label="never matches",
-                        help="list each tool by its name",
-                    )

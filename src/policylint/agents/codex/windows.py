@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from policylint.agents.codex.calls import PrefixRule
-from policylint.agents.codex.config import Config, items, members
+from policylint.agents.codex.config import Config
 from policylint.agents.codex.settings import Settings
 from policylint.agents.windows_rules import WindowsRule, windows_rules
 from policylint.model.action import Decision
 from policylint.model.rule import Origin, Role
 from policylint.syntax.document import Node
+from policylint.syntax.nodes import items, members
 from policylint.syntax.windows_paths import is_windows_path
 
 

@@ -14,6 +14,7 @@ from policylint.agents.cursor.patterns import (
 from policylint.agents.cursor.spelling import cli_rule
 from policylint.agents.cursor.surface import Surface
 from policylint.agents.cursor.vocabulary import TOOLS
+from policylint.agents.habits import Habit, command_habit
 from policylint.agents.windows_rules import windows_rules
 from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding, Severity
@@ -80,6 +81,9 @@ def _reach(surface: Surface, origin: Origin) -> Reach | None:
             cause = f"Cursor has no rule type `{name}`"
         surface.inert(origin, cause, _meant(name, argument), f"the types are {', '.join(TOOLS)}")
         return None
+    if habit := _habit(name, argument, origin.decision):
+        surface.inert(origin, habit.cause, None, habit.help)
+        return None
     if name == "Shell":
         if " " in argument.partition(":")[0]:
             surface.assumptions[_SEVERAL_WORDS] = None
@@ -97,6 +101,16 @@ def _reach(surface: Surface, origin: Origin) -> Reach | None:
         surface.inert(origin, "`WebFetch` takes a bare domain", f"WebFetch({domain})")
         return None
     return domain_reach(argument)
+
+
+def _habit(name: str, argument: str, decision: Decision) -> Habit | None:
+    if name == "Shell":
+        return command_habit(argument.replace(":", " ", 1)) if decision is Decision.DENY else None
+    if name not in ("Read", "Write"):
+        return None
+    if re.fullmatch(r"/\.[^/]+(?:/\*\*)?", argument):
+        return Habit("`/` is the disk's root", f"write {name}({argument[1:]})")
+    return None
 
 
 def _domain(text: str) -> str:

@@ -21,6 +21,7 @@ from policylint.model.rule import Origin, Role, Rule, Scope
 from policylint.model.source import Edit, Source
 from policylint.syntax.document import Node
 from policylint.syntax.json import parse_json
+from policylint.syntax.nodes import key_of, require_object
 from policylint.syntax.shell import parse_shell
 from policylint.workspace import Workspace
 
@@ -82,9 +83,7 @@ class Surface:
                 continue
             self.sources.append(source)
             try:
-                root = parse(source)
-                if not isinstance(root.value, dict):
-                    raise root.error(f"it holds {root.type_name}, not an object")
+                root = require_object(parse(source))
             except ParseError as error:
                 self.invalid_file(error, source)
             else:
@@ -124,7 +123,7 @@ class Surface:
                 self.flag("invalid-rule", item, decision, message, "remove it")
 
     def flag(self, check: str, node: Node, decision: Decision, message: str, help: str) -> None:
-        span = node.key_span or node.span
+        span = key_of(node)
         rule = span.text.strip('"')
         self.defects.append(Finding(check, severity_of(decision), message, span, rule, help=help))
 

@@ -26,6 +26,8 @@ def misread_regex(
     rule = rules[0]
     assert rule.regex
     lead = rule.regex.removesuffix(text)
+    if habit := _habit(text, bool(lead)):
+        return habit, None
     is_dead = not any(can_match(rule.regex, own.tool) for own in rules)
     meant = _without_anchors(text, bool(lead))
     if meant != text and _loads(lead + meant):
@@ -40,6 +42,16 @@ def misread_regex(
     if all(own.tool in _FILE_TOOLS and _is_relative(own) for own in rules):
         cause = "it matches only a relative path, and the model may give an absolute one"
         return Misreading(cause, help="allow for folders before it: `(.*/|)`", certain=False), None
+    return None
+
+
+def _habit(text: str, is_command: bool) -> Misreading | None:
+    if "\b" in text:
+        return Misreading(r"in double quotes, `\b` is a backspace", text.replace("\b", r"\b"))
+    if is_command and (enclosed := re.fullmatch(r"/\^?([a-z][^/ ]* [^/]*)/[gi]*", text)):
+        return Misreading("the slashes around it are taken literally", enclosed[1])
+    if is_command and re.match(r"--?[a-zA-Z]", text) and not _has_loose_alternative(text):
+        return Misreading("it is matched from the start of a command", f".*{text}")
     return None
 
 

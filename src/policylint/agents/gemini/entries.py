@@ -19,10 +19,6 @@ def entry(kind: Kind, bounds: Bounds, rule: EngineRule, *globs: Glob) -> list[Ru
     return [Rule(kind, bounds.lower, rule.decision, rule.origin, globs, opaque=opaque)]
 
 
-def fixed(kind: Kind, pattern: Pattern, origin: Origin) -> Rule:
-    return Rule(kind, pattern, origin.decision, origin)
-
-
 def overruled(
     entries: Sequence[Rule], decision: Decision, within: Pattern, origin: Origin
 ) -> Iterator[Rule]:

@@ -1,10 +1,10 @@
 """The hooks in `settings.json`. Only a `BeforeTool` hook can overrule a decision."""
 
-import re
 from collections.abc import Iterator
 
 from policylint.agents.gemini import tools
 from policylint.agents.gemini.settings import Settings
+from policylint.agents.hook_scripts import scripts_in
 from policylint.model.action import Kind, Places
 from policylint.model.errors import PolicylintError
 from policylint.model.policy import Hook
@@ -17,8 +17,6 @@ _CALLS = {
     Kind.WRITE: (tools.WRITE, tools.EDIT),
     Kind.FETCH: (tools.FETCH,),
 }
-_ROOT = r"""["']?\$\{?(?:(?:GEMINI|CLAUDE)_PROJECT_DIR|GEMINI_CWD|PWD)\}?["']?"""
-_SCRIPT = r"""(?<![^\s"'=])(?:[\w.~-]*/[\w./-]+|[\w-]+\.(?:sh|py|[cm]?js|ts))"""
 
 
 def hooks_of(settings: Settings, places: Places) -> Iterator[Hook]:
@@ -30,8 +28,7 @@ def hooks_of(settings: Settings, places: Places) -> Iterator[Hook]:
                 kinds = _kinds(group.get("matcher")) if groups is events.get("BeforeTool") else ()
                 for line in (node.get("command") for node in group.walk()):
                     if line and isinstance(line.value, str):
-                        named = re.findall(_SCRIPT, re.sub(_ROOT, ".", line.value))
-                        yield Hook(line.span, frozenset(kinds), tuple(map(places.absolute, named)))
+                        yield Hook(line.span, frozenset(kinds), scripts_in(line.value, places))
 
 
 def _kinds(matcher: Node | None) -> list[Kind]:

@@ -69,7 +69,7 @@ def inert(node: Node, decision: Decision, why: Misreading, tried: Action | None 
 def inert_prefix(
     node: Node, decision: Decision, prefix: str, form: str = "{}"
 ) -> Iterator[Finding]:
-    if why := misread_prefix(prefix):
+    if why := misread_prefix(prefix, decision is not Decision.ALLOW):
         tried = Action(Kind.SHELL, why.meant) if why.meant else None
         yield inert(node, decision, why._replace(meant=why.meant and form.format(why.meant)), tried)
 

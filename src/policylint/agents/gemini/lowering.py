@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from policylint.agents.entries import fixed
 from policylint.agents.gemini import AGENT, PROJECT_SETTINGS, USER_POLICIES, USER_SETTINGS, tools
 from policylint.agents.gemini.arguments import matched, matched_names
 from policylint.agents.gemini.configuration import Configuration
 from policylint.agents.gemini.dialect import GeminiDialect
-from policylint.agents.gemini.entries import entry, fixed, overruled
+from policylint.agents.gemini.entries import entry, overruled
 from policylint.agents.gemini.hooks import hooks_of
+from policylint.agents.gemini.ignore_lines import inert_lines
 from policylint.agents.gemini.inert import file_defects
 from policylint.agents.gemini.mcp import mcp_entries
 from policylint.agents.gemini.paths import BUILD_FILE, build_files, ignore_files, ignored, refusals
@@ -119,6 +121,7 @@ class _Lowering:
             redirects_free=has_shell and any(self._auto_edit or own.redirects for own in allows),
             assumptions=tuple(self._assumptions(rules)),
         )
+        defects = [*defects, *inert_lines(own_ignores)]
         policy = replace(policy, defects=tuple(_replayed(finding, policy) for finding in defects))
         return with_windows_rules(policy, for_windows(written, settings, own_ignores))
 

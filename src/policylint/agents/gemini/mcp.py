@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from policylint.agents.entries import fixed
 from policylint.agents.gemini.arguments import matched_names
-from policylint.agents.gemini.entries import entry, fixed, overruled
+from policylint.agents.gemini.entries import entry, overruled
 from policylint.agents.gemini.rules import DEFAULT, EngineRule
 from policylint.agents.gemini.settings import Settings, Value
 from policylint.agents.gemini.settings_rules import trusted_servers

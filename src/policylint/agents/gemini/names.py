@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from policylint.agents.gemini import tools
+from policylint.agents.habits import command_habit
 from policylint.model.suggest import closest
 
 # What other agents, and Gemini CLI's own screen, call its tools.
@@ -54,6 +55,8 @@ def misread_tool(name: str, agents: Collection[str] = ()) -> Misreading | None:
     if "(" in name:
         advice = "name the tool alone, and give a command in a policy file's `commandPrefix`"
         return Misreading("parentheses are taken as part of the tool's name", help=advice)
+    if "," in name or "|" in name:
+        return Misreading("it is taken as one name", help="give the tools as a list")
     if "*" in name:
         advice = "list the tools by name"
         return Misreading("the only wildcards are `*`, `mcp_*` and `mcp_SERVER_*`", help=advice)
@@ -67,11 +70,18 @@ def misread_tool(name: str, agents: Collection[str] = ()) -> Misreading | None:
     return Misreading(cause, help=advice, certain=False)
 
 
-def misread_prefix(prefix: str) -> Misreading | None:
+def misread_prefix(prefix: str, is_guard: bool) -> Misreading | None:
     if not prefix.strip():
         return Misreading("the prefix is empty", help="name the command's first words")
     if prefix != prefix.strip():
         return Misreading("the space at the prefix's edge is part of it", prefix.strip())
+    if foreign := re.fullmatch(r"(?:Bash|Shell|run_shell_command)\((.+?)(?:[ :]?\*)?\)", prefix):
+        return Misreading("a prefix is the command's first words alone", foreign[1])
+    if is_guard and (habit := command_habit(prefix)):
+        return Misreading(habit.cause, help=habit.help)
+    if is_guard and re.fullmatch(r"[\w -]*\w(?:\|\w[\w -]*)+", prefix):
+        help = "give the alternatives as a list, or use `commandRegex`"
+        return Misreading("`|` in a prefix stands for itself", help=help, certain=False)
     bare = re.sub(r"^\^|(?:[ :]?\.?\*|\$|\\b)$", "", prefix)
     if "*" in prefix.removesuffix("/*") or prefix.startswith("^"):
         meant = bare if bare and "*" not in bare else None

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from policylint.agents.gemini.entries import fixed
+from policylint.agents.entries import fixed
+from policylint.agents.gemini.ignore_lines import as_read
 from policylint.agents.gemini.settings import Settings
 from policylint.model import charset
 from policylint.model.action import Decision, Kind, Places
@@ -97,7 +98,7 @@ def _lines(source: Source) -> Iterator[Ignore]:
     for text in texts:
         is_comment = text.lstrip().startswith("#")
         check_pattern(text, source.first_line, "*?" * (not is_comment))
-        if not is_comment and (line := Ignore.parse(text.lstrip())):
+        if not is_comment and (line := Ignore.parse(as_read(text.lstrip()))):
             yield line._replace(segments=lead + line.segments)
 
 

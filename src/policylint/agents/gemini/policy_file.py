@@ -8,7 +8,7 @@ from policylint.agents.defects import severity_of
 from policylint.agents.gemini.arguments import COMMAND_KEY, why_unsafe
 from policylint.agents.gemini.rules import DECISIONS, EngineRule
 from policylint.agents.gemini.schema import Violation, violations
-from policylint.agents.gemini.settings import refusal, refuse_mark
+from policylint.agents.gemini.settings import refusal
 from policylint.model.action import Decision
 from policylint.model.errors import LimitError, ParseError
 from policylint.model.finding import Finding, Related, Remedy, Severity
@@ -16,6 +16,7 @@ from policylint.model.limits import check_pattern, check_rule_count
 from policylint.model.rule import Origin, Role, Scope
 from policylint.model.source import Edit, Source
 from policylint.syntax.document import Node
+from policylint.syntax.pasted import refuse_mark
 from policylint.syntax.regex import js_regex
 from policylint.syntax.toml import parse_toml, toml_string
 

@@ -13,6 +13,8 @@ from policylint.model.source import Source
 from policylint.syntax.document import Node, did_you_mean
 from policylint.syntax.json import parse_json
 from policylint.syntax.json_edit import edit_json
+from policylint.syntax.nodes import items, members, require_object
+from policylint.syntax.pasted import refuse_mark
 from policylint.workspace import Workspace
 
 _MODES = {"default": "default", "auto_edit": "autoEdit", "plan": "plan", "yolo": "default"}
@@ -39,9 +41,8 @@ class Value(NamedTuple):
         return Origin(text, decision, Role.SETTING, self.scope, span)
 
     def strings(self) -> list["Value"]:
-        items = self.node.value if isinstance(self.node.value, list) else ()
-        check_rule_count(len(items), self.node.key_span)
-        texts = [item for item in items if isinstance(item.value, str)]
+        check_rule_count(len(items(self.node)), self.node.key_span)
+        texts = [item for item in items(self.node) if isinstance(item.value, str)]
         for text in texts:
             check_pattern(text.value, text.span, "")
         return [Value(text, self.scope) for text in texts]
@@ -85,13 +86,13 @@ class Settings:
         """The items of a list to which every layer adds. A list of paths may be a lone string."""
         if keys[0] in ("tools", "mcp"):
             return [item for value in self.each(*keys) for item in value.strings()]
-        items = (Value(n, scope) for node, scope in self.each(*keys) for n in node.one_or_many())
-        return [item for item in items if isinstance(item.node.value, str)]
+        found = (Value(n, scope) for node, scope in self.each(*keys) for n in node.one_or_many())
+        return [item for item in found if isinstance(item.node.value, str)]
 
     @property
     def servers(self) -> dict[str, Value]:
-        maps = (v for v in self.each("mcpServers") if isinstance(v.node.value, dict))
-        return {name: Value(node, v.scope) for v in maps for name, node in v.node.value.items()}
+        maps = self.each("mcpServers")
+        return {name: Value(node, v.scope) for v in maps for name, node in members(v.node).items()}
 
     def _type_errors(self) -> Iterator[ParseError]:
         """The CLI only warns of a wrong type, but then stumbles over these."""
@@ -150,15 +151,7 @@ def _paths(workspace: Workspace) -> list[tuple[str, Scope]]:
 def parse_settings(source: Source) -> Node:
     root = parse_json(source, comments=True)
     refuse_mark(source)
-    if not isinstance(root.value, dict):
-        raise root.error(f"the file holds {root.type_name}, not an object")
-    return root
-
-
-def refuse_mark(source: Source) -> None:
-    if source.bom:
-        message = "the file begins with a byte-order mark"
-        raise ParseError(message, source.first_line, "save it as UTF-8 without one")
+    return require_object(root)
 
 
 def refusal(error: ParseError, *remedies: Remedy) -> Finding:

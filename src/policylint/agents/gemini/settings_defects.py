@@ -9,11 +9,13 @@ from policylint.agents.gemini.inert import inert, inert_prefix
 from policylint.agents.gemini.names import Misreading, misread_tool
 from policylint.agents.gemini.settings import Settings
 from policylint.agents.gemini.settings_rules import WITH_ARGUMENT
+from policylint.agents.habits import mcp_tool_habit
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.suggest import closest
 from policylint.syntax.document import Node
 from policylint.syntax.json_edit import Addition, edit_json
+from policylint.syntax.nodes import items, key_of, members
 
 _LISTS = {
     "tools.allowed": Decision.ALLOW,
@@ -43,6 +45,7 @@ def settings_defects(settings: Settings) -> Iterator[Finding]:
     for root, _ in settings.layers:
         yield from _unread_keys(root)
         yield from _unread_server_keys(root)
+        yield from _server_tools(root)
         for key, decision in _LISTS.items():
             if node := root.get(*key.split(".")):
                 yield from _list_defects(key, node, decision)
@@ -57,7 +60,7 @@ def _ignored(node: Node, what: str, severity: Severity, help: str, *fixes: Remed
         "misplaced-setting",
         severity,
         f"Gemini CLI ignores {what}",
-        node.key_span or node.span,
+        key_of(node),
         label="ignored",
         help=help,
         remedies=fixes,
@@ -72,7 +75,7 @@ def _unread_keys(root: Node) -> Iterator[Finding]:
     meant = {old: key for key, names in _NOT_READ.items() for old in names.split()}
     for section in ("tools", "mcp"):
         node, known = root.get(section), [key for key in _LISTS if key.startswith(section)]
-        for name in node.value if node and isinstance(node.value, dict) else ():
+        for name in members(node):
             if (old := f"{section}.{name}") not in _LISTS and (key := closest(old, known, 0.9)):
                 meant.setdefault(old, key)
     meant |= {key: key for key in _NOT_READ if "." in key and root.get(key)}
@@ -95,18 +98,24 @@ def _unread_keys(root: Node) -> Iterator[Finding]:
 
 def _unread_server_keys(root: Node) -> Iterator[Finding]:
     for server in servers.children() if (servers := root.get("mcpServers")) else ():
-        for name, node in server.value.items() if isinstance(server.value, dict) else ():
+        for name, node in members(server).items():
             for key, other in _SERVER_KEYS.items():
                 if name != key and node.value and closest(name, (key, other), 0.9):
                     yield _ignored(node, f"`{name}`", Severity.ERROR, f"write `{key}`")
 
 
+def _server_tools(root: Node) -> Iterator[Finding]:
+    for name, server in members(root.get("mcpServers")).items():
+        for key, decision in (("excludeTools", Decision.DENY), ("includeTools", Decision.ALLOW)):
+            for item in items(server.get(key)):
+                if isinstance(item.value, str) and (habit := mcp_tool_habit(name, item.value)):
+                    yield inert(item, decision, Misreading(habit.cause, help=habit.help))
+
+
 def _overridden(root: Node) -> Iterator[Finding]:
     for key in ("tools", "mcp", *_LISTS):
         for earlier in node.overridden if (node := root.get(*key.split("."))) else ():
-            keys = (
-                [f"{key}.{name}" for name in earlier.value] if type(earlier.value) is dict else []
-            )
+            keys = [f"{key}.{name}" for name in members(earlier)]
             lost = [own for own in (key, *keys) if own in _LISTS]
             if lost and earlier.value:
                 severity = Severity.ERROR if any(map(_restricts, lost)) else Severity.WARNING
@@ -122,13 +131,16 @@ def _list_defects(key: str, node: Node, decision: Decision) -> Iterator[Finding]
         yield Finding(
             "invalid-rule", severity_of(decision), message, node.span, node.value, help=advice
         )
-    for item in node.value if isinstance(node.value, list) else ():
+    for item in items(node):
         if not isinstance(item.value, str) or not item.value:
             continue
         if key.startswith("tools."):
             yield from _tool_defects(key, item, decision)
         elif item.value == "*" and decision is Decision.ALLOW:
             why = Misreading("it withholds every server not called `*`", help="list the servers")
+            yield inert(item, decision, why)
+        elif "*" in item.value and item.value != "*":
+            why = Misreading("a server's name takes no wildcard", help="list the servers")
             yield inert(item, decision, why)
 
 

@@ -7,9 +7,10 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
+from policylint.agents.entries import fixed
 from policylint.agents.gemini import tools, wrappers
 from policylint.agents.gemini.arguments import COMMAND_KEY, matched
-from policylint.agents.gemini.entries import entry, fixed
+from policylint.agents.gemini.entries import entry
 from policylint.agents.gemini.heuristics import DANGEROUS, known_safe, may_be_safe
 from policylint.agents.gemini.rules import DEFAULT, EngineRule
 from policylint.model.action import Decision, Kind, Places

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from policylint.agents.gemini.arguments import COMMAND_KEY
+from policylint.agents.gemini.ignore_lines import as_read, ignore_lines
 from policylint.agents.gemini.rules import EngineRule
 from policylint.agents.gemini.settings import Settings
 from policylint.agents.windows_rules import WindowsRule, windows_rules
 from policylint.model.action import Decision
-from policylint.model.rule import Origin, Role, Scope
+from policylint.model.rule import Origin
 from policylint.model.source import Source
 
 # The regex runs on JSON, so four backslashes stand for one.
@@ -34,7 +35,4 @@ def _paths(settings: Settings, ignore_files: Iterable[Source]) -> Iterator[tuple
     for keys in (("policyPaths",), ("adminPolicyPaths",), ("context", "includeDirectories")):
         for item in settings.joined(*keys):
             yield item.origin(Decision.ALLOW), item.node.value
-    for source in ignore_files:
-        for line in re.finditer(r"(?m)^[^#!\r\n][^\r\n]*", source.text):
-            span = source.span(*line.span())
-            yield Origin(line[0], Decision.DENY, Role.RULE, Scope.PROJECT, span), line[0]
+    yield from ((line, as_read(line.text)) for line in ignore_lines(ignore_files))

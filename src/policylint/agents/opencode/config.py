@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from policylint.agents.opencode.schema import DECISIONS, VARIABLE, members
+from policylint.agents.opencode.schema import DECISIONS, VARIABLE
 from policylint.model.action import Decision, Places
 from policylint.model.limits import check_pattern
 from policylint.model.rule import Origin, Role, Scope
 from policylint.syntax.document import Node
+from policylint.syntax.nodes import members
 
 
 class Entry(NamedTuple):

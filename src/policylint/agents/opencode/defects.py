@@ -7,15 +7,19 @@ from collections.abc import Iterator, Sequence
 from policylint.agents.defects import severity_of
 from policylint.agents.opencode.config import Entry, Loss
 from policylint.agents.opencode.inert import Diagnosis
-from policylint.agents.opencode.schema import DECISIONS, Fault, members
+from policylint.agents.opencode.schema import DECISIONS, Fault
 from policylint.model.action import Decision, Witness
 from policylint.model.finding import Finding, Related, Remedy, Severity
 from policylint.model.policy import Policy
 from policylint.model.source import Edit, Source, Span
 from policylint.model.suggest import closest
 from policylint.syntax.document import Node
+from policylint.syntax.nodes import key_of, members
+from policylint.syntax.pasted import lone_return
 
 _TOOL_KEYS = ("bash", "edit", "write", "read", "webfetch", "external_directory")
+_LOOKS_LIKE_HEADER = r"(?s)\s*+(?:```\w*\s*+)?(?:---\s*+)++(.*?)[\r\n]\s?---"
+_RULES_KEY = r"(?<=[\r\n])(?:permission|tools)(?=:)"
 
 
 def invalid_file(fault: Fault, consequence: str) -> Finding:
@@ -39,11 +43,24 @@ def unread_file(source: Source) -> Finding:
     return Finding("misplaced-setting", Severity.ERROR, message, source.first_line, help=help)
 
 
+def unread_header(source: Source) -> Finding | None:
+    """For an agent's file in which OpenCode finds no front matter."""
+    header = re.match(_LOOKS_LIKE_HEADER, source.text)
+    rules = header and re.compile(_RULES_KEY).search(source.text, *header.span(1))
+    if not rules:
+        return None
+    message = "OpenCode takes these rules for part of the prompt: they are not in the front matter"
+    ending = lone_return(source)
+    help = ending.help if ending else "begin the file with one `---`, and put nothing before it"
+    span = source.span(*rules.span())
+    return Finding("misplaced-setting", Severity.ERROR, message, span, rules[0], help=help)
+
+
 def misplaced_keys(block: Node) -> Iterator[Finding]:
     """In a file's top level, or in an agent's block. In JSON, `permissions` is refused outright."""
     known = ["permission", *["permissions"] * (not block.span.source.path.endswith(".md"))]
     for key, node in members(block).items():
-        span = node.key_span or node.span
+        span = key_of(node)
         if key in _TOOL_KEYS and _holds_rules(node):
             yield _misplaced(
                 node, key, f"OpenCode does not read `{key}` here", "move it into `permission`"
@@ -70,7 +87,7 @@ def _misplaced(
     only_allows = all(n.value in ("allow", True) for n in node.walk() if not n.children())
     severity = Severity.WARNING if only_allows else Severity.ERROR
     remedies = (Remedy(help, edits=edits),) if edits else ()
-    span = node.key_span or node.span
+    span = key_of(node)
     return Finding("misplaced-setting", severity, message, span, key, help=help, remedies=remedies)
 
 
@@ -109,7 +126,7 @@ def inert_rule(
 def lost_rules(loss: Loss) -> Iterator[Finding]:
     entry = next((e for e in loss.entries if e.decision is not Decision.ALLOW), None)
     entry = entry or next(iter(loss.entries), None)
-    winner = loss.winner.key_span or loss.winner.span
+    winner = key_of(loss.winner)
     if entry is None or entry.origin.span is None:
         return
     is_guard, same_file = (

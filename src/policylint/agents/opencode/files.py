@@ -42,8 +42,7 @@ def find_files(workspace: Workspace) -> list[File]:
         for glob in AGENT_GLOBS:
             base = workspace.places.absolute(f"{folder}/{glob.partition('/')[0]}")
             for path in workspace.find(f"{folder}/{glob}"):
-                source = workspace.read(path)
-                if source is not None and find_frontmatter(source, lenient=True):
+                if (source := workspace.read(path)) is not None:
                     name = workspace.places.absolute(path)[len(base) + 1 : -len(".md")]
                     yield File(source, scope, name, glob.startswith("mode"))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from policylint.agents.habits import command_habit
 from policylint.agents.opencode.builtin import EXTERNAL
 from policylint.agents.opencode.config import Entry
 from policylint.agents.opencode.dialect import DECLARATIONS, MOVES
@@ -131,6 +132,8 @@ def _diagnose_command(entry: Entry, prefixes: Sequence[Entry]) -> Diagnosis | No
         )
     if text.startswith("^"):
         return instead("a pattern is no regular expression", text.strip("^$").replace(".*", "*"))
+    if entry.decision is not Decision.ALLOW and (habit := command_habit(text)):
+        return Diagnosis(*habit, matches=True)
     if text.startswith(("~/", "$HOME/")):
         cause = "home is expanded in the pattern, but not in the command"
         help = f'write "*/{text.partition("/")[2]}"'

@@ -13,12 +13,13 @@ from policylint.agents.opencode.files import (
     parse_agent,
     parse_config,
 )
-from policylint.agents.opencode.schema import Fault, agent_faults, config_faults, members
+from policylint.agents.opencode.schema import Fault, agent_faults, config_faults
 from policylint.model.errors import ParseError
 from policylint.model.finding import Finding, Severity
 from policylint.model.source import Source
 from policylint.syntax.document import Node
 from policylint.syntax.frontmatter import find_frontmatter
+from policylint.syntax.nodes import members
 from policylint.syntax.windows_paths import is_windows_rooted
 from policylint.workspace import Workspace
 
@@ -93,6 +94,9 @@ class Reading:
                 self._skip(file, [fault])
             return
         if root is None:
+            if unread := defects.unread_header(file.source):
+                self.sources.append(file.source)
+                self.defects.append(unread)
             return
         faults = list(agent_faults(root))
         if faults and file.is_mode:

@@ -8,6 +8,7 @@ from policylint.model.action import Decision
 from policylint.model.source import Edit, Span
 from policylint.model.suggest import closest
 from policylint.syntax.document import Node
+from policylint.syntax.nodes import key_of, members
 
 DECISIONS = tuple(decision.value for decision in Decision)
 WITHOUT_PATTERNS = ("todowrite", "question", "webfetch", "websearch", "doom_loop")
@@ -49,10 +50,6 @@ class Fault(NamedTuple):
     edit: Edit | None = None
 
 
-def members(node: Node | None) -> dict[str, Node]:
-    return node.value if node and isinstance(node.value, dict) else {}
-
-
 def config_faults(root: Node) -> Iterator[Fault]:
     if not isinstance(root.value, dict):
         yield Fault(root.span, f"it holds {root.type_name}, not an object")
@@ -62,9 +59,7 @@ def config_faults(root: Node) -> Iterator[Fault]:
     for name, server in members(root.get("mcp")).items():
         if name not in ("servers", "timeout") and not _is_server(server):
             help = 'write "type": "local" with a "command" list, or "type": "remote" with a "url"'
-            yield Fault(
-                server.key_span or server.span, f"the MCP server `{name}` is malformed", help
-            )
+            yield Fault(key_of(server), f"the MCP server `{name}` is malformed", help)
     for section in ("agent", "mode", "agents"):
         for name, agent in members(root.get(section)).items():
             yield from _plural(agent)
@@ -130,7 +125,7 @@ def _permission_faults(permission: Node) -> Iterator[Fault]:
             yield from _decision_faults(node)
         elif key in WITHOUT_PATTERNS:
             help = f'write "{key}": "ask", or "allow" or "deny"'
-            yield Fault(node.key_span or node.span, f"`{key}` takes no patterns", help)
+            yield Fault(key_of(node), f"`{key}` takes no patterns", help)
         else:
             for leaf in node.value.values():
                 yield from _decision_faults(leaf)

@@ -7,7 +7,7 @@ from policylint.agents.base import Rewrite
 from policylint.agents.opencode import PROJECT_CONFIGS
 from policylint.agents.opencode.files import parse_agent, parse_config
 from policylint.agents.opencode.matching import language
-from policylint.agents.opencode.schema import DECISIONS, members
+from policylint.agents.opencode.schema import DECISIONS
 from policylint.agents.opencode.spelling import Spelling, translate
 from policylint.model.action import Decision
 from policylint.model.errors import ParseError
@@ -16,6 +16,7 @@ from policylint.model.rule import Origin
 from policylint.model.source import Edit, Source, Span
 from policylint.syntax.document import Node
 from policylint.syntax.json_edit import Addition, edit_json
+from policylint.syntax.nodes import members
 from policylint.workspace import Workspace
 
 _Path = tuple[str, ...]

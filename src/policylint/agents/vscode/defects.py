@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from policylint.agents.defects import severity_of
+from policylint.agents.defects import as_one, severity_of
 from policylint.agents.vscode import keys
 from policylint.agents.vscode.commands import as_regex, globs_of, matched
 from policylint.agents.vscode.misreading import (
@@ -17,11 +17,12 @@ from policylint.agents.vscode.settings import Entry, Layer, Settings, verdict
 from policylint.agents.vscode.terminal import matches_line
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.errors import ParseError
-from policylint.model.finding import Finding, Related, Remedy, Severity
+from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.policy import Policy
 from policylint.model.rule import Scope
-from policylint.model.source import Edit, Span
+from policylint.model.source import Edit
 from policylint.syntax.document import Node, did_you_mean
+from policylint.syntax.nodes import key_of
 
 _FIELDS = {
     keys.TERMINAL: "approve",
@@ -50,10 +51,6 @@ def find_defects(settings: Settings, policy: Policy) -> Iterator[Finding]:
                 yield _misplaced(node, effect, 'write a map: `{"KEY": true}`', Severity.ERROR)
 
 
-def _span(node: Node) -> Span:
-    return node.key_span or node.span
-
-
 def _broken(layer: Layer, error: ParseError) -> Finding:
     is_read = layer.source.encoding == "utf-8"
     effect = "has to guess at these settings" if is_read else "cannot read this file"
@@ -63,7 +60,7 @@ def _broken(layer: Layer, error: ParseError) -> Finding:
 
 
 def _misplaced(node: Node, message: str, help: str | None, severity: Severity) -> Finding:
-    return Finding("misplaced-setting", severity, message, _span(node), label="ignored", help=help)
+    return Finding("misplaced-setting", severity, message, key_of(node), label="ignored", help=help)
 
 
 def _severity(node: Node) -> Severity:
@@ -78,7 +75,7 @@ def _unread_settings(layer: Layer) -> Iterator[Finding]:
             severity = Severity.ERROR if name.endswith("denyList") else _severity(node)
             finding = _misplaced(node, f"VS Code ignores `{name}`", f"it reads `{meant}`", severity)
             if name not in keys.RETIRED and not layer.get(meant):
-                rename = Remedy(f"Write {meant}", edits=(Edit(_span(node), f'"{meant}"'),))
+                rename = Remedy(f"Write {meant}", edits=(Edit(key_of(node), f'"{meant}"'),))
                 finding = replace(finding, remedies=(rename,))
             yield finding
     for key in keys.READ:
@@ -113,7 +110,7 @@ def _entry(setting: str, entry: Entry, holder: Node, policy: Policy) -> Iterator
         except ParseError as error:
             yield _invalid(entry, error.message, error.help)
             return
-        why_not = misread_command(entry.key, matches_line(entry))
+        why_not = misread_command(entry.key, matches_line(entry), not entry.approves)
     else:
         why_not = (misread_path if setting == keys.EDITS else misread_url)(entry.key)
     if why_not:
@@ -134,7 +131,7 @@ def _invalid(entry: Entry, cause: str, help: str | None) -> Finding:
         "invalid-rule",
         Severity.ERROR if is_guard else Severity.WARNING,
         f"VS Code does not use this rule as written: {cause}",
-        _span(entry.node),
+        key_of(entry.node),
         entry.key,
         label="dropped",
         help=help,
@@ -143,7 +140,7 @@ def _invalid(entry: Entry, cause: str, help: str | None) -> Finding:
 
 def _inert(entry: Entry, why: Misreading, holder: Node, policy: Policy) -> Finding:
     assert entry.node
-    span, witness = _span(entry.node), None
+    span, witness = key_of(entry.node), None
     if why.example and (decision := policy.decide(why.example).decision) is not entry.decision:
         witness = Witness(why.example, decision)
     quoted = json.dumps(why.meant, ensure_ascii=False)
@@ -175,7 +172,7 @@ def _open_ended(entry: Entry, policy: Policy) -> Iterator[Finding]:
                     "overbroad-allow",
                     Severity.WARNING,
                     "this rule approves a whole line, so any command can be added to it",
-                    _span(entry.node),
+                    key_of(entry.node),
                     entry.key,
                     label="also approves what follows",
                     witness=Witness(line, Decision.ALLOW),
@@ -196,14 +193,12 @@ def _starts(key: str) -> list[str]:
 
 
 def _grouped(findings: Sequence[Finding]) -> Iterator[Finding]:
-    """One habit is one cause, however many keys of a map show it."""
     groups: dict[tuple[str, Severity], list[Finding]] = {}
+    written: set[str] = set()
     for finding in findings:
+        renamed = {edit.text for remedy in finding.remedies for edit in remedy.edits}
+        if renamed & written:  # two keys must not become one
+            finding = replace(finding, remedies=())
+        written |= renamed
         groups.setdefault((finding.message, finding.severity), []).append(finding)
-    for first, *others in groups.values():
-        renames = {e.text: e for own in (*others, first) for r in own.remedies for e in r.edits}
-        yield replace(
-            first,
-            related=tuple(Related(other.span, "here too") for other in others),
-            remedies=tuple(own._replace(edits=tuple(renames.values())) for own in first.remedies),
-        )
+    return map(as_one, groups.values())

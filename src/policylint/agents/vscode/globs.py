@@ -17,6 +17,7 @@ from policylint.model.pattern import (
     union,
     without,
 )
+from policylint.syntax.wildcard import glob_class
 
 _SEGMENT = r"(?s)(?:\{[^}]*\}?|\[[^\]]*\]?|[^/])+|(?<![^/])(?=/)"
 _TOKEN = r"(?s)\{([^}]*)\}|\[(\]?[^\]]*)\]|[{[].*|[*?]|[^{[*?]+"
@@ -45,11 +46,7 @@ def _token(token: re.Match[str]) -> Pattern | str:
     if token[1] is not None:
         return union(map(path_pattern, token[1].split(",")))
     if token[2] is not None:
-        negated = token[2].startswith(("!", "^"))
-        members = 0
-        for first, last in re.findall(r"(?s)(.)(?:-(.))?", token[2][negated:]):
-            members |= charset.between(first, last or first)
-        return chars(~members if negated else members)
+        return glob_class(token[2])
     if token[0][0] in "{[":  # never closed, so the rest of the segment is lost
         return ""
     return {"*": repeat(_NAME_CHAR), "?": _NAME_CHAR}.get(token[0], token[0])

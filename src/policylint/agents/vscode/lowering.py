@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from policylint.agents.entries import fixed
 from policylint.agents.vscode import AGENT, PROJECT_SETTINGS, USER_SETTINGS, defaults, keys
 from policylint.agents.vscode.defects import find_defects
 from policylint.agents.vscode.dialect import DEFAULT, Terminal, VSCodeDialect
@@ -25,15 +26,14 @@ from policylint.model.limits import (
 from policylint.model.pattern import (
     ANYTHING,
     NOTHING,
-    Pattern,
     complement,
     concat,
     either,
-    optional,
     union,
 )
 from policylint.model.policy import Policy
 from policylint.model.rule import Opaque, Origin, Role, Rule, Scope
+from policylint.syntax.wildcard import folder_tree
 from policylint.workspace import Workspace
 
 _OUTSIDE = Origin("files outside the project ask", Decision.ASK)
@@ -65,7 +65,7 @@ def _policy(workspace: Workspace, layers: Sequence[Layer]) -> Policy:
     terminal = Terminal(commands, targets, writing, _doubt(Kind.SHELL, layers))
     tables = {
         Kind.SHELL: shell_entries(terminal.rules, terminal.writing),
-        Kind.READ: iter([_fixed(Kind.READ, _below(places.root), _IN_PROJECT)]),
+        Kind.READ: iter([fixed(Kind.READ, folder_tree(places.root), _IN_PROJECT)]),
         Kind.WRITE: _edit_entries(settings, places),
         Kind.FETCH: _url_entries(settings),
     }
@@ -75,8 +75,8 @@ def _policy(workspace: Workspace, layers: Sequence[Layer]) -> Policy:
             opaque = Opaque(ANYTHING, doubt)
             rules += (Rule(kind, NOTHING, own.decision, own, opaque=opaque) for own in _BROKEN)
         # A switch that decides everything leaves the rules idle on purpose.
-        rules += [_fixed(kind, ANYTHING, override)] if override else tables.get(kind, ())
-        rules.append(_fixed(kind, ANYTHING, DEFAULT))
+        rules += [fixed(kind, ANYTHING, override)] if override else tables.get(kind, ())
+        rules.append(fixed(kind, ANYTHING, DEFAULT))
     shell = overrides[Kind.SHELL]
     own = (PROJECT_SETTINGS, *USER_SETTINGS, *(layer.source.path for layer in layers))
     policy = Policy(
@@ -95,14 +95,6 @@ def _policy(workspace: Workspace, layers: Sequence[Layer]) -> Policy:
     policy = replace(policy, defects=tuple(find_defects(settings, policy)))
     globs = ((entry.origin(), entry.key) for entry in settings.entries(keys.EDITS, {}))
     return with_windows_rules(policy, windows_rules(globs))
-
-
-def _fixed(kind: Kind, pattern: Pattern, origin: Origin) -> Rule:
-    return Rule(kind, pattern, origin.decision, origin)
-
-
-def _below(folder: str) -> Pattern:
-    return concat(folder.rstrip("/"), optional("/", ANYTHING))
 
 
 def _override(settings: Settings, kind: Kind) -> Origin | None:
@@ -136,8 +128,8 @@ def _checked(entries: Sequence[Entry]) -> Iterator[Entry]:
 def _edit_entries(settings: Settings, places: Places) -> Iterator[Rule]:
     root = places.root.rstrip("/") + "/"
     protected = concat(root, union(map(path_pattern, defaults.PROTECTED)))
-    yield _fixed(Kind.WRITE, complement(concat(root, ANYTHING)), _OUTSIDE)
-    yield _fixed(Kind.WRITE, either(protected, concat(f"{places.home}/.", ANYTHING)), _PROTECTED)
+    yield fixed(Kind.WRITE, complement(concat(root, ANYTHING)), _OUTSIDE)
+    yield fixed(Kind.WRITE, either(protected, concat(f"{places.home}/.", ANYTHING)), _PROTECTED)
     for entry in reversed(list(_checked(settings.entries(keys.EDITS, defaults.EDITS)))):
         if entry.approves is None and entry.node:  # here any value counts, by its truth
             entry = entry._replace(approves=entry.node.value not in (None, 0, ""))
@@ -145,7 +137,7 @@ def _edit_entries(settings: Settings, places: Places) -> Iterator[Rule]:
         globs = (Glob(Kind.WRITE, plain),) if plain else ()
         pattern = concat(root, path_pattern(entry.key))
         yield Rule(Kind.WRITE, pattern, entry.decision, entry.origin(), globs)
-    yield _fixed(Kind.WRITE, ANYTHING, _IN_PROJECT)
+    yield fixed(Kind.WRITE, ANYTHING, _IN_PROJECT)
 
 
 def _url_entries(settings: Settings) -> Iterator[Rule]:

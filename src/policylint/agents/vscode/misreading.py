@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from policylint.agents.habits import command_habit
 from policylint.agents.vscode.commands import as_regex
 from policylint.model.action import Action, Kind
 from policylint.syntax.regex import escape_regex
@@ -22,15 +23,19 @@ def _shell(text: str) -> Action:
     return Action(Kind.SHELL, text)
 
 
-def misread_command(key: str, whole_line: bool) -> Misreading | None:
+def misread_command(key: str, whole_line: bool, is_guard: bool) -> Misreading | None:
     if as_regex(key):
         if "\b" not in key:
             return None
         return Misreading(r"in JSON, `\b` is a backspace", key.replace("\b", r"\b"))
+    if key.startswith("/^"):
+        return Misreading("a regex needs a `/` on each side", f"{key}/")
     if re.search(r"^\^|\.[*+]|\\[sb]", key) and not re.match(r"\.\\|[A-Z]:\\", key):
         return Misreading("a regex needs a `/` on each side", f"/{key}/")
     if foreign := re.fullmatch(r"(?:Bash|Shell)\((.+?)(?:[ :]?\*)?\)", key):
         return Misreading("a key is the command's start alone", foreign[1], _shell(foreign[1]))
+    if is_guard and (habit := command_habit(key)):
+        return Misreading(habit.cause, help=habit.help)
     if "*" in key:
         return _starred(key)
     first = key.partition(" ")[0]

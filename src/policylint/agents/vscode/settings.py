@@ -13,6 +13,7 @@ from policylint.model.source import Source
 from policylint.model.suggest import closest
 from policylint.syntax.document import Node
 from policylint.syntax.json import COMMENT, parse_json
+from policylint.syntax.nodes import members, require_object
 from policylint.workspace import Workspace
 
 _HINT = r'(?i)auto.?approv|(?:allow|deny)list|"chat\.permissions|blockDetectedFileWrites'
@@ -33,7 +34,7 @@ class Layer(NamedTuple):
 
     def misspelt(self) -> Iterator[tuple[str, Node, str]]:
         """Each key that VS Code does not read, with the one that it most likely stands for."""
-        for name, node in self.settings.value.items() if self.settings else ():
+        for name, node in members(self.settings).items():
             if name in keys.RETIRED:
                 yield name, node, keys.RETIRED[name]
             elif name.startswith(_OUR_PREFIXES) and re.search(_HINT, name):
@@ -44,7 +45,7 @@ class Layer(NamedTuple):
 
 def _found(node: Node, key: str) -> Iterator[Node]:
     """A dotted key may be split over nested objects at any of its dots."""
-    for name, member in node.value.items() if isinstance(node.value, dict) else ():
+    for name, member in members(node).items():
         if name == key:
             yield member
         elif key.startswith(f"{name}."):
@@ -53,9 +54,7 @@ def _found(node: Node, key: str) -> Iterator[Node]:
 
 def parse_layer(source: Source, scope: Scope) -> Layer:
     try:
-        root = parse_json(source, comments=True, trailing_commas=True)
-        if not isinstance(root.value, dict):
-            raise root.error(f"the file holds {root.type_name}, not an object")
+        root = require_object(parse_json(source, comments=True, trailing_commas=True))
     except ParseError as error:
         return Layer(source, scope, error=error)
     settings = root.get("settings") if source.path.endswith(".code-workspace") else root
