@@ -36,8 +36,12 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
         prompts_off = any(origin.span for origin in blanket_allows(other))
         findings = []
         for guard in context.once(find_guards):
-            if guard.kind is not Kind.TOOL and guard.sample and not guard.saves_context:
-                answer = _allowed_by(other, guard, guard.sample)
+            if (
+                guard.kind is not Kind.TOOL
+                and guard.intent.sample
+                and not guard.intent.saves_context
+            ):
+                answer = _allowed_by(other, guard, guard.intent.sample)
                 if isinstance(answer, Undecided):
                     yield Unsettled(_CHECK, guard.span, answer.reason)
                 elif answer:
@@ -63,10 +67,10 @@ def _allowed_by(other: Policy, guard: Guard, sample: Action) -> Step | Undecided
     def is_written(rule: Rule) -> bool:
         return rule.origin.role is Role.RULE
 
-    likely = (action for action in (guard.typical, sample) if action and is_stopped(action))
+    likely = (action for action in (guard.intent.typical, sample) if action and is_stopped(action))
     step = next(filter(None, (passage(other, action) for action in likely)), None)
     # A guard that starts with a wildcard meets every allow, in commands that nobody would type.
-    if (step and step.origin.span) or (guard.kind is Kind.SHELL and not guard.call):
+    if (step and step.origin.span) or (guard.kind is Kind.SHELL and not guard.intent.call):
         return step
     if any(
         named.text.lstrip("*/") != named.text or "*" in named.text[:-2]

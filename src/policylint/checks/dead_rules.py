@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
 from policylint.checks.context import Context
-from policylint.model.action import Action, Decision, Kind, Witness
+from policylint.model.action import Action, Decision, Kind, Places, Witness
 from policylint.model.finding import Related, Unsettled
-from policylint.model.glob import RuleSpec
+from policylint.model.glob import Glob, RuleSpec
 from policylint.model.pattern import Pattern, without
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Role, Rule, Scope, Table
@@ -74,18 +74,23 @@ def find_dead_rules(context: Context) -> DeadRules:
     siblings = [other for other in context.policies if other.agent == policy.agent]
 
     def judge(holder: Policy, origin: Origin, span: Span) -> DeadRule | Undecided | None:
-        return _judge(holder, origin, span, entries(holder)[origin], removed, affixes)
+        own = entries(holder)[origin]
+        if _decides_its_example(holder, *own[0]):
+            return None
+        return _judge(holder, origin, span, own, removed, affixes)
 
     for origin, span in _last_written_first(context):
         verdict = judge(policy, origin, span)
+        if verdict is None:
+            continue
         holders = (other for other in siblings if other is not policy and origin in other.written)
         if isinstance(verdict, DeadRule) and policy.variant and not _is_self_contained(verdict):
             continue
-        if verdict and not all(isinstance(judge(h, origin, span), DeadRule) for h in holders):
+        if not all(isinstance(judge(h, origin, span), DeadRule) for h in holders):
             continue  # a variant needs it
         if isinstance(verdict, Undecided):
             found.unsettled.append(Unsettled("shadowed-rule", span, verdict.reason))
-        elif verdict is not None:
+        else:
             removed.add(origin)
             if verdict.witness is None:
                 found.redundant.append(verdict)
@@ -107,6 +112,15 @@ def _last_written_first(context: Context) -> list[tuple[Origin, Span]]:
     written = [(o, o.span) for o in context.policy.written if o.span and context.is_new(o)]
     scopes = list(Scope)
     return sorted(written, key=lambda own: (scopes.index(own[0].scope), own[1].start), reverse=True)
+
+
+def _decides_its_example(policy: Policy, table: Table, rule: Rule) -> bool:
+    """The usual case, told quickly: with no such entry, nothing near would agree with it."""
+    for subject in _simple_subjects(rule.kind, rule.globs, policy.places)[:1]:
+        first, *others = table.nearby(subject)
+        if first is rule and table.matches(rule.pattern, subject):
+            return not any(other.decision is rule.decision for other in others)
+    return False
 
 
 def _judge(
@@ -156,12 +170,13 @@ class _Entry:
         self._rule = rule
         self._removed = removed
         self._position = table.position[rule]
-        self._examples = [policy.places.subject(action) for action in _examples(rule)]
+        self._examples = _subjects(rule.kind, rule.globs, policy.places)
         self._blockers: dict[Pattern, Rule] = {}
 
     def cover(self, affixes: _Affixes) -> list[Rule] | Undecided | None:
         """None if the entry is needed."""
-        if self._examples and not any(is_well_formed(self._rule.kind, s) for s in self._examples):
+        rule = self._rule
+        if self._examples and not _simple_subjects(rule.kind, rule.globs, self._policy.places):
             return self._cover_of_line()
         checkpoint()
         if self._is_plainly_needed(affixes):
@@ -182,7 +197,7 @@ class _Entry:
             f"{one}{example}{other}" for example in self._examples[:1] for one, other in affixes
         )
         return any(
-            rule.upper.matches(subject)
+            self._table.matches(rule.upper, subject)
             and self._stand_in(subject) is None
             and is_well_formed(rule.kind, subject)
             for subject in chain(self._examples, varied)
@@ -213,10 +228,14 @@ class _Entry:
         other, position = next(self._others(subject)), self._table.position
         if position[other] < self._position:
             return other
+        if not self._can_stand_in(other):
+            return None
         nearby = self._table.nearby(subject)
         between = (rule for rule in nearby if self._position < position[rule] < position[other])
-        intervenes = (self._differs(rule) and rule.upper.matches(subject) for rule in between)
-        return other if self._can_stand_in(other) and not any(intervenes) else None
+        intervenes = (
+            self._differs(rule) and self._table.matches(rule.upper, subject) for rule in between
+        )
+        return None if any(intervenes) else other
 
     def _differs(self, other: Rule) -> bool:
         return not self._agrees(other) and other.origin not in self._removed
@@ -244,16 +263,28 @@ class _Entry:
             if twin.globs == rule.globs and twin.origin.role is Role.RULE and self._agrees(twin):
                 return [twin]
         if all(glob.is_exact for glob in rule.globs):
-            steps = [self._policy.decide(action).deciding for action in _examples(rule)]
+            steps = [
+                self._policy.decide(action).deciding for action in _examples(rule.kind, rule.globs)
+            ]
             if all(s.decision.strictness > rule.decision.strictness and not s.doubt for s in steps):
                 covering = [self._policy.written.get(step.origin) for step in steps]
                 return [own[0] for own in covering if own] if all(covering) else None
         return None
 
 
-def _examples(rule: Rule) -> list[Action]:
-    own = (glob for glob in rule.globs if glob.kind is rule.kind or glob.kind.is_path)
-    return [action._replace(kind=rule.kind) for glob in own for action in glob.examples()]
+def _examples(kind: Kind, globs: Sequence[Glob]) -> list[Action]:
+    own = (glob for glob in globs if glob.kind is kind or glob.kind.is_path)
+    return [Action(kind, action.value) for glob in own for action in glob.examples()]
+
+
+@lru_cache(maxsize=4096)
+def _subjects(kind: Kind, globs: tuple[Glob, ...], places: Places) -> list[str]:
+    return [places.subject(action) for action in _examples(kind, globs)]
+
+
+@lru_cache(maxsize=4096)
+def _simple_subjects(kind: Kind, globs: tuple[Glob, ...], places: Places) -> list[str]:
+    return [subject for subject in _subjects(kind, globs, places) if is_well_formed(kind, subject)]
 
 
 def _overruled_action(policy: Policy, rule: Rule) -> Witness | None:
@@ -264,7 +295,7 @@ def _overruled_action(policy: Policy, rule: Rule) -> Witness | None:
         return Witness(action, outcome.decision)
 
     places, kind = policy.places, rule.kind
-    for action in _examples(rule):
+    for action in _examples(rule.kind, rule.globs):
         if rule.pattern.matches(places.subject(action)) and (witness := overruled(action)):
             return witness
     table = policy.tables[kind]

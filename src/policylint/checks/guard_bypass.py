@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from policylint.checks.context import Context
 from policylint.checks.exposure.excess import find_excesses
-from policylint.checks.exposure.guards import ANY_FILE, Guard, find_guards
+from policylint.checks.exposure.guards import Guard, find_guards
+from policylint.checks.exposure.intents import ANY_FILE
 from policylint.checks.exposure.narrowing import narrowing
 from policylint.checks.exposure.permits import find_permits, passage
 from policylint.checks.exposure.routes import (
@@ -32,6 +33,7 @@ from policylint.model.command import encode
 from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.glob import escape
 from policylint.model.rule import Origin
+from policylint.model.source import Span
 
 _CHECK = "guard-bypass"
 _TARGETS_PER_KIND = 3
@@ -52,23 +54,34 @@ class _Bypass(NamedTuple):
     notable: bool
 
 
+class _Placed(NamedTuple):
+    """`at` is the allow to blame, if one is."""
+
+    bypass: _Bypass
+    at: Span | None
+    is_grave: bool
+
+
 def run(context: Context) -> Iterator[Finding]:
     if context.once(find_permits).prompts_off:
         return
-    guards = [guard for guard in context.once(find_guards) if guard.sample and guard.kind in _DOES]
+    guards = [
+        guard for guard in context.once(find_guards) if guard.intent.sample and guard.kind in _DOES
+    ]
     targets = _targets(guards)
     bypasses = [
         *_by_code(context, targets),
         *_by_other_tools(context, targets),
         *_by_other_programs(context, guards),
     ]
-    findings: dict[object, Finding] = {}
-    for finding in sorted((_finding(context, b) for b in bypasses), key=lambda f: f.severity.rank):
-        findings.setdefault(finding.span, finding)
+    worst: dict[Span, _Placed] = {}
+    for placed in sorted((_placed(context, b) for b in bypasses), key=lambda p: not p.is_grave):
+        worst.setdefault(placed.at or placed.bypass.guard.span, placed)
+    findings = (_finding(context, placed) for placed in worst.values())
     # While one allow gets round every guard, closing a narrower way gains nothing.
     is_open = context.once(find_excesses).is_open_on_purpose()
-    yield from folded(findings.values(), lambda f: is_open or f.message, "another way round")
-    yield from (_finding(context, bypass) for bypass in _by_sister_tools(context))
+    yield from folded(findings, lambda f: is_open or f.message, "another way round")
+    yield from (_finding(context, _placed(context, b)) for b in _by_sister_tools(context))
     yield from folded(_by_reading(guards), lambda _: None, "likewise")
 
 
@@ -77,10 +90,12 @@ def _targets(guards: list[Guard]) -> list[tuple[Guard, Action]]:
     targets = []
     taken: Counter[tuple[Kind, bool]] = Counter()
     for guard in sorted(guards, key=_rank):
-        action = guard.typical
+        action = guard.intent.typical
         # A known program with no arguments, such as `eval`, shows nothing.
-        is_idle = guard.call and guard.call.command and action and " " not in action.value
-        if action and not (guard.saves_context or guard.is_aimed or is_idle):
+        is_idle = (
+            guard.intent.call and guard.intent.call.command and action and " " not in action.value
+        )
+        if action and not (guard.intent.saves_context or guard.intent.is_aimed or is_idle):
             sort = guard.kind, action.value.startswith(("/", "~"))
             taken[sort] += 1
             targets += [(guard, action)] if taken[sort] <= _TARGETS_PER_KIND else []
@@ -88,8 +103,8 @@ def _targets(guards: list[Guard]) -> list[tuple[Guard, Action]]:
 
 
 def _rank(guard: Guard) -> tuple[bool, bool, bool]:
-    is_secret = guard.kind is Kind.READ and guard.is_sensitive
-    return guard.decision is not Decision.DENY, not is_secret, not guard.forms
+    is_secret = guard.kind is Kind.READ and guard.intent.is_sensitive
+    return guard.decision is not Decision.DENY, not is_secret, not guard.intent.forms
 
 
 def _by_other_tools(context: Context, targets: list[tuple[Guard, Action]]) -> Iterator[_Bypass]:
@@ -135,8 +150,8 @@ def _by_other_programs(context: Context, guards: list[Guard]) -> Iterator[_Bypas
     guarded = {
         form.effect: (guard, form)
         for guard in reversed(guards)
-        for form in guard.forms
-        if form.effect and form.effect.portable and not guard.is_aimed and not form.minor
+        for form in guard.intent.forms
+        if form.effect and form.effect.portable and not guard.intent.is_aimed and not form.minor
     }
     for form, reaching in context.once(find_permits).by_form.items():
         if form.effect is None or form.effect not in guarded or form.minor:
@@ -150,12 +165,16 @@ def _by_other_programs(context: Context, guards: list[Guard]) -> Iterator[_Bypas
                 yield _Bypass(guard, Route(hit.step, hit), does, alike)
 
 
-def _finding(context: Context, bypass: _Bypass) -> Finding:
-    policy, (guard, route, does, notable) = context.policy, bypass
+def _placed(context: Context, bypass: _Bypass) -> _Placed:
+    guard, route, _, notable = bypass
+    at = None if is_built_in(context.policy, route.step) else route.origin.span
+    opened = at not in context.once(warned_spans) if at else route.origin is _blanket(context)
+    return _Placed(bypass, at, notable and opened and guard.decision is Decision.DENY)
+
+
+def _finding(context: Context, placed: _Placed) -> Finding:
+    policy, ((guard, route, does, _), at, grave) = context.policy, placed
     step, origin = route.step, route.origin
-    at = None if is_built_in(policy, step) else origin.span
-    opened = at not in context.once(warned_spans) if at else origin is _blanket(context)
-    grave = notable and opened and guard.decision is Decision.DENY
     help, remedies = _advice(context, route, at is None)
     notes = cause_notes(origin) + hook_notes(policy, step.action.kind)
     if not route.sure:
@@ -172,7 +191,7 @@ def _finding(context: Context, bypass: _Bypass) -> Finding:
         notes=notes,
         help=help,
         remedies=remedies,
-        weight=90 if guard.is_sensitive else 60,
+        weight=90 if guard.intent.is_sensitive else 60,
     )
 
 
@@ -193,16 +212,16 @@ def _advice(context: Context, route: Route, built_in: bool) -> tuple[str, tuple[
 def _by_reading(guards: list[Guard]) -> Iterator[Finding]:
     """A deny of `cat .env` is meant to hide the file."""
     for guard in guards:
-        call = guard.call
+        call = guard.intent.call
         if not (call and call.command and call.operands and guard.decision is Decision.DENY):
             continue
         path = call.operands[-1].removeprefix("example")
         forms = (f for f in call.command.forms if isinstance(f, FileForm) and f.access is Kind.READ)
-        reads = not guard.forms and any(f.pattern.matches(encode(str(call))) for f in forms)
+        reads = not guard.intent.forms and any(f.pattern.matches(encode(str(call))) for f in forms)
         if (
             path
             and reads
-            and guard.is_sensitive
+            and guard.intent.is_sensitive
             and (step := passage(guard.policy, Action(Kind.READ, path)))
         ):
             rules = specs(Decision.DENY, Kind.READ, [escape(path)])

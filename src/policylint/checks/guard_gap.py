@@ -50,8 +50,8 @@ def _shell_finding(context: Context, gap: Gap) -> Finding:
     quiet = context.once(find_permits).prompts_off
     # A skill's own allow may open a gap that the main policy only prompts for.
     is_variants = gap.is_open and step.origin.span and context.is_new(step.origin)
-    effect = guard.forms[0].effect if guard.forms else None
-    if effect and not guard.is_aimed and guard.call and guard.call.arguments:
+    effect = guard.intent.forms[0].effect if guard.intent.forms else None
+    if effect and not guard.intent.is_aimed and guard.intent.call and guard.intent.call.arguments:
         missed = f"other ways to {effect.does}"
     else:
         missed = "other spellings of the command"
@@ -82,8 +82,8 @@ def _shell_finding(context: Context, gap: Gap) -> Finding:
 
 def _closing(guard: Guard, steps: list[Step]) -> tuple[str, list[Remedy]]:
     """No list of spellings is complete, so the advice is to guard the whole command."""
-    assert guard.call is not None
-    call, places = guard.call, guard.policy.places
+    assert guard.intent.call is not None
+    call, places = guard.intent.call, guard.policy.places
     names = [call.path[0], *str(call.command or "").split()[1:]]
     if call.arguments and (call.command is None or call.command.commands):
         names += [word for word in call.operands[:1] if word == call.arguments[0][0]]
@@ -121,7 +121,7 @@ def _is_within(guard: Guard, allow: Origin, command: str) -> bool:
 
 
 def _neighbour_finding(guard: Guard) -> Finding | None:
-    for neighbour in neighbours(guard):
+    for neighbour in neighbours(guard.intent):
         step = None if guard.matches(neighbour.action) else passage(guard.policy, neighbour.action)
         if step is None or _is_named(guard, step):
             continue

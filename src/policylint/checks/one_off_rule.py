@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from policylint.checks.context import Context
 from policylint.checks.dead_rules import find_dead_rules
@@ -43,6 +44,7 @@ def run(context: Context) -> Iterator[Finding]:
             )
 
 
+@lru_cache(maxsize=4096)
 def _sign(glob: Glob) -> str | None:
     if glob.kind is not Kind.SHELL:
         return None

@@ -76,10 +76,12 @@ def _judge(context: Context) -> dict[Span, _Judged]:
     excesses = context.once(find_excesses)
     is_open = excesses.is_open_on_purpose()
     guards = (gap.guards[0] for gap in context.once(find_gaps).found if gap.is_open)
-    gapped = {(form.command, form.effect) for guard in guards for form in guard.forms[:1]}
+    gapped = {(form.command, form.effect) for guard in guards for form in guard.intent.forms[:1]}
     judged: dict[Span, _Judged] = {}
     warned: dict[str, set[Rule]] = {}
-    for permit in sorted(excesses.found, key=lambda permit: len(permit.stems[0].call.own_words)):
+    for permit in sorted(
+        excesses.found, key=lambda permit: len(permit.opening.stems[0].call.own_words)
+    ):
         own = [e for e in excesses.found[permit] if (e.hit.form.command, e.effect) not in gapped]
         if not own or (permit.span in judged and judged[permit.span].is_warning):
             continue
@@ -108,7 +110,9 @@ def _verdict(excesses: list[Excess], is_open: bool, broader: set[Rule]) -> _Judg
     notes = finding.notes
     if surprises and not notable:
         notes += ("another allow runs any command on purpose, so narrowing this one gains little",)
-    return _Judged(replace(finding, also=tuple(also[:MOST_ALSO]), notes=notes), first)
+    if also or notes != finding.notes:
+        finding = replace(finding, also=tuple(also[:MOST_ALSO]), notes=notes)
+    return _Judged(finding, first)
 
 
 def _finding(

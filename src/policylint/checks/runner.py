@@ -32,7 +32,7 @@ def run_checks(
     ignores: Sequence[Ignore] = (),
     secrets: Secrets,
 ) -> CheckReport:
-    found: dict[object, Finding] = {}
+    found: dict[object, tuple[Finding, Policy]] = {}
     undecided: dict[Unsettled, None] = {}
     failures: list[str] = []
     for policy in policies:
@@ -43,8 +43,8 @@ def run_checks(
                     undecided[result] = None
                 else:
                     cause = (policy.agent, result.check, result.span, result.topic)
-                    found.setdefault(cause, _attributed(result, policy))
-    findings = sorted(_fingerprinted(found.values(), secrets), key=rank)
+                    found.setdefault(cause, (result, policy))
+    findings = sorted(_completed(found.values(), secrets), key=rank)
     files = (PolicyFile(source.path, p.agent) for p in policies for source in p.sources)
     return CheckReport(
         files=tuple(dict.fromkeys(files)),
@@ -78,22 +78,18 @@ def _contained(check: str, context: Context, failures: list[str]) -> Iterator[Fi
         )
 
 
-def _attributed(finding: Finding, policy: Policy) -> Finding:
-    notes = finding.notes
-    if policy.variant and finding.check not in _DEFECTS:
-        notes = (*notes, f"applies to: {policy.variant}")
-    return replace(finding, agent=policy.agent, notes=notes)
-
-
-def _fingerprinted(findings: Iterable[Finding], secrets: Secrets) -> Iterator[Finding]:
+def _completed(found: Iterable[tuple[Finding, Policy]], secrets: Secrets) -> Iterator[Finding]:
     """A fingerprint holds no position, so it survives moved lines; equal ones are numbered."""
     seen: Counter[str] = Counter()
-    for finding in sorted(findings, key=lambda finding: finding.span.start):
+    for finding, policy in sorted(found, key=lambda pair: pair[0].span.start):
         subject = finding.rule or " ".join(finding.span.text.split())
-        parts = (finding.agent, finding.check, finding.span.source.path, subject, finding.topic)
+        parts = (policy.agent, finding.check, finding.span.source.path, subject, finding.topic)
         identity = secrets.mask("\n".join(parts))
         seen[identity] += 1
-        yield replace(finding, fingerprint=digest(f"{identity}\n{seen[identity]}"))
+        fingerprint, notes = digest(f"{identity}\n{seen[identity]}"), finding.notes
+        if policy.variant and finding.check not in _DEFECTS:
+            notes = (*notes, f"applies to: {policy.variant}")
+        yield replace(finding, agent=policy.agent, notes=notes, fingerprint=fingerprint)
 
 
 def digest(text: str) -> str:

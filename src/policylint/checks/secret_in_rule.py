@@ -10,7 +10,7 @@ from policylint.model.source import Span
 
 def run(context: Context) -> Iterator[Finding]:
     for origin in context.policy.written:
-        if origin.span:
+        if origin.span and find_secrets(origin.text):
             removal = Remedy("Remove the rule that holds the credential", (origin,))
             yield from _findings(origin.text, origin.span, (removal,))
     # A rule that the agent drops still stores what it holds.
@@ -20,7 +20,7 @@ def run(context: Context) -> Iterator[Finding]:
 
 
 def _findings(rule: str, span: Span, remedies: tuple[Remedy, ...]) -> Iterator[Finding]:
-    if secret := next(find_secrets(rule), None):
+    for secret in find_secrets(rule)[:1]:
         yield Finding(
             "secret-in-rule",
             Severity.ERROR,

@@ -86,6 +86,10 @@ class Command:
             yield from command.walk()
 
     def all_forms(self) -> list[ShellForm]:
+        return self._all_forms
+
+    @cached_property
+    def _all_forms(self) -> list[ShellForm]:
         return [form for command in self.walk() for form in command.forms]
 
     @cached_property

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from policylint.hazards.commands import ANY_FOLDER, ASSIGNMENTS, Command, setting
@@ -43,6 +43,7 @@ class Account(NamedTuple):
     minor: bool
 
 
+@lru_cache(maxsize=1024)
 def filled(
     template: str,
     file: str = "notes.txt",

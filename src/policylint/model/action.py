@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.model import charset, command
@@ -24,7 +25,7 @@ class Kind(StrEnum):
 
     @property
     def is_path(self) -> bool:
-        return self in (Kind.READ, Kind.WRITE)
+        return self in ("read", "write")
 
 
 class Decision(StrEnum):
@@ -110,9 +111,7 @@ class Places(NamedTuple):
     home: str
 
     def absolute(self, path: str) -> str:
-        if path == "~" or path.startswith("~/"):
-            path = self.home + path[1:]
-        return "/" + posixpath.normpath(posixpath.join(self.root, path)).lstrip("/")
+        return _absolute(self, path)
 
     def spell(self, path: str) -> str:
         """An absolute path as an action spells it."""
@@ -126,16 +125,28 @@ class Places(NamedTuple):
 
     def subject(self, action: Action) -> str:
         """The string that Patterns of the action's kind are matched against."""
-        if action.kind is Kind.SHELL:
-            return command.encode(action.value)
-        if action.kind is Kind.FETCH:
-            return _normal_url(action.value)
-        return self.absolute(action.value) if action.kind.is_path else action.value
+        return _subject(self, action)
 
     def action(self, kind: Kind, subject: str) -> Action:
         if kind is Kind.SHELL:
             return Action(kind, command.decode(subject))
         return Action(kind, self.spell(subject) if kind.is_path else subject)
+
+
+@lru_cache(maxsize=4096)
+def _absolute(places: Places, path: str) -> str:
+    if path == "~" or path.startswith("~/"):
+        path = places.home + path[1:]
+    return "/" + posixpath.normpath(posixpath.join(places.root, path)).lstrip("/")
+
+
+@lru_cache(maxsize=4096)
+def _subject(places: Places, action: Action) -> str:
+    if action.kind is Kind.SHELL:
+        return command.encode(action.value)
+    if action.kind is Kind.FETCH:
+        return _normal_url(action.value)
+    return places.absolute(action.value) if action.kind.is_path else action.value
 
 
 _URL = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*)://(?:[^/\\?#]*@)?([^/\\?#]*)[/\\]?([^#]*)")

@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.model import command
@@ -55,36 +57,46 @@ class Glob(NamedTuple):
 
     @property
     def is_exact(self) -> bool:
-        return len(pieces(self.text)) == 1
+        return self.text.count("*") == self.text.count(r"\*")
 
     def pattern(self, places: Places) -> Pattern:
-        if self.kind.is_path:
-            return path_glob(self.text, places)
-        if self.kind is not Kind.SHELL:
-            return wildcard(self.text)
-        if self.text.endswith(" *"):
-            return command.spelt(concat(wildcard(self.text[:-2]), optional(" ", ANYTHING)))
-        return command.spelt(wildcard(self.text))
+        return _pattern(self, places)
 
     def examples(self) -> list[Action]:
         """Members that a person might attempt, the plainest first."""
-        text = self.text
-        if self.is_exact:
-            return [Action(self.kind, pieces(text)[0])]
-        if self.kind.is_path:
-            shallow = re.sub(r"(^|/)\*\*/", r"\1", text)
-            texts = [_filled(shallow, "example"), _filled(text.replace("**/", "src/"), "example")]
-            texts.append(_filled(shallow, ""))
-            texts = [posixpath.normpath(path) for path in texts if not path.endswith("/")]
-        elif self.kind is Kind.SHELL:
-            bare = text.removesuffix("*").rstrip() if not text.endswith(r"\*") else text
-            texts = [_filled(bare, "example"), _filled(text, "example")]
-        elif self.kind is Kind.FETCH:
-            url = re.sub(r"^(http)?\*(://)?", "https://", text).removesuffix("*")
-            texts = [_filled(url + "example.com/" * url.endswith("://"), "www")]
-        else:
-            texts = [_filled("*/*" if text == "*" and self.kind is Kind.MCP else text, "example")]
-        return [Action(self.kind, value) for value in dict.fromkeys(texts) if value]
+        return [*_examples(self)]
+
+
+@lru_cache(maxsize=4096)
+def _pattern(glob: Glob, places: Places) -> Pattern:
+    if glob.kind.is_path:
+        return path_glob(glob.text, places)
+    if glob.kind is not Kind.SHELL:
+        return wildcard(glob.text)
+    if glob.text.endswith(" *"):
+        return command.spelt(concat(wildcard(glob.text[:-2]), optional(" ", ANYTHING)))
+    return command.spelt(wildcard(glob.text))
+
+
+@lru_cache(maxsize=4096)
+def _examples(glob: Glob) -> Sequence[Action]:
+    text = glob.text
+    if glob.is_exact:
+        return [Action(glob.kind, pieces(text)[0])]
+    if glob.kind.is_path:
+        shallow = re.sub(r"(^|/)\*\*/", r"\1", text)
+        texts = [_filled(shallow, "example"), _filled(text.replace("**/", "src/"), "example")]
+        texts.append(_filled(shallow, ""))
+        texts = [posixpath.normpath(path) for path in texts if not path.endswith("/")]
+    elif glob.kind is Kind.SHELL:
+        bare = text.removesuffix("*").rstrip() if not text.endswith(r"\*") else text
+        texts = [_filled(bare, "example"), _filled(text, "example")]
+    elif glob.kind is Kind.FETCH:
+        url = re.sub(r"^(http)?\*(://)?", "https://", text).removesuffix("*")
+        texts = [_filled(url + "example.com/" * url.endswith("://"), "www")]
+    else:
+        texts = [_filled("*/*" if text == "*" and glob.kind is Kind.MCP else text, "example")]
+    return [Action(glob.kind, value) for value in dict.fromkeys(texts) if value]
 
 
 def _filled(text: str, filler: str) -> str:

@@ -12,7 +12,7 @@ _GRAM = 4
 _NOT_ALPHANUMERIC = re.compile(r"[^A-Za-z0-9]+")
 
 
-def _skeleton(text: str) -> str:
+def skeleton_of(text: str) -> str:
     """What no view changes of a string: its letters and digits, whatever their case."""
     return _NOT_ALPHANUMERIC.sub("", text).lower()
 
@@ -25,7 +25,7 @@ def _needles(pattern: Pattern) -> frozenset[str]:
         found |= _needles(pattern.head)
         pattern = pattern.tail
     if isinstance(pattern, Literal):
-        found.add(_skeleton(pattern.text))
+        found.add(skeleton_of(pattern.text))
     elif isinstance(pattern, View):
         found |= _needles(pattern.inner)
     elif isinstance(pattern, Intersection):
@@ -33,6 +33,11 @@ def _needles(pattern: Pattern) -> frozenset[str]:
     elif isinstance(pattern, Union):
         found |= _common_needles(pattern.options)
     return frozenset(found - {""})
+
+
+def needle_of(pattern: Pattern) -> str:
+    """The longest string that is known to occur in the skeleton of every member."""
+    return max(_needles(pattern), key=len, default="")
 
 
 def _common_needles(options: frozenset[Pattern]) -> frozenset[str]:
@@ -69,12 +74,11 @@ class PatternIndex:
             if own:
                 self._filed.setdefault(min(own, key=counts.__getitem__), []).append(position)
             else:
-                needle = max(self._needles[position], key=len, default="")
-                self._short.setdefault(needle, []).append(position)
+                self._short.setdefault(needle_of(patterns[position]), []).append(position)
 
     def candidates(self, subject: str) -> list[int]:
         """In order, the positions of at least every Pattern that matches."""
-        skeleton = _skeleton(subject)
+        skeleton = skeleton_of(subject)
         groups = [self._filed[gram] for gram in self._filed.keys() & _grams(skeleton)]
         groups += [group for needle, group in self._short.items() if needle in skeleton]
         holds = skeleton.__contains__

@@ -17,7 +17,7 @@ def check_pattern(text: str, span: Span | None, wildcards: str) -> None:
     if len(text) > MAX_PATTERN_LENGTH:
         message = f"a pattern is longer than the limit of {MAX_PATTERN_LENGTH:,} characters"
         raise LimitError(message, span)
-    if sum(map(text.count, wildcards)) > MAX_WILDCARDS:
+    if len(text) > MAX_WILDCARDS and sum(map(text.count, wildcards)) > MAX_WILDCARDS:
         raise LimitError(f"a pattern has more wildcards than the limit of {MAX_WILDCARDS}", span)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 from policylint.model.action import Action, Decision, Kind, Places
@@ -13,6 +14,8 @@ from policylint.model.glob import RuleSpec
 from policylint.model.pattern import NOTHING, Pattern
 from policylint.model.rule import Origin, Role, Rule, Table
 from policylint.model.source import Source, Span
+
+_SANDBOXED, _DOUBT = attrgetter("sandboxed"), attrgetter("doubt")
 
 
 class Step(NamedTuple):
@@ -32,11 +35,21 @@ class Outcome(NamedTuple):
     def deciding(self) -> Step:
         """The strictest step. A line is allowed by rule only if every part of it is."""
 
+        if len(self.steps) == 1:
+            return self.steps[0]
+
         def weight(step: Step) -> tuple[int, bool]:
             written = step.origin.role is Role.RULE
             return step.decision.strictness, written != (step.decision is Decision.ALLOW)
 
         return max(self.steps, key=weight)
+
+    def deciding_for(self, action: Action) -> Step:
+        """The deciding step, as one on the whole action."""
+        step, sandboxed = self.deciding, self.sandboxed
+        if step.action == action and step.sandboxed == sandboxed:
+            return step
+        return step._replace(action=action, sandboxed=sandboxed)
 
     @property
     def decision(self) -> Decision:
@@ -44,11 +57,11 @@ class Outcome(NamedTuple):
 
     @property
     def sandboxed(self) -> bool:
-        return any(step.sandboxed for step in self.steps)
+        return any(map(_SANDBOXED, self.steps))
 
     @property
     def doubt(self) -> str | None:
-        return next((step.doubt for step in self.steps if step.doubt), None)
+        return next(filter(None, map(_DOUBT, self.steps)), None)
 
 
 class Dialect(Protocol):
@@ -130,7 +143,10 @@ class Policy:
 
     @cached_property
     def tables(self) -> Mapping[Kind, Table]:
-        return {kind: Table(rule for rule in self.rules if rule.kind is kind) for kind in Kind}
+        by_kind: dict[Kind, list[Rule]] = {kind: [] for kind in Kind}
+        for rule in self.rules:
+            by_kind[rule.kind].append(rule)
+        return {kind: Table(rules) for kind, rules in by_kind.items()}
 
     @cached_property
     def written(self) -> Mapping[Origin, Sequence[Rule]]:

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import Final
 
 from policylint.model.action import Decision, Kind
 from policylint.model.glob import Glob
-from policylint.model.index import PatternIndex
 from policylint.model.pattern import Pattern
+from policylint.model.recall import Recall, Sighting
 from policylint.model.source import Span
 
 _MOST_REMEMBERED = 4096
@@ -31,7 +32,8 @@ class Role(StrEnum):
     DEFAULT = "default"  # what happens when nothing else matches
 
 
-@dataclass(frozen=True, eq=False)
+# Origin and Rule are `Final`, not frozen, which would make them five times as dear to create.
+@dataclass(eq=False, slots=True)
 class Origin:
     """What a user wrote, or a built-in behaviour. The entries of one written rule share one Origin.
 
@@ -39,11 +41,11 @@ class Origin:
     that was written; a mode may give the entries another.
     """
 
-    text: str
-    decision: Decision
-    role: Role = Role.BUILTIN
-    scope: Scope = Scope.BUILTIN
-    span: Span | None = None
+    text: Final[str]
+    decision: Final[Decision]
+    role: Final[Role] = Role.BUILTIN
+    scope: Final[Scope] = Scope.BUILTIN
+    span: Final[Span | None] = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,7 @@ class Opaque:
     reason: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Rule:
     """`pattern` is all that the entry surely matches, with whatever the agent looks through.
 
@@ -64,15 +66,15 @@ class Rule:
     did not ask for by name, such as the write that a read deny also stops.
     """
 
-    kind: Kind
-    pattern: Pattern
-    decision: Decision
-    origin: Origin
-    globs: tuple[Glob, ...] = ()
-    bare: Pattern | None = None
-    opaque: Opaque | None = None
-    sandboxed: bool = False
-    implied: bool = False
+    kind: Final[Kind]
+    pattern: Final[Pattern]
+    decision: Final[Decision]
+    origin: Final[Origin]
+    globs: Final[tuple[Glob, ...]] = ()
+    bare: Final[Pattern | None] = None
+    opaque: Final[Opaque | None] = None
+    sandboxed: Final[bool] = False
+    implied: Final[bool] = False
 
     @property
     def core(self) -> Pattern:
@@ -90,29 +92,44 @@ class Table:
     def __init__(self, rules: Iterable[Rule]) -> None:
         self.rules = tuple(rules)
         self.position = {rule: number for number, rule in enumerate(self.rules)}
-        self._nearby: dict[str, Sequence[Rule]] = {}
+        self._looked_up: dict[str, tuple[list[Rule], Sighting]] = {}
 
     @cached_property
-    def _index(self) -> PatternIndex:
-        return PatternIndex([rule.upper for rule in self.rules])
+    def _recall(self) -> Recall:
+        return Recall(self.rules[-1].kind, [rule.upper for rule in self.rules])
+
+    def _look_up(self, subject: str) -> tuple[list[Rule], Sighting]:
+        found = self._looked_up.get(subject)
+        if found is None:
+            if len(self._looked_up) >= _MOST_REMEMBERED:
+                self._looked_up.clear()
+            positions, matches = self._recall.look_up(subject)
+            found = self._looked_up[subject] = [*map(self.rules.__getitem__, positions)], matches
+        return found
 
     def nearby(self, subject: str) -> Sequence[Rule]:
         """In order, a few entries that include all those that may match."""
-        if subject not in self._nearby:
-            if len(self._nearby) >= _MOST_REMEMBERED:
-                self._nearby.clear()
-            self._nearby[subject] = [self.rules[p] for p in self._index.candidates(subject)]
-        return self._nearby[subject]
+        return self._look_up(subject)[0]
+
+    def matches(self, pattern: Pattern, subject: str) -> bool:
+        """As `pattern.matches`, but remembered for the lookups of that subject."""
+        return self._look_up(subject)[1][pattern]
 
     def matching(self, subject: str) -> Iterator[Rule]:
-        return (rule for rule in self.nearby(subject) if rule.pattern.matches(subject))
+        nearby, matches = self._look_up(subject)
+        for rule in nearby:
+            if matches[rule.pattern]:
+                yield rule
 
     def first(self, subject: str) -> tuple[Rule, Rule | None]:
         """The entry that decides, and an opaque one before it that might decide otherwise."""
+        nearby, matches = self._look_up(subject)
         doubts: list[Rule] = []
-        for rule in self.nearby(subject):
-            if rule.pattern.matches(subject):
+        for rule in nearby:
+            if matches[rule.pattern]:
+                if not doubts:
+                    return rule, None
                 return rule, next((d for d in doubts if d.decision is not rule.decision), None)
-            if rule.opaque and rule.upper.matches(subject):
+            if rule.opaque and matches[rule.upper]:
                 doubts.append(rule)
         raise LookupError("a table must end with an entry that matches everything")

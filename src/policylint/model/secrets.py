@@ -67,12 +67,19 @@ class Secret(NamedTuple):
     description: str
 
 
-def find_secrets(text: str) -> Iterator[Secret]:
+@lru_cache(maxsize=1024)
+def find_secrets(text: str) -> tuple[Secret, ...]:
     """Values that look issued by a service, or stand where a credential does and are no word."""
+    if not any(map(text.lower().__contains__, _HINTS)):
+        return ()
+    if "\n" in text:  # none spans lines, and after an edit most lines are known
+        return tuple(secret for line in text.split("\n") for secret in find_secrets(line))
+    return tuple(_secrets_in(text))
+
+
+def _secrets_in(text: str) -> Iterator[Secret]:
     text = _BETWEEN_ITEMS.sub(" ", text)  # a command may be written as a list of words
     lowered = text.lower()
-    if not any(map(lowered.__contains__, _HINTS)):
-        return
     for shapes in (_ISSUED, _BY_CONTEXT):
         for description, hints, regex in shapes:
             if any(hint in lowered for hint in hints):

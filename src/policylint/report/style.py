@@ -10,7 +10,7 @@ from policylint.model.secrets import Secrets
 
 _CODES = {"bold": "1", "dim": "2", "red": "1;31", "green": "1;32", "yellow": "1;33", "blue": "1;34"}
 # Controls, line separators, invisible and bidirectional marks, and undecodable bytes.
-_UNPRINTABLE = re.compile(
+_UNPRINTABLE = (
     "[\x00-\x1f\x7f-\x9f\xad\u061c\u180e\u200b-\u200f\u2028-\u202e\u2060-\u206f\ud800-\udfff"
     "\ufeff\ufff9-\ufffb\U000e0000-\U000e007f]"
 )
@@ -35,7 +35,9 @@ HAPPENS = {
 
 def visible(text: str) -> str:
     """On one line, with an escape in place of each character that could act or hide."""
-    text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    if text.isprintable() and "::" not in text and "##" not in text:
+        return text
+    text = re.compile(_UNPRINTABLE).sub(lambda found: ascii(found[0])[1:-1], text)
     return _RUNNER_COMMAND.sub(lambda found: found[0] + "\\", text)
 
 

@@ -1,6 +1,7 @@
 """The one witness search."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
 from policylint.model import command
 from policylint.model.action import SUBJECTS, Kind
@@ -47,6 +48,7 @@ def any_of(patterns: Sequence[Pattern]) -> Blocker:
     return lambda subject: next((p for p in patterns if p.matches(subject)), None)
 
 
+@lru_cache(maxsize=4096)
 def is_well_formed(kind: Kind, subject: str) -> bool:
     if kind is Kind.SHELL and command.encode(command.decode(subject)) != subject:
         return False

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from policylint.agents.claude import files
 from policylint.agents.claude.tool_rules import PORT, SCHEME
@@ -88,6 +88,7 @@ def misleading_paths() -> Pattern:
     return view(LOWER_CASE, concat(ANYTHING, endings))
 
 
+@lru_cache(maxsize=16)
 def own_notes(places: Places, *, writing: bool) -> Pattern:
     own = f"{places.home}/.claude"
     sessions = f"{own}/projects/{re.sub('[^A-Za-z0-9]', '-', places.root)}"

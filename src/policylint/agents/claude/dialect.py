@@ -3,6 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from policylint.agents.claude.file_checks import FileChecks, files_named
+from policylint.agents.claude.line_syntax import is_simple
+from policylint.agents.claude.lines import LineJudge
+from policylint.agents.claude.spelling import spell
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import RuleSpec
 from policylint.model.pattern import Pattern
@@ -23,9 +27,9 @@ class ClaudeDialect(NamedTuple):
 
     def steps(self, policy: Policy, action: Action) -> Sequence[Step]:
         if action.kind is Kind.SHELL:
-            from policylint.agents.claude.file_checks import FileChecks
-            from policylint.agents.claude.lines import LineJudge
-
+            text = action.value.strip(" \t\n")
+            if is_simple(text) and not files_named(text).operands:
+                return [policy.lookup(action)]
             files = FileChecks(policy, self.working_folders, self.prompt)
             return LineJudge(files, self.exact_lines, self.sandboxed).steps(action)
         has_table = any(tool.name == action.value for tool in policy.file_tools)
@@ -35,6 +39,4 @@ class ClaudeDialect(NamedTuple):
         return [policy.lookup(action)]
 
     def spell(self, spec: RuleSpec) -> str | None:
-        from policylint.agents.claude.spelling import spell
-
         return spell(spec)

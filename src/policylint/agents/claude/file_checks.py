@@ -3,10 +3,12 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.agents.claude import operands
 from policylint.agents.claude.builtins import MISLEADING, PROTECTED
+from policylint.agents.claude.operands import Operand
 from policylint.agents.claude.read_only import sed_only_prints
 from policylint.agents.claude.unchecked import CRITICAL_REMOVAL, UNKNOWN_FILES
 from policylint.model.action import Action, Decision, Kind
@@ -24,6 +26,26 @@ _ALWAYS_WRITE = ("mkdir", "touch", "rm", "rmdir", "mv", "cp")
 _HOME = re.compile(r"\A\$(?:HOME\b|\{HOME\})")
 _UNRESOLVED = re.compile(r"[$`]|\A~[^/]|(?:\A|/)(?!\.\.?/)[^/]+/\.\.(?:/|\Z)")
 _WILDCARD = re.compile(r"[*?[{]")
+
+
+class Named(NamedTuple):
+    """`has_options` is set for a `cp` or `mv` only."""
+
+    program: str = ""
+    has_options: bool = False
+    operands: Sequence[Operand] = ()
+
+
+@lru_cache(maxsize=4096)
+def files_named(command: str) -> Named:
+    """Nothing for a command whose files are not checked."""
+    if not operands.is_checked(command):
+        return Named()
+    argv = operands.unwrapped(split(command))
+    program, own_words = argv[0], encode(command).split(" ")[-len(argv) :]
+    edits = program == "sed" and not sed_only_prints().matches(" ".join(own_words))
+    has_options = program in ("cp", "mv") and any(word[:1] == "-" for word in argv)
+    return Named(program, has_options, operands.operands(argv, edits=edits))
 
 
 class FileChecks(NamedTuple):
@@ -44,13 +66,7 @@ class FileChecks(NamedTuple):
         return self if folder == self.policy.places.root else self._replace(folder=folder)
 
     def of_command(self, command: str) -> Iterator[Step]:
-        if not operands.is_checked(command):
-            return
-        argv = operands.unwrapped(split(command))
-        program, own_words = argv[0], encode(command).split(" ")[-len(argv) :]
-        edits = program == "sed" and not sed_only_prints().matches(" ".join(own_words))
-        has_options = program in ("cp", "mv") and any(word[:1] == "-" for word in argv)
-        named = list(operands.operands(argv, edits=edits))
+        program, has_options, named = files_named(command)
         if self.uncertain and not named and program in _ALWAYS_WRITE:
             yield Step(Action(Kind.SHELL, command), self.prompt, UNRESOLVED)
         for kind, text in named:
@@ -80,7 +96,8 @@ class FileChecks(NamedTuple):
 
     def _resolve(self, text: str) -> str:
         places = self.policy.places
-        return places._replace(root=self.folder or places.root).absolute(_HOME.sub("~", text))
+        start = places._replace(root=self.folder) if self.folder else places
+        return start.absolute(_HOME.sub("~", text))
 
     def _check(self, kind: Kind, text: str, *, redirected: bool = False) -> Iterator[Step]:
         path = self._resolve(text)

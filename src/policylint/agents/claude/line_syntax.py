@@ -1,6 +1,7 @@
 """How much of a shell line's syntax Claude Code can see through."""
 
 import re
+from functools import lru_cache
 
 from policylint.agents.claude.read_only import ELABORATE
 from policylint.agents.claude.wrappers import is_looked_through
@@ -22,6 +23,7 @@ _MESSAGE = r"""(?s)( -[\w-]+[ =]")\$\(cat <<-?(['"])(\w+)\2\n.*?\n[ \t]*\3\n?[ \
 _SUBSTITUTED_WORD = r'(?s)\A"(?:\$\S.*|`.*`)"\Z|\A(?:[^"]|"[^"]*")*?(?:\$\((?!\()|`)'
 
 
+@lru_cache(maxsize=4096)
 def is_simple(text: str) -> bool:
     """The engine lets the end of the line close a single quote, unless a `$` follows the quote."""
     is_closed_for_it = encode(text).count("'") % 2 and "$" not in text.rpartition("'")[2]

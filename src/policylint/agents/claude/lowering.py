@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from policylint.agents.claude import builtins, files, operands, sandbox
 from policylint.agents.claude.defects.flaw import Flaw
@@ -119,6 +120,7 @@ def _folders(settings: Settings, places: Places) -> list[tuple[str, Origin]]:
     return [(places.root, builtins.WORKING_FOLDER), *additional()]
 
 
+@lru_cache(maxsize=16)
 def _own_files(places: Places) -> Pattern:
     settings = (files.PROJECT, files.LOCAL, files.USER, files.MANAGED, files.MANAGED_DROP_INS)
     return union(

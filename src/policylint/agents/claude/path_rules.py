@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.agents.claude.rule_text import Written
@@ -27,18 +28,22 @@ class PathSpecifier(NamedTuple):
 
     @classmethod
     def parse(cls, rule: Written, places: Places) -> "PathSpecifier":
-        text = rule.specifier or ""
+        return cls._parse(rule.specifier or "", rule.origin.scope, rule.is_guard, places)
+
+    @classmethod
+    @lru_cache(maxsize=4096)
+    def _parse(cls, text: str, scope: Scope, is_guard: bool, places: Places) -> "PathSpecifier":
         if text.startswith("//"):
             anchor, folder, text = "//", "/", text[1:]
         elif text.startswith("~/"):
             anchor, folder, text = "~/", places.home, text[1:]
         elif text.startswith("/"):
-            in_home = rule.origin.scope is Scope.USER
+            in_home = scope is Scope.USER
             anchor, folder = "/", f"{places.home}/.claude" if in_home else places.root
         else:
             anchor, folder, text = "", places.root, text.removeprefix("./")
         text = re.sub(r"/{2,}", "/", re.sub(r"\\\*\Z", "*", text))
-        return cls(anchor, folder, Ignore.parse(_without_contents(text, rule.is_guard)))
+        return cls(anchor, folder, Ignore.parse(_without_contents(text, is_guard)))
 
     def pattern(self, exceptions: Sequence[Ignore]) -> Pattern:
         assert self.line
@@ -88,14 +93,21 @@ def path_entries(rules: Sequence[Written], places: Places) -> Iterator[Rule]:
     for number, (rule, path) in enumerate(parsed):
         if path.line is None or path.line.negated:
             continue
-        exceptions = [
+        exceptions = tuple(
             line
             for position, other, line in negations
             if position > number and not path.anchor and same_list(rule, other)
-        ]
+        )
         kind, origin = PATH_TOOLS[rule.tool], rule.origin
-        globs = path.globs(kind, places, contents=origin.text.endswith("/**)"))
-        yield Rule(kind, path.pattern(exceptions), origin.decision, origin, globs)
+        pattern, globs = _meaning(path, exceptions, kind, places, origin.text.endswith("/**)"))
+        yield Rule(kind, pattern, origin.decision, origin, globs)
+
+
+@lru_cache(maxsize=4096)
+def _meaning(
+    path: PathSpecifier, exceptions: tuple[Ignore, ...], kind: Kind, places: Places, contents: bool
+) -> tuple[Pattern, tuple[Glob, ...]]:
+    return path.pattern(exceptions), path.globs(kind, places, contents=contents)
 
 
 def same_list(one: Written, other: Written) -> bool:

@@ -23,6 +23,7 @@ from policylint.model.policy import FileTool
 from policylint.model.rule import Opaque, Origin, Rule, Table
 
 _OTHER_WRITING_TOOLS = ("Edit", "NotebookEdit")
+_SILENT_TOOLS = concat(either(*SILENT), optional("(", ANYTHING))
 
 
 class Precedence:
@@ -75,9 +76,7 @@ class Precedence:
         if bypass := self.mode.origin_if("bypassPermissions"):
             rest = iter([Rule(kind, ANYTHING, Decision.ALLOW, bypass), *rest])
         is_confined = kind is Kind.SHELL and self.confinement.inescapable
-        for rule in rest:
-            is_sandboxed = is_confined and rule.decision is Decision.ALLOW
-            yield replace(rule, sandboxed=True) if is_sandboxed else rule
+        yield from map(_confined, rest) if is_confined else rest
         if judged := self.mode.judging(kind):
             reason = f"in {self.mode.name} mode, a model judges what no rule decides"
             yield Rule(kind, NOTHING, Decision.ALLOW, judged, opaque=Opaque(ANYTHING, reason))
@@ -137,7 +136,11 @@ class Precedence:
         elif kind is Kind.FETCH:
             yield builtins.documentation_sites(), builtins.DOCUMENTATION
         elif kind is Kind.TOOL:
-            yield concat(either(*SILENT), optional("(", ANYTHING)), builtins.SILENT_TOOL
+            yield _SILENT_TOOLS, builtins.SILENT_TOOL
+
+
+def _confined(rule: Rule) -> Rule:
+    return replace(rule, sandboxed=True) if rule.decision is Decision.ALLOW else rule
 
 
 def _deciding(rules: Iterable[Rule], decision: Decision) -> list[Rule]:

@@ -1,6 +1,7 @@
 """The syntax of one rule: `Tool` or `Tool(specifier)`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.agents.claude.tools import ALIASES
@@ -28,7 +29,11 @@ class Written(NamedTuple):
 
 def parse_rule(text: str, decision: Decision, scope: Scope, span: Span) -> Written:
     check_pattern(text, span, "*")
-    origin = Origin(text, decision, Role.RULE, scope, span)
+    return Written(Origin(text, decision, Role.RULE, scope, span), span, *_parts(text))
+
+
+@lru_cache(maxsize=4096)
+def _parts(text: str) -> tuple[str, str | None]:
     tool, specifier = text, None
     marks = [found for found in _PARENTHESIS.finditer(text) if found[1]]
     opening = next((found.start() for found in marks if found[1] == "("), 0)
@@ -36,7 +41,7 @@ def parse_rule(text: str, decision: Decision, scope: Scope, span: Span) -> Writt
         tool, specifier = text[:opening], _ESCAPE.sub(r"\1", text[opening + 1 : -1])
     if specifier == "*" and not tool.startswith("mcp__"):
         specifier = None
-    return Written(origin, span, ALIASES.get(tool, tool), specifier)
+    return ALIASES.get(tool, tool), specifier
 
 
 def format_rule(tool: str, specifier: str) -> str:

@@ -43,7 +43,8 @@ def _faults(node: Node, shape: Shape, name: str) -> Iterator[Fault]:
         yield _wrong_value(node, shape, name)
     elif isinstance(shape, Each):
         for child in node.children():
-            yield from _faults(child, shape.item, f"{name}[…]")
+            if type(child.value) is not shape.item:
+                yield from _faults(child, shape.item, f"{name}[…]")
     elif isinstance(shape, Fields):
         for key in _required(node, shape):
             if key not in node.value:

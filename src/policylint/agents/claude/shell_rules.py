@@ -46,6 +46,7 @@ class ShellSpecifier(NamedTuple):
     exactly: str | None = None  # a whole line that it matches, whatever syntax the line holds
 
     @classmethod
+    @lru_cache(maxsize=4096)
     def parse(cls, specifier: str) -> "ShellSpecifier":
         if len(specifier) > 2 and specifier.endswith(":*"):
             return cls((_squeezed(specifier[:-2]),), True, specifier[:-2])

@@ -1,6 +1,7 @@
 """Writes an agent-neutral rule in Claude Code's syntax."""
 
 import re
+from functools import lru_cache
 
 from policylint.agents.claude.rule_text import format_rule
 from policylint.agents.claude.tools import TOOLS
@@ -11,6 +12,7 @@ from policylint.syntax import gitignore
 _URL = re.compile(r"(?:https?|http\*|\*)://((?:\*\.)?[\w.-]+|\*)(?::(?:\d+|\*))?(/.*|\*|)")
 
 
+@lru_cache(maxsize=1024)
 def spell(spec: RuleSpec) -> str | None:
     """None where the nearest rule would allow more, or guard less, than the glob."""
     kind, text = spec.glob

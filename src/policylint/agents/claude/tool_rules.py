@@ -1,6 +1,7 @@
 """Rules for whole tools, web domains, MCP servers, and tools that take a name."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.shell_rules import ShellSpecifier
@@ -31,6 +32,7 @@ _AS_TOOL_NAME = Translation(dict.fromkeys(". :@", "_"))
 _ARGUMENT = optional("(", ANYTHING)
 
 
+@lru_cache(maxsize=4096)
 def urls_at(host: str) -> Pattern:
     """`*.` in front takes any sub-domain, and another `*` stays inside one label."""
     host = host.lower().rstrip(".")
@@ -48,7 +50,9 @@ def domain_entry(rule: Written, host: str) -> Rule:
 
 def whole_tool_entries(rule: Written) -> Iterator[Rule]:
     """A bare name, or a glob of names."""
-    names = [rule.tool] if rule.tool in TOOLS else [*filter(wildcard(rule.tool).matches, TOOLS)]
+    names = [rule.tool] if rule.tool in TOOLS else []
+    if "*" in rule.tool:
+        names = [*filter(wildcard(rule.tool).matches, TOOLS)]
     for name in names:
         if kind := KIND_OF_TOOL.get(name):
             yield _entry(rule, kind, ANYTHING, "/**" if kind.is_path else "*")
@@ -58,6 +62,7 @@ def whole_tool_entries(rule: Written) -> Iterator[Rule]:
         yield _entry(rule, Kind.MCP, tools, *_mcp_globs(rule.tool))
 
 
+@lru_cache(maxsize=4096)
 def _mcp_tools(name: str) -> Pattern:
     """An action's `server/tool` has a slash where a rule has `__`."""
     server, _, tool = name.removeprefix("mcp__").partition("__")

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.checks.context import Context
+from policylint.checks.exposure.openings import Opening
 from policylint.checks.exposure.permits import Hit, Permit, find_permits
 from policylint.checks.exposure.stems import Stem
 from policylint.hazards.effects import RUN_CODE, RUN_PROJECT_CODE, Effect
@@ -47,10 +48,8 @@ def find_excesses(context: Context) -> Excesses:
     for permit in context.once(find_permits).all:
         found: list[Excess] = []
         settled: set[str] = set()
-        for look, effect, stem, form in sorted(_prospects(context, permit), key=_rank):
-            if effect.name in settled or (
-                look is Look.SLIGHT and (found or not _is_its_own(stem, form))
-            ):
+        for look, effect, stem, form in _prospects(permit.opening):
+            if effect.name in settled or (found and look is Look.SLIGHT):
                 continue
             answer: Hit | Undecided | None = permit.example(stem, form)
             if (
@@ -81,11 +80,16 @@ def _rank(prospect: _Prospect) -> tuple[int, ...]:
     return look is not Look.CHOSEN, look, -effect.weight, below < 0, abs(below), not plainest
 
 
-def _prospects(context: Context, permit: Permit) -> Iterator[_Prospect]:
-    for stem, form in permit.forms:
-        effect = context.catalog.effects[RUN_CODE] if runs_any_command(form) else form.effect
+@lru_cache(maxsize=4096)
+def _prospects(opening: Opening) -> list[_Prospect]:
+    found: list[_Prospect] = []
+    for stem, form in opening.forms:
+        effect = opening.catalog.effects[RUN_CODE] if runs_any_command(form) else form.effect
         if effect and effect.is_grave:
-            yield _look(stem, form, effect), effect, stem, form
+            look = _look(stem, form, effect)
+            if look is not Look.SLIGHT or _is_its_own(stem, form):
+                found.append((look, effect, stem, form))
+    return sorted(found, key=_rank)
 
 
 def runs_any_command(form: ShellForm) -> bool:
@@ -127,4 +131,4 @@ def _is_worth_a_search(permit: Permit, stem: Stem, form: ShellForm) -> bool:
     """Not where examples fit the rule and are stopped: the agent or a guard knows the form."""
     if stem.any_program or isinstance(form, Wrapper) or stem.is_aimed or not stem.is_prefix:
         return False
-    return (stem.loose or not stem.is_bare) and not any(permit.candidates(stem, form))
+    return (stem.loose or not stem.is_bare) and not any(permit.opening.candidates(stem, form))

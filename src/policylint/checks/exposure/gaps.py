@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.checks.context import Context
 from policylint.checks.exposure.guards import Guard, find_guards
+from policylint.checks.exposure.intents import Intent
 from policylint.checks.exposure.permits import Hit, Permits, find_permits
 from policylint.hazards.calls import Call
 from policylint.hazards.effects import RUN_CODE
@@ -41,12 +43,12 @@ def find_gaps(context: Context) -> Gaps:
     permits = context.once(find_permits)
     purposes: dict[object, list[Guard]] = {}
     for guard in context.once(find_guards):
-        if guard.call:
-            purposes.setdefault(_purpose(guard, guard.call), []).append(guard)
+        if guard.intent.call:
+            purposes.setdefault(_purpose(guard, guard.intent.call), []).append(guard)
     gaps = Gaps([], {})
     for guards in purposes.values():
         best: Gap | None = None
-        for guard in sorted(guards, key=lambda guard: guard.is_aimed):
+        for guard in sorted(guards, key=lambda guard: guard.intent.is_aimed):
             gap = _gap(guard, permits, gaps.undecided)
             if gap and (best is None or gap.is_open):
                 best = gap._replace(guards=[guard, *(g for g in guards if g is not guard)])
@@ -61,8 +63,8 @@ def _is_open(step: Step) -> bool:
 
 
 def _purpose(guard: Guard, call: Call) -> object:
-    if guard.forms and guard.forms[0].effect:
-        return guard.forms[0].command, guard.forms[0].effect.name
+    if guard.intent.forms and guard.intent.forms[0].effect:
+        return guard.intent.forms[0].command, guard.intent.forms[0].effect.name
     return call.command or call.path, tuple(call.operands[:1])
 
 
@@ -70,8 +72,7 @@ def _gap(guard: Guard, permits: Permits, undecided: dict[Guard, Undecided]) -> G
     """Spellings that run with no prompt; failing that, those that are less strictly treated."""
     opened: list[Step] = []
     lesser: list[Step] = []
-    assert guard.full_call is not None
-    for step in _missed(guard, _spellings(guard, guard.full_call)):
+    for step in _passing(guard, _missed_spellings(guard.intent)):
         if _is_open(step):
             opened += [] if _is_deliberate(guard, step) else [step]
         elif step.decision.strictness < guard.decision.strictness and not _is_guarded(step):
@@ -84,7 +85,7 @@ def _gap(guard: Guard, permits: Permits, undecided: dict[Guard, Undecided]) -> G
         undecided[guard] = answer
     if opened:
         return Gap([guard], opened)
-    if cut_short := list(filter(_is_open, _missed(guard, abbreviations(guard.full_call)))):
+    if cut_short := list(filter(_is_open, _passing(guard, _missed_abbreviations(guard.intent)))):
         return Gap([guard], cut_short, far_fetched=True)
     lesser = [step for step in lesser if step.decision is lesser[0].decision]
     return Gap([guard], lesser[:_ENOUGH]) if lesser else None
@@ -101,33 +102,41 @@ def _is_deliberate(guard: Guard, step: Step) -> bool:
     return bool(named) and all(glob.is_exact for glob in named)
 
 
-def _missed(guard: Guard, calls: Iterator[Call]) -> Iterator[Step]:
-    seen = set()
-    for call in calls:
-        line = str(call)
-        if line not in seen:
-            seen.add(line)
-            action = Action(Kind.SHELL, line)
-            if not guard.matches(action):
-                outcome = guard.policy.decide(action)
-                is_confined = outcome.sandboxed and outcome.decision is Decision.ALLOW
-                if not outcome.doubt and not is_confined:
-                    yield outcome.deciding._replace(action=action)
+def _passing(guard: Guard, actions: Iterable[Action]) -> Iterator[Step]:
+    for action in actions:
+        outcome = guard.policy.decide(action)
+        is_confined = outcome.sandboxed and outcome.decision is Decision.ALLOW
+        if not outcome.doubt and not is_confined:
+            yield outcome.deciding_for(action)
 
 
-def _spellings(guard: Guard, call: Call) -> Iterator[Call]:
-    examples = [example for form in _alike(guard) for example in example_calls(form)]
-    if guard.is_aimed:
-        examples = [e for f in guard.forms[:1] for e in aimed_like(call, example_calls(f))]
-    yield from examples
-    yield from respellings(call)
+@lru_cache(maxsize=4096)
+def _missed_spellings(intent: Intent) -> list[Action]:
+    call = intent.full_call
+    assert call is not None
+    examples = [example for form in _alike(intent) for example in example_calls(form)]
+    if intent.is_aimed:
+        examples = [e for f in intent.forms[:1] for e in aimed_like(call, example_calls(f))]
+    return _missed(intent, (*examples, *respellings(call)))
 
 
-def _alike(guard: Guard) -> list[ShellForm]:
+@lru_cache(maxsize=4096)
+def _missed_abbreviations(intent: Intent) -> list[Action]:
+    assert intent.full_call is not None
+    return _missed(intent, abbreviations(intent.full_call))
+
+
+def _missed(intent: Intent, calls: Iterable[Call]) -> list[Action]:
+    actions = (Action(Kind.SHELL, line) for line in dict.fromkeys(map(str, calls)))
+    return [action for action in actions if not intent.matches(action)]
+
+
+@lru_cache(maxsize=4096)
+def _alike(intent: Intent) -> list[ShellForm]:
     """The forms that the guard is there to stop: its own, and its program's like them."""
-    if not guard.forms or guard.call is None:
+    if not intent.forms or intent.call is None:
         return []
-    first = guard.forms[0]
+    first = intent.forms[0]
     if first.has(RUN_CODE) or first.effect is None:
         return [first]
     near = first.command.forms
@@ -146,7 +155,7 @@ def _is_akin(first: ShellForm, other: ShellForm) -> bool:
 
 def _searched(guard: Guard, permits: Permits) -> Iterator[Step | Undecided]:
     """What an allow's own words, or the solver, add to the guarded forms' examples."""
-    for form in _alike(guard) if not guard.is_aimed else ():
+    for form in _alike(guard.intent) if not guard.intent.is_aimed else ():
         for permit, stem in permits.reaching(form):
             if stem.any_program or stem.holds(form):
                 continue

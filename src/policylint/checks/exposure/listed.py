@@ -1,16 +1,20 @@
 """The MCP tools and web hosts with a grave effect that each allow reaches."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.checks.context import Context
 from policylint.checks.exposure.guards import UNLISTED
 from policylint.checks.exposure.permits import passage
+from policylint.hazards.catalog import Catalog
 from policylint.hazards.effects import Effect
 from policylint.hazards.forms import ListedForm
 from policylint.model import glob
-from policylint.model.action import Action, Decision, Kind, Witness
+from policylint.model.action import Action, Decision, Kind, Places, Witness
+from policylint.model.glob import Glob
+from policylint.model.pattern import Pattern
 from policylint.model.rule import Role, Rule
 from policylint.model.source import Span
 
@@ -45,15 +49,24 @@ def _rank(excess: ListedExcess) -> tuple[bool, int]:
 def _excesses(context: Context, rule: Rule, span: Span) -> Iterator[ListedExcess]:
     everything = rule.core.matches(UNLISTED[rule.kind])
     policy = context.policy
-    for form in context.catalog.listed(rule.kind):
-        if form.effect and form.effect.is_grave:
-            own = (
-                a for a in actions_for(rule, form) if rule.core.matches(policy.places.subject(a))
-            )
-            if action := next((action for action in own if passage(policy, action)), None):
-                chosen = everything or form.evident or form.minor or _is_tenant(rule, form, action)
-                witness = Witness(action, Decision.ALLOW)
-                yield ListedExcess(rule, span, form, form.effect, witness, chosen)
+    reached = _reached(rule.kind, rule.core, rule.globs, policy.places, context.catalog)
+    for form, effect, actions in reached:
+        if action := next((action for action in actions if passage(policy, action)), None):
+            chosen = everything or form.evident or form.minor or _is_tenant(rule, form, action)
+            yield ListedExcess(rule, span, form, effect, Witness(action, Decision.ALLOW), chosen)
+
+
+@lru_cache(maxsize=4096)
+def _reached(
+    kind: Kind, allowed: Pattern, globs: tuple[Glob, ...], places: Places, catalog: Catalog
+) -> list[tuple[ListedForm, Effect, list[Action]]]:
+    """The grave forms of which the allow matches some examples."""
+    return [
+        (form, form.effect, own)
+        for form in catalog.listed(kind)
+        if form.effect and form.effect.is_grave
+        if (own := [a for a in actions_for(globs, form) if allowed.matches(places.subject(a))])
+    ]
 
 
 def _is_tenant(rule: Rule, form: ListedForm, action: Action) -> bool:
@@ -64,16 +77,16 @@ def _is_tenant(rule: Rule, form: ListedForm, action: Action) -> bool:
     return form.pattern.matches(another) and not rule.core.matches(another)
 
 
-def actions_for(rule: Rule, form: ListedForm) -> Iterator[Action]:
-    """The form's examples, also on the server or at the host that the rule names."""
+def actions_for(globs: Sequence[Glob], form: ListedForm) -> Iterator[Action]:
+    """The form's examples, also on the server or at the host that a rule's globs name."""
     examples = form.examples()
     yield from (Action(form.kind, example) for example in examples)
     if form.kind is Kind.MCP:
         tools = [example.rpartition("/")[2] for example in examples]
         # A form that fits any server's name says nothing of which tools this server has.
         tools = [tool for tool in tools if not form.pattern.matches(f"unlisted/{tool}")]
-        servers = (glob.pieces(named.text)[0].rpartition("/")[0] for named in rule.globs)
+        servers = (glob.pieces(named.text)[0].rpartition("/")[0] for named in globs)
         moved = [f"{server}/{tool}" for server in servers if server for tool in tools]
     else:
-        moved = [action.value for named in rule.globs for action in named.examples()]
+        moved = [action.value for named in globs for action in named.examples()]
     yield from (Action(form.kind, value) for value in moved if form.pattern.matches(value))

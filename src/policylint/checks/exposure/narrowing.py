@@ -1,9 +1,13 @@
 """What to write in place of an allow that permits too much."""
 
+from functools import lru_cache
+
 from policylint.checks.exposure.wording import specs, spelt
 from policylint.hazards.forms import Form, ShellForm
-from policylint.model.action import Decision, Kind
+from policylint.model.action import Decision, Kind, Places
 from policylint.model.finding import Remedy
+from policylint.model.glob import RuleSpec
+from policylint.model.pattern import Pattern
 from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 
@@ -11,12 +15,7 @@ from policylint.model.rule import Rule
 def narrowing(policy: Policy, rule: Rule, form: Form) -> tuple[str, tuple[Remedy, ...]]:
     """Help, and edits in order of preference."""
     removal = Remedy("Remove the allow", (rule.origin,))
-    within = [
-        safer.text
-        for safer in form.safer
-        if all(rule.core.matches(policy.places.subject(action)) for action in safer.examples())
-    ]
-    narrower = specs(Decision.ALLOW, rule.kind, within)
+    narrower = _safer(form, rule.core, policy.places)
     if text := spelt(policy, narrower):
         remedy = Remedy("Narrow the allow", (rule.origin,), narrower)
         return f"allow only what you use, such as {text}", (remedy, removal)
@@ -32,3 +31,14 @@ def narrowing(policy: Policy, rule: Rule, form: Form) -> tuple[str, tuple[Remedy
     if spelt(policy, specs(Decision.ALLOW, Kind.SHELL, ["make test"])) is None:
         return "make the prefix longer, or remove the rule", (removal,)
     return "allow only the exact commands that you use, and let the others prompt", (removal,)
+
+
+@lru_cache(maxsize=4096)
+def _safer(form: Form, allowed: Pattern, places: Places) -> tuple[RuleSpec, ...]:
+    """The form's safer rules that lie within the allow."""
+    within = (
+        safer.text
+        for safer in form.safer
+        if all(allowed.matches(places.subject(action)) for action in safer.examples())
+    )
+    return specs(Decision.ALLOW, form.kind, within)

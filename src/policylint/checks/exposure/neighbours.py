@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from policylint.checks.exposure.guards import Guard
+from policylint.checks.exposure.intents import Intent
 from policylint.checks.exposure.listed import actions_for
 from policylint.hazards.everyday import everyday
 from policylint.model.action import Action, Kind
@@ -21,26 +22,28 @@ class Neighbour(NamedTuple):
     surely_meant: bool
 
 
-def neighbours(guard: Guard) -> Iterator[Neighbour]:
-    if guard.kind is not Kind.SHELL and guard.sample and not guard.saves_context:
-        if guard.kind.is_path:
-            yield from _files(guard, guard.sample.value)
-        elif guard.kind is Kind.FETCH:
-            yield from _hosts(guard.sample.value)
-        elif guard.kind is Kind.MCP:
-            yield from _tools(guard, guard.sample.value)
+@lru_cache(maxsize=4096)
+def neighbours(intent: Intent) -> list[Neighbour]:
+    if intent.kind is not Kind.SHELL and intent.sample and not intent.saves_context:
+        if intent.kind.is_path:
+            return [*_files(intent, intent.sample.value)]
+        if intent.kind is Kind.FETCH:
+            return [*_hosts(intent.sample.value)]
+        if intent.kind is Kind.MCP:
+            return [*_tools(intent, intent.sample.value)]
+    return []
 
 
-def _files(guard: Guard, path: str) -> Iterator[Neighbour]:
+def _files(intent: Intent, path: str) -> Iterator[Neighbour]:
     def neighbour(other: str, text: str, what: str, surely_meant: bool) -> Neighbour:
-        return Neighbour(Action(guard.kind, other), Glob(guard.kind, text), what, surely_meant)
+        return Neighbour(Action(intent.kind, other), Glob(intent.kind, text), what, surely_meant)
 
     if path.startswith(("/", "~")):
         return
     at_top = path.partition("/")[2]
-    for named in guard.rule.globs[:1] if at_top else ():
-        unanchored = Glob(guard.kind, re.sub(r"^(\*+/)+", "", named.text))
-        places = guard.policy.places
+    for named in intent.globs[:1] if at_top else ():
+        unanchored = Glob(intent.kind, re.sub(r"^(\*+/)+", "", named.text))
+        places = intent.places
         if unanchored != named and unanchored.pattern(places).matches(places.absolute(at_top)):
             yield neighbour(at_top, unanchored.text, "the same file in the project's root", True)
     for first, *others in everyday().families:
@@ -62,12 +65,12 @@ def _hosts(url: str) -> Iterator[Neighbour]:
     )
 
 
-def _tools(guard: Guard, tool: str) -> Iterator[Neighbour]:
-    forms = [form for form in guard.catalog.listed(Kind.MCP) if form.effect and not form.minor]
+def _tools(intent: Intent, tool: str) -> Iterator[Neighbour]:
+    forms = [form for form in intent.catalog.listed(Kind.MCP) if form.effect and not form.minor]
     server = tool.rpartition("/")[0]
     for form in forms:
         if form.effect and form.pattern.matches(tool):
-            for action in actions_for(guard.rule, form):
+            for action in actions_for(intent.globs, form):
                 if action.value.rpartition("/")[0] == server:
                     what = f"other tools that {form.effect.does}"
                     yield Neighbour(action, Glob(Kind.MCP, action.value), what, False)

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from policylint.checks.context import Context
-from policylint.checks.exposure.stems import Stem, stems_of
+from policylint.checks.exposure.openings import Opening, opening_of
+from policylint.checks.exposure.stems import Stem
 from policylint.checks.prompts_off import blanket_allows
-from policylint.hazards.forms import FileForm, ShellForm
-from policylint.hazards.respelling import example_calls
+from policylint.hazards.forms import ShellForm
 from policylint.hazards.usage import PLAIN_WORD, usual_arguments, with_usual_operands
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.command import encode
@@ -36,7 +34,7 @@ def passage(policy: Policy, action: Action) -> Step | None:
     outcome = policy.decide(action)
     if outcome.decision is not Decision.ALLOW or outcome.doubt:
         return None
-    return outcome.deciding._replace(action=action, sandboxed=outcome.sandboxed)
+    return outcome.deciding_for(action)
 
 
 class Hit(NamedTuple):
@@ -55,53 +53,18 @@ class Hit(NamedTuple):
 class Permit:
     """One entry of a written allow that has a wildcard."""
 
-    def __init__(self, policy: Policy, rule: Rule, span: Span, stems: list[Stem]) -> None:
+    def __init__(self, policy: Policy, rule: Rule, span: Span, opening: Opening) -> None:
         self.policy = policy
         self.rule = rule
         self.origin = rule.origin
         self.span = span
-        self.stems = stems
-
-    @cached_property
-    def forms(self) -> list[tuple[Stem, ShellForm]]:
-        """At least each form that it can reach."""
-        return [
-            (stem, form)
-            for stem in self.stems
-            for form in stem.forms()
-            if not stem.loose or self._may_start(stem, form)
-        ]
-
-    def _may_start(self, stem: Stem, form: ShellForm) -> bool:
-        rest = self.rule.core.after(stem.call.path[0])
-        names = form.command.lineage[1].names if form.command.parent else ("",)
-        starts = ("-", *(name.partition("*")[0] for name in names))
-        return any(rest.after(f" {start}") is not NOTHING for start in starts)
+        self.opening = opening
 
     def example(self, stem: Stem, form: ShellForm, **values: str) -> Hit | None:
-        for line in self.candidates(stem, form, **values):
-            if step := passage(self.policy, Action(Kind.SHELL, line)):
+        for action in self.opening.candidates(stem, form, **values):
+            if step := passage(self.policy, action):
                 return Hit(self, stem, form, step)
         return None
-
-    def candidates(self, stem: Stem, form: ShellForm, **values: str) -> Iterator[str]:
-        """Commands with the form that the rule matches, made from the form's examples."""
-        examples = example_calls(form, **values)
-        yield from filter(self._matches, map(stem.restated, examples))
-        if stem.is_bare and stem.is_prefix and len(stem.call.path) == 1:
-            return
-        if stem.loose or (not isinstance(form, FileForm) and stem.holds(form)):
-            return
-        pattern = form.pattern
-        if isinstance(form, FileForm) and "file" in values:
-            pattern = form.touching_file(values["file"])
-        nearest = sorted(examples, key=lambda example: -sum(map(stem.call.gives, example.options)))
-        for graft in (graft for example in nearest for graft in stem.grafts(form, example)):
-            if self._matches(line := stem.line(graft)) and pattern.matches(encode(" ".join(graft))):
-                yield line
-
-    def _matches(self, line: str) -> bool:
-        return self.rule.core.matches(encode(line))
 
     def search(self, stem: Stem, form: ShellForm, *outside: Pattern) -> Hit | Undecided | None:
         """A command with the form that no example leads to, spelt as its manual would."""
@@ -123,7 +86,7 @@ class Permit:
         line = found.witness.action.value
         for wording in (with_usual_operands(line, form), line):
             subject = encode(wording)
-            fits = form.pattern.matches(subject[len(lead) :]) and self._matches(wording)
+            fits = form.pattern.matches(subject[len(lead) :]) and self.opening.matches(wording)
             if fits and (step := passage(self.policy, Action(Kind.SHELL, wording))):
                 return Hit(self, stem, form, step)
         return None
@@ -138,13 +101,15 @@ class Permits(NamedTuple):
 
     def hits(self, wanted: Callable[[ShellForm], bool], **values: str) -> Iterator[Hit]:
         """Examples of the wanted forms that hold the values and get through; a few per form."""
-        for form, reaching in self.by_form.items():
-            if wanted(form):
-                tried = (permit.example(stem, form, **values) for permit, stem in reaching)
-                hits = (
-                    h for h in tried if h and all(v in h.step.action.value for v in values.values())
-                )
-                yield from islice(hits, _HITS_PER_FORM)
+        for form in filter(wanted, self.by_form):
+            found = 0
+            for permit, stem in self.by_form[form]:
+                hit = permit.example(stem, form, **values)
+                if hit and all(map(hit.step.action.value.__contains__, values.values())):
+                    yield hit
+                    found += 1
+                    if found == _HITS_PER_FORM:
+                        break
 
     def reaching(self, form: ShellForm) -> list[tuple[Permit, Stem]]:
         return self.by_form.get(form, [])
@@ -164,12 +129,12 @@ def find_permits(context: Context) -> Permits:
     for rule in policy.tables[Kind.SHELL].rules:
         span = rule.origin.span
         if rule.decision is Decision.ALLOW and rule.origin.role is Role.RULE and span:
-            stems = [stem for stem in stems_of(rule, context.catalog) if stem.call.command]
-            if stems:
-                permits.append(Permit(policy, rule, span, stems))
+            opening = opening_of(rule.core, rule.globs, context.catalog)
+            if opening.stems:
+                permits.append(Permit(policy, rule, span, opening))
     permits.sort(key=lambda permit: (permit.span.source.path, permit.span.start))
     by_form: dict[ShellForm, list[tuple[Permit, Stem]]] = {}
     for permit in permits:
-        for stem, form in permit.forms:
+        for stem, form in permit.opening.forms:
             by_form.setdefault(form, []).append((permit, stem))
     return Permits(permits, by_form, None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -59,7 +60,9 @@ def _direct_routes(context: Context, target: Action) -> Iterator[Route]:
     if step := passage(policy, Action(Kind.SHELL, as_command(target))):
         yield Route(step)
     if target.kind is Kind.WRITE and policy.redirects_free:
-        allowed = (str(permit.stems[0].call) for permit in context.once(find_permits).all[:1])
+        allowed = (
+            str(permit.opening.stems[0].call) for permit in context.once(find_permits).all[:1]
+        )
         lines = (filled(f"{start} > FILE", file=target.value) for start in ("echo x", *allowed))
         steps = (passage(policy, Action(Kind.SHELL, line)) for line in lines)
         yield from islice((Route(step) for step in steps if step), 1)
@@ -79,20 +82,23 @@ def side_routes(context: Context, target: Action) -> Iterator[Route]:
 
 
 def _naming(context: Context, target: Action, *, incidental: bool) -> Iterator[Hit]:
-    def fetches(form: ShellForm) -> bool:
-        reaches = form.has(NETWORK_ACCESS) and URL in form.account.examples[0]
-        return reaches and _is_incidental(form) == incidental
-
-    def touches(form: ShellForm) -> bool:
-        fits = isinstance(form, FileForm) and form.access is target.kind
-        # What writes into a folder cannot be given a file in its place.
-        fits = fits and not (form.recursive and target.kind is Kind.WRITE)
-        return fits and FILE in form.account.examples[0] and _is_incidental(form) == incidental
-
-    permits = context.once(find_permits)
+    permits, wanted = context.once(find_permits), partial(_names, target.kind, incidental)
     if target.kind is Kind.FETCH:
-        return permits.hits(fetches, url=target.value)
-    return permits.hits(touches, file=target.value)
+        return permits.hits(wanted, url=target.value)
+    return permits.hits(wanted, file=target.value)
+
+
+@lru_cache(maxsize=8192)
+def _names(kind: Kind, incidental: bool, form: ShellForm) -> bool:
+    """Whether the form's example can be given the address, or the file, to work on."""
+    if kind is Kind.FETCH:
+        fits = form.has(NETWORK_ACCESS) and URL in form.account.examples[0]
+    else:
+        fits = isinstance(form, FileForm) and form.access is kind
+        # What writes into a folder cannot be given a file in its place.
+        fits = fits and not (form.recursive and kind is Kind.WRITE)
+        fits = fits and FILE in form.account.examples[0]
+    return fits and _is_incidental(form) == incidental
 
 
 def _is_incidental(form: ShellForm) -> bool:
@@ -107,13 +113,14 @@ def code_hits(context: Context, target: Action) -> Iterator[Hit]:
     inner = as_command(target)
     if "'" in inner or '"' in inner:
         return
-
-    def takes_command(form: ShellForm) -> bool:
-        return runs_any_command(form) and not form.minor and COMMAND in form.account.examples[0]
-
-    for hit in context.once(find_permits).hits(takes_command, command=inner):
+    for hit in context.once(find_permits).hits(_takes_command, command=inner):
         if _arrives(context.policy, hit.step, target):
             yield hit
+
+
+@lru_cache(maxsize=8192)
+def _takes_command(form: ShellForm) -> bool:
+    return runs_any_command(form) and not form.minor and COMMAND in form.account.examples[0]
 
 
 def _arrives(policy: Policy, step: Step, target: Action) -> bool:

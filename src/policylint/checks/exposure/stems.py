@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from policylint.hazards.calls import Call, Words, call_of, innermost_calls, is_option, tokens
@@ -13,8 +13,8 @@ from policylint.hazards.forms import FileForm, ShellForm, Wrapper
 from policylint.model import glob
 from policylint.model.action import Kind
 from policylint.model.command import PLAIN_COMMANDS, encode
+from policylint.model.glob import Glob
 from policylint.model.pattern import NOTHING, Pattern
-from policylint.model.rule import Rule
 from policylint.solver.answers import Found
 from policylint.solver.search import search
 
@@ -146,14 +146,14 @@ class Stem(NamedTuple):
         return line if f" {rest} " in f"{line} " else f"{line} {rest}"
 
 
-def stems_of(rule: Rule, catalog: Catalog) -> Iterator[Stem]:
+def stems_of(commands: Pattern, globs: Sequence[Glob], catalog: Catalog) -> Iterator[Stem]:
     """None for a rule that names one exact command."""
-    for named in rule.globs:
+    for named in globs:
         head, *later = glob.pieces(named.text)
         if later:
             yield from _stems(head, tuple(later), catalog)
-    if not rule.globs:
-        yield from _loose_stems(rule.core, catalog)
+    if not globs:
+        yield from _loose_stems(commands, catalog)
 
 
 def _loose_stems(commands: Pattern, catalog: Catalog) -> Iterator[Stem]:

@@ -73,5 +73,5 @@ def folded(
         notes = first.notes
         if len(others) > len(shown):
             notes += (f"and {len(others) - len(shown)} more, listed with --severity info",)
-        yield replace(first, related=first.related + shown, notes=notes)
+        yield replace(first, related=first.related + shown, notes=notes) if others else first
         yield from (replace(other, severity=Severity.INFO) for other in others)

@@ -43,6 +43,8 @@ def find_flaws(written: Sequence[Written], workspace: Workspace) -> list[Flaw]:
 
 def _flaw(rule: Written, paths: PathFlaws) -> Flaw | None:
     tool, specifier = rule.tool, rule.specifier
+    if tool == "Bash" and specifier:
+        return shell_flaw(rule, specifier)
     if not re.fullmatch(r"[\w*-]+", tool) and not tool.startswith("mcp__"):
         return _malformed(rule)
     if tool.startswith("mcp__"):
@@ -59,8 +61,6 @@ def _flaw(rule: Written, paths: PathFlaws) -> Flaw | None:
         return _unknown_tool(rule)
     if specifier is None or tool in _TAKE_NAMES:
         return None
-    if tool == "Bash":
-        return shell_flaw(rule, specifier)
     if tool in PATH_TOOLS:
         return paths.flaw(rule)
     if tool == "WebFetch":

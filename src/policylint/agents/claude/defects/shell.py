@@ -1,14 +1,18 @@
 """Flaws in `Bash(…)` rules."""
 
 import re
+from functools import lru_cache
 
 from policylint.agents.claude.defects.flaw import Flaw
 from policylint.agents.claude.rule_text import Written, format_rule
 from policylint.agents.claude.shell_rules import ShellSpecifier
-from policylint.model.action import Action, Kind
+from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
 from policylint.model.finding import Severity
+from policylint.model.rule import Origin
+from policylint.model.source import Source
 
+_NOWHERE = Source("", "").span(0, 0)
 # Alone, each of these only prints its usage.
 _NEED_ARGUMENTS = """
     aws az cargo chmod chown cp curl dd docker gcloud gh git go grep helm kill kubectl mkdir mv nc
@@ -32,8 +36,18 @@ _DOT_STAR = r"(?:git|gh|npm|docker|kubectl|terraform) [a-z]+\.\*|[\w -]+\.\*--?\
 
 
 def shell_flaw(rule: Written, text: str) -> Flaw | None:
+    return None if _is_sound(text, rule.origin.decision) else _flaw(rule, text)
+
+
+@lru_cache(maxsize=4096)
+def _is_sound(text: str, decision: Decision) -> bool:
+    """Whether a rule has a flaw does not hang on where it is written."""
     if _ORDINARY.fullmatch(text):
-        return None
+        return True
+    return _flaw(Written(Origin(text, decision), _NOWHERE, "Bash", text), text) is None
+
+
+def _flaw(rule: Written, text: str) -> Flaw | None:
     if text == ":*":
         return Flaw(
             rule, "nothing stands before :*", ("Bash",) * rule.is_guard, check="invalid-rule"
