@@ -61,4 +61,9 @@ class Board:
 
     def _merged(self, path: str) -> list[types.Diagnostic]:
         posted = (one for own in self._posted.values() for one in own.get(path, ()))
-        return [*{(str(one.range), one.message): one for one in posted}.values()]
+        return [*{_identity(one): one for one in posted}.values()]
+
+
+def _identity(diagnostic: types.Diagnostic) -> tuple[int, int, str]:
+    start = diagnostic.range.start
+    return start.line, start.character, diagnostic.message

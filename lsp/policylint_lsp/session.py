@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 from lsprotocol import types
@@ -111,8 +112,11 @@ class Session:
         return self._home is not None and not editor.root_of(path) and editor.is_personal_file(path)
 
     def _bears_on(self, root: str, path: str) -> bool:
-        is_named = path in self._named_files.get(root, ())
-        return is_named or editor.root_of(path) == root or self._is_personal(path)
+        return path in self._named_files.get(root, ()) or self._is_read_by(root, path)
+
+    def _is_read_by(self, root: str, path: str) -> bool:
+        """Whether its name alone makes it a file of this project's policy."""
+        return editor.root_of(path) == root or self._is_personal(path)
 
     def _take(self, root: str) -> Snapshot:
         buffers = {
@@ -141,22 +145,28 @@ class Session:
         """Findings first: proofs take longer, and give way to every request."""
         await asyncio.sleep(delay)
         root, worker = snapshot.root, self.worker
-        named = self._named_files[root] = await worker.run(
-            lambda: editor.named_files(snapshot.project)
-        )
+
+        def analyse() -> tuple[set[str], ByPath, bool]:
+            named = editor.named_files(snapshot.project)
+            own = (p for p in snapshot.buffers if p in named or self._is_read_by(root, p))
+            policies = [path for path in own if not editor.is_config(path)]
+            found = _diagnose(snapshot, editor.policy_problems, policies)
+            return named, found, editor.has_config(snapshot.project)
+
+        named, found, has_config = await worker.run(analyse)
+        self._named_files[root] = named
         self.watcher.watch_files(named)
-        buffers = self._buffers()
+        buffers = self._buffers() if named else {}
         if any(buffers.get(path) != snapshot.buffers.get(path) for path in named):
             self._restart(root, 0)  # One was edited before it was known to matter.
             return
-        own = [path for path in snapshot.buffers if self._bears_on(root, path)]
-        config = [path for path in own if editor.is_config(path)]
-        policies = [path for path in own if path not in config]
-        found = await worker.run(lambda: _diagnose(snapshot, editor.policy_problems, policies))
         self._publish(snapshot, editor.policy_problems, found)
-        found = await worker.run(
-            lambda: _diagnose(snapshot, editor.config_problems, config), is_slow=True
-        )
+        config = [p for p in snapshot.buffers if editor.is_config(p) and self._bears_on(root, p)]
+        found = {}
+        if has_config:
+            found = await worker.run(
+                lambda: _diagnose(snapshot, editor.config_problems, config), is_slow=True
+            )
         self._publish(snapshot, editor.config_problems, found)
         if config:
             self._refresh_hints()
@@ -175,6 +185,7 @@ class Session:
             self._server.workspace_inlay_hint_refresh(None)
 
 
+@lru_cache(maxsize=1024)
 def _path_of(uri: str) -> str | None:
     path = to_fs_path(uri) if uri.startswith("file:") else None
     return os.path.normpath(path) if path else None

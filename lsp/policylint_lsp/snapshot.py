@@ -61,7 +61,9 @@ class Snapshot:
         return self.span_of(path, types.Range(position, position))
 
     def range_of(self, span: Span) -> types.Range:
-        return types.Range(*(self._position(span.source, at) for at in (span.start, span.end)))
+        return types.Range(
+            self._position(span.source, span.start), self._position(span.source, span.end)
+        )
 
     def location_of(self, span: Span) -> types.Location:
         return types.Location(self.uri_of(self.path_of(span)), self.range_of(span))
@@ -91,8 +93,8 @@ class Snapshot:
 
     def _position(self, source: Source, offset: int) -> types.Position:
         line, column = source.position(offset)
-        before = source.text[offset - column + 1 : offset]
-        return types.Position(line - 1, self._units(self._mark(source, line) + before))
+        before = self._mark(source, line) + source.text[offset - column + 1 : offset]
+        return types.Position(line - 1, len(before) if before.isascii() else self._units(before))
 
     def _offset(self, source: Source, position: types.Position) -> int:
         line = position.line + 1

@@ -9,6 +9,7 @@ import stat
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import cached_property
 from itertools import groupby
 
 from policylint.model.action import Places
@@ -66,13 +67,20 @@ class Workspace:
         return replace(self, places=places, overlay=moved)
 
     def on_disk(self, path: str) -> str:
-        return self.stored.absolute(self.places.spell(self.places.absolute(path)))
+        absolute = self.places.absolute(path)
+        is_moved = self.stored != self.places
+        return self.stored.absolute(self.places.spell(absolute)) if is_moved else absolute
 
     def exists(self, path: str) -> bool:
         absolute = self.places.absolute(path)
         if absolute in self.overlay:
             return self.overlay[absolute] is not None
-        return os.path.lexists(self.on_disk(path)) or any(self._overlaid_in(absolute))
+        return absolute in self._overlaid_folders or os.path.lexists(self.on_disk(path))
+
+    @cached_property
+    def _overlaid_folders(self) -> set[str]:
+        paths = (path for path, data in self.overlay.items() if data is not None)
+        return {path[:end] or "/" for path in paths for end, c in enumerate(path) if c == "/"}
 
     def read(self, path: str) -> Source | None:
         """None if there is no such file. One that cannot be read is a `PolicylintError`."""
@@ -118,6 +126,8 @@ class Workspace:
 
     def find(self, glob: str) -> list[str]:
         """The existing paths that match; `*` stays in a segment, and `**` is any folders."""
+        if "*" not in glob:
+            return [self.places.spell(self.places.absolute(glob))] if self.exists(glob) else []
         start = "/" if glob.startswith("/") else "~" if glob.startswith("~/") else "."
         segments = glob.removeprefix(start if start != "." else "./").strip("/").split("/")
         found = self._expand(start, segments)

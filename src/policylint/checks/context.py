@@ -44,7 +44,7 @@ class Context:
 
     def is_new(self, origin: Origin) -> bool:
         """False for what an earlier policy of this agent also holds, and was checked there."""
-        return origin.span not in self._checked_before
+        return not self._checked_before or origin.span not in self._checked_before
 
     @cached_property
     def _checked_before(self) -> set[Span]:

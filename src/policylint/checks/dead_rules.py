@@ -25,6 +25,7 @@ _ALWAYS_PRESENT = {
     Scope.USER: {Scope.MANAGED, Scope.BUILTIN, Scope.USER},
     Scope.PROJECT: {Scope.MANAGED, Scope.BUILTIN, Scope.PROJECT},
 }
+_SCOPES = tuple(Scope)
 _MOST_TO_MINIMISE = 12
 _MOST_AFFIXES = 8
 
@@ -75,8 +76,9 @@ def find_dead_rules(context: Context) -> DeadRules:
 
     def judge(holder: Policy, origin: Origin, span: Span) -> DeadRule | Undecided | None:
         own = entries(holder)[origin]
-        if _decides_its_example(holder, *own[0]):
-            return None
+        for table, rule in own:
+            if _decides_its_example(holder, table, rule):
+                return None
         return _judge(holder, origin, span, own, removed, affixes)
 
     for origin, span in _last_written_first(context):
@@ -110,16 +112,18 @@ def _entries_by_origin(policy: Policy) -> dict[Origin, list[tuple[Table, Rule]]]
 def _last_written_first(context: Context) -> list[tuple[Origin, Span]]:
     """So that, of two equal rules, the later or the more personal one is reported."""
     written = [(o, o.span) for o in context.policy.written if o.span and context.is_new(o)]
-    scopes = list(Scope)
-    return sorted(written, key=lambda own: (scopes.index(own[0].scope), own[1].start), reverse=True)
+    return sorted(
+        written, key=lambda own: (_SCOPES.index(own[0].scope), own[1].start), reverse=True
+    )
 
 
 def _decides_its_example(policy: Policy, table: Table, rule: Rule) -> bool:
-    """The usual case, told quickly: with no such entry, nothing near would agree with it."""
+    """The usual case, told quickly: nothing else but the default has a say in it."""
     for subject in _simple_subjects(rule.kind, rule.globs, policy.places)[:1]:
-        first, *others = table.nearby(subject)
-        if first is rule and table.matches(rule.pattern, subject):
-            return not any(other.decision is rule.decision for other in others)
+        matching = table.matching(subject)
+        if next(matching) is rule and not rule.implied:
+            following = next(matching, None)
+            return following is not None and following.origin.role is Role.DEFAULT
     return False
 
 

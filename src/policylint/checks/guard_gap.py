@@ -1,10 +1,12 @@
 """A deny or ask misses another spelling of what it guards."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from policylint.checks.context import Context
 from policylint.checks.exposure.gaps import Gap, find_gaps
 from policylint.checks.exposure.guards import Guard, find_guards
+from policylint.checks.exposure.intents import Intent
 from policylint.checks.exposure.neighbours import neighbours
 from policylint.checks.exposure.permits import find_permits, passage
 from policylint.checks.exposure.wording import (
@@ -82,23 +84,8 @@ def _shell_finding(context: Context, gap: Gap) -> Finding:
 
 def _closing(guard: Guard, steps: list[Step]) -> tuple[str, list[Remedy]]:
     """No list of spellings is complete, so the advice is to guard the whole command."""
-    assert guard.intent.call is not None
-    call, places = guard.intent.call, guard.policy.places
-    names = [call.path[0], *str(call.command or "").split()[1:]]
-    if call.arguments and (call.command is None or call.command.commands):
-        names += [word for word in call.operands[:1] if word == call.arguments[0][0]]
-    program, *rest = map(escape, names)
-    whole = " ".join((program, *rest))
-    is_whole = len(call.own_words) <= len(names)
-    texts = [] if is_whole and guard.matches(Action(Kind.SHELL, whole)) else [f"{whole} *"]
-    texts += [f"{program} * {' '.join(rest)}{end}" for end in (" *", "") if rest]
-    for step in steps:
-        subject = places.subject(step.action)
-        if not any(Glob(Kind.SHELL, text).pattern(places).matches(subject) for text in texts):
-            texts.append(escape(" ".join(step.action.value.split()[: len(names)])) + " *")
-    written = {named.text for named in guard.rule.globs}
-    decision = guard.decision if is_whole else Decision.ASK
-    rules = specs(decision, Kind.SHELL, (text for text in texts if text not in written))
+    missed = tuple(step.action for step in steps)
+    whole, decision, rules = _on_whole_command(guard.intent, guard.decision, missed)
     replaced = tuple(dict.fromkeys(s.origin for s in steps if _is_within(guard, s.origin, whole)))
     remedies = [Remedy("Guard the whole command", replaced, rules)]
     text = adding(guard.policy, rules)
@@ -111,6 +98,34 @@ def _closing(guard: Guard, steps: list[Step]) -> tuple[str, list[Remedy]]:
         return ending_the_default(guard.policy), remedies
     verb = "ask before" if decision is Decision.ASK else "stop"
     return f"{verb} every `{whole}`: {text}{', in place of the allow' * bool(replaced)}", remedies
+
+
+@lru_cache(maxsize=1024)
+def _on_whole_command(
+    intent: Intent, own: Decision, missed: tuple[Action, ...]
+) -> tuple[str, Decision, tuple[RuleSpec, ...]]:
+    """The command's names, and the guards on all its calls, with their decision."""
+    assert intent.call is not None
+    call, places = intent.call, intent.places
+    names = [call.path[0], *str(call.command or "").split()[1:]]
+    if call.arguments and (call.command is None or call.command.commands):
+        names += [word for word in call.operands[:1] if word == call.arguments[0][0]]
+    program, *rest = map(escape, names)
+    whole = " ".join((program, *rest))
+    is_whole = len(call.own_words) <= len(names)
+    texts = [] if is_whole and intent.matches(Action(Kind.SHELL, whole)) else [f"{whole} *"]
+    texts += [f"{program} * {' '.join(rest)}{end}" for end in (" *", "") if rest]
+    for action in missed:
+        subject = places.subject(action)
+        if not any(Glob(Kind.SHELL, text).pattern(places).matches(subject) for text in texts):
+            texts.append(escape(" ".join(action.value.split()[: len(names)])) + " *")
+    written = {named.text for named in intent.globs}
+    decision = own if is_whole else Decision.ASK
+    return (
+        whole,
+        decision,
+        specs(decision, Kind.SHELL, (text for text in texts if text not in written)),
+    )
 
 
 def _is_within(guard: Guard, allow: Origin, command: str) -> bool:

@@ -3,15 +3,18 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from policylint.checks.context import Context
 from policylint.checks.exposure.guards import Guard, find_guards
 from policylint.checks.exposure.wording import MOST_ALSO, folded, specs, spelt
 from policylint.hazards.everyday import everyday
 from policylint.model import glob
-from policylint.model.action import Action, Decision, Kind, Witness
+from policylint.model.action import Action, Decision, Kind, Places, Witness
 from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.glob import RuleSpec
+from policylint.model.index import PatternIndex
+from policylint.model.pattern import Pattern
 from policylint.model.rule import Rule
 
 _CHECK = "overbroad-deny"
@@ -23,8 +26,9 @@ def run(context: Context) -> Iterator[Finding]:
         for guard in context.once(find_guards)
         if guard.decision is Decision.DENY and context.is_new(guard.origin)
     }
+    places = context.policy.places
     caught: dict[Guard, list[Action]] = {}
-    for action in _everyday_actions({rule.kind for rule in denies}):
+    for action in _suspects(tuple((rule.kind, rule.pattern) for rule in denies), places):
         for guard in _catching(context, denies, action):
             caught.setdefault(guard, []).append(action)
     findings = [_finding(guard, actions) for guard, actions in caught.items()]
@@ -36,12 +40,17 @@ def _subject(finding: Finding) -> str:
     return finding.witness.action.value.rpartition(" ")[2] if finding.witness else ""
 
 
-def _everyday_actions(kinds: set[Kind]) -> Iterator[Action]:
+@lru_cache(maxsize=16)
+def _suspects(denies: tuple[tuple[Kind, Pattern], ...], places: Places) -> list[Action]:
+    """The everyday actions that these denies might match."""
+    found: list[Action] = []
     for kind in (Kind.READ, Kind.WRITE, Kind.SHELL):
-        if kind in kinds:
-            work = everyday()
+        if patterns := [pattern for own, pattern in denies if own is kind]:
+            index, work = PatternIndex(patterns), everyday()
             values = work.lookalikes if kind.is_path else (*work.commands, *work.careful_commands)
-            yield from (Action(kind, value) for value in values)
+            actions = (Action(kind, value) for value in values)
+            found += (action for action in actions if index.candidates(places.subject(action)))
+    return found
 
 
 def _catching(context: Context, denies: dict[Rule, Guard], action: Action) -> list[Guard]:

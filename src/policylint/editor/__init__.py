@@ -9,6 +9,7 @@ from policylint.editor.ignore import finding_with, ignore_edit, ignore_title
 from policylint.editor.problems import Problem, error_problem, finding_problem, policy_problems
 from policylint.editor.projects import (
     BOM,
+    has_config,
     is_config,
     is_within,
     named_files,
@@ -40,6 +41,7 @@ __all__ = [
     "explanation_rows",
     "finding_problem",
     "finding_with",
+    "has_config",
     "hover_invariant",
     "hover_rule",
     "ignore_edit",

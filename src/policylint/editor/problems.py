@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,8 +43,13 @@ class Problem(NamedTuple):
     @property
     def page(self) -> str | None:
         """The URI of its check's page, which is installed with the package."""
-        path = os.path.join(PAGES_FOLDER, f"{self.code}.md")
-        return Path(path).as_uri() if os.path.isfile(path) else None
+        return _page_of(self.code)
+
+
+@cache
+def _page_of(code: str | None) -> str | None:
+    path = os.path.join(PAGES_FOLDER, f"{code}.md")
+    return Path(path).as_uri() if os.path.isfile(path) else None
 
 
 def policy_problems(project: Project) -> list[Problem]:

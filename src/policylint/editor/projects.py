@@ -21,6 +21,10 @@ def is_config(path: str) -> bool:
     return os.path.basename(path) == CONFIG_FILE
 
 
+def has_config(project: Project) -> bool:
+    return project.workspace.exists(CONFIG_FILE)
+
+
 @lru_cache(maxsize=1024)  # asked of every open file at every keystroke
 def root_of(path: str) -> str | None:
     """The project that an absolute path is a policy file of. A user's file is of no one project."""

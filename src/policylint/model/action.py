@@ -115,13 +115,7 @@ class Places(NamedTuple):
 
     def spell(self, path: str) -> str:
         """An absolute path as an action spells it."""
-        if path == self.root:
-            return "."
-        for folder, prefix in ((self.root, ""), (self.home, "~/")):
-            rest = path.removeprefix(folder.rstrip("/") + "/")
-            if rest != path:
-                return f"./{rest}" if not prefix and rest.startswith("~") else prefix + rest
-        return path
+        return _spelt(self, path)
 
     def subject(self, action: Action) -> str:
         """The string that Patterns of the action's kind are matched against."""
@@ -138,6 +132,17 @@ def _absolute(places: Places, path: str) -> str:
     if path == "~" or path.startswith("~/"):
         path = places.home + path[1:]
     return "/" + posixpath.normpath(posixpath.join(places.root, path)).lstrip("/")
+
+
+@lru_cache(maxsize=4096)
+def _spelt(places: Places, path: str) -> str:
+    if path == places.root:
+        return "."
+    for folder, prefix in ((places.root, ""), (places.home, "~/")):
+        rest = path.removeprefix(folder.rstrip("/") + "/")
+        if rest != path:
+            return f"./{rest}" if not prefix and rest.startswith("~") else prefix + rest
+    return path
 
 
 @lru_cache(maxsize=4096)

@@ -16,16 +16,21 @@ _MOST_DIFFERENCES = 12
 
 
 class Sighting(dict[Pattern, bool]):
-    """Whether each Pattern matches one subject; tested when it is first asked for."""
+    """Whether each Pattern matches one subject; tested when it is first asked for.
+
+    `candidates` are the indexed Patterns that are not known to miss it.
+    """
 
     __slots__ = ("candidates", "skeleton", "subject")
 
-    candidates: list[Pattern]
+    candidates: set[Pattern]
     skeleton: str
     subject: str
 
     def __missing__(self, pattern: Pattern) -> bool:
         matches = self[pattern] = pattern.matches(self.subject)
+        if not matches:
+            self.candidates.discard(pattern)
         return matches
 
 
@@ -43,7 +48,7 @@ class _Shared:
                 self._sightings.clear()
             found = self._sightings[subject] = Sighting()
             found.subject, found.skeleton = subject, skeleton_of(subject)
-            found.candidates = [self._patterns[p] for p in self._index.candidates(subject)]
+            found.candidates = {self._patterns[p] for p in self._index.candidates(subject)}
         return found
 
 
@@ -76,8 +81,7 @@ class Recall:
         sighting, positions = self._shared.sighting(subject), self._positions
         found: list[int] = []
         for pattern in sighting.candidates:
-            if sighting.get(pattern, True) and pattern in positions:
-                found += positions[pattern]
+            found += positions.get(pattern, ())
         for pattern, needle in self._added:
             if needle in sighting.skeleton:
                 found += positions[pattern]

@@ -27,6 +27,9 @@ class Source:
     encoding: str = "utf-8"
     bom: bool = False
 
+    def __hash__(self) -> int:
+        return hash(self.text)
+
     @cached_property
     def line_starts(self) -> tuple[int, ...]:
         return (0, *(end.end() for end in _LINE_END.finditer(self.text)))

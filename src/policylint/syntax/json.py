@@ -14,6 +14,7 @@ from policylint.syntax.document import Node, require_utf8
 COMMENT = r"//[^\r\n]*+|/\*.*?\*/"
 
 _BLANKS = re.compile(r"[ \t\r\n]*+")
+_TO_NEXT_STRING = re.compile(r',[ \t\r\n]*+(?=")')
 _TRIVIA = re.compile(rf"(?:[ \t\r\n]++|{COMMENT})*+", re.DOTALL)
 _SCALAR = r"(?:true|false|null|-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?+(?:[eE][-+]?[0-9]++)?+)(?![\w.])"
 _CONSTANTS = {"true": True, "false": False, "null": None}
@@ -110,6 +111,8 @@ class _Parser:
 
     def after(self, child: Node, closer: str) -> int:
         """Where the next child, or the closing bracket, starts."""
+        if plain := _TO_NEXT_STRING.match(self.text, child.span.end):
+            return plain.end()
         offset = self.skip(child.span.end)
         found = self.text[offset : offset + 1]
         if found == ",":

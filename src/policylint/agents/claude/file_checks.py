@@ -97,30 +97,34 @@ class FileChecks(NamedTuple):
     def _resolve(self, text: str) -> str:
         places = self.policy.places
         start = places._replace(root=self.folder) if self.folder else places
-        return start.absolute(_HOME.sub("~", text))
+        return start.absolute(_HOME.sub("~", text) if "$" in text else text)
 
     def _check(self, kind: Kind, text: str, *, redirected: bool = False) -> Iterator[Step]:
         path = self._resolve(text)
-        action = Action(kind, self.policy.places.spell(path))
         rule = self._path_rule(kind, path)
         if self.folder and self.uncertain:  # the `cd` may fail
             unmoved = self._path_rule(kind, self.policy.places.absolute(text))
             rule = unmoved if unmoved.origin.decision is Decision.DENY else rule
+        if objection := self._objection(rule, text, path, redirected):
+            yield Step(Action(kind, self.policy.places.spell(path)), *objection)
+
+    def _objection(
+        self, rule: Rule, text: str, path: str, redirected: bool
+    ) -> tuple[Decision, Origin] | None:
         is_allowed = rule.decision is Decision.ALLOW
-        if _UNRESOLVED.search(_HOME.sub("~", text)):
-            yield Step(action, self.prompt, UNRESOLVED)
-        elif rule.origin.role is Role.RULE and not is_allowed:
-            yield Step(action, rule.decision, rule.origin)
-        elif self._is_unknowable(kind, text):
-            yield Step(action, self.prompt, UNRESOLVED)
-        elif rule.origin in (PROTECTED, MISLEADING):
-            yield Step(action, rule.decision, rule.origin)
-        elif redirected and text.startswith("~"):
-            yield Step(action, self.prompt, UNRESOLVED)
-        elif not is_allowed and not self.working.matches(path):
-            yield Step(action, self.prompt, OUTSIDE)
-        elif not is_allowed and redirected:
-            yield Step(action, self.prompt, REDIRECTED)
+        if _is_unresolved(text):
+            return self.prompt, UNRESOLVED
+        if rule.origin.role is Role.RULE and not is_allowed:
+            return rule.decision, rule.origin
+        if self._is_unknowable(rule.kind, text):
+            return self.prompt, UNRESOLVED
+        if rule.origin in (PROTECTED, MISLEADING):
+            return rule.decision, rule.origin
+        if redirected and text.startswith("~"):
+            return self.prompt, UNRESOLVED
+        if not is_allowed and not self.working.matches(path):
+            return self.prompt, OUTSIDE
+        return (self.prompt, REDIRECTED) if redirected and not is_allowed else None
 
     def _path_rule(self, kind: Kind, path: str) -> Rule:
         return next(filter(_binds_shell, self.policy.tables[kind].matching(path)))
@@ -137,6 +141,11 @@ class FileChecks(NamedTuple):
         places = self.policy.places
         is_working = f"{places.root}/".startswith(f"{path}/") or path == self.folder
         return is_working or path == places.home or posixpath.dirname(path) == "/"
+
+
+@lru_cache(maxsize=4096)
+def _is_unresolved(text: str) -> bool:
+    return _UNRESOLVED.search(_HOME.sub("~", text)) is not None
 
 
 def _binds_shell(rule: Rule) -> bool:

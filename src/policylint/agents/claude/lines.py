@@ -1,6 +1,7 @@
 """Decides a shell line: its commands, its syntax, and the rules that span several commands."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import filterfalse
 
 from policylint.agents.claude import line_syntax, operands, unchecked
 from policylint.agents.claude.builtins import MISLEADING, PROTECTED
@@ -39,7 +40,7 @@ class LineJudge:
         text = action.value.strip(" \t\n")
         if line_syntax.is_simple(text):
             named = self._lifted(list(self.files.of_command(text)), [text])
-            return [self.policy.lookup(action), *(s for s in named if not _is_allowed(s))]
+            return [self.policy.lookup(action), *filterfalse(_is_allowed, named)]
         line = line_syntax.parse_line(text)
         commands = [line_syntax.command_text(command) for command in line.commands]
         return self._lifted(self._line(text, line), commands) or [self.policy.lookup(action)]
@@ -48,7 +49,7 @@ class LineJudge:
         """An allow of the whole tool, or the sandbox, answers most prompts that no rule makes."""
         if all(map(_is_allowed, steps)):
             return steps
-        blanket = next(filter(_is_blanket, self.table.nearby("")), None)
+        blanket = next(filter(_is_blanket, self.table.matching("")), None)
         if blanket and blanket.decision is Decision.ALLOW:
             prompts = [step.origin for step in steps if not _is_allowed(step)]
             if prompts == [BACKGROUND] and blanket.origin.role is Role.RULE:
