@@ -1,24 +1,23 @@
 """Times the language server from an edit to its diagnostics, beside one run of agnix.
 
-    python -m benchmarks.editor [--policy SETTINGS.JSON]
-
-Each edit puts a rule that the server has not seen into a Claude Code policy of 100 rules. The
-debounce is off. CPU time is that of all the server's threads, and is read from Linux's /proc.
+Each edit puts a rule that the server has not seen into a Claude Code policy of about 100 rules:
+the real ones, and ours, which is full of findings. The debounce is off. The tools take turns, each
+after the same pause. CPU time is that of all the server's threads, from Linux's /proc.
 """
 
-import argparse
 import json
-import os
-import statistics
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
+from benchmarks.check import RULES
 from benchmarks.peers import AGNIX
-from benchmarks.processes import SETTINGS, project_with, run
+from benchmarks.processes import SETTINGS, Run, header, median_of, project_with, row, run, verdict
+from scripts.corpus import SHARED, real_policies
 
-AGNIX_RUNS = 30
+PAUSE = 0.05
 
 
 def shell(program, subcommands):
@@ -94,7 +93,7 @@ class Server:
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
     def timed(self, method, params):
-        """Wall and CPU seconds until the diagnostics of this version have arrived."""
+        """The time until the diagnostics of this version have arrived."""
         cpu, start = self.cpu(), time.perf_counter()
         self.send(method, params)
         version = params["textDocument"]["version"]
@@ -103,63 +102,65 @@ class Server:
         wall = time.perf_counter() - start
         if broken := [d["message"] for d in answer["diagnostics"] if "code" not in d]:
             sys.exit(f"the analysis did not finish: {broken}")
-        time.sleep(0.05)  # Count what the server still does after it has answered.
-        return wall, self.cpu() - cpu
-
-
-def time_server(file, document):
-    server, uri = Server(), file.as_uri()
-    try:
-        options = {"capabilities": {}, "initializationOptions": {"debounceMs": 0}}
-        server.send("initialize", options, id=1)
-        server.receive()
-        item = {"uri": uri, "languageId": "json", "version": 0, "text": file.read_text()}
-        opening = server.timed("textDocument/didOpen", {"textDocument": item})
-        changes = (
-            {"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": text}]}
-            for version, text in enumerate(edits(document), 1)
-        )
-        return opening, [server.timed("textDocument/didChange", change) for change in changes]
-    finally:
-        server.process.kill()
-        server.process.wait()
+        time.sleep(PAUSE)  # Count what the server still does after it has answered.
+        return Run((self.cpu() - cpu) * 1000, wall * 1000, 0)
 
 
 def time_agnix(root):
     done = run(AGNIX.command(SETTINGS), root)
     if not json.loads(done.output)["files_checked"]:
         sys.exit("agnix checked no file")
-    return done.wall / 1000, done.cpu / 1000
+    time.sleep(PAUSE)
+    return done
 
 
-def report(name, samples):
-    """Prints a row, and returns the medians."""
-    columns = [sorted(column) for column in zip(*samples, strict=True)]
-    medians = [statistics.median(column) for column in columns]
-    cells = (
-        f"{median * 1000:.0f} / {column[len(column) * 9 // 10] * 1000:.0f}"
-        for median, column in zip(medians, columns, strict=True)
-    )
-    print(f"| {name} | {len(samples)} | {' | '.join(cells)} |")
-    return medians
+def measure(document):
+    """The first opening, and the medians of the edits and of agnix."""
+    text = json.dumps(document, indent=2)
+    server, ours, theirs = Server(), [], []
+    try:
+        options = {"capabilities": {}, "initializationOptions": {"debounceMs": 0}}
+        server.send("initialize", options, id=1)
+        server.receive()
+        with project_with({SETTINGS: text}) as root:
+            uri = (root / SETTINGS).as_uri()
+            item = {"uri": uri, "languageId": "json", "version": 0, "text": text}
+            opening = server.timed("textDocument/didOpen", {"textDocument": item})
+            for version, text in enumerate(edits(document), 1):
+                change = {"textDocument": {"uri": uri, "version": version}}
+                change["contentChanges"] = [{"text": text}]
+                ours.append(server.timed("textDocument/didChange", change))
+                theirs.append(time_agnix(root))
+        return opening, median_of(ours), median_of(theirs)
+    finally:
+        server.process.kill()
+        server.process.wait()
+
+
+def rule_count(document):
+    return sum(len(document.get("permissions", {}).get(key, ())) for key in POLICY)
+
+
+def documents():
+    yield "ours", {"permissions": POLICY}
+    files = (text for sample in real_policies("claude") for text in sample.files.values())
+    for text in files if SHARED.is_dir() else ():
+        with suppress(ValueError):
+            if rule_count(document := json.loads(text)) in RULES:
+                yield "real", document
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--policy", type=Path, help="a settings.json to use in place of ours")
-    arguments = parser.parse_args()
-    document = json.loads(arguments.policy.read_text()) if arguments.policy else None
-    document = document or {"permissions": POLICY}
-    rules = sum(len(document["permissions"].get(key, ())) for key in POLICY)
-    print(f"{rules} rules, {os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}\n")
-    print("| | runs | wall ms, median / 90% | CPU ms, median / 90% |\n|---|---|---|---|")
-    with project_with({SETTINGS: json.dumps(document, indent=2)}) as root:
-        opening, changes = time_server(root / SETTINGS, document)
-        report("first opening", [opening])
-        ours = report("edit to diagnostics", changes)
-        theirs = report("agnix", [time_agnix(root) for _ in range(AGNIX_RUNS)])
-    wall, cpu = (own / other for own, other in zip(ours, theirs, strict=True))
-    print(f"\nAn edit takes {wall:.1f} times agnix's wall time, and {cpu:.1f} times its CPU time.")
+    header("CPU / wall ms", "opening", "an edit", "agnix", "edit / agnix")
+    ratios = []
+    for name, document in documents():
+        _, ours, theirs = times = measure(document)
+        ratios.append(ours.cpu / theirs.cpu)
+        cells = (f"{own.cpu:.1f} / {own.wall:.1f}" for own in times)
+        ratio = f"{ratios[-1]:.1f} / {ours.wall / theirs.wall:.1f}"
+        row(f"{name}, {rule_count(document)} rules", *cells, ratio)
+    print()
+    verdict("edit / agnix in CPU time, at worst", max(ratios), 3)
 
 
 if __name__ == "__main__":
