@@ -9,12 +9,11 @@ from policylint.checks.exposure.excess import find_excesses
 from policylint.checks.exposure.guards import Guard, find_guards
 from policylint.checks.exposure.intents import ANY_FILE
 from policylint.checks.exposure.narrowing import narrowing
-from policylint.checks.exposure.permits import find_permits, passage
+from policylint.checks.exposure.permits import find_permits, is_built_in, passage
 from policylint.checks.exposure.routes import (
     Route,
     code_hits,
     direct_routes,
-    is_built_in,
     side_routes,
 )
 from policylint.checks.exposure.wording import (

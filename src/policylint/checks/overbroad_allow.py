@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from policylint.checks.context import Context
@@ -111,7 +110,7 @@ def _verdict(excesses: list[Excess], is_open: bool, broader: set[Rule]) -> _Judg
     if surprises and not notable:
         notes += ("another allow runs any command on purpose, so narrowing this one gains little",)
     if also or notes != finding.notes:
-        finding = replace(finding, also=tuple(also[:MOST_ALSO]), notes=notes)
+        finding = finding.but(also=tuple(also[:MOST_ALSO]), notes=notes)
     return _Judged(finding, first)
 
 

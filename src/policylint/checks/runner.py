@@ -5,8 +5,9 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from policylint.checks.context import Context
@@ -45,12 +46,13 @@ def run_checks(
                     cause = (policy.agent, result.check, result.span, result.topic)
                     found.setdefault(cause, (result, policy))
     findings = sorted(_completed(found.values(), secrets), key=rank)
+    ignored = {f.fingerprint for ignore in ignores for f in findings if ignore.covers(f)}
     files = (PolicyFile(source.path, p.agent) for p in policies for source in p.sources)
     return CheckReport(
         files=tuple(dict.fromkeys(files)),
-        findings=tuple(f for f in findings if not any(i.covers(f) for i in ignores)),
+        findings=tuple(f for f in findings if f.fingerprint not in ignored),
         undecided=tuple(undecided),
-        ignored=tuple(f for f in findings if any(i.covers(f) for i in ignores)),
+        ignored=tuple(f for f in findings if f.fingerprint in ignored),
         unused_ignores=tuple(
             i for i in ignores if i.check in checks and not any(map(i.covers, findings))
         ),
@@ -69,13 +71,18 @@ def _contained(check: str, context: Context, failures: list[str]) -> Iterator[Fi
     try:
         yield from (defect for defect in context.policy.defects if defect.check == check)
         if check not in _DEFECTS:
-            yield from import_module(f"{__package__}.{check.replace('-', '_')}").run(context)
+            yield from _module_of(check).run(context)
     except (PolicylintError, Cancelled):
         raise
     except Exception as error:
         failures.append(
             f"internal error: {check} failed on {context.policy.title}'s policy: {error!r}"
         )
+
+
+@cache
+def _module_of(check: str) -> ModuleType:
+    return import_module(f"{__package__}.{check.replace('-', '_')}")
 
 
 def _completed(found: Iterable[tuple[Finding, Policy]], secrets: Secrets) -> Iterator[Finding]:
@@ -89,7 +96,7 @@ def _completed(found: Iterable[tuple[Finding, Policy]], secrets: Secrets) -> Ite
         fingerprint, notes = digest(f"{identity}\n{seen[identity]}"), finding.notes
         if policy.variant and finding.check not in _DEFECTS:
             notes = (*notes, f"applies to: {policy.variant}")
-        yield replace(finding, agent=policy.agent, notes=notes, fingerprint=fingerprint)
+        yield finding.but(agent=policy.agent, notes=notes, fingerprint=fingerprint)
 
 
 def digest(text: str) -> str:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from policylint.checks.context import Context
 from policylint.checks.exposure.excess import find_excesses
 from policylint.checks.exposure.guards import find_guards
-from policylint.checks.exposure.permits import find_permits, passage
-from policylint.checks.exposure.routes import Route, direct_routes, is_built_in
+from policylint.checks.exposure.permits import find_permits, is_built_in, passage
+from policylint.checks.exposure.routes import Route, direct_routes
 from policylint.checks.exposure.wording import adding, cause_notes, folded, hook_notes, specs
 from policylint.checks.overbroad_allow import warned_spans
 from policylint.model.action import Action, Decision, Kind, Witness

@@ -101,6 +101,12 @@ class Finding:
     fingerprint: str = ""
     fix: Fix | None = None
 
+    def but(self, **changes: object) -> Finding:
+        """As `dataclasses.replace`, which takes several times as long."""
+        changed = object.__new__(Finding)
+        vars(changed).update(vars(self), **changes)
+        return changed
+
     def to_json(self) -> Json:
         return {
             "check": self.check,

@@ -46,10 +46,10 @@ class Outcome(NamedTuple):
 
     def deciding_for(self, action: Action) -> Step:
         """The deciding step, as one on the whole action."""
-        step, sandboxed = self.deciding, self.sandboxed
-        if step.action == action and step.sandboxed == sandboxed:
-            return step
-        return step._replace(action=action, sandboxed=sandboxed)
+        if len(self.steps) == 1 and self.steps[0].action == action:
+            return self.steps[0]
+        step = self.deciding
+        return Step(action, step.decision, step.origin, self.sandboxed, self.doubt)
 
     @property
     def decision(self) -> Decision:

@@ -1,6 +1,7 @@
 """What Claude Code does with an action beyond the first match."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.agents.claude.file_checks import FileChecks, files_named
@@ -27,8 +28,7 @@ class ClaudeDialect(NamedTuple):
 
     def steps(self, policy: Policy, action: Action) -> Sequence[Step]:
         if action.kind is Kind.SHELL:
-            text = action.value.strip(" \t\n")
-            if is_simple(text) and not files_named(text).operands:
+            if _needs_only_the_table(action.value):
                 return [policy.lookup(action)]
             files = FileChecks(policy, self.working_folders, self.prompt)
             return LineJudge(files, self.exact_lines, self.sandboxed).steps(action)
@@ -40,3 +40,9 @@ class ClaudeDialect(NamedTuple):
 
     def spell(self, spec: RuleSpec) -> str | None:
         return spell(spec)
+
+
+@lru_cache(maxsize=4096)
+def _needs_only_the_table(line: str) -> bool:
+    text = line.strip(" \t\n")
+    return is_simple(text) and not files_named(text).operands

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from policylint.agents.claude import builtins, read_only, unchecked
 from policylint.agents.claude.entries import Entries
@@ -42,7 +43,8 @@ class Precedence:
         self.places = places
         self.working = builtins.inside(folder for folder, _ in folders)
 
-    def rules(self, entries: Entries) -> Iterator[Rule]:
+    def rules(self, entries: Entries) -> list[Rule]:
+        rules: list[Rule] = []
         for kind in Kind:
             written = entries.of(kind)
             if kind is Kind.READ:
@@ -50,7 +52,8 @@ class Precedence:
                 written += _implied((r for r in edits if r.origin not in entries.whole), kind)
             elif kind is Kind.WRITE:
                 written += _unreadable(entries)
-            yield from self._table(kind, written, entries)
+            rules += self._table(kind, written, entries)
+        return rules
 
     def file_tools(self, entries: Entries) -> Iterator[FileTool]:
         """A bare name stands for that tool alone, so a tool that writes may have its own table."""
@@ -93,8 +96,7 @@ class Precedence:
         yield from (rule for rule in allows if rule.pattern is ANYTHING)
         yield from self._unless_sandboxed(unchecked.copies_with_options(), unchecked.UNKNOWN_FILES)
         yield from (rule for rule in allows if rule.origin in entries.exact)
-        for pattern in unchecked.running_commands():
-            yield Rule(Kind.SHELL, pattern, self.mode.prompt, unchecked.RUNS_COMMANDS)
+        yield from _running_commands(self.mode.prompt)
         yield from self._unless_sandboxed(unchecked.uncheckable_syntax(), unchecked.UNCHECKABLE)
         yield from (
             r for r in allows if r.pattern is not ANYTHING and r.origin not in entries.exact
@@ -137,6 +139,12 @@ class Precedence:
             yield builtins.documentation_sites(), builtins.DOCUMENTATION
         elif kind is Kind.TOOL:
             yield _SILENT_TOOLS, builtins.SILENT_TOOL
+
+
+@cache
+def _running_commands(prompt: Decision) -> list[Rule]:
+    patterns = unchecked.running_commands()
+    return [Rule(Kind.SHELL, pattern, prompt, unchecked.RUNS_COMMANDS) for pattern in patterns]
 
 
 def _confined(rule: Rule) -> Rule:

@@ -171,6 +171,7 @@ def running_commands() -> list[Pattern]:
     ]
 
 
+@lru_cache(maxsize=4096)
 def is_prompted(command: str) -> bool:
     subject = encode(command)
     return any(pattern.matches(subject) for pattern in (*uncheckable_syntax(), *running_commands()))

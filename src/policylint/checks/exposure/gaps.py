@@ -104,10 +104,9 @@ def _is_deliberate(guard: Guard, step: Step) -> bool:
 
 def _passing(guard: Guard, actions: Iterable[Action]) -> Iterator[Step]:
     for action in actions:
-        outcome = guard.policy.decide(action)
-        is_confined = outcome.sandboxed and outcome.decision is Decision.ALLOW
-        if not outcome.doubt and not is_confined:
-            yield outcome.deciding_for(action)
+        step = guard.policy.decide(action).deciding_for(action)
+        if not step.doubt and not (step.sandboxed and step.decision is Decision.ALLOW):
+            yield step
 
 
 @lru_cache(maxsize=4096)

@@ -31,10 +31,20 @@ _HITS_PER_FORM = 3
 
 def passage(policy: Policy, action: Action) -> Step | None:
     """The step that decides an action, if the agent surely runs it with no prompt."""
-    outcome = policy.decide(action)
-    if outcome.decision is not Decision.ALLOW or outcome.doubt:
-        return None
-    return outcome.deciding_for(action)
+    step = policy.decide(action).deciding_for(action)
+    return step if step.decision is Decision.ALLOW and not step.doubt else None
+
+
+def is_built_in(policy: Policy, step: Step) -> bool:
+    """The agent would allow it with no rule at all, so no rule is to blame."""
+    if step.origin.span is None:
+        return True
+    if step.action.kind is not Kind.SHELL:
+        return False
+    rules = policy.tables[Kind.SHELL].matching(encode(step.action.value.partition(" > ")[0]))
+    others = (r for r in rules if r.origin.span is None or r.decision is not step.decision)
+    fallback = next(others, None)
+    return fallback is not None and fallback.decision is step.decision and not fallback.sandboxed
 
 
 class Hit(NamedTuple):
@@ -100,16 +110,24 @@ class Permits(NamedTuple):
     blanket: Origin | None
 
     def hits(self, wanted: Callable[[ShellForm], bool], **values: str) -> Iterator[Hit]:
-        """Examples of the wanted forms that hold the values and get through; a few per form."""
+        """Examples of the wanted forms that hold the values and get through; a few per form.
+
+        An allow gives no more once it is plainly to blame for one.
+        """
+        shown: set[Permit] = set()
         for form in filter(wanted, self.by_form):
             found = 0
             for permit, stem in self.by_form[form]:
-                hit = permit.example(stem, form, **values)
-                if hit and all(map(hit.step.action.value.__contains__, values.values())):
+                if permit not in shown:
+                    hit = permit.example(stem, form, **values)
+                    if not hit or not all(map(hit.step.action.value.__contains__, values.values())):
+                        continue
+                    if not hit.step.sandboxed and not is_built_in(permit.policy, hit.step):
+                        shown.add(permit)
                     yield hit
-                    found += 1
-                    if found == _HITS_PER_FORM:
-                        break
+                found += 1
+                if found == _HITS_PER_FORM:
+                    break
 
     def reaching(self, form: ShellForm) -> list[tuple[Permit, Stem]]:
         return self.by_form.get(form, [])
@@ -128,7 +146,7 @@ def find_permits(context: Context) -> Permits:
     permits: list[Permit] = []
     for rule in policy.tables[Kind.SHELL].rules:
         span = rule.origin.span
-        if rule.decision is Decision.ALLOW and rule.origin.role is Role.RULE and span:
+        if span and rule.decision is Decision.ALLOW and rule.origin.role is Role.RULE:
             opening = opening_of(rule.core, rule.globs, context.catalog)
             if opening.stems:
                 permits.append(Permit(policy, rule, span, opening))

@@ -15,7 +15,6 @@ from policylint.hazards.effects import NETWORK_ACCESS
 from policylint.hazards.forms import COMMAND, URL, FileForm, ShellForm, filled
 from policylint.hazards.terms import FILE, Slot
 from policylint.model.action import Action, Kind
-from policylint.model.command import encode
 from policylint.model.policy import Policy, Step
 from policylint.model.rule import Origin
 
@@ -132,15 +131,3 @@ def _arrives(policy: Policy, step: Step, target: Action) -> bool:
     readable, writable, reachable = policy.sandbox
     within = {Kind.READ: readable, Kind.WRITE: writable}.get(target.kind, reachable)
     return within.matches(policy.places.subject(target))
-
-
-def is_built_in(policy: Policy, step: Step) -> bool:
-    """The agent would allow it with no rule at all, so no rule is to blame."""
-    if step.origin.span is None:
-        return True
-    if step.action.kind is not Kind.SHELL:
-        return False
-    rules = policy.tables[Kind.SHELL].matching(encode(step.action.value.partition(" > ")[0]))
-    others = (r for r in rules if r.origin.span is None or r.decision is not step.decision)
-    fallback = next(others, None)
-    return fallback is not None and fallback.decision is step.decision and not fallback.sandboxed

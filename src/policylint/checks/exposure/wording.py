@@ -1,7 +1,6 @@
 """What the findings about unintended actions say alike, and how those with one cause are folded."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding, Related, Severity
@@ -73,5 +72,5 @@ def folded(
         notes = first.notes
         if len(others) > len(shown):
             notes += (f"and {len(others) - len(shown)} more, listed with --severity info",)
-        yield replace(first, related=first.related + shown, notes=notes) if others else first
-        yield from (replace(other, severity=Severity.INFO) for other in others)
+        yield first.but(related=first.related + shown, notes=notes) if others else first
+        yield from (other.but(severity=Severity.INFO) for other in others)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.agents.claude.defects.flaw import Flaw
@@ -46,6 +47,7 @@ def _examples_of(rules: Sequence[Written], policy: Policy) -> list[Action]:
     return [example for entry in entries if entry.globs for example in _example(entry.globs[0])]
 
 
+@lru_cache(maxsize=1024)
 def _example(glob: Glob) -> list[Action]:
     if glob.kind is not Kind.SHELL:
         return glob.examples()[:1]
