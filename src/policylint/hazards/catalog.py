@@ -36,6 +36,8 @@ from policylint.syntax.document import Node
 from policylint.syntax.yaml import parse_yaml
 
 _LISTS = {Kind.MCP: "mcp.yaml", Kind.FETCH: "domains.yaml"}
+# What the checks remember of a rule serves again only with the very same catalog.
+_LAST_OWN: dict[object, Catalog] = {}
 
 
 class _Program:
@@ -219,7 +221,14 @@ class Catalog:
 def load_catalog(programs: Node | None = None, effects: Node | None = None) -> Catalog:
     """The arguments are those keys of `policylint.yaml`. A wrong entry is a `ParseError`."""
     programs, effects = (n if n and n.value is not None else None for n in (programs, effects))
-    return Catalog(programs, effects) if programs or effects else _bundled_catalog()
+    if not (programs or effects):
+        return _bundled_catalog()
+    written = programs and programs.span, effects and effects.span
+    if written not in _LAST_OWN:
+        catalog = Catalog(programs, effects)
+        _LAST_OWN.clear()
+        _LAST_OWN[written] = catalog
+    return _LAST_OWN[written]
 
 
 @cache
