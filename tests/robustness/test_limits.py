@@ -123,6 +123,13 @@ def test_a_long_line_is_decided_and_a_deep_one_refused(policylint, agent):
     assert "is refused" in deep.out if agent == "gemini" else "64 levels" in deep.err
 
 
+@pytest.mark.parametrize("line", [")" * 100_000, "a | " * 30_000, "a '" + "b" * 200_000], ids=len)
+def test_a_line_that_would_hold_up_the_parser_is_refused(policylint, line):
+    run = policylint.write(files_with("opencode"))("explain", line)
+    assert (run.code, run.out) == (2, "")
+    assert "the command is past the limit" in run.err
+
+
 @pytest.mark.parametrize(
     "files",
     [

@@ -12,6 +12,10 @@ from policylint.model.errors import LimitError
 from policylint.model.limits import MAX_NESTING
 from policylint.syntax.shell import Command, Construct, Line, Redirect, Word
 
+# tree-sitter takes quadratic time over long pipelines and stray brackets, and cannot be interrupted.
+MAX_LINE_LENGTH = 131_072  # the most that Linux hands to `bash -c`
+MAX_OPERATOR_SIGNS = 10_000
+
 _BASH = Language(tree_sitter_bash.language())
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -65,6 +69,9 @@ class _Place(NamedTuple):
 
 
 def read_line(text: str) -> Line:
+    if len(text) > MAX_LINE_LENGTH or sum(map(text.count, "|&;()<>")) > MAX_OPERATOR_SIGNS:
+        limits = f"{MAX_LINE_LENGTH:,} characters, or {MAX_OPERATOR_SIGNS:,} of `|&;()<>`"
+        raise LimitError(f"the command is past the limit of {limits}")
     return _Reader(text).read()
 
 
