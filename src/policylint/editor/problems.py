@@ -111,4 +111,4 @@ def error_problem(project: Project, error: Exception) -> Problem:
 
 
 def plain_lines(lines: Iterable[str], plain: Style) -> str:
-    return "\n".join(map(plain, lines))
+    return "\n".join([plain(line) for line in lines])
