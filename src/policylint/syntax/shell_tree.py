@@ -12,7 +12,7 @@ from policylint.model.errors import LimitError
 from policylint.model.limits import MAX_NESTING
 from policylint.syntax.shell import Command, Construct, Line, Redirect, Word
 
-# tree-sitter takes quadratic time over long pipelines and stray brackets, and cannot be interrupted.
+# tree-sitter takes quadratic time on long pipelines and stray brackets, and cannot be interrupted.
 MAX_LINE_LENGTH = 131_072  # the most that Linux hands to `bash -c`
 MAX_OPERATOR_SIGNS = 10_000
 
