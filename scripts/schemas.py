@@ -7,12 +7,15 @@ import json
 from pathlib import Path
 
 from policylint.agents import AGENT_NAMES
+from policylint.edits.compile.result import Cause, Fate
+from policylint.edits.repair.obstacles import Cause as ObstacleCause
 from policylint.model.finding import CHECK_IDS
 
 FOLDER = Path(__file__).parents[1] / "src" / "policylint" / "schemas"
 
 TEXT = {"type": "string"}
 FLAG = {"type": "boolean"}
+COUNT = {"type": "integer", "minimum": 0}
 FROM_ONE = {"type": "integer", "minimum": 1}
 
 
@@ -96,6 +99,33 @@ CHANGE = {
 }
 FILE_STATUS = choice("added", "removed", "modified", "invalid")
 
+VERDICT = choice("proved", "refuted", "undecided")
+PROOF = record(
+    name=TEXT,
+    agent=AGENT,
+    verdict=VERDICT,
+    witness=maybe(WITNESS),
+    location=maybe(LOCATION),
+    assumptions=many(TEXT),
+    reason=maybe(TEXT),
+)
+FILES = many(record(path=TEXT, text=TEXT))
+PLACED_RULE = {"rule": TEXT, "location": maybe(LOCATION)}
+OBSTACLE = record(
+    cause=choice(*ObstacleCause), message=TEXT, action=maybe(ACTION), location=maybe(LOCATION)
+)
+REPAIR_STEP = record(
+    removed=maybe(TEXT),
+    location=maybe(LOCATION),
+    added=many(record(decision=DECISION, rule=TEXT)),
+    reason=maybe(record(invariant=TEXT, action=ACTION, route=TEXT, stopped=FLAG)),
+    still_runs=FLAG,
+    trust=maybe(TEXT),
+)
+EXAMPLE = maybe(record(action=ACTION, before=DECISION, after=DECISION, sandboxed=FLAG))
+WIDER = record(**PLACED_RULE, reason=TEXT, example=EXAMPLE, doubt=maybe(TEXT), cause=choice(*Cause))
+GUARD = record(**PLACED_RULE, decision=DECISION)
+
 OUTPUTS = {
     "check": {
         "files": many(record(path=TEXT, agent=AGENT)),
@@ -117,19 +147,7 @@ OUTPUTS = {
             )
         )
     },
-    "prove": {
-        "results": many(
-            record(
-                name=TEXT,
-                agent=AGENT,
-                verdict=choice("proved", "refuted", "undecided"),
-                witness=maybe(WITNESS),
-                location=maybe(LOCATION),
-                assumptions=many(TEXT),
-                reason=maybe(TEXT),
-            )
-        )
-    },
+    "prove": {"results": many(PROOF)},
     "diff": {
         "results": many(
             record(
@@ -142,6 +160,67 @@ OUTPUTS = {
                 notes=many(TEXT),
             )
         )
+    },
+    "repair": {
+        "verdict": VERDICT,
+        "written": FLAG,
+        "results": many(
+            record(
+                name=TEXT, agent=AGENT, before=VERDICT, verdict=VERDICT, obstacle=maybe(OBSTACLE)
+            )
+        ),
+        "repairs": many(
+            record(
+                agent=AGENT,
+                steps=many(REPAIR_STEP),
+                changes=many(
+                    record(action=ACTION, before=DECISION, after=DECISION, note=maybe(TEXT))
+                ),
+            )
+        ),
+        "files": FILES,
+    },
+    "compile": {
+        "from": maybe(AGENT),
+        "to": AGENT,
+        "proved": FLAG,
+        "written": FLAG,
+        "files": FILES,
+        "rules": many(
+            record(
+                **PLACED_RULE,
+                decision=DECISION,
+                carried=choice(*Fate),
+                reason=maybe(TEXT),
+                example=EXAMPLE,
+            )
+        ),
+        "removed": many(WIDER),
+        "unrestrained": many(WIDER),
+        "stale": many(GUARD),
+        "kept": many(GUARD),
+        "invariants": many(PROOF),
+        "notes": many(TEXT),
+    },
+    "replay": {
+        "transcripts": COUNT,
+        "damaged": COUNT,
+        "skipped": COUNT,
+        "results": many(
+            record(
+                agent=AGENT,
+                actions=COUNT,
+                decisions=record(allow=COUNT, ask=COUNT, deny=COUNT),
+                prompts=many(
+                    record(action=ACTION, count=FROM_ONE, rule=maybe(TEXT), obstacle=maybe(TEXT))
+                ),
+                denials=many(record(action=ACTION, count=FROM_ONE, **PLACED_RULE)),
+                unused=many(record(**PLACED_RULE)),
+                breaches=many(record(name=TEXT, action=ACTION, decision=DECISION, count=FROM_ONE)),
+                exact=FLAG,
+                notes=many(TEXT),
+            )
+        ),
     },
 }
 

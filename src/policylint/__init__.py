@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from policylint.checks.report import CheckReport as CheckReport
+    from policylint.edits.compile.result import Compiled as Compiled
+    from policylint.edits.repair.run import Repair as Repair
     from policylint.explanation import Explanation as Explanation
     from policylint.model.action import Action as Action
     from policylint.model.action import Decision as Decision
@@ -26,12 +28,15 @@ if TYPE_CHECKING:
     from policylint.project import load as load
     from policylint.proofs.diff import Diff as Diff
     from policylint.proofs.prove import Proofs as Proofs
+    from policylint.replay.result import Replay as Replay
     from policylint.solver.cancellation import cancellable as cancellable
 
 __version__ = "0.1.0"
 
 _EXPORTS = {
     "checks.report": ("CheckReport",),
+    "edits.compile.result": ("Compiled",),
+    "edits.repair.run": ("Repair",),
     "explanation": ("Explanation",),
     "model.action": ("Action", "Decision", "Kind", "Witness"),
     "model.errors": ("Cancelled", "PolicylintError"),
@@ -40,6 +45,7 @@ _EXPORTS = {
     "project": ("Project", "diff", "load"),
     "proofs.diff": ("Diff",),
     "proofs.prove": ("Proofs",),
+    "replay.result": ("Replay",),
     "solver.cancellation": ("cancellable",),
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}

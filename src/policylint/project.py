@@ -23,11 +23,17 @@ from policylint.workspace import Workspace
 
 if TYPE_CHECKING:
     from policylint.checks.report import CheckReport
+    from policylint.edits.compile.result import Compiled
+    from policylint.edits.files import FileChange
     from policylint.edits.fix_all import Fixed
+    from policylint.edits.repair.run import Repair
     from policylint.explanation import Explanation
     from policylint.hazards.catalog import Catalog
     from policylint.proofs.diff import Diff
     from policylint.proofs.prove import Proofs
+    from policylint.replay.result import Replay
+
+_Path = str | os.PathLike[str]
 
 
 class Project:
@@ -101,6 +107,16 @@ class Project:
 
     def with_edits(self, edits: Iterable[Edit]) -> Project:
         return Project(self.workspace.with_edits(edits), self._only)
+
+    def of_agent(self, name: str) -> Project:
+        """The project with this agent's policy alone."""
+        return Project(self.workspace, [name])
+
+    def write(self, files: Sequence[FileChange]) -> None:
+        """Apply the `files` of a result. Nothing is written if one has changed meanwhile."""
+        from policylint.edits.files import write_changes
+
+        write_changes(self.workspace, files)
 
     def explain(
         self, action: Action | Mapping[str, object], agent: str | None = None
@@ -192,6 +208,48 @@ class Project:
             AGENT_NAMES,
         )
         return replace(proofs, secrets=self.secrets)
+
+    def repair(self, assertions: Sequence[str] | None = None) -> Repair:
+        """The cheapest edit that proves these invariants, or else those of `policylint.yaml`."""
+        from policylint.edits.repair.run import repair
+
+        return repair(self, assertions)
+
+    def compile(
+        self,
+        to: str,
+        *,
+        source: str | None = None,
+        unchecked_operands: bool = False,
+        keep_builtins: bool = False,
+    ) -> Compiled:
+        """The policy of the agent `source`, or else the invariants, in the files of `to`."""
+        # The files are shared, so no personal layer goes into them.
+        own = Project(replace(self.workspace, user_layers=False))
+        if source is not None:
+            from policylint.edits.compile.from_policy import compile_policy
+
+            options = {"unchecked_operands": unchecked_operands, "keep_builtins": keep_builtins}
+            return compile_policy(own, agent_named(source), agent_named(to), **options)
+        if unchecked_operands or keep_builtins:
+            raise PolicylintError("unchecked_operands and keep_builtins need a source")
+        from policylint.edits.compile.from_invariants import compile_invariants
+
+        return compile_invariants(own, agent_named(to))
+
+    def replay(
+        self,
+        transcripts: _Path | Iterable[_Path],
+        *,
+        agents: Sequence[str] = (),
+        top: int = 10,
+    ) -> Replay:
+        """What the policy would do with the actions in these files, or folders of them."""
+        from policylint.replay.run import replay
+        from policylint.replay.transcripts import expanded
+
+        paths = [transcripts] if isinstance(transcripts, str | os.PathLike) else transcripts
+        return replay(self, expanded(os.fspath(path) for path in paths), agents=agents, top=top)
 
 
 def load(root: str | os.PathLike[str], home: str | os.PathLike[str] | None = None) -> Project:

@@ -82,3 +82,16 @@ def test_with_nothing_to_compile_it_suggests_a_source(policylint):
     run = policylint.write(SOURCE)("compile", "--to", "codex")
     assert run.code == 2
     assert "--from claude" in run.err
+
+
+def test_check_fails_on_a_guard_that_the_source_has_dropped(policylint):
+    policylint.write(SOURCE)(*TO_OPENCODE, "--accept-wider", "--write")
+    policylint.write(claude(allow=["Bash(npm run *)", "Bash(ls *)"]))
+    run = policylint(*TO_OPENCODE, "--accept-wider", "--check")
+    assert run.code == 1
+    assert "deny npm run deploy *" in run.out.partition("gone from Claude Code")[2]
+
+
+def test_an_option_of_a_source_needs_one(policylint):
+    run = policylint.write(SOURCE)("compile", "--to", "codex", "--keep-builtins")
+    assert (run.code, "--keep-builtins needs --from" in run.err) == (2, True)

@@ -3,8 +3,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from policylint.agents import AGENT_NAMES, agent_named
+from policylint.agents import AGENT_NAMES
 from policylint.cli import options
+from policylint.edits.compile.ledger import LOCK_FILE
 from policylint.edits.compile.result import Compiled
 from policylint.edits.files import write_changes
 from policylint.model.errors import PolicylintError
@@ -26,6 +27,8 @@ def configure(parser: ArgumentParser) -> None:
     add("--accept-wider", action="store_true", help="accept what the target cannot be kept from")
     help = "keep allows such as `cat *` although only the source checks the files that they name"
     add("--unchecked-operands", action="store_true", help=help)
+    help = "write no guards against the target's built-in commands and wrappers, such as `ls`"
+    add("--keep-builtins", action="store_true", help=help)
     options.add_format(parser)
     parser.set_defaults(user=False)  # the files are shared, so no personal layer goes into them
 
@@ -36,36 +39,31 @@ def run(arguments: Namespace) -> int:
     is_acceptable = result.is_proved or arguments.accept_wider
     is_written = arguments.write and is_acceptable
     if is_written:
-        write_changes(project.workspace, result.changes)
+        write_changes(project.workspace, result.files)
     if arguments.format == "json":
         options.print_json(result.to_json() | {"written": is_written})
     else:
         style = options.stdout_style(result.secrets)
-        if result.changes and not arguments.write:
-            print(render_patch(result.changes, style), end="\n\n")
+        shown = [change for change in result.files if change.new.path != LOCK_FILE]
+        if shown and not arguments.write:
+            print(render_patch(shown, style), end="\n\n")
         print(render_compile(result, style), flush=True)
     style = Style.of(sys.stderr, result.secrets)
     print(style(_status(result, arguments, is_acceptable)), file=sys.stderr)
-    has_drifted = arguments.check and result.changes
+    has_drifted = arguments.check and result.files
     return options.CLEAN if is_acceptable and not has_drifted else options.FAILED
 
 
 def _compiled(project: Project, arguments: Namespace) -> Compiled:
-    if arguments.unchecked_operands and not arguments.source:
-        raise PolicylintError("--unchecked-operands needs --from")
-    target = agent_named(arguments.to)
-    if arguments.source:
-        from policylint.edits.compile.from_policy import compile_policy
-
-        source, unchecked = agent_named(arguments.source), arguments.unchecked_operands
-        return compile_policy(project, source, target, unchecked_operands=unchecked)
-    from policylint.edits.compile.from_invariants import compile_invariants
-
-    return compile_invariants(project, target)
+    chosen = {name: getattr(arguments, name) for name in ("unchecked_operands", "keep_builtins")}
+    for name, is_set in chosen.items():
+        if is_set and not arguments.source:
+            raise PolicylintError(f"--{name.replace('_', '-')} needs --from")
+    return project.compile(arguments.to, source=arguments.source, **chosen)
 
 
 def _status(result: Compiled, arguments: Namespace, is_acceptable: bool) -> str:
-    paths = ", ".join(change.new.path for change in result.changes)
+    paths = ", ".join(change.new.path for change in result.files)
     if arguments.check and paths:
         return f"out of date: {paths}"
     if not is_acceptable:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from policylint.agents import agent_named
 from policylint.model.action import Action, Decision
@@ -12,10 +12,12 @@ from policylint.model.glob import Glob, RuleSpec
 from policylint.model.policy import Policy
 from policylint.model.rule import Role
 from policylint.model.secrets import Secrets
-from policylint.project import Project
 from policylint.proofs.invariants import Invariant
 from policylint.replay.habits import Habit
 from policylint.replay.watch import Watch
+
+if TYPE_CHECKING:
+    from policylint.project import Project
 
 
 class Advice(NamedTuple):
@@ -31,7 +33,7 @@ def advise(
     origin = habit.step.origin
     if origin.role is Role.RULE:
         return Advice(obstacle=f"the rule {origin.text} asks for this")
-    own = Project(project.workspace, [habit.agent])
+    own = project.of_agent(habit.agent)
     advice = Advice(obstacle=f"{agent_named(habit.agent).title} has no rule that allows just this")
     for glob in habit.globs():
         if secrets.mask(glob.text) != glob.text:

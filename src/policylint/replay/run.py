@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from policylint.agents import agent_named
 from policylint.model.action import Kind
 from policylint.model.errors import LimitError, PolicylintError
-from policylint.project import Project
 from policylint.replay.result import Replay
 from policylint.replay.tally import Tally
 from policylint.replay.transcripts import Reader
 from policylint.replay.watch import invariants_of
+
+if TYPE_CHECKING:
+    from policylint.project import Project
 
 MAX_ACTION_LENGTH = 100_000
 
@@ -25,13 +28,16 @@ def replay(
     progress: Callable[[int, int | None], None] = lambda *_: None,
 ) -> Replay:
     """The policies of `agents` decide, or else that of the agent which made the call."""
+    if top < 0:
+        raise PolicylintError(f"top is {top}, which is not a count")
+    chosen = {name: agent_named(name) for name in agents}
     reader, invariants = Reader(project.workspace.places.root), invariants_of(project)
     tallies: dict[str, Tally] = {}
     skipped = 0
     calls = (call for path in paths for call in reader.calls(path))
     for count, call in enumerate(calls, 1):
         progress(count, None)
-        for name in dict.fromkeys(agents or [call.agent]):
+        for name in chosen or [call.agent]:
             if name not in tallies:
                 tallies[name] = Tally(project, project.main_policy(agent_named(name)), invariants)
             is_foreign = call.action.kind is Kind.TOOL and name != call.agent

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.policy import Outcome, Policy, Step
 from policylint.model.rule import Origin, Role
 from policylint.model.secrets import Secrets
-from policylint.project import Project
 from policylint.proofs.invariants import Invariant
 from policylint.replay.advice import advise
 from policylint.replay.calls import Call
@@ -18,6 +18,9 @@ from policylint.replay.frequent import Frequent
 from policylint.replay.habits import Habit, habit_of
 from policylint.replay.result import AgentReplay, Breach, Denial, Prompt
 from policylint.replay.watch import Watch
+
+if TYPE_CHECKING:
+    from policylint.project import Project
 
 _LEAVES_SANDBOX = Origin("the command asks to leave the sandbox", Decision.ASK)
 _MOST_BREACHES = 100

@@ -55,8 +55,15 @@ def _is_inside(path: str, folder: str) -> bool:
     return f"{path}/".startswith(folder.rstrip("/") + "/")
 
 
+def _opened(path: str) -> BinaryIO:
+    try:
+        return open(path, "rb")
+    except OSError as error:
+        raise PolicylintError(f"{path}: cannot be read: {error.strerror}") from error
+
+
 def _first_folder(path: str) -> str | None:
-    with open(path, "rb") as file:
+    with _opened(path) as file:
         return next(filter(None, map(folder_of, filter(None, _records(file)))), None)
 
 
@@ -87,7 +94,7 @@ class Reader:
         """A file with lines, none of which an agent wrote, is added to `strangers`."""
         start = folder = None
         is_known, damaged, lines = False, 0, 0
-        with open(path, "rb") as file:
+        with _opened(path) as file:
             for record in _records(file):
                 lines += 1
                 try:

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from policylint.agents import AGENT_NAMES
 from policylint.model.action import Decision, Kind
 from policylint.model.pattern import Pattern
 from policylint.model.policy import Outcome, Policy
 from policylint.model.rule import Rule
-from policylint.project import Project
 from policylint.proofs.invariants import Invariant, InvariantReader
 from policylint.proofs.language import Mode
 from policylint.proofs.prover import Prover
 from policylint.proofs.route import Route
 from policylint.proofs.verdicts import Refutation, Way
 from policylint.solver.answers import Undecided
+
+if TYPE_CHECKING:
+    from policylint.project import Project
 
 # That arbitrary code could break an invariant says nothing of the code that was run.
 _EVIDENT = (Way.DIRECT, Way.SPELLING, Way.COMMAND)

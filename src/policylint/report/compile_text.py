@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from policylint.edits.compile.result import Carried, Compiled, Difference, Fate, Wider
 from policylint.model.action import Decision
+from policylint.model.rule import Origin
 from policylint.report.brief import shortened
 from policylint.report.proof_text import render_proofs
 from policylint.report.style import Style, counted
@@ -14,8 +15,11 @@ _WAS = {Decision.ALLOW: "runs it", Decision.ASK: "prompts", Decision.DENY: "deni
 
 
 def render_compile(result: Compiled, style: Style) -> str:
+    source = result.source_title
     blocks: list[Iterable[str]] = [
         _removed(result, style),
+        _guards(f"Guards removed, as they have gone from {source}", result.stale, style),
+        _guards(f"Guards kept, though they do not come from {source}", result.kept, style),
         _not_carried(result, style),
         _unrestrained(result, style),
         [render_proofs(result.proofs, style)] if result.proofs else [],
@@ -33,6 +37,16 @@ def _removed(result: Compiled, style: Style) -> Iterator[str]:
         yield from _example(result, wider, style, "ran with no prompt")
         if not (wider.example or wider.doubt):
             yield f"    {style(wider.reason)}"
+
+
+def _guards(heading: str, origins: Sequence[Origin], style: Style) -> Iterator[str]:
+    if origins:
+        yield style(heading, "bold")
+    for origin in origins[:_MOST_RULES]:
+        place = f"  {origin.span.location}" if origin.span else ""
+        yield f"  {shortened(f'{origin.decision} {origin.text}', 70, style)}{style(place, 'dim')}"
+    if len(origins) > _MOST_RULES:
+        yield f"  and {len(origins) - _MOST_RULES:,} more; --format json lists all"
 
 
 def _not_carried(result: Compiled, style: Style) -> Iterator[str]:

@@ -6,9 +6,9 @@ import pytest
 
 from policylint import Action, Decision, Kind, PolicylintError
 from policylint.agents import AGENT_NAMES, agent_named
-from policylint.edits.compile.from_policy import compile_policy
 from policylint.edits.compile.result import Fate
 from policylint.model.command import SIMPLE_COMMANDS, encode
+from tests.support.compilation import Compilation
 from tests.support.projects import claude, project_of, shell
 
 ALLOW, ASK, DENY = Decision
@@ -19,34 +19,6 @@ USUAL = claude(
 )
 CODEX = {".codex/rules/default.rules": 'prefix_rule(pattern=["make", "test"], decision="allow")\n'}
 TOKEN = "ghp_" + "a1B2c3D4e5" * 4
-
-
-class Compilation:
-    def __init__(self, files, target, source="claude", **options):
-        self.target = target
-        self.result = compile_policy(
-            project_of(files), agent_named(source), agent_named(target), **options
-        )
-        self.written = {new.path: new.text for _, new in self.result.changes}
-        self.files = files | self.written
-        self.project = project_of(self.files)
-
-    def outcome(self, action):
-        action = shell(action) if isinstance(action, str) else action
-        return self.project.explain(action, self.target).results[0].outcome
-
-    def decision(self, action):
-        return self.outcome(action).decision
-
-    def runs_unconfined(self, line):
-        return self.decision(line) is ALLOW and not self.outcome(line).sandboxed
-
-    def carried(self, text):
-        return next(rule for rule in self.result.rules if rule.origin.text == text)
-
-    @property
-    def exceptions(self):
-        return [str(gap.example.action) for gap in self.result.unrestrained if gap.example]
 
 
 @cache

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import cache, cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from policylint.edits.compile import samples
 from policylint.edits.compile.difference import Counterpart, find_difference, named, ordinary
+from policylint.edits.compile.result import Cause
 from policylint.edits.compile.samples import examples_of
+from policylint.edits.compile.variants import Variant, compounds, respellings
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import Glob
-from policylint.model.pattern import NOTHING, Pattern, union
+from policylint.model.pattern import NOTHING, Pattern, complement, literal, union
 from policylint.model.policy import Policy
 from policylint.model.rule import Role, Rule, Table
 from policylint.solver.answers import Absent, Found
@@ -34,8 +37,17 @@ class Reach(Enum):
     ORDINARY = auto()  # those that it names, plainly spelt
     OPERANDS = auto()  # the same, where the source also checks the files that they name
     SPELLINGS = auto()  # all
+    RESPELT = auto()  # examples of allowed commands, written in another way
     QUOTED = auto()  # examples of guarded commands, with quotes
     COMPOUND = auto()  # examples with a redirection or an operator
+
+
+_CAUSES = {
+    Reach.ORDINARY: Cause.RULE,
+    Reach.OPERANDS: Cause.OPERANDS,
+    Reach.SPELLINGS: Cause.SPELLING,
+    Reach.QUOTED: Cause.QUOTES,
+}
 
 
 class Entry(NamedTuple):
@@ -51,6 +63,12 @@ class Entry(NamedTuple):
         return self.rule.origin.role is Role.RULE
 
     @property
+    def is_builtin_command(self) -> bool:
+        rule = self.rule
+        is_named = bool(rule.globs) and Glob(Kind.SHELL, "*") not in rule.globs
+        return rule.kind is Kind.SHELL and rule.origin.role is Role.BUILTIN and is_named
+
+    @property
     def is_exact(self) -> bool:
         return bool(self.rule.globs) and all(glob.is_exact for glob in self.rule.globs)
 
@@ -64,7 +82,7 @@ class Excess(NamedTuple):
 
     `stopper` is the source's entry for it; `is_exception` says that the source allows most of the
     kind. With a `doubt`, the excess was neither shown nor ruled out. `stem` begins the commands
-    whose files the source checks.
+    whose files the source checks. `variant` is the example, for a reach of such.
     """
 
     entry: Entry
@@ -75,6 +93,22 @@ class Excess(NamedTuple):
     doubt: str | None = None
     is_exception: bool = False
     stem: str | None = None
+    variant: Variant | None = None
+
+    @property
+    def cause(self) -> Cause:
+        if self.variant:
+            return self.variant.cause
+        if self.reach in (Reach.ORDINARY, Reach.OPERANDS) and not self.entry.is_written:
+            return Cause.BUILT_IN
+        return _CAUSES[self.reach]
+
+    @property
+    def is_of_builtin_command(self) -> bool:
+        """Stopping it takes a guard for each command, wrapper or variable that the target knows."""
+        if self.variant:
+            return self.variant.is_prefixed
+        return self.entry.is_builtin_command and self.cause is Cause.BUILT_IN
 
 
 def allows_of(policy: Policy) -> Iterator[Entry]:
@@ -91,9 +125,14 @@ def runs_freely(policy: Policy, action: Action) -> bool:
 
 
 class Bound:
-    """The source's policy, as the most that a target may run with no prompt."""
+    """The source's policy, as the most that a target may run with no prompt.
 
-    def __init__(self, source: Policy, unchecked_operands: bool = False) -> None:
+    unchecked_operands: an allow stays although only the source checks the files that it names
+    keep_builtins:      the commands and wrappers that the target allows of itself get no guards
+    """
+
+    def __init__(self, source: Policy, unchecked_operands: bool, keep_builtins: bool) -> None:
+        self.keep_builtins = keep_builtins
         self.source = source
         self.unchecked_operands = unchecked_operands
         self._checked = union([source.reads_checked, source.writes_checked])
@@ -103,7 +142,7 @@ class Bound:
         self._counterparts: dict[tuple[Kind, bool, bool], Counterpart] = {}
 
     def excess(self, entry: Entry, reach: Reach) -> Excess | None:
-        """None is a proof, unless the reach is one of examples."""
+        """None is a proof, unless the reach is one of examples. See also `variants`."""
         kind = entry.rule.kind
         if kind is Kind.TOOL:
             return self._of_web_search(entry) if reach is Reach.ORDINARY else None
@@ -115,18 +154,33 @@ class Bound:
             if entry.is_exact:
                 return self._shown(entry, reach, examples_of(entry.rule))
             return None if self._checked is NOTHING else self._searched(entry, reach)
-        if reach is Reach.QUOTED:
-            own = (
-                action for subject, action in self._quoted if entry.rule.pattern.matches(subject)
-            )
-            return self._shown(entry, reach, own) if entry.is_written else None
-        allowed = [a for a in examples_of(entry.rule)[:1] if runs_freely(entry.policy, a)]
-        lines = (line for action in allowed for line in samples.compound(action))
-        return self._shown(entry, reach, lines) if entry.is_written else None
+        own = (action for subject, action in self._quoted if entry.rule.pattern.matches(subject))
+        return self._shown(entry, reach, own)
+
+    def variants(self, entry: Entry, reach: Reach, prefixes: Sequence[str]) -> Iterator[Excess]:
+        """The other ways to write a command that both agents run, which only the target runs."""
+        if entry.rule.kind is not Kind.SHELL or entry.rule.sandboxed:
+            return
+        examples = examples_of(entry.rule) or [Action(Kind.SHELL, "ls")]
+        own = (a for a in examples if entry.table.first(command.encode(a.value))[0] is entry.rule)
+        both = (a for a in own if runs_freely(entry.policy, a) and runs_freely(self.source, a))
+        for line in (action.value for action in islice(both, 1)):
+            is_compound = reach is Reach.COMPOUND
+            for variant in compounds(line) if is_compound else respellings(line, prefixes):
+                if found := self._shown(entry, reach, [Action(Kind.SHELL, variant.line)]):
+                    yield found._replace(variant=variant)
+
+    def tolerates(self, excess: Excess) -> bool:
+        """Whether the user would rather have it listed than stopped."""
+        if self.keep_builtins and excess.is_of_builtin_command:
+            return True
+        return self.unchecked_operands and excess.reach is Reach.OPERANDS
 
     def _searched(self, entry: Entry, reach: Reach) -> Excess | None:
         kind, places = entry.rule.kind, self.source.places
         within = [self._checked] if reach is Reach.OPERANDS else []
+        if kind is Kind.WRITE:  # no tool can write to a folder
+            within.append(complement(literal(places.root)))
         if reach is not Reach.SPELLINGS:
             usual = union([ordinary(kind, places), self._guarded[kind]])
             within += [named(entry.rule, places), *([] if entry.is_exact else [usual])]
@@ -154,9 +208,15 @@ class Bound:
         if reach is Reach.OPERANDS:
             return self._of_operands(entry, action)
         doubt = entry.policy.decide(action).doubt or self.source.decide(original).doubt
-        if operands and runs_freely(self.source, original):
+        if (
+            operands
+            and self._checked.matches(answer.subject)
+            and runs_freely(self.source, original)
+        ):
             doubt = doubt or _OPERANDS_DECIDE
-        stopper, _ = self.source.tables[kind].first(answer.subject)
+        stopper, doubted = self.source.tables[kind].first(answer.subject)
+        if doubted and doubted.opaque and runs_freely(self.source, original):
+            doubt = doubt or doubted.opaque.reason
         return Excess(entry, reach, action, original, stopper, doubt, self._is_open(kind))
 
     def _subjects(self, actions: Iterable[Action], respell: bool) -> list[str]:

@@ -9,9 +9,9 @@ from policylint.agents import AGENT_NAMES
 from policylint.agents.base import Agent
 from policylint.config import CONFIG_FILE
 from policylint.edits.compile.carrying import nearest
+from policylint.edits.compile.ledger import Ledger
 from policylint.edits.compile.result import Compiled, Wider
 from policylint.edits.compile.target import Plan, Target, require_loadable
-from policylint.edits.files import changes_between
 from policylint.edits.repair.run import repair_agent
 from policylint.edits.repair.steps import Step
 from policylint.model.action import Decision
@@ -40,21 +40,26 @@ def compile_invariants(project: Project, agent: Agent) -> Compiled:
     alone = repair_agent(
         _with_plan(project.with_files(target.hidden), target, plan), agent, invariants
     )
-    kept = target.present(alone.project.main_policy(agent), plan)
+    fresh, ledger = alone.project.main_policy(agent), Ledger(project.workspace, target, None)
     result = alone
     if target.hidden:
-        result = repair_agent(_with_plan(project, target, kept), agent, invariants)
+        pruned = project.with_files(ledger.without_stale(fresh).overlay)
+        planned = _with_plan(pruned, target, target.present(fresh, plan))
+        result = repair_agent(planned, agent, invariants)
+    settled = ledger.settled(result.project.workspace, fresh)
     existing = {origin.text for own in project.policies_of(agent) for origin in own.written}
     return Compiled(
         agent.name,
         agent.title,
         None,
         "the invariants",
-        changes_between(project.workspace, result.project.workspace),
+        settled.changes,
         removed=tuple(own for own in _removed(result.steps) if own.origin.text in existing),
         proofs=Proofs(tuple(own.after for own in result.results), secrets=project.secrets),
         notes=tuple(f"{r.after.name}: {r.obstacle.message}" for r in result.results if r.obstacle),
         secrets=project.secrets,
+        stale=settled.stale,
+        kept=settled.kept,
     )
 
 

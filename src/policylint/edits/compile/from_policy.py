@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from policylint.agents.base import Agent
 from policylint.edits.compile.carrying import carry
 from policylint.edits.compile.excess import Bound, Excess, Reach
+from policylint.edits.compile.ledger import Ledger
 from policylint.edits.compile.result import Compiled, Difference, Wider
 from policylint.edits.compile.tally import Tally, reason_for
 from policylint.edits.compile.target import Plan, Target, require_loadable
 from policylint.edits.compile.tightening import tighten
-from policylint.edits.files import changes_between
 from policylint.model.action import Decision
 from policylint.model.errors import PolicylintError
 from policylint.model.policy import Policy
@@ -22,12 +22,21 @@ if TYPE_CHECKING:
     from policylint.project import Project
 
 _OPERANDS_NOTE = "--unchecked-operands keeps the allows of commands whose files go unchecked"
+_BUILTINS_NOTE = (
+    "{count} of the guards stop commands and wrappers that {title} allows of itself; "
+    "--keep-builtins leaves those out"
+)
 
 
 def compile_policy(
-    project: Project, origin: Agent, agent: Agent, *, unchecked_operands: bool = False
+    project: Project,
+    origin: Agent,
+    agent: Agent,
+    *,
+    unchecked_operands: bool = False,
+    keep_builtins: bool = False,
 ) -> Compiled:
-    """With `unchecked_operands`, an allow is kept although only the source checks its files."""
+    """Each option leaves something wider, and listed, that would otherwise be guarded."""
     if origin is agent:
         raise PolicylintError(f"{agent.title} is both the source and the target")
     policies = project.policies_of(origin)
@@ -38,22 +47,27 @@ def compile_policy(
     source, target = policies[0], Target(agent, project.workspace)
     carriages = carry(source, target, project.secrets)
     plan = Plan().adding(*(spec for carriage in carriages for spec in carriage.specs))
-    result = tighten(Bound(source, unchecked_operands), target, project.workspace, plan)
+    bound = Bound(source, unchecked_operands, keep_builtins)
+    result = tighten(bound, target, Ledger(project.workspace, target, origin.name), plan)
     tally = Tally(source, result.draft.policies[0], target, result.causes)
     notes = list(_notes(source, result.draft.policies[0], policies[1:]))
     if any(excess.reach is Reach.OPERANDS for excess in result.causes.values()):
         notes += [_OPERANDS_NOTE] * (not unchecked_operands)
+    if count := result.guards_against_builtins:
+        notes.append(_BUILTINS_NOTE.format(count=count, title=agent.title))
     return Compiled(
         agent.name,
         agent.title,
         origin.name,
         origin.title,
-        changes_between(project.workspace, result.draft.workspace),
+        result.settled.changes,
         tuple(map(tally.carried, carriages)),
         tuple(_wider(source, excess, origin) for origin, excess in result.removed),
         tuple(_wider(source, excess, excess.entry.rule.origin) for excess in result.gaps),
         notes=tuple(notes),
         secrets=project.secrets,
+        stale=result.settled.stale,
+        kept=result.settled.kept,
     )
 
 
@@ -61,7 +75,7 @@ def _wider(source: Policy, excess: Excess, origin: Origin) -> Wider:
     example = None
     if excess.action and excess.original:
         example = Difference(excess.action, source.decide(excess.original).decision, Decision.ALLOW)
-    return Wider(origin, reason_for(source, excess), example, excess.doubt)
+    return Wider(origin, reason_for(source, excess), example, excess.doubt, excess.cause)
 
 
 def _notes(source: Policy, target: Policy, variants: Sequence[Policy]) -> Iterator[str]:

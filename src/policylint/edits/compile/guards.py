@@ -7,17 +7,21 @@ from collections.abc import Callable, Iterator
 from itertools import combinations_with_replacement
 
 from policylint.edits.compile.excess import Excess, Reach
-from policylint.model.action import Kind
+from policylint.model.action import Action, Kind
 from policylint.model.glob import Glob, escape
 from policylint.model.rule import Role
+
+_ODD_NAMES = ("...", '"')  # Gemini CLI stops a name that holds one
 
 
 def guards_for(excess: Excess) -> Iterator[tuple[Glob, ...]]:
     """Each choice is a few globs to prompt for; the narrowest comes first."""
     entry, action = excess.entry, excess.action
-    if action is None:
+    if excess.variant:
+        yield from [_shell(excess.variant.guard)] if excess.variant.guard else []
+    elif action is None:
         return
-    if action.kind is Kind.TOOL:
+    elif action.kind is Kind.TOOL:
         yield (Glob(Kind.TOOL, action.value),)
     elif action.kind is Kind.SHELL:
         yield from _of_command(excess, action.value)
@@ -25,11 +29,16 @@ def guards_for(excess: Excess) -> Iterator[tuple[Glob, ...]]:
         own = escape("/".join(action.value.split("/")[:3]))  # where the agent keeps its files
         yield (Glob(action.kind, f"{own}/**"),)
         yield (Glob(action.kind, own),)
+    elif excess.reach is Reach.SPELLINGS:
+        if action.kind.is_path and not entry.tool:
+            yield from _of_odd_name(action)
     elif excess.reach is Reach.ORDINARY:
         if excess.stopper and excess.stopper.globs:
             yield excess.stopper.globs
             # Some agents take `folder/**` for the folder too.
             yield tuple(g._replace(text=g.text.removesuffix("/**")) for g in excess.stopper.globs)
+            if action.kind.is_path:
+                yield tuple(g._replace(text=f"{g.text}/**") for g in excess.stopper.globs)
         elif action.kind.is_path:
             yield from _of_path(excess, action.value)
         if entry.rule.origin.role is Role.BUILTIN and entry.rule.globs:
@@ -40,19 +49,23 @@ def guards_for(excess: Excess) -> Iterator[tuple[Glob, ...]]:
 
 def _of_command(excess: Excess, line: str) -> Iterator[tuple[Glob, ...]]:
     texts = [glob.text for glob in excess.stopper.globs] if excess.stopper else []
-    if excess.reach is Reach.COMPOUND:
-        yield from (_shell(f"*{sign}*") for sign in "><$" if sign in line)
-    elif excess.reach is Reach.QUOTED:
+    if excess.reach is Reach.QUOTED:
         if opening := re.match(r"""[^"']* ["']""", line):
             yield _shell(f"{escape(opening[0])}*")
     elif excess.reach is Reach.OPERANDS:
-        if excess.stem and excess.entry.is_written:
+        if excess.stem:
             yield _shell(f"{escape(excess.stem)} *")
     elif excess.reach is Reach.SPELLINGS:
         if "$" in line and excess.entry.is_written:
             yield _shell("*$*")
-    elif "*" not in texts:
+    elif texts and "*" not in texts:
         yield _shell(*texts)
+
+
+def _of_odd_name(action: Action) -> Iterator[tuple[Glob, ...]]:
+    for text in _ODD_NAMES:
+        if text in action.value:
+            yield Glob(action.kind, f"**/*{text}*"), Glob(action.kind, f"**/*{text}*/**")
 
 
 def _of_path(excess: Excess, path: str) -> Iterator[tuple[Glob, ...]]:

@@ -45,12 +45,32 @@ class Carried(NamedTuple):
 
     def to_json(self) -> Json:
         return {
-            **_rule_json(self.origin),
-            "decision": self.origin.decision.value,
+            **_decided_json(self.origin),
             "carried": self.fate.value,
             "reason": self.reason,
             "example": self.example.to_json() if self.example else None,
         }
+
+
+class Cause(StrEnum):
+    """What lets an action through in the target alone."""
+
+    RULE = "rule"
+    BUILT_IN = "built-in"
+    OPERANDS = "operands"
+    WRAPPER = "wrapper"
+    ASSIGNMENT = "assignment"
+    PROGRAM_PATH = "program-path"
+    QUOTES = "quotes"
+    BLANKS = "blanks"
+    EXPANSION = "expansion"
+    WILDCARD = "wildcard"
+    REDIRECTION = "redirection"
+    SUBSTITUTION = "substitution"
+    BACKGROUND = "background"
+    SUBSHELL = "subshell"
+    CHAIN = "chain"
+    SPELLING = "spelling"  # any other that is unusual
 
 
 class Wider(NamedTuple):
@@ -60,37 +80,46 @@ class Wider(NamedTuple):
     reason: str
     example: Difference | None
     doubt: str | None = None
+    cause: Cause = Cause.RULE
 
     def to_json(self) -> Json:
         example = self.example.to_json() if self.example else None
         told = {"reason": self.reason, "example": example, "doubt": self.doubt}
-        return _rule_json(self.origin) | told
+        return _rule_json(self.origin) | told | {"cause": self.cause.value}
 
 
 def _rule_json(origin: Origin) -> Json:
     return {"rule": origin.text, "location": origin.span and origin.span.location.to_json()}
 
 
+def _decided_json(origin: Origin) -> Json:
+    return _rule_json(origin) | {"decision": origin.decision.value}
+
+
 @dataclass(frozen=True)
 class Compiled:
-    """Nothing is written until `changes` are.
+    """Nothing is written until `files` are.
 
     source:       an agent's name; None for the invariants, whose verdicts are `proofs`
     removed:      allows that were in the target's files
     unrestrained: all that keeps the result from being proved no wider than its source
+    stale:        guards that an earlier run wrote, and that go now with their source
+    kept:         guards in the target's files that do not come from the source
     """
 
     target: str
     target_title: str
     source: str | None
     source_title: str
-    changes: tuple[FileChange, ...]
+    files: tuple[FileChange, ...]
     rules: tuple[Carried, ...] = ()
     removed: tuple[Wider, ...] = ()
     unrestrained: tuple[Wider, ...] = ()
     proofs: Proofs | None = None
     notes: tuple[str, ...] = ()
     secrets: Secrets = Secrets()  # noqa: RUF009 (an immutable tuple)
+    stale: tuple[Origin, ...] = ()
+    kept: tuple[Origin, ...] = ()
 
     @property
     def is_proved(self) -> bool:
@@ -103,10 +132,13 @@ class Compiled:
             "from": self.source,
             "to": self.target,
             "proved": self.is_proved,
-            "files": [{"path": new.path, "text": new.text} for _, new in self.changes],
+            "written": False,
+            "files": [{"path": new.path, "text": new.text} for _, new in self.files],
             "rules": [rule.to_json() for rule in self.rules],
             "removed": [wider.to_json() for wider in self.removed],
             "unrestrained": [wider.to_json() for wider in self.unrestrained],
+            "stale": [_decided_json(origin) for origin in self.stale],
+            "kept": [_decided_json(origin) for origin in self.kept],
             "invariants": self.proofs.to_json()["results"] if self.proofs else [],
             "notes": list(self.notes),
         }

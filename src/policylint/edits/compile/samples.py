@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from policylint.model.action import Action, Kind, Places
 from policylint.model.rule import Rule
 
-_ELSEWHERE = "/srv/notes.txt"
+ELSEWHERE = "/srv/notes.txt"
 EVERYDAY = {
     Kind.SHELL: ("make deploy", "export PATH=bin", "ls", "git status"),
     Kind.READ: ("example", "~/notes.txt"),
@@ -44,16 +44,9 @@ def quoted(action: Action) -> Iterator[Action]:
                 )
 
 
-def compound(action: Action) -> list[Action]:
-    line = action.value
-    ends = ("> notes.txt", f"> {_ELSEWHERE}", f"< {_ELSEWHERE}", "$FILE", f'"$({line})"', "&")
-    texts = (*(f"{line} {end}" for end in ends), f"({line})", f"cd src && {line}")
-    return [Action(Kind.SHELL, text) for text in texts]
-
-
 def with_operands(line: str, guarded: Iterable[Action], places: Places) -> list[Action]:
     """The command on guarded files, and on one outside the project."""
     paths = [places.absolute(a.value) if "~" in a.value else a.value for a in guarded]
-    operands = map(shlex.quote, (*paths, _ELSEWHERE))
+    operands = map(shlex.quote, (*paths, ELSEWHERE))
     texts = (f"{line} {before}{operand}" for operand in operands for before in ("", "example "))
     return [Action(Kind.SHELL, text) for text in texts]

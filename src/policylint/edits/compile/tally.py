@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from policylint.edits.compile.carrying import Carriage
 from policylint.edits.compile.difference import Counterpart, find_difference, named, ordinary
 from policylint.edits.compile.excess import WEB_SEARCH, Excess, Reach
-from policylint.edits.compile.result import Carried, Difference, Fate
+from policylint.edits.compile.result import Carried, Cause, Difference, Fate
 from policylint.edits.compile.samples import examples_of
 from policylint.edits.compile.target import Target
 from policylint.model.action import Action, Decision, Kind
@@ -16,17 +16,32 @@ from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 from policylint.solver.answers import Absent, Found
 
+_VARIANTS = {
+    Cause.WRAPPER: "behind a wrapper",
+    Cause.ASSIGNMENT: "after a variable is set",
+    Cause.PROGRAM_PATH: "from another folder",
+    Cause.QUOTES: "with quotes in its words",
+    Cause.BLANKS: "with other blanks between its words",
+    Cause.EXPANSION: "with a variable or braces",
+    Cause.WILDCARD: "with a wildcard",
+    Cause.REDIRECTION: "with a redirection",
+    Cause.SUBSTITUTION: "with a command substitution",
+    Cause.BACKGROUND: "in the background",
+    Cause.SUBSHELL: "in a sub-shell",
+    Cause.CHAIN: "in a chain with others",
+}
+
 
 def reason_for(source: Policy, excess: Excess) -> str:
     rule, title = excess.entry.rule, excess.entry.policy.title
-    if not excess.entry.is_written and excess.reach is not Reach.SPELLINGS:
+    if excess.cause is Cause.BUILT_IN:
         return f"{'a setting of' if rule.origin.span else 'built into'} {title}: {rule.origin.text}"
     if excess.reach is Reach.QUOTED:
         return f"quotes hide a command from the guards of {title}"
     if excess.reach is Reach.OPERANDS:
         return f"only {source.title} checks the files that such a command names"
-    if excess.reach is Reach.COMPOUND:
-        return f"{title} allows more shell syntax around an allowed command"
+    if excess.variant:
+        return f"{title} also runs an allowed command {_VARIANTS[excess.cause]}"
     if excess.reach is Reach.SPELLINGS:
         things = {Kind.SHELL: "command", Kind.FETCH: "URL", Kind.MCP: "MCP tool"}
         return f"the agents differ on unusual spellings of a {things.get(rule.kind, 'path')}"

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from policylint.agents.base import Agent
 from policylint.edits.compile.switches import Switch
+from policylint.edits.compile.variants import PROBE, prefixes_in
+from policylint.model.action import Decision, Kind
 from policylint.model.errors import PolicylintError
-from policylint.model.glob import RuleSpec
+from policylint.model.glob import Glob, RuleSpec
+from policylint.model.pattern import union
 from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 from policylint.workspace import Workspace
@@ -74,6 +78,12 @@ class Target:
                 self._specs.setdefault(identity(rule), {})[spec] = None
         return self._entries[spec]
 
+    @cached_property
+    def prefixes(self) -> Sequence[str]:
+        """Examples of the wrappers and variables that an allow looks through."""
+        entries = self.entries(RuleSpec(Decision.ALLOW, Glob(Kind.SHELL, f"{PROBE} *")))
+        return prefixes_in(union(rule.pattern for rule in entries if rule.kind is Kind.SHELL))
+
     def _probe(self, spec: RuleSpec) -> Sequence[Rule]:
         try:
             edits = self.agent.writer()(self.blank, (), [spec]).edits
@@ -99,13 +109,25 @@ class Target:
     def draft(self, base: Workspace, plan: Plan) -> Draft:
         """`base` with whatever it lacks of the plan."""
         workspace = _switched(base, plan)
-        present = set(self.present(self.load(workspace).policies[0], plan).specs)
-        if missing := [spec for spec in plan.specs if spec not in present]:
+        policy = self.load(workspace).policies[0]
+        present = set(self.present(policy, plan).specs)
+        lacking = (spec for spec in plan.specs if spec not in present)
+        if missing := [spec for spec in lacking if not self._is_overruled(spec, policy)]:
             for switch in plan.switches:
                 workspace = switch.set_aside(workspace)
             edits = self.agent.writer()(workspace, (), missing).edits
             workspace = _switched(workspace.with_edits(edits), plan)
         return self.load(workspace)
+
+    def _is_overruled(self, spec: RuleSpec, policy: Policy) -> bool:
+        """Where rules are the keys of an object, it would take a stricter guard's place."""
+        own = {(rule.kind, rule.origin.text) for rule in self.entries(spec)}
+        return any(
+            (rule.kind, origin.text) in own
+            for origin, rules in policy.written.items()
+            if origin.decision.strictness > spec.decision.strictness
+            for rule in rules
+        )
 
 
 def _switched(workspace: Workspace, plan: Plan) -> Workspace:

@@ -3,9 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
+from policylint.edits.compile.builtin_guards import (
+    against_command,
+    against_prefix,
+    buried,
+    unguarded_prefixes,
+)
 from policylint.edits.compile.carrying import narrower, nearest
 from policylint.edits.compile.defaults import switches_for
 from policylint.edits.compile.excess import (
@@ -17,6 +24,8 @@ from policylint.edits.compile.excess import (
     runs_freely,
 )
 from policylint.edits.compile.guards import guards_for
+from policylint.edits.compile.ledger import Ledger, Settled
+from policylint.edits.compile.result import Cause
 from policylint.edits.compile.samples import examples_of
 from policylint.edits.compile.target import Draft, Plan, Target, identity
 from policylint.model.action import Action, Decision, Kind
@@ -27,6 +36,7 @@ from policylint.workspace import Workspace
 # Past this many guards for one allow, the file is easier to read without that allow.
 _MOST_GUARDS = {Reach.OPERANDS: 4}
 _MOST_OTHER_GUARDS = 40
+_MOST_FAILURES = 10  # of one guard, before it is taken to be of no use in this target
 _DROPPED_FOR = (Reach.ORDINARY, Reach.OPERANDS)
 
 
@@ -37,22 +47,42 @@ class Tightened(NamedTuple):
     """
 
     draft: Draft
+    settled: Settled
     gaps: tuple[Excess, ...]
     causes: dict[RuleSpec, Excess]
     removed: tuple[tuple[Origin, Excess], ...]
+    guards_against_builtins: int
 
 
-def tighten(bound: Bound, target: Target, workspace: Workspace, plan: Plan) -> Tightened:
+def tighten(bound: Bound, target: Target, ledger: Ledger, plan: Plan) -> Tightened:
     """It ends with a whole pass over the final files that changes nothing: that is the proof."""
     work = _Work(bound, target, plan)
     # Planning with no files first makes the rules the same, whatever an earlier run has written.
     work.run()
+    fresh = work.draft.policies[0]
     if target.hidden:
+        workspace = ledger.without_stale(fresh)
         work.move_to(workspace)
         work.run()
         work.removed += _overwritten(bound, target.load(workspace), work)
-    gaps = tuple(work.gaps.values())
-    return Tightened(work.draft, gaps, work.causes, tuple(work.removed))
+    return Tightened(
+        work.draft,
+        ledger.settled(work.draft.workspace, fresh),
+        tuple(_told_once([*work.gaps.values()])),
+        work.causes,
+        tuple(work.removed),
+        len(work.against_builtins),
+    )
+
+
+def _told_once(gaps: Sequence[Excess]) -> Iterator[Excess]:
+    """The search for spellings ends at its first example, which a named cause may show too."""
+    named = {gap.action: gap for gap in gaps if gap.cause is not Cause.SPELLING}
+    for gap in gaps:
+        if gap.cause is not Cause.SPELLING or gap.action is None or gap.action not in named:
+            yield gap
+        else:
+            yield gap._replace(action=None, doubt="there may be others")
 
 
 def _overwritten(bound: Bound, before: Draft, work: _Work) -> list[tuple[Origin, Excess]]:
@@ -73,6 +103,10 @@ class _Work:
         self._bound, self._target, self.plan = bound, target, plan
         self._attempts: Counter[Hashable] = Counter()
         self._gone: set[Hashable] = set()
+        self._failures: Counter[Hashable] = Counter()
+        self._unloaded: dict[RuleSpec, Excess] = {}  # guards in the plan that the draft may lack
+        self._prefixes = lru_cache(maxsize=4)(partial(unguarded_prefixes, target))
+        self.against_builtins: set[RuleSpec] = set()
         self.gaps: dict[Hashable, Excess] = {}
         self.causes: dict[RuleSpec, Excess] = {}
         self.removed: list[tuple[Origin, Excess]] = []
@@ -92,10 +126,12 @@ class _Work:
         self.gaps = {}
         for reach in Reach:
             done: set[Hashable] = set()
-            self._gone = set()
+            self._gone, self._unloaded = set(), {}
             while self._settle(reach, done):
                 pass
-            if self._gone:
+            for spec, excess in buried(self.plan, self._unloaded, self._target):
+                self.plan, self.causes[spec] = self.plan.dropping(spec), excess
+            if self._gone or self._unloaded:
                 self.draft = self._target.draft(self._base, self.plan)
         return before != (self.plan, self._base)
 
@@ -105,36 +141,47 @@ class _Work:
         for key, entry in _keyed(draft):
             if key in done or identity(entry.rule) in self._gone:
                 continue
-            cause = self._cause(entry, reach)
-            is_listed = cause in self.gaps and not (
-                entry.is_written and reach is not Reach.SPELLINGS
-            )
-            is_listed &= not self._has_switch(entry, reach)
-            excess = None if is_listed else self._bound.excess(entry, reach)
-            is_tolerated = reach is Reach.OPERANDS and self._bound.unchecked_operands
-            if excess and not is_tolerated and self._restrain(excess):
-                return True
-            if excess and (is_tolerated or not self._drop(excess)):
-                self.gaps.setdefault(cause, excess)
+            for excess in self._excesses(entry, reach):
+                if self._bound.tolerates(excess):
+                    self.gaps.setdefault(_gap_key(entry, excess.cause), excess)
+                elif self._guard_unloaded(against_prefix(excess, self._target), excess):
+                    continue
+                elif self._restrain(excess):
+                    return True
+                elif not (self._guard_builtin(excess) or self._drop(excess)):
+                    self.gaps.setdefault(_gap_key(entry, excess.cause), excess)
             if self.draft is not draft:
                 return True
             done.add(key)
         return False
 
+    def _excesses(self, entry: Entry, reach: Reach) -> Iterator[Excess]:
+        """What is listed already is not looked for again, unless it might be stopped here."""
+        is_listed = not entry.is_written and _gap_key(entry, Cause.BUILT_IN) in self.gaps
+        is_misspelt = _gap_key(entry, Cause.SPELLING) in self.gaps
+        if reach in (Reach.RESPELT, Reach.COMPOUND):
+            # Where no spelling is listed, the search has ruled out every respelling.
+            if reach is Reach.COMPOUND:
+                yield from self._bound.variants(entry, reach, ())
+            elif is_misspelt:
+                yield from self._bound.variants(entry, reach, self._prefixes(entry.policy))
+            return
+        is_known = is_listed and not entry.is_builtin_command
+        is_known |= is_misspelt and reach is Reach.SPELLINGS
+        if not is_known or self._has_switch(entry, reach):
+            yield from filter(None, [self._bound.excess(entry, reach)])
+
     def _has_switch(self, entry: Entry, reach: Reach) -> bool:
         return any(s not in self.plan.switches for s in switches_for(Excess(entry, reach, None)))
-
-    def _cause(self, entry: Entry, reach: Reach) -> Hashable:
-        """A built-in allow is one cause, however it is too wide."""
-        if entry.is_written:
-            return entry.rule.kind, reach, identity(entry.rule) if reach is Reach.ORDINARY else None
-        return entry.rule.kind, entry.rule.origin.text
 
     def _restrain(self, excess: Excess) -> bool:
         key = identity(excess.entry.rule)
         is_foreign = excess.entry.is_written and not self._specs(excess)
         most = _MOST_GUARDS.get(excess.reach, _MOST_OTHER_GUARDS)
         if self._attempts[key, excess.reach] >= most or (is_foreign and _is_plainly_wider(excess)):
+            return False
+        guard = excess.variant and (excess.cause, excess.variant.guard)
+        if guard and self._failures[guard] >= _MOST_FAILURES:
             return False
         for plan in self._proposals(excess):
             if plan != self.plan and self._works(
@@ -146,7 +193,29 @@ class _Work:
                 self.causes |= dict.fromkeys(added, excess)
                 self.plan, self.draft = plan, draft
                 return True
+        self._failures[guard] += 1
         return False
+
+    def _guard_builtin(self, excess: Excess) -> bool:
+        """Not where that would end nothing: the cause is listed for another allow anyway."""
+        entry, source = excess.entry, self._bound.source
+        if not entry.is_builtin_command or self._bound.keep_builtins:
+            return False
+        if excess.cause is not Cause.BUILT_IN:
+            is_shown = excess.original and not runs_freely(source, excess.original)
+            if not is_shown or _gap_key(entry, excess.cause) in self.gaps:
+                return False
+        specs = against_command(excess, source, self._target, self.plan)
+        return self._guard_unloaded(specs, excess)
+
+    def _guard_unloaded(self, specs: Sequence[RuleSpec], excess: Excess) -> bool:
+        """False if the loaded files hold them already, so that they are of no use."""
+        new = dict.fromkeys((spec for spec in specs if spec not in self.plan.specs), excess)
+        self.plan = self.plan.adding(*new)
+        self.causes |= new
+        self._unloaded |= new
+        self.against_builtins.update(new)
+        return any(spec in self._unloaded for spec in specs)
 
     def _proposals(self, excess: Excess) -> Iterator[Plan]:
         switches = list(switches_for(excess))
@@ -175,7 +244,8 @@ class _Work:
         if outcome.doubt and outcome.doubt == was.doubt:
             return False
         useful = [a for a in examples_of(entry.rule) if self._is_wanted(entry, a)]
-        return not entry.is_written or not useful or any(runs_freely(policy, a) for a in useful)
+        may_go = not entry.is_written and not excess.variant
+        return may_go or not useful or any(runs_freely(policy, a) for a in useful)
 
     def _is_wanted(self, entry: Entry, action: Action) -> bool:
         return runs_freely(entry.policy, action) and runs_freely(self._bound.source, action)
@@ -220,6 +290,12 @@ class _Work:
         self._base, self.draft = base, draft
         self.removed.append((origin, excess))
         return True
+
+
+def _gap_key(entry: Entry, cause: Cause) -> Hashable:
+    """What is told once: each built-in, each rule that is wider as it stands, each other cause."""
+    own = {Cause.BUILT_IN: entry.rule.origin.text, Cause.RULE: identity(entry.rule)}
+    return entry.rule.kind, cause, own.get(cause)
 
 
 def _is_plainly_wider(excess: Excess) -> bool:

@@ -88,6 +88,7 @@ class Repair:
         data = {
             "version": 1,
             "verdict": self.verdict.value,
+            "written": False,
             "results": [result.to_json() for result in self.results],
             "repairs": [own.to_json() for own in self.agents if own.steps],
             "files": [{"path": new.path, "text": new.text} for _, new in self.files],
