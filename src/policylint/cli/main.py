@@ -6,8 +6,10 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from policylint import __version__
 from policylint.model.errors import PolicylintError
@@ -30,6 +32,12 @@ _COULD_NOT_RUN = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
+# Left to find the width itself, argparse imports three compression libraries.
+_PARSER_OPTIONS: dict[str, Any] = {
+    "allow_abbrev": False,
+    "formatter_class": partial(argparse.HelpFormatter, width=80),
+}
+
 
 def run() -> NoReturn:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
@@ -37,8 +45,12 @@ def run() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     code = main()
-    gc.freeze()  # spares the collections that Python makes as it exits
-    sys.exit(code)
+    if sys.gettrace() or sys.getprofile():  # such tools report as Python exits
+        sys.exit(code)
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    os._exit(code)  # taking every object apart would be a twentieth of a run
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -73,7 +85,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="policylint",
         description="Lint and verify the permission policies of AI coding agents.",
-        allow_abbrev=False,
+        **_PARSER_OPTIONS,
     )
     parser.add_argument("--version", action="version", version=f"policylint {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -81,7 +93,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
         summary = COMMANDS[name]
         description = f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(
-            name, help=summary, description=description, allow_abbrev=False
+            name, help=summary, description=description, **_PARSER_OPTIONS
         )
         if name == chosen:
             module = import_module(f"{__package__}.{name}")

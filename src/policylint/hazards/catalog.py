@@ -33,7 +33,6 @@ from policylint.model.pattern import (
     without,
 )
 from policylint.syntax.document import Node
-from policylint.syntax.yaml import parse_yaml
 
 _LISTS = {Kind.MCP: "mcp.yaml", Kind.FETCH: "domains.yaml"}
 # What the checks remember of a rule serves again only with the very same catalog.
@@ -69,7 +68,7 @@ class Catalog:
     """A team's entry for a bundled program adds to it. Programs are `Command`s with no parent."""
 
     def __init__(self, programs: Node | None = None, effects: Node | None = None) -> None:
-        known = read_effects(parse_yaml(shelf.bundled("effects.yaml")), {})
+        known = read_effects(shelf.document("effects.yaml"), {})
         self.effects: Mapping[str, Effect] = read_effects(effects, known) if effects else known
         self._own: list[Command] = []
         for key, node in programs.mapping().items() if programs else ():
@@ -159,7 +158,7 @@ class Catalog:
     def listed(self, kind: Kind) -> list[ListedForm]:
         """The entries for MCP tools or web hosts. Harmless ones have no effect."""
         if kind not in self._listed:
-            entries = parse_yaml(shelf.bundled(_LISTS[kind])).sequence() if kind in _LISTS else ()
+            entries = shelf.document(_LISTS[kind]).sequence() if kind in _LISTS else ()
             self._listed[kind] = [read_listed(kind, entry, self.effects) for entry in entries]
         return self._listed[kind]
 

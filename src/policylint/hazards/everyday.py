@@ -3,8 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from policylint.hazards.shelf import bundled
-from policylint.syntax.yaml import parse_yaml
+from policylint.hazards.shelf import document
 
 
 class Everyday(NamedTuple):
@@ -22,5 +21,5 @@ class Everyday(NamedTuple):
 
 @cache
 def everyday() -> Everyday:
-    keys = parse_yaml(bundled("everyday.yaml")).plain()
+    keys = document("everyday.yaml").plain()
     return Everyday(**{key.replace("-", "_"): value for key, value in keys.items()})

@@ -6,9 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from policylint.data import RULES_FOLDER
-from policylint.model.source import Source
+from policylint.hazards.preparsed import parse_piece
+from policylint.model.source import Source, Span
 from policylint.syntax.document import Node
-from policylint.syntax.yaml import parse_yaml
 
 _KEY = re.compile(r"""\n["']?([^\s#"'][^:\n"']*)""")
 
@@ -20,6 +20,10 @@ class Entry(NamedTuple):
     source: Source
     start: int
     end: int
+
+    @property
+    def span(self) -> Span:
+        return Span(self.source, self.start, self.end)
 
     def mentions(self, text: str) -> bool:
         return self.source.text.find(text, self.start, self.end) >= 0
@@ -35,13 +39,30 @@ class Entry(NamedTuple):
         return isinstance(node.value, str) or node.get("otherwise") is not None
 
     def parse(self) -> Node:
-        (node,) = parse_yaml(self.source, self.start, self.end).mapping().values()
+        (node,) = parse_piece(self.span).mapping().values()
         return node
 
 
 def bundled(name: str) -> Source:
     with open(os.path.join(RULES_FOLDER, name), "rb") as file:
         return Source(f"rules/{name}", file.read().decode())
+
+
+def document(name: str) -> Node:
+    return parse_piece(_whole(name))
+
+
+def _whole(name: str) -> Span:
+    source = bundled(name)
+    return source.span(0, len(source.text))
+
+
+def pieces() -> list[Span]:
+    """All that `document` and `Entry.parse` may be asked for."""
+    folders = ((folder, os.listdir(os.path.join(RULES_FOLDER, folder))) for folder in ("", "packs"))
+    names = (os.path.join(folder, name) for folder, own in folders for name in sorted(own))
+    whole = [_whole(name) for name in names if name.endswith(".yaml")]
+    return whole + [entry.span for entry in entries()]
 
 
 @cache

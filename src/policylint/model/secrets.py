@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
+
+from policylint.model.charset import LOWER_CASE
 
 _NAME = r"(?:password|passwd|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key)"
 _VALUE = r"""[^\s"'`\\;&|()<>]"""
@@ -57,7 +58,7 @@ _PLACEHOLDER = re.compile(
 _WORDS = re.compile(r"[A-Z]?[a-z]++(?:[_.:/-]?[A-Z]?[a-z]++){0,8}\d{0,2}|[A-Z_]+|\d{1,7}")
 _BETWEEN_ITEMS = re.compile(r"""["'], ?["']""")
 _QUOTING = "\"'\\"
-_FOLD = str.maketrans(ascii_uppercase, ascii_lowercase, _QUOTING)
+_FOLD = LOWER_CASE.table | dict.fromkeys(map(ord, _QUOTING), "")
 _SHORTEST = 6
 _MASK = "\N{BULLET}"
 

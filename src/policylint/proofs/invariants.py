@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from policylint.config import CONFIG_FILE, Config
 from policylint.data import RULES_FOLDER
-from policylint.hazards.shelf import bundled
+from policylint.hazards.shelf import document
 from policylint.model.errors import LimitError
 from policylint.model.limits import MAX_NESTING
 from policylint.model.source import Source, Span
@@ -59,7 +59,7 @@ def bundled_packs() -> dict[str, str]:
 
 
 def _bundled_pack(name: str) -> Node:
-    return parse_yaml(bundled(f"packs/{name}.yaml"))
+    return document(f"packs/{name}.yaml")
 
 
 class InvariantReader:
