@@ -70,7 +70,7 @@ def find_dead_rules(context: Context) -> DeadRules:
     policy = context.policy
     found = DeadRules([], [], [], [])
     removed: set[Origin] = set()
-    affixes: _Affixes = {}
+    affixes: _Affixes = {("nice ", ""): None}  # often allowed by a rule, and by nothing else
     entries = cache(_entries_by_origin)
     siblings = [other for other in context.policies if other.agent == policy.agent]
 
