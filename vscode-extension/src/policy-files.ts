@@ -9,9 +9,9 @@ export const POLICY_FILES = globs.map((pattern) => ({ scheme: "file", pattern })
 const SELDOM_POLICY = [
   {
     pattern: "**/{.vscode/settings.json,User/settings.json,Machine/settings.json,*.code-workspace}",
-    sign: /approve/i,
+    sign: /approv|"chat\.permissions|(allow|deny)list|blockDetected/i,
   },
-  { pattern: "**/*.md", sign: /^(allowed-tools|tools|permission):/m },
+  { pattern: "**/*.md", sign: /^((dis)?allowed-tools|tools|permission):/m },
 ];
 
 export function holdsPolicy(document: vscode.TextDocument): boolean {
