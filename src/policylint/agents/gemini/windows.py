@@ -14,7 +14,7 @@ from policylint.model.source import Source
 
 # The regex runs on JSON, so four backslashes stand for one.
 _DRIVE_OR_BACKSLASH = r"(?<![\w\\])[A-Za-z]:/(?!/)|\\{4}"
-_ALSO_SLASH = r"\[[^\]]*/[^\]]*\]|\[\^[^\]]*\]|\\{4}\|/|/\|\\{4}"
+_ALSO_SLASH = r"\[[^\]/]*+/[^\]]*+\]|\[\^[^\]]*+\]|\\{4}\|/|/\|\\{4}"
 
 
 def tests_windows_path(rule: EngineRule) -> bool:
