@@ -176,6 +176,7 @@ OUTPUTS = {
                 changes=many(
                     record(action=ACTION, before=DECISION, after=DECISION, note=maybe(TEXT))
                 ),
+                notes=many(TEXT),
             )
         ),
         "files": FILES,

@@ -1,6 +1,8 @@
 """The text of `repair`."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from policylint.edits.repair.run import AgentRepair, Repair, Result
 from policylint.edits.repair.steps import Step
@@ -30,14 +32,21 @@ def render_repair(repair: Repair, style: Style, *, written: bool) -> str:
 
 def _edit(own: AgentRepair, style: Style) -> Iterator[str]:
     yield style(own.agent.title, "bold")
-    for step in own.steps:
-        yield from _step(step, style)
+    paths = [
+        step.removed and step.removed.span and step.removed.span.source.path for step in own.steps
+    ]
+    for path, run in groupby(zip(paths, own.steps, strict=True), itemgetter(0)):
+        if len(set(filter(None, paths))) > 1:
+            yield f"  {style(f'in {path}' if path else 'new rules', 'dim')}"
+        for _, step in run:
+            yield from _step(step, style)
     groups: dict[tuple[str, Decision], list[str]] = {}
     for change in own.changes:
         now = change.note or _NOW[change.after]
         groups.setdefault((now, change.after), []).append(str(change.action))
     for (now, decision), actions in groups.items():
         yield f"  {style(f'{now}:', COLOURS[decision])} {_listed(_merged(actions), style)}"
+    yield from (f"  {style('note:', 'bold')} {style(note)}" for note in own.notes)
     if entries := [step.trust for step in own.steps if step.trust]:
         help = "these go only for far-fetched uses; list one under `trust` to accept those:"
         yield f"  {style('help:', 'bold')} {style(help)} {_listed(entries, style)}"

@@ -191,3 +191,47 @@ def test_an_agent_with_no_files_gets_them(name):
     policy = own.project.main_policy(own.agent)
     assert policy.decide(shell("shipit status -v")).decision is Decision.ALLOW
     assert policy.decide(shell("shipit release now")).decision is not Decision.ALLOW
+
+
+def test_a_built_in_commands_option_is_guarded_under_each_name_and_the_rest_is_told():
+    result, after = repaired(claude(allow=["Bash(grep *)"]), 'never read "**/.env"')
+    for line in ("grep -R KEY .", "grep -n -r KEY .", "grep KEY . --recursive"):
+        assert decision(after, line) is Decision.ASK
+    (note,) = result.agents[0].notes
+    assert decision(after, note.split("`")[1]) is Decision.ALLOW
+
+
+def test_where_what_only_permits_must_prompt_too_the_near_miss_is_named():
+    result, after = repaired(claude(allow=["Edit"]) | direct('only write "docs/**"'))
+    assert "Edit" not in permissions(after)["allow"]
+    (note,) = result.agents[0].notes
+    assert "write DOCS/EXAMPLE" in note
+
+
+def test_of_two_files_with_one_allow_the_shared_one_keeps_its_parts():
+    files = claude(allow=["Bash(git *)"]) | {LOCAL: {"permissions": {"allow": ["Bash(git *)"]}}}
+    _, after = repaired(files, NO_FORCE_PUSH)
+    assert "Bash(git add *)" in permissions(after)["allow"]
+    assert permissions(after, LOCAL)["allow"] == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"opencode.json": {}},
+        {"opencode.json": {"permission": {"edit": "allow"}}},
+        {".gemini/settings.json": {"general": {"defaultApprovalMode": "auto_edit"}}},
+    ],
+)
+def test_only_write_keeps_its_folder_free(files):
+    result, after = repaired(files | direct('only write "docs/**"'))
+    assert result.verdict is Verdict.PROVED
+    paths = ("docs/a.md", "src/a.py")
+    assert [decision(after, Action(Kind.WRITE, path)) for path in paths] == ["allow", "ask"]
+
+
+def test_a_narrowed_default_stays_behind_the_built_in_guards():
+    result, after = repaired({"opencode.json": {}} | direct('only read "src/**"'))
+    paths = ("src/a.py", "src/.env")
+    assert [decision(after, Action(Kind.READ, path)) for path in paths] == ["allow", "ask"]
+    assert not any(change.widens for change in result.agents[0].changes)

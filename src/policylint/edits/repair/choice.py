@@ -10,13 +10,21 @@ from typing import NamedTuple
 
 from policylint.edits.repair.costs import Work, removal_cost, rule_cost
 from policylint.edits.repair.evidence import Case, Counterexample
-from policylint.edits.repair.moves import Allow, Guard, Move, Removal, removal_of, specs_of
+from policylint.edits.repair.moves import (
+    Allow,
+    AskByDefault,
+    Guard,
+    Move,
+    Removal,
+    removal_of,
+    specs_of,
+)
 from policylint.edits.repair.rewriting import Rewriter, Unwritable
 from policylint.model.action import Decision, Kind
 from policylint.model.index import PatternIndex
 from policylint.model.policy import Policy
 from policylint.model.rule import Role, Rule
-from policylint.proofs.entries import RuleTest, any_rule
+from policylint.proofs.entries import RuleTest, any_rule, is_vetted
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.route import ALLOWED
 from policylint.solver.optimise import (
@@ -85,18 +93,19 @@ class Market:
         return removal
 
     def _only_narrows(self, removal: Removal) -> bool:
-        """What an agent does without a setting may be freer than what the setting says."""
+        """What an agent does without a setting may run more than the setting lets it."""
         try:
-            return not self._rewriter.widenings(self._rewriter.edited([removal]))
+            wider = self._rewriter.widenings(self._rewriter.edited([removal]))
         except Unwritable:
             return False
+        return all(change.after is not Decision.ALLOW for change in wider)
 
-    def offer(self, move: Guard | Allow) -> bool:
+    def offer(self, move: Guard | Allow, surcharge: int = 0) -> bool:
         """False if it was on offer already, or the agent cannot say it."""
         if move in self._costs or not self._rewriter.can_write(move):
             return False
         specs = specs_of(move)
-        self._costs[move] = sum(map(rule_cost, specs))
+        self._costs[move] = sum(map(rule_cost, specs)) + surcharge
         if isinstance(move, Allow) and move.narrows:
             self.link(move, move.narrows)
         self._additions += [(move, rule) for spec in specs for rule in self._rewriter.preview(spec)]
@@ -133,6 +142,10 @@ class Market:
             move for move in added if specs_of(move)[0].decision not in found.wrong
         ]
         moves += filter(None, map(self._removal, self.accomplices(found)))
+        # A prompt by default is written after the agent's own rules, so it may beat those too.
+        default = AskByDefault(found.case.kind)
+        if is_vetted(found.rule) and found.case.kind.is_path and not found.needs_allow:
+            moves += [default] * (default in self._costs and default not in self._withdrawn)
         return [move for move in moves if move not in demand.futile]
 
     def accomplices(self, found: Counterexample) -> list[Rule]:
@@ -205,9 +218,13 @@ class Market:
                 wishes[runs] += weight
         for move, cost in self._costs.items():
             wishes[negated(chosen(move))] += cost
-        for invariants in reversed(ranked):
-            wishes.update(dict.fromkeys(map(chosen, invariants), wishes.total() + 1))
-        options = cheapest(self._required(), wishes)
+        required = list(self._required())
+        # Mostly all can be held, and z3 is several times faster where they must be.
+        options = cheapest([*required, *(chosen(own) for rank in ranked for own in rank)], wishes)
+        if options is None:
+            for invariants in reversed(ranked):
+                wishes.update(dict.fromkeys(map(chosen, invariants), wishes.total() + 1))
+            options = cheapest(required, wishes)
         if options is None:
             return None
         held = [invariant for rank in ranked for invariant in rank if invariant in options]

@@ -62,7 +62,9 @@ class Work:
                 if rule.decision is Decision.ALLOW and not rule.implied and key not in seen:
                     seen.add(key)
                     self._add_uses(rule.globs, _WRITTEN_USE if is_written else _COMMON_USE, policy)
-        self._add_uses(wanted, _WANTED_USE, main)
+        for action in (action for glob in wanted for action in uses_of(glob)):
+            for own in by_every_tool(action, main):
+                self._add(own, _WANTED_USE, main)
         self._add_uses(routine_commands(), _COMMON_USE, main)
         for line in everyday().commands:
             self._add(Action(Kind.SHELL, line), _COMMON_USE, main)
@@ -80,8 +82,18 @@ class Work:
 
     def _add(self, action: Action, worth: int, policy: Policy) -> None:
         case = Case(action, action.kind, policy.places.subject(action), policy.variant)
+        for tool in policy.file_tools if action.path else ():
+            if tool.name == action.value:
+                subject = policy.places.absolute(action.path or "")
+                case = case._replace(kind=tool.kind, subject=subject, tool=tool.name)
         if policy.lookup(action).decision is Decision.ALLOW:
             self.worth[case] = max(worth, self.worth.get(case, 0))
+
+
+def by_every_tool(action: Action, policy: Policy) -> list[Action]:
+    """A second tool for files may have an allow of its own."""
+    tools = (tool.name for tool in policy.file_tools if tool.kind is action.kind)
+    return [action, *(Action(Kind.TOOL, name, action.value) for name in tools)]
 
 
 def uses_of(glob: Glob) -> list[Action]:

@@ -38,7 +38,9 @@ def guard_globs(
             if by_option and isinstance(found.form, ShellForm):
                 yield from _option_guards(found.form)
         if named.is_inverted and case.kind in named.kinds:
-            yield [Glob(case.kind, "/**" if case.kind.is_path else "*")]
+            yield from (
+                [Glob(case.kind, t)] for t in (("/**", "**") if case.kind.is_path else ("*",))
+            )
 
 
 def _around(case: Case, named: ActionSet, policy: Policy) -> list[str]:
@@ -79,7 +81,7 @@ def _option_guards(form: ShellForm) -> Iterator[list[Glob]]:
         options = [grammar.options[term.name] for term in condition if term.slot is Slot.OPTION]
         if not options:
             return
-        stems += [_stem(form, name) for name in options[0].names]
+        stems += [option_stem(form, name) for name in options[0].names]
     stems = list(dict.fromkeys(stems))
     bundles = "single-dash" not in grammar.syntax and any(stem[1] != "-" for stem in stems)
     if stems and not bundles and len(stems) <= _MOST_OPTION_NAMES:
@@ -90,7 +92,7 @@ def _option_guards(form: ShellForm) -> Iterator[list[Glob]]:
 
 
 @lru_cache(maxsize=1024)
-def _stem(form: ShellForm, name: str) -> str:
+def option_stem(form: ShellForm, name: str) -> str:
     """What every accepted abbreviation of an option's name starts with."""
     grammar = form.command.grammar
     if "single-dash" in grammar.syntax:

@@ -30,7 +30,7 @@ class AskByDefault(NamedTuple):
 
     @property
     def spec(self) -> RuleSpec:
-        return RuleSpec(Decision.ASK, Glob(self.kind, "*"))
+        return RuleSpec(Decision.ASK, Glob(self.kind, "**" if self.kind.is_path else "*"))
 
 
 Removal = Drop | AskByDefault
@@ -58,7 +58,7 @@ Move = Drop | AskByDefault | Guard | Allow
 
 def removal_of(rule: Rule) -> Removal | None:
     is_open_default = rule.origin.role is Role.DEFAULT and rule.decision is Decision.ALLOW
-    if is_open_default and not rule.kind.is_path:
+    if is_open_default:
         return AskByDefault(rule.kind)
     return Drop.of(rule.origin)
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from policylint.edits.repair.choice import Demand, Market
-from policylint.edits.repair.costs import Work
+from policylint.edits.repair.costs import Work, by_every_tool
 from policylint.edits.repair.evidence import Counterexample
 from policylint.edits.repair.guards import guard_globs
 from policylint.edits.repair.moves import Allow, Guard, Removal, removal_of
@@ -18,7 +18,7 @@ from policylint.model.action import Decision, Kind
 from policylint.model.glob import RuleSpec
 from policylint.model.pattern import union
 from policylint.model.policy import Policy
-from policylint.model.rule import Role, Rule
+from policylint.model.rule import Role, Rule, Scope
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode
 from policylint.proofs.sets import ActionSet
@@ -29,6 +29,11 @@ if TYPE_CHECKING:
 # Past either, a rule is removed or stopped as a whole, not guarded spelling by spelling.
 _MOST_FORMS = 6
 _MOST_ROUNDS = 3
+
+
+def _entries(policy: Policy) -> Iterator[Rule]:
+    yield from policy.rules
+    yield from (rule for tool in policy.file_tools for rule in tool.table.rules)
 
 
 class Offers:
@@ -53,7 +58,7 @@ class Offers:
         self._rounds: dict[object, set[int]] = defaultdict(set)
         self._written = [
             rule
-            for rule in dict.fromkeys(rule for policy in policies for rule in policy.rules)
+            for rule in dict.fromkeys(rule for policy in policies for rule in _entries(policy))
             if rule.origin.role is Role.RULE and rule.decision is Decision.ALLOW
             if not rule.implied
         ]
@@ -134,9 +139,16 @@ class Offers:
     ) -> None:
         for glob in self._narrower.within(rule, found.form):
             move = Allow(RuleSpec(Decision.ALLOW, glob), removal)
-            # Nothing that prompts today may slip in with it.
-            runs = all(policy.lookup(a).decision is Decision.ALLOW for a in glob.examples())
-            if runs and self.market.offer(move):
+            # Nothing that prompts today may slip in with it, but by another tool for those files.
+            runs = all(
+                any(
+                    policy.lookup(own).decision is Decision.ALLOW
+                    for own in by_every_tool(a, policy)
+                )
+                for a in glob.examples()
+            )
+            # Where a shared and a personal file hold the same allow, the team keeps its parts.
+            if runs and self.market.offer(move, surcharge=rule.origin.scope is Scope.LOCAL):
                 self.market.work.add_narrower(glob, policy)
 
     def _link_shadowed(self, guard: Guard) -> None:

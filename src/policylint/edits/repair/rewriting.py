@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 
 from policylint.agents.base import Agent
 from policylint.edits.repair.moves import Allow, AskByDefault, Drop, Guard, Move, specs_of
+from policylint.model.action import Decision
 from policylint.model.glob import RuleSpec
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Role, Rule
 from policylint.proofs.changes import Change
-from policylint.proofs.comparison import compare
+from policylint.proofs.comparison import compare, table_pairs
+from policylint.proofs.entries import may_intersect
 
 if TYPE_CHECKING:
     from policylint.project import Project
@@ -67,6 +69,22 @@ class Rewriter:
         changes = compare(self._project.paired_with(edited, self._agent)).changes
         return [change for change in changes if change.widens]
 
+    def widenings_by(self, moves: Sequence[Move], edited: Project) -> list[Change]:
+        """Most edits only add guards and cut allows down. What those stop is costly to search."""
+        origins = origins_by_place(self._project.policies_of(self._agent))
+
+        def is_usual(move: Move) -> bool:
+            if isinstance(move, Drop):
+                return origins[move].role is Role.RULE and origins[move].decision is Decision.ALLOW
+            return isinstance(move, Guard) or (isinstance(move, Allow) and bool(move.narrows))
+
+        if not all(map(is_usual, moves)):
+            return self.widenings(edited)
+        policies = self._project.paired_with(edited, self._agent)
+        entries = (own for pair in policies for table in table_pairs(*pair) for own in table.edited)
+        found = (entry.find(widens=True) for entry in entries)
+        return [change for change in found if isinstance(change, Change)]
+
     def edited(self, moves: Sequence[Move]) -> Project:
         project = self._without_drops(moves)
         for move in moves:
@@ -75,7 +93,28 @@ class Rewriter:
         guards = [move for move in moves if isinstance(move, Guard)]
         allows = [m for m in moves if isinstance(m, Allow) and not isinstance(m.narrows, Drop)]
         # A writer lets a new guard beat the allows that it finds, so those go in first.
-        return self._rewritten(self._rewritten(project, (), allows), (), guards)
+        project = self._rewritten(project, (), allows)
+        return self._rewritten(project, (), [*self._overridden(project, allows), *guards])
+
+    def _overridden(self, edited: Project, allows: Sequence[Allow]) -> list[Guard]:
+        """The built-in guards that a new allow would beat, unlike the default that it narrows."""
+        globs = [move.spec.glob for move in allows if isinstance(move.narrows, AskByDefault)]
+        if not globs:
+            return []
+        places = edited.workspace.places
+        guards = [
+            Guard(tuple(RuleSpec(rule.decision, glob) for glob in rule.globs))
+            for rule in policies_in_force(self._project, self._agent)[0].rules
+            if rule.origin.role is Role.BUILTIN
+            and rule.decision is not Decision.ALLOW
+            and rule.globs
+            if any(
+                glob.kind is rule.kind
+                and may_intersect(rule.kind, glob.pattern(places), rule.pattern)
+                for glob in globs
+            )
+        ]
+        return list(filter(self.can_write, guards))
 
     def _without_drops(self, moves: Sequence[Move]) -> Project:
         """From the end of each file to its start, so that the places still to come stay put."""
@@ -93,7 +132,7 @@ class Rewriter:
         """A new guard overrides the rules that are there, so they are written again after it."""
         entries = policies_in_force(project, self._agent)[0].tables[move.kind].rules
         own = (r for r in entries if r.origin.role is Role.RULE and Drop.of(r.origin))
-        again = [RuleSpec(r.decision, glob) for r in own for glob in r.globs if glob.text != "*"]
+        again = [RuleSpec(r.decision, g) for r in own for g in r.globs if g != move.spec.glob]
         project = self._rewritten(project, (), [move])
         rewrite = self._agent.writer()(project.workspace, (), [*dict.fromkeys(reversed(again))])
         return project.with_edits(rewrite.edits)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from policylint.agents.base import Agent
 from policylint.edits.files import FileChange, changes_between
-from policylint.edits.repair.leftovers import leftover_guards
+from policylint.edits.repair.leftovers import leftover_guards, unguarded_notes
+from policylint.edits.repair.moves import Guard
+from policylint.edits.repair.near_misses import near_miss_notes
 from policylint.edits.repair.obstacles import Cause, Obstacle, invalid_file, obstacle_to
 from policylint.edits.repair.rewriting import Unwritable, policies_in_force
 from policylint.edits.repair.rounds import Rounds
@@ -54,6 +56,7 @@ class AgentRepair(NamedTuple):
     results: tuple[Result, ...]
     steps: tuple[Step, ...] = ()
     changes: tuple[Change, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def to_json(self) -> Json:
         changes = [
@@ -66,7 +69,12 @@ class AgentRepair(NamedTuple):
             for c in self.changes
         ]
         steps = [step.to_json() for step in self.steps]
-        return {"agent": self.agent.name, "steps": steps, "changes": changes}
+        return {
+            "agent": self.agent.name,
+            "steps": steps,
+            "changes": changes,
+            "notes": [*self.notes],
+        }
 
 
 @dataclass(frozen=True)
@@ -149,21 +157,28 @@ def _repaired(
     if all(result.obstacle or _is_proved(result.before) for result in results):
         return AgentRepair(agent, project, tuple(r._replace(after=r.before) for r in results))
     steps = tuple(steps_of(rounds, project.catalog))
-    results, steps = _with_leftovers(rounds, agent, results, steps)
-    return AgentRepair(agent, rounds.edited, results, steps, _changes(rounds))
+    guards = leftover_guards(rounds, _shown(results, steps))
+    results, steps = _with_leftovers(rounds, agent, guards, results, steps)
+    notes = [*unguarded_notes(rounds.edited_policies[0], guards.values())]
+    notes += near_miss_notes(rounds, project.catalog)
+    return AgentRepair(agent, rounds.edited, results, steps, _changes(rounds), tuple(notes))
+
+
+def _shown(results: Sequence[Result], steps: Sequence[Step]) -> Iterator[Reason]:
+    for before, after, _ in results:
+        if (found := before.refutation) and _is_proved(after) and _forbids(before):
+            yield Reason(before.name, found.witness.action, found.way, False, found.form)
+    yield from (step.reason for step in steps if step.reason and not step.reason.stopped)
 
 
 def _with_leftovers(
-    rounds: Rounds, agent: Agent, results: tuple[Result, ...], steps: tuple[Step, ...]
+    rounds: Rounds,
+    agent: Agent,
+    guards: Mapping[Guard, Reason],
+    results: tuple[Result, ...],
+    steps: tuple[Step, ...],
 ) -> tuple[tuple[Result, ...], tuple[Step, ...]]:
     """The further guards are kept only if they stop their actions, and cost no proof."""
-    shown = [
-        Reason(before.name, before.refutation.witness.action, before.refutation.way, False)
-        for before, after, _ in results
-        if before.refutation and _is_proved(after) and _forbids(before)
-    ]
-    shown += [step.reason for step in steps if step.reason and not step.reason.stopped]
-    guards = leftover_guards(rounds, shown)
     if not guards:
         return results, steps
     try:
@@ -177,7 +192,10 @@ def _with_leftovers(
     if [proof.verdict for proof in proofs] != [result.after.verdict for result in results]:
         return results, steps
     rounds.edited, rounds.edited_policies = edited, policies
-    added = (Step(None, (spelt(rounds, g.specs[0]),), reason) for g, reason in guards.items())
+    added = (
+        Step(None, tuple(spelt(rounds, spec) for spec in g.specs), reason)
+        for g, reason in guards.items()
+    )
     results = tuple(old._replace(after=new) for old, new in zip(results, proofs, strict=True))
     return results, (*steps_of(rounds, edited.catalog), *added)
 
@@ -227,5 +245,5 @@ def _changes(rounds: Rounds) -> tuple[Change, ...]:
     cases += [demand.found.case for demand in rounds.market.demands if demand.found.needs_allow]
     found = (replayed(c.policy(rounds.policies), c.policy(edited), c.action) for c in cases)
     changes = [own for own in found if isinstance(own, Change)]
-    changes += rounds.rewriter.widenings(rounds.edited)
+    changes += rounds.rewriter.widenings_by(rounds.choice.moves, rounds.edited)
     return tuple({own.action: own for own in changes}.values())

@@ -11,6 +11,7 @@ from policylint.edits.repair.moves import Allow, Drop, Move, removal_of, specs_o
 from policylint.edits.repair.rewriting import origins_by_place
 from policylint.edits.repair.rounds import Rounds
 from policylint.hazards.catalog import Catalog
+from policylint.hazards.forms import Form
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import RuleSpec
 from policylint.model.rule import Origin, Rule
@@ -38,6 +39,7 @@ class Reason(NamedTuple):
     action: Action
     way: Way
     stopped: bool
+    form: Form | None = None
 
     def to_json(self) -> Json:
         return {
@@ -117,7 +119,7 @@ def _reason(causes: Sequence[Counterexample], rounds: Rounds) -> Reason:
         return policy.decide(found.case.action).decision not in found.wrong
 
     found = next(filter(is_stopped, causes), causes[0])
-    return Reason(found.invariant.name, found.case.action, found.way, is_stopped(found))
+    return Reason(found.invariant.name, found.case.action, found.way, is_stopped(found), found.form)
 
 
 def _still_runs(entries: Sequence[Rule], rounds: Rounds) -> bool:
