@@ -90,9 +90,11 @@ def _unrestrained(result: Compiled, style: Style) -> Iterator[str]:
 
 
 def _example(result: Compiled, wider: Wider, style: Style, runs: str) -> Iterator[str]:
-    if wider.doubt:
-        action = f"{wider.example.action} " if wider.example else ""
-        yield f"    undecided: {style(action)}{style(f'({wider.doubt})', 'dim')}"
+    if wider.doubt and wider.example:
+        action = style(str(wider.example.action))
+        yield f"    undecided: {action} {style(f'({wider.doubt})', 'dim')}"
+    elif wider.doubt:
+        yield f"    undecided: {style(wider.doubt)}"
     elif wider.example:
         was = f"({result.source_title} {_WAS[wider.example.before]})"
         yield f"    {runs}: {style(str(wider.example.action))} {style(was, 'dim')}"

@@ -89,3 +89,17 @@ def test_a_guard_on_a_name_covers_a_folder_of_that_name():
     compiled = Compilation(STRICT, "gemini", "opencode")
     assert compiled.decision(Action(Kind.READ, ".env.example/key")) is ASK
     assert compiled.result.is_proved
+
+
+def test_a_guard_against_a_built_in_spares_the_bare_command_that_the_source_allows():
+    source = {"opencode.json": {"permission": {"bash": {"*": "ask", "git status": "allow"}}}}
+    compiled = Compilation(source, "claude", "opencode")
+    assert [compiled.decision(line) for line in ("git status", "git status -s")] == [ALLOW, ASK]
+
+
+def test_a_protected_file_is_guarded_in_any_letter_case():
+    compiled = Compilation(claude(allow=["Edit(/src/**)"]), "gemini")
+    paths = ("src/a.py", "src/PREK.toml")
+    assert [compiled.decision(Action(Kind.WRITE, path)) for path in paths] == [ALLOW, ASK]
+    assert compiled.result.is_proved
+    assert any("in this checkout only" in note for note in compiled.result.notes)

@@ -6,7 +6,7 @@ over the allows finds any that did not hold.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from policylint.edits.compile.carrying import nearest
 from policylint.edits.compile.excess import Excess, runs_freely
@@ -30,12 +30,21 @@ def against_prefix(excess: Excess, target: Target) -> list[RuleSpec]:
 
 
 def against_command(excess: Excess, source: Policy, target: Target, plan: Plan) -> list[RuleSpec]:
-    """A built-in allow cannot be left out, so all of it prompts."""
-    globs = excess.entry.rule.globs
+    """A built-in allow cannot be left out, so all of it prompts, or all but the bare command."""
+
+    def asking(texts: Iterable[str]) -> list[RuleSpec]:
+        return [s for text in texts for s in nearest(target, Decision.ASK, Glob(Kind.SHELL, text))]
+
+    def runs(line: str) -> bool:
+        return runs_freely(source, Action(Kind.SHELL, line))
+
     allowed = {spec.glob.kind for spec in plan.specs if spec.decision is Decision.ALLOW}
-    if Kind.SHELL not in allowed and not runs_freely(source, Action(Kind.SHELL, "ls")):
-        globs = (Glob(Kind.SHELL, "*"),)
-    return [spec for glob in globs for spec in nearest(target, Decision.ASK, glob)]
+    if Kind.SHELL not in allowed and not runs("ls"):
+        return asking(["*"])
+    texts = [glob.text for glob in excess.entry.rule.globs]
+    # Unlike ` *`, a final ` **` needs a further word.
+    sparing = asking(f"{t}*" if t.endswith(" *") and runs(t[:-2]) else t for t in texts)
+    return asking(texts) if set(sparing) <= set(plan.specs) else sparing
 
 
 def unguarded_prefixes(target: Target, policy: Policy) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from policylint.agents import gemini, opencode, vscode
 from policylint.agents.codex.locations import MAIN_RULES
@@ -13,6 +14,7 @@ from policylint.agents.gemini.tools import EDIT, READ, WRITE
 from policylint.agents.vscode import keys
 from policylint.agents.vscode.defaults import URLS as DEFAULT_URLS
 from policylint.edits.compile.excess import Excess, Reach
+from policylint.edits.compile.guards import names_in
 from policylint.edits.compile.switches import GeminiPrompt, JsonMember, Statement, Switch, TomlKey
 from policylint.model import command
 from policylint.model.action import Decision, Kind
@@ -104,7 +106,10 @@ def _gemini_paths(excess: Excess, tools: str | tuple[str, ...]) -> Iterator[Swit
     key, places = '"file_path":"', excess.entry.policy.places
     odd = r'[^\x00]*(~[0-9]|\.[/"]|\.(' + _any_case("con|prn|aux|nul|com[1-9]|lpt[1-9]") + ')")'
     yield GeminiPrompt("Windows takes such a name for another.", key + odd, _GUARD_PRIORITY, tools)
-    for glob in excess.stopper.globs if excess.stopper else ():
+    globs = excess.stopper.globs if excess.stopper else ()
+    if excess.action and not globs:
+        globs = tuple(chain(*names_in(excess, excess.action.value.lower())))
+    for glob in globs:
         below = glob._replace(text=glob.text.removesuffix("/**"))
         fields = fields_of(RuleSpec(Decision.ASK, below), places) or {}
         if regex := str(fields.get("argsPattern", "")).removeprefix(key).removesuffix('"'):

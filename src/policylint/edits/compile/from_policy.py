@@ -53,6 +53,12 @@ def compile_policy(
     notes = list(_notes(source, result.draft.policies[0], policies[1:]))
     if any(excess.reach is Reach.OPERANDS for excess in result.causes.values()):
         notes += [_OPERANDS_NOTE] * (not unchecked_operands)
+    root = project.workspace.places.root
+    for old, new in result.settled.changes:
+        if f"{root}/" in new.text.replace("\\", "") and f"{root}/" not in old.text.replace(
+            "\\", ""
+        ):
+            notes.append(f"{new.path} names {root}, so those rules hold in this checkout only")
     if count := result.guards_against_builtins:
         notes.append(_BUILTINS_NOTE.format(count=count, title=agent.title))
     return Compiled(

@@ -40,7 +40,7 @@ def guards_for(excess: Excess) -> Iterator[tuple[Glob, ...]]:
             if action.kind.is_path:
                 yield tuple(g._replace(text=f"{g.text}/**") for g in excess.stopper.globs)
         elif action.kind.is_path:
-            yield from _of_path(excess, action.value)
+            yield from names_in(excess, action.value)
         if entry.rule.origin.role is Role.BUILTIN and entry.rule.globs:
             yield entry.rule.globs
         if not entry.is_written and not excess.is_exception:
@@ -68,7 +68,7 @@ def _of_odd_name(action: Action) -> Iterator[tuple[Glob, ...]]:
             yield Glob(action.kind, f"**/*{text}*"), Glob(action.kind, f"**/*{text}*/**")
 
 
-def _of_path(excess: Excess, path: str) -> Iterator[tuple[Glob, ...]]:
+def names_in(excess: Excess, path: str) -> Iterator[tuple[Glob, ...]]:
     """For a built-in guard that no globs describe: the name in the path that it objects to."""
     stopper, kind = excess.stopper, excess.entry.rule.kind
     if stopper is None or stopper.origin.role is not Role.BUILTIN:

@@ -77,12 +77,12 @@ def tighten(bound: Bound, target: Target, ledger: Ledger, plan: Plan) -> Tighten
 
 def _told_once(gaps: Sequence[Excess]) -> Iterator[Excess]:
     """The search for spellings ends at its first example, which a named cause may show too."""
-    named = {gap.action: gap for gap in gaps if gap.cause is not Cause.SPELLING}
-    for gap in gaps:
-        if gap.cause is not Cause.SPELLING or gap.action is None or gap.action not in named:
-            yield gap
-        else:
-            yield gap._replace(action=None, doubt="there may be others")
+    named = [gap for gap in gaps if gap.cause is not Cause.SPELLING]
+    shown = {gap.action for gap in named if gap.action}
+    yield from named
+    for gap in (gap for gap in gaps if gap.cause is Cause.SPELLING):
+        doubt = "there may be others than those above"
+        yield gap._replace(action=None, doubt=doubt) if gap.action in shown else gap
 
 
 def _overwritten(bound: Bound, before: Draft, work: _Work) -> list[tuple[Origin, Excess]]:
