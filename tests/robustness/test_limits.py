@@ -98,6 +98,13 @@ def test_small_files_that_stand_for_much(policylint, name, text, cause):
     assert cause in refusal(policylint, FORMATS[name].files(text))
 
 
+@pytest.mark.parametrize("term", ['shell "tool{} *"', 'read "folder{}/**"'])
+def test_an_invariant_of_thousands_of_terms(policylint, term):
+    policylint.write(files_with("claude", allow=["python *"]))
+    run = capped("prove", "--assert=never " + " or ".join(map(term.format, range(3000))))
+    assert run.out.endswith("1 refuted\n")
+
+
 def test_packs_that_extend_each_other(policylint):
     packs = {"a.yaml": "extends: b.yaml", "b.yaml": "extends: a.yaml"}
     files = FORMATS["config"].files("extends: a.yaml") | packs

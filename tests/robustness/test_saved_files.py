@@ -214,6 +214,22 @@ def test_a_leftover_is_named(policylint, name, change, cause):
     assert cause in error["message"]
 
 
+@pytest.mark.parametrize("name", ["claude", "config"])
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [("```\n{}```".format, "code fence"), (lambda t: t.replace(": ", ":\xa0", 1), "U+00A0")],
+)
+def test_a_leftover_in_json_or_yaml_is_named(policylint, name, change, cause):
+    run = policylint.write(FORMATS[name].files(change(FORMATS[name].text)))("check")
+    assert cause in run.out + run.err
+
+
+@pytest.mark.parametrize(("glob", "sign"), [("git\xa0push*", "U+00A0"), ("rm \u2013r*", "U+2013")])
+def test_an_invariant_that_was_pasted_from_a_page(policylint, glob, sign):
+    run = policylint.write(files_with("claude"))("prove", f'--assert=never shell "{glob}"')
+    assert (run.code, sign in run.out) == (3, True)
+
+
 @pytest.mark.parametrize(
     "change",
     ["\n{}".format, "---\n{}".format, "```md\n{}```".format, lambda t: t.replace("\n", "\r")],

@@ -96,3 +96,12 @@ def test_a_fix_does_not_take_a_drive_for_part_of_the_project(policylint):
     files = FORMATS["cursor-cli"].files({"permissions": {"allow": [r"Read(D:\data\**)"]}})
     policylint.write(files)("check", "--fix")
     assert "data" in policylint.read(".cursor/cli.json")
+
+
+@pytest.mark.parametrize(
+    ("glob", "reason"),
+    [(r"C:\Users\me\**", "Windows path"), (r"db\migrations\**", "write `db/migrations/**`")],
+)
+def test_an_invariant_is_not_proved_of_another_path(glob, reason):
+    (proof,) = project_of(files_with("claude")).prove([f'never write "{glob}"']).results
+    assert (proof.verdict, reason in proof.reason) == ("undecided", True)

@@ -1,7 +1,6 @@
 """Rules that hold other characters than their author sees: mis-encoded, or pasted from a page."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,10 +8,10 @@ from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding, Severity
 from policylint.model.policy import Policy
 from policylint.model.rule import Rule
+from policylint.syntax.pasted import pasted_sign
 
 # See `Source`. An agent that loads such a file reads U+FFFD for the byte.
 _KEPT_BYTE = re.compile("[\udc80-\udcff]")
-_PASTED = re.compile("[\xa0\u200b\u2060\ufeff]|(?<=[ :\"'])[\u2010-\u2014\u2212](?=-?[A-Za-z])")
 
 
 def with_stray_characters(policy: Policy) -> Policy:
@@ -29,8 +28,8 @@ def _findings(policy: Policy) -> Iterator[Finding]:
         is_guard = origin.decision is not Decision.ALLOW
         if _KEPT_BYTE.search(origin.span.text):
             cause, help = "it is not saved as UTF-8", "save the file as UTF-8"
-        elif (sign := _PASTED.search(origin.text)) and _is_typed_command(entries[0], is_guard):
-            cause = f"it holds U+{ord(sign[0]):04X} {unicodedata.name(sign[0]).lower()}"
+        elif (sign := pasted_sign(origin.text)) and _is_typed_command(entries[0], is_guard):
+            cause = f"it holds {sign}"
             help = "type the rule anew, with plain spaces and hyphens"
         else:
             continue

@@ -14,6 +14,8 @@ from policylint.model.limits import MAX_NESTING, MAX_PATTERN_LENGTH, MAX_WILDCAR
 from policylint.model.source import Span
 from policylint.model.suggest import closest
 from policylint.syntax.document import did_you_mean
+from policylint.syntax.pasted import pasted_sign
+from policylint.syntax.windows_paths import is_windows_rooted, with_slashes
 
 if TYPE_CHECKING:
     from lark import Lark, UnexpectedInput
@@ -103,6 +105,20 @@ def leaves(term: Term, *, excepted: bool = False) -> Iterator[Named | EffectName
     inner = term.options if isinstance(term, AnyOf) else term.parts + term.excepted * excepted
     for part in inner:
         yield from leaves(part, excepted=excepted)
+
+
+def misreading(assertion: Assertion) -> str | None:
+    """Why a verdict would be about other actions than its author sees in the text."""
+    for leaf in leaves(assertion.term, excepted=True):
+        if not isinstance(leaf, Named):
+            continue
+        if leaf.kind.is_path and is_windows_rooted(leaf.glob):
+            return f"`{leaf.glob}` is a Windows path, and those are not modelled"
+        if leaf.kind.is_path and (portable := with_slashes(leaf.glob)):
+            return f"a backslash does not separate folders here: write `{portable}`"
+        if leaf.kind is Kind.SHELL and (sign := pasted_sign(leaf.glob)):
+            return f"`{leaf.glob}` holds {sign}: type it anew, with plain spaces and hyphens"
+    return None
 
 
 def quoted(glob: str) -> str:

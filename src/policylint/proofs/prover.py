@@ -14,7 +14,7 @@ from policylint.proofs.assumptions import Assumptions
 from policylint.proofs.code_route import code_route
 from policylint.proofs.entries import names_a_server
 from policylint.proofs.invariants import Invariant
-from policylint.proofs.language import Mode
+from policylint.proofs.language import Mode, misreading
 from policylint.proofs.operands import stricter_command
 from policylint.proofs.plan import Plan
 from policylint.proofs.route import Answer, Route
@@ -42,6 +42,8 @@ class Prover:
         proof = Proof(invariant, policy.agent, policy.title, Verdict.UNDECIDED)
         if not policy.loads:
             return replace(proof, reason=f"{policy.title} cannot load its policy")
+        if reason := misreading(invariant.assertion):
+            return replace(proof, reason=reason)
         plan = self.plan(invariant)
         queries: list[Query] = []
         for route, answer in self._answers(plan):

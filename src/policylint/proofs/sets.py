@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -143,7 +143,10 @@ class ActionSet:
         for leaf in leaves(self.assertion.term, excepted=True):
             if isinstance(leaf, Named):
                 self._require_sensible(leaf)
-        if all(self._is_empty(kind, self._named(kind)) for kind in self.kinds):
+        if all(
+            self._is_empty(kind, self._named(kind), (action for action, _ in self.examples(kind)))
+            for kind in self.kinds
+        ):
             help = "`and` keeps what is in both sets, `or` what is in either"
             if self.assertion.mode is Mode.ALWAYS:
                 help += "; `always` covers commands of plain words only"
@@ -155,11 +158,12 @@ class ActionSet:
             raise ParseError("`shell` ranges over simple commands", leaf.span, help)
         if leaf.kind.is_path and leaf.glob.endswith("/"):
             raise ParseError("this names a folder", leaf.span, f'did you mean "{leaf.glob}**"?')
-        if not leaf.glob or self._is_empty(leaf.kind, self._leaf(leaf, leaf.kind)):
+        members = self._leaf(leaf, leaf.kind)
+        if not leaf.glob or self._is_empty(leaf.kind, members, _glob(leaf).examples()):
             raise ParseError("no action matches this glob", leaf.span, _SHAPES[leaf.kind])
 
-    def _is_empty(self, kind: Kind, members: Pattern) -> bool:
-        subjects = (self._policy.places.subject(action) for action, _ in self.examples(kind))
+    def _is_empty(self, kind: Kind, members: Pattern, examples: Iterable[Action]) -> bool:
+        subjects = map(self._policy.places.subject, examples)
         return isinstance(search(kind, [members], candidates=subjects), Absent)
 
 

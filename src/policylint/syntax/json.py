@@ -10,6 +10,7 @@ from policylint.model.errors import LimitError, ParseError
 from policylint.model.limits import MAX_NESTING
 from policylint.model.source import Source, Span
 from policylint.syntax.document import Node, require_utf8
+from policylint.syntax.pasted import leftover_at
 
 COMMENT = r"//[^\r\n]*+|/\*.*?\*/"
 
@@ -140,11 +141,11 @@ class _Parser:
             if self.trivia is _TRIVIA:
                 return self.error("# starts no comment in JSON", offset, offset + 1, "use //")
             return self.error("JSON allows no comments", offset, offset + len(rest), "remove it")
-        if rest.startswith(("<<<<<<<", "=======", ">>>>>>>")):
-            return self.error("a merge conflict is unresolved", offset, offset + len(rest))
         if rest[0] in _TYPOGRAPHIC_QUOTES + "'":
             kind = "single" if rest[0] == "'" else "typographic"
             return self.error(f"JSON allows no {kind} quotes", offset, offset + 1, 'use "')
+        if leftover := leftover_at(self.source, offset):
+            return leftover
         word = re.match(r"[\w.+-]+", rest)
         found = word[0] if word else rest[0]
         return self.error(f"expected {wanted}, found {found!r}", offset, offset + len(found))

@@ -11,6 +11,7 @@ from policylint.model.source import Source
 
 _UNSEEN = "[\xa0\u2000-\u200b\u202f\u2060\u3000\ufeff]"
 _TYPOGRAPHIC = "[\u2018\u2019\u201c\u201d]"
+_IN_COMMAND = "[\xa0\u200b\u2060\ufeff]|(?<=[ :\"'])[\u2010-\u2014\u2212](?=-?[A-Za-z])"
 _LONE_RETURN = r"\r(?!\n)"
 
 
@@ -27,8 +28,15 @@ def leftover_at(source: Source, offset: int) -> ParseError | None:
     if re.match(_TYPOGRAPHIC, sign):
         return ParseError("a typographic quote", span, "use straight quotes")
     if re.match(_UNSEEN, sign):
-        return ParseError(f"a stray {character_name(sign)}", span, "type a plain space, or none")
+        return ParseError(f"a stray {_character_name(sign)}", span, "type a plain space, or none")
     return lone_return(source) if sign == "\r" else None
+
+
+def stray_after_key(source: Source, offset: int) -> ParseError | None:
+    """YAML takes `key:` and a no-break space for text, and fails on this line or the next."""
+    start = source.offset(source.position(offset)[0] - 1, 1)
+    found = re.compile(f":{_UNSEEN}").search(source.text, start, offset + 2)
+    return found and leftover_at(source, found.start() + 1)
 
 
 def refuse_mark(source: Source) -> None:
@@ -43,5 +51,11 @@ def lone_return(source: Source) -> ParseError | None:
     return found and ParseError(message, source.span(found.start(), found.start()), help)
 
 
-def character_name(character: str) -> str:
+def pasted_sign(command: str) -> str | None:
+    """The name of a character that a page shows in place of a space or an option's hyphen."""
+    found = re.search(_IN_COMMAND, command)
+    return found and _character_name(found[0])
+
+
+def _character_name(character: str) -> str:
     return f"U+{ord(character):04X} {unicodedata.name(character).lower()}"

@@ -9,6 +9,7 @@ from policylint.model.errors import LimitError, ParseError
 from policylint.model.limits import MAX_NESTING
 from policylint.model.source import Source, Span
 from policylint.syntax.document import Node, require_utf8
+from policylint.syntax.pasted import leftover_at, stray_after_key
 
 MAX_ALIASED_NODES = 100_000
 
@@ -42,6 +43,8 @@ def parse_yaml(source: Source, start: int = 0, end: int | None = None) -> Node:
             _check_depth(MAX_NESTING, span)
         if span.text == "\t":
             raise ParseError("YAML allows no tab here", span, "indent with spaces") from None
+        if leftover := leftover_at(source, offset) or stray_after_key(source, offset):
+            raise leftover from None
         cause = " ".join(filter(None, (error.problem, error.context)))
         quotable = "alias" in cause or "any token" in cause or "mapping values" in cause
         raise ParseError(cause, span, _NEEDS_QUOTES if quotable else None) from None
