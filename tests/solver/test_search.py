@@ -121,3 +121,13 @@ def test_a_search_past_its_budget_is_undecided_and_no_proof():
 def test_a_stale_search_is_cancelled():
     with cancellable(lambda: True), pytest.raises(Cancelled):
         search(Kind.SHELL, [shell("ls *")])
+
+
+def test_a_search_does_not_get_lost_among_ill_formed_subjects():
+    """Only a stand-in for a blank, with no quote before it, would make this start a variable."""
+    rule = shell("git status*" + ")" * 40)
+    setting = command.words(
+        concat(repeat(command.WORD_CHAR, 1), "=", ANYTHING, "a", repeat(ANY_CHAR, 50, 50))
+    )
+    with limited(4_000):
+        assert isinstance(search(Kind.SHELL, [rule, setting]), Absent)

@@ -130,10 +130,10 @@ class _Search:
 
     def _member(self, query: Query) -> Answer:
         if budget := current_budget():
-            return _within(budget, query)
+            return _within(budget, query, SUBJECTS[self._kind])
         if self._states_left > 0:
             # The same bound each time, so that the walk's memory of earlier answers serves.
-            answer, visited = walk(query, self._most_states)
+            answer, visited = walk(query, self._most_states, SUBJECTS[self._kind])
             self._states_left -= visited
             if not isinstance(answer, Undecided):
                 return answer
@@ -145,9 +145,9 @@ class _Search:
         return ask_z3(query)
 
 
-def _within(budget: Budget, query: Query) -> Answer:
+def _within(budget: Budget, query: Query, grammar: Pattern) -> Answer:
     if budget.left <= 0:
         return Undecided(SPENT)
-    answer, visited = walk(query, budget.per_query)
+    answer, visited = walk(query, budget.per_query, grammar)
     budget.left -= visited
     return Undecided(SPENT) if isinstance(answer, Undecided) else answer

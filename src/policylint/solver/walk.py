@@ -19,6 +19,7 @@ from policylint.model.pattern import (
     Pattern,
     Union,
     View,
+    complement,
     concat,
     view,
 )
@@ -28,7 +29,8 @@ from policylint.solver.cancellation import checkpoint
 from policylint.solver.order import in_order
 
 # Alternatives kept together share their prefixes, which is quickest until their subsets multiply.
-_STATES_BEFORE_SPLITTING = 1_200
+_STATES_BEFORE_SPLITTING = 1_000
+_STATES_BEFORE_GRAMMAR = 200
 _MOST_TO_COMPARE = 24
 _FEW_CHARACTERS = 4
 _FEW_SPLITS = 12
@@ -37,12 +39,24 @@ _Patterns = tuple[Pattern, ...]
 
 
 @lru_cache(maxsize=8192)  # after an edit, nearly every query is one that was asked before
-def walk(query: Query, most_states: int) -> tuple[Answer, int]:
-    """The answer, with a short and plain member if there is one, and the states it visited."""
-    answer, visited = _Walk(query, split=False).run(min(most_states, _STATES_BEFORE_SPLITTING))
-    if isinstance(answer, Undecided) and visited < most_states:
-        answer, more = _Walk(query, split=True).run(most_states - visited)
+def walk(query: Query, most_states: int, grammar: Pattern = ANYTHING) -> tuple[Answer, int]:
+    """The answer, with a short and plain member if there is one, and the states it visited.
+
+    The caller wants only members of `grammar`. It would double most walks, so it is left out but
+    for one short try, which ends those that would get lost outside it.
+    """
+    whole = _Walk(query, split=False)
+    stages = [(whole, _STATES_BEFORE_GRAMMAR)]
+    if grammar is not ANYTHING and (ill_formed := complement(grammar)) not in query.outside:
+        narrowed = Query(query.inside, (*query.outside, ill_formed))
+        stages.append((_Walk(narrowed, split=False), _STATES_BEFORE_GRAMMAR))
+    stages += [(whole, _STATES_BEFORE_SPLITTING), (_Walk(query, split=True), most_states)]
+    visited = 0
+    for stage, states in stages:
+        answer, more = stage.run(min(states, most_states - visited))
         visited += more
+        if not isinstance(answer, Undecided) or visited >= most_states:
+            break
     return answer, visited
 
 
@@ -59,9 +73,13 @@ class _Walk:
         self._visited: dict[_Patterns, list[frozenset[Pattern]]] = {}
 
     def run(self, most_states: int) -> tuple[Answer, int]:
-        self._push(0, "", *_flattened(self._query))
+        """Called again after it gave up, it goes on from there."""
+        if not self._cheapest:
+            self._push(0, "", *_flattened(self._query))
         visited = 0
         while self._queue:
+            if visited >= most_states:
+                return Undecided("the search grew too large"), visited
             _, _, cost, text, inside, outside = heappop(self._queue)
             if cost != self._cheapest[inside, outside] or not self._is_worth_a_visit(
                 inside, outside
@@ -70,8 +88,6 @@ class _Walk:
             if all(p.nullable for p in inside) and not any(p.nullable for p in outside):
                 return Found(text), visited
             visited += 1
-            if visited > most_states:
-                return Undecided("the search grew too large"), visited
             if not visited % 64:
                 checkpoint()
             for price, character in _letters_to_try(inside, outside):
