@@ -75,3 +75,33 @@ def test_restating_the_settings_or_a_default_is_no_finding():
         f.message for f in findings if f.span.source.path == SKILL and f.severity != "info"
     ] == []
     assert not [f for f in findings if f.check in ("redundant-rule", "inert-rule")]
+
+
+RULES = "allowed-tools: Bash(make *)"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_read"),
+    [  # as Claude Code 2.1.358 reads them
+        (f"---\n{RULES}\n----\n", True),
+        (f"---\n{RULES}\n  ---\n", True),
+        (f"---\n  {RULES}\n---\n", True),
+        ('---\n"allowed-tools": Bash(make *)\n---\n', True),
+        ("---\nallowed-tools : Bash(make *)\n---\n", True),
+        (f"\n---\n{RULES}\n---\n", False),
+        (f" ---\n{RULES}\n---\n", False),
+        (f"---\n---\n{RULES}\n---\n", False),
+        (f"---\r{RULES}\r---\r", False),
+        (f"---\n{RULES}\n\n", False),
+        (f"---\ndescription: a --- b\n{RULES}\n---\n", False),
+        (f"```md\n---\n{RULES}\n---\n", False),
+    ],
+)
+def test_rules_are_read_as_by_the_engine_or_else_reported(text, is_read):
+    _, variant = load({SKILL: f"{text}Ship it.\n"})
+    assert variant.decide(shell("make x")).decision == ("allow" if is_read else "ask")
+    assert [defect.span.text for defect in variant.defects] == ["allowed-tools"] * (not is_read)
+
+
+def test_a_key_inside_another_holds_no_rules():
+    assert load(skill(f"metadata:\n  {RULES}")) == []

@@ -7,7 +7,7 @@ from functools import lru_cache
 from policylint.agents.claude import builtins, files, operands, sandbox
 from policylint.agents.claude.defects.flaw import Flaw
 from policylint.agents.claude.defects.lost_files import file_findings
-from policylint.agents.claude.defects.misplaced import misplaced_settings, misspelt_keys
+from policylint.agents.claude.defects.misplaced import misplaced_settings, unread_keys
 from policylint.agents.claude.defects.reporting import rule_findings
 from policylint.agents.claude.defects.rules import find_flaws
 from policylint.agents.claude.defects.unread_files import unread_findings, unread_sources
@@ -71,7 +71,7 @@ class _Lowering:
         """The policy in force while the skill runs."""
         entries, flaws = self._entries(self.entries, skill.rules)
         policy = self._policy(self.mode, entries, [*self.main.sources, skill.source])
-        defects = (*misspelt_keys(skill), *rule_findings(flaws, policy))
+        defects = (*unread_keys(skill), *rule_findings(flaws, policy))
         return replace(policy, variant=skill.name, defects=defects)
 
     def _entries(self, earlier: Entries, written: list[Written]) -> tuple[Entries, list[Flaw]]:

@@ -11,25 +11,31 @@ from policylint.model.action import Decision, Places
 from policylint.model.errors import ParseError
 from policylint.model.rule import Scope
 from policylint.model.source import Source, Span
-from policylint.syntax.frontmatter import find_frontmatter
+from policylint.syntax.frontmatter import find_frontmatter, stray_key
 from policylint.syntax.yaml import parse_yaml
 from policylint.workspace import Workspace
 
 KEYS = {"allowed-tools": Decision.ALLOW, "disallowed-tools": Decision.DENY}
 
-# A key, and its value down to the next key.
-_FIELD = re.compile(r"(?im)^((?:dis)?allowed[-_]?tools):[ \t]*(.*(?:\n(?:[ \t-].*|\r?$))*)")
+_KEY = "(?i:(?:dis)?allowed[-_]?tools)"
+# A key at the indentation {0}, and its value down to the next key.
+_FIELD = rf"""(?m)^{{0}}["']?({_KEY})["']?[ \t]*:[ \t]*(.*(?:\n(?:{{0}}[ \t-].*|\r?$))*)"""
+_INDENT = re.compile(r"(?m)^([ \t]*+)[^#\s]")
 _RULE = re.compile(r"(?:\([^)]*\)?|[^\s,(])+")
 _NEEDS_YAML = re.compile(r"""\A["'[>|&*!]|\A\s*\n| #""")
 
 
 class Skill(NamedTuple):
-    """`misspelt` are keys that were meant to hold rules, and are not read."""
+    """`misspelt` are keys that were meant to hold rules, and are not read.
+
+    `stray` is such a key outside the front matter.
+    """
 
     name: str
     source: Source
     rules: list[Written]
     misspelt: list[Span]
+    stray: Span | None
 
 
 def read_skills(workspace: Workspace) -> Iterator[Skill]:
@@ -40,7 +46,7 @@ def read_skills(workspace: Workspace) -> Iterator[Skill]:
     for glob, scope in scopes.items():
         for source in filter(None, map(workspace.read, workspace.find(glob))):
             skill = _skill(source, scope, workspace.places)
-            if skill.rules or skill.misspelt:
+            if skill.rules or skill.misspelt or skill.stray:
                 yield skill
 
 
@@ -49,9 +55,10 @@ def _skill(source: Source, scope: Scope, places: Places) -> Skill:
     name = f"skill {posixpath.basename(folder)}"
     if file != "SKILL.md":
         name = f"command /{source.path.partition('/commands/')[2][:-3].replace('/', ':')}"
-    skill = Skill(f"the user's {name}" if scope is Scope.USER else name, source, [], [])
     frontmatter = find_frontmatter(source)
-    for field in _FIELD.finditer(source.text, *frontmatter[1:]) if frontmatter else ():
+    stray = stray_key(source, _KEY, frontmatter.end if frontmatter else 0)
+    skill = Skill(f"the user's {name}" if scope is Scope.USER else name, source, [], [], stray)
+    for field in _fields(frontmatter) if frontmatter else ():
         if field[1] not in KEYS:
             skill.misspelt.append(source.span(*field.span(1)))
             continue
@@ -64,6 +71,12 @@ def _skill(source: Source, scope: Scope, places: Places) -> Skill:
                 )
             skill.rules.append(rule)
     return skill
+
+
+def _fields(frontmatter: Span) -> Iterator[re.Match[str]]:
+    source, start, end = frontmatter
+    first = _INDENT.search(source.text, start, end)
+    return re.compile(_FIELD.format(first[1] if first else "")).finditer(source.text, start, end)
 
 
 def _listed(source: Source, field: re.Match[str]) -> Iterator[tuple[str, Span]]:

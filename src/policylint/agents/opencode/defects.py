@@ -14,12 +14,11 @@ from policylint.model.policy import Policy
 from policylint.model.source import Edit, Source, Span
 from policylint.model.suggest import closest
 from policylint.syntax.document import Node
+from policylint.syntax.frontmatter import stray_key
 from policylint.syntax.nodes import key_of, members
 from policylint.syntax.pasted import lone_return
 
 _TOOL_KEYS = ("bash", "edit", "write", "read", "webfetch", "external_directory")
-_LOOKS_LIKE_HEADER = r"(?s)\s*+(?:```\w*\s*+)?(?:---\s*+)++(.*?)[\r\n]\s?---"
-_RULES_KEY = r"(?<=[\r\n])(?:permission|tools)(?=:)"
 
 
 def invalid_file(fault: Fault, consequence: str) -> Finding:
@@ -45,15 +44,13 @@ def unread_file(source: Source) -> Finding:
 
 def unread_header(source: Source) -> Finding | None:
     """For an agent's file in which OpenCode finds no front matter."""
-    header = re.match(_LOOKS_LIKE_HEADER, source.text)
-    rules = header and re.compile(_RULES_KEY).search(source.text, *header.span(1))
-    if not rules:
+    span = stray_key(source, "permission|tools")
+    if not span:
         return None
     message = "OpenCode takes these rules for part of the prompt: they are not in the front matter"
     ending = lone_return(source)
     help = ending.help if ending else "begin the file with one `---`, and put nothing before it"
-    span = source.span(*rules.span())
-    return Finding("misplaced-setting", Severity.ERROR, message, span, rules[0], help=help)
+    return Finding("misplaced-setting", Severity.ERROR, message, span, span.text, help=help)
 
 
 def misplaced_keys(block: Node) -> Iterator[Finding]:

@@ -17,10 +17,14 @@ from policylint.model.source import Edit
 from policylint.model.suggest import closest
 from policylint.syntax.document import Node
 from policylint.syntax.json_edit import Addition, edit_json
+from policylint.syntax.pasted import lone_return
 
 Path = tuple[str, ...]
 
 _CHECK = "misplaced-setting"
+_FRONT_MATTER = (
+    "put them between a `---` on the very first line and the next `---`, even in a value"
+)
 _OTHER_NAMES = {
     "allow": "allowed allowedtools allowlist allowedcommands whitelist autoapprove",
     "ask": "confirm prompt",
@@ -51,7 +55,17 @@ def misplaced_settings(settings: Settings, policy: Policy) -> Iterator[Finding]:
             yield from _locked_out(layer, lock, policy)
 
 
-def misspelt_keys(skill: Skill) -> Iterator[Finding]:
+def unread_keys(skill: Skill) -> Iterator[Finding]:
+    if stray := skill.stray:
+        ending = lone_return(skill.source)
+        yield Finding(
+            _CHECK,
+            Severity.ERROR if stray.text.lower().startswith("dis") else Severity.WARNING,
+            "Claude Code takes these rules for prose: they are not in the front matter",
+            stray,
+            label="not read",
+            help=ending.help if ending else _FRONT_MATTER,
+        )
     for span in skill.misspelt:
         is_guard = span.text.lower().startswith("dis")
         key = "disallowed-tools" if is_guard else "allowed-tools"
