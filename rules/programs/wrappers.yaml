@@ -77,7 +77,14 @@ stdbuf:
   forms:
     - {wraps: $1, examples: [stdbuf -oL COMMAND]}
 
-nohup, setsid, chronic, unbuffer, caffeinate:
+setsid:
+  syntax: abbreviated options-first
+  options: -c|--ctty -f|--fork -w|--wait
+  otherwise: harmless
+  forms:
+    - {wraps: $1, examples: [setsid COMMAND]}
+
+nohup, chronic, unbuffer, caffeinate:
   syntax: options-first
   otherwise: harmless
   forms:

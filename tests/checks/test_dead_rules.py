@@ -153,3 +153,21 @@ def test_a_saved_approval_that_the_agent_overrules_is_only_untidy(name, severity
     files = {f".claude/{name}": {"permissions": {"allow": ["Bash(source env.sh:*)"]}}}
     [finding] = project_of(files).check(checks=DEAD, fixes=False).findings
     assert (finding.check, finding.severity) == ("shadowed-rule", severity)
+
+
+def test_a_rule_that_misses_what_it_names_is_not_also_called_shadowed():
+    files = {"opencode.json": {"permission": {"bash": {"*": "ask", "npm (install|ci)": "allow"}}}}
+    findings = project_of(files).check(checks=(*DEAD, "inert-rule"), fixes=False).findings
+    assert [finding.check for finding in findings] == ["inert-rule"]
+
+
+def test_the_help_says_how_a_rule_prevails_in_its_agent():
+    def rule(prefix, decision, priority):
+        tool = 'toolName = "run_shell_command"'
+        return (
+            f'[[rule]]\n{tool}\ncommandPrefix = "{prefix}"\ndecision = "{decision}"\n{priority=}\n'
+        )
+
+    files = {"~/.gemini/policies/a.toml": rule("git", "allow", 200) + rule("git push", "deny", 100)}
+    [finding] = project_of(files).check(checks=DEAD, fixes=False).findings
+    assert finding.help.startswith("raise its `priority`")

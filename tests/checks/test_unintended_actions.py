@@ -7,6 +7,7 @@ import pytest
 from policylint import Severity
 from policylint.hazards.catalog import load_catalog
 from policylint.model.command import encode
+from tests.support.hazards import commands_having
 from tests.support.projects import claude, project_of
 
 CHECKS = (
@@ -248,7 +249,7 @@ def test_witnesses_of_random_rules_have_their_effect_and_their_decision():
             action = finding.witness.action
             assert project.policies[0].decide(action).decision is finding.witness.decision
             if finding.message.endswith("force-push") and finding.check == "overbroad-allow":
-                assert catalog.effect_pattern("git-force-push").matches(encode(action.value))
+                assert commands_having("git-force-push").matches(encode(action.value))
             seen += 1
     assert seen > 25
 
@@ -301,3 +302,8 @@ def test_a_spelling_that_the_sandbox_confines_is_no_gap():
         for own in (settings, settings | sandbox)
     ]
     assert [len(report.findings) for report in reports] == [1, 0]
+
+
+def test_a_guard_on_a_folder_gets_no_empty_witness():
+    found = findings(opencode(bash={"*": "ask", "scripts/": "deny"}))
+    assert all(finding.witness.action.value.strip() for finding in found)

@@ -2,7 +2,8 @@ import subprocess
 
 import pytest
 
-from tests.support.projects import claude
+from policylint import diff
+from tests.support.projects import claude, project_of
 
 SETTINGS = ".claude/settings.json"
 BEFORE = claude(allow=["Bash(make test)", "Bash(make lint)"], deny=["Read(.env)"])
@@ -129,3 +130,11 @@ def test_bad_usage(policylint, words, message):
 
 def test_outside_a_repository(policylint):
     assert "no git repository" in policylint.write(BEFORE)("diff").err
+
+
+def test_a_changed_rule_for_windows_is_named_as_not_compared():
+    def guarding(path):
+        return project_of({"opencode.json": {"permission": {"read": {path: "deny"}}}})
+
+    [result] = diff(guarding("C:/keys/*"), guarding("D:/keys/*")).results
+    assert [note.split()[0] for note in result.notes] == ["C:/keys/*", "D:/keys/*"]

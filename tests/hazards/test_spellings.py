@@ -6,13 +6,14 @@ from policylint.hazards.catalog import load_catalog
 from policylint.model.action import Kind
 from policylint.model.command import encode
 from policylint.model.glob import path_glob
+from tests.support.hazards import commands_having, commands_touching
 from tests.support.projects import PLACES
 
 CATALOG = load_catalog()
 
 
 def has(effect, line):
-    return CATALOG.effect_pattern(effect).matches(encode(line))
+    return commands_having(effect).matches(encode(line))
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def test_a_near_miss_does_not(effect, line):
     ],
 )
 def test_which_commands_read_a_path(line, reads):
-    pattern = CATALOG.touching(Kind.READ, path_glob("secrets/**", PLACES), PLACES)
+    pattern = commands_touching(Kind.READ, path_glob("secrets/**", PLACES))
     assert pattern.matches(encode(line)) is reads
 
 

@@ -195,3 +195,19 @@ def test_what_only_a_run_would_tell_is_undecided():
     }
     assert "redirection" in proof_of(cursor, DB).reason
     assert "cannot load" in proof_of({".codex/config.toml": "="}, FORCE).reason
+
+
+def test_always_leaves_out_names_that_windows_would_confuse_and_says_so():
+    proof = proof_of(claude(), 'always read "src/**"')
+    assert proof.verdict == "proved"
+    assert any("Windows" in text for text in proof.to_json()["limits"])
+    assert proof_of(claude(), 'always read "PROGRA~1/**"').verdict == "refuted"
+    assert proof_of(claude(), 'always read "src/a."').verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("glob", "path"), [("**/.env.*", ".env.local"), ("~/.ssh/**", "~/.ssh/id_ed25519")]
+)
+def test_a_well_known_secret_is_the_witness(glob, path):
+    proof = proof_of(claude(allow=["Read(~/**)"]), f'never read "{glob}"')
+    assert proof.to_json()["witness"]["action"] == {"kind": "read", "path": path}

@@ -47,7 +47,7 @@ def program_in(glob):
 @needs_shared
 def test_the_programs_of_real_allow_rules_are_known():
     programs = [program for program in map(program_in, allowed_globs()) if program]
-    unknown = Counter(program for program in programs if not load_catalog().knows(program))
+    unknown = Counter(program for program in programs if not load_catalog().named(program))
     known = len(programs) - unknown.total()
     print(f"known: {known} of {len(programs)} ({known / len(programs):.1%}); unknown: {unknown}")
     assert known >= 0.9 * len(programs)

@@ -35,7 +35,7 @@ def test_every_effect_has_a_counter_example_and_a_plain_reason(forms):
 
 def test_no_comma_has_cut_an_example_in_two(forms):
     def is_whole(text):
-        return CATALOG.knows(without_variables(tuple(split(text)))[0]) and text.count("'") % 2 == 0
+        return CATALOG.named(without_variables(tuple(split(text)))[0]) and text.count("'") % 2 == 0
 
     accounts = (form.account for form in forms if form.program != "*")
     texts = {text for a in accounts for text in (*a.examples, *a.counter_examples, *a.safer)}

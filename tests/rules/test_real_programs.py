@@ -11,6 +11,7 @@ from policylint.hazards.catalog import load_catalog
 from policylint.model.action import Kind
 from policylint.model.pattern import literal
 from tests.rules.stage import SIGNS, SYSTEM_PATH, Stage
+from tests.support.hazards import commands_having, commands_touching
 from tests.support.projects import PLACES, shell
 
 HERE = Path(__file__).parent
@@ -43,8 +44,8 @@ def program_of(case):
 def commands_with(effect):
     if effect in FILES:
         access, name = FILES[effect]
-        return load_catalog().touching(access, literal(PLACES.absolute(name)), PLACES)
-    return load_catalog().effect_pattern(effect)
+        return commands_touching(access, literal(PLACES.absolute(name)))
+    return commands_having(effect)
 
 
 @needs_debian

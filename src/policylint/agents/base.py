@@ -48,7 +48,6 @@ class Agent(ABC):
 
     name: str
     title: str
-    engine_version: str
     project_files: tuple[str, ...]
     user_files: tuple[str, ...]
 

@@ -31,6 +31,7 @@ def windows_rules(paths: Iterable[tuple[Origin, str]]) -> list[WindowsRule]:
 
 def with_windows_rules(policy: Policy, rules: Iterable[WindowsRule]) -> Policy:
     alike: dict[tuple[Source, bool], list[Finding]] = {}
+    rules = list(rules)
     for rule in rules:
         finding = _finding(rule)
         alike.setdefault((finding.span.source, bool(rule.portable)), []).append(finding)
@@ -41,6 +42,7 @@ def with_windows_rules(policy: Policy, rules: Iterable[WindowsRule]) -> Policy:
         policy,
         defects=(*policy.defects, *map(as_one, alike.values())),
         assumptions=(*policy.assumptions, assumed),
+        for_windows=tuple(rule.origin for rule in rules),
     )
 
 

@@ -10,6 +10,7 @@ from policylint.checks.exposure.wording import folded
 from policylint.checks.wording import VERB
 from policylint.model.action import Decision
 from policylint.model.finding import Finding, Related, Remedy, Severity, Unsettled
+from policylint.model.policy import Policy
 from policylint.model.rule import Role, Scope
 
 _MOST_APART = 2  # where the same rules hide more than this, those rules are the one cause
@@ -17,10 +18,15 @@ _MOST_APART = 2  # where the same rules hide more than this, those rules are the
 
 def run(context: Context) -> Iterator[Finding | Unsettled]:
     dead = context.once(find_dead_rules)
-    causes = {rule.span: (severity_of(rule), *rule.covering) for rule in dead.shadowed}
+    # A rule that does not match what it names has that for its one cause.
+    inert = {
+        defect.span for defect in context.policy.defects if defect.severity is not Severity.INFO
+    }
+    shadowed = [rule for rule in dead.shadowed if rule.span not in inert]
+    causes = {rule.span: (severity_of(rule), *rule.covering) for rule in shadowed}
     counts = Counter(causes.values())
     causes = {span: key if counts[key] > _MOST_APART else (span,) for span, key in causes.items()}
-    findings = (_finding(rule, context.policy.title) for rule in reversed(dead.shadowed))
+    findings = (_finding(rule, context.policy) for rule in reversed(shadowed))
     yield from folded(findings, lambda finding: causes[finding.span], "nor does this")
     yield from dead.unsettled
 
@@ -50,11 +56,11 @@ def _is_exception(dead: DeadRule) -> bool:
     )
 
 
-def _finding(dead: DeadRule, agent: str) -> Finding:
+def _finding(dead: DeadRule, policy: Policy) -> Finding:
     origin, covering = dead.origin, dead.covering
     builtin = [other.text for other in covering if other.span is None]
     if dead.witness and len(builtin) == len(covering):
-        cause = f"{agent} {VERB[dead.witness.decision]} all that it matches anyway"
+        cause = f"{policy.title} {VERB[dead.witness.decision]} all that it matches anyway"
     elif len(covering) > 1:
         cause = f"{len(covering)} other rules together decide first"
     elif covering[0].role is Role.RULE:
@@ -65,7 +71,7 @@ def _finding(dead: DeadRule, agent: str) -> Finding:
     if len(builtin) == len(covering):
         help = "remove it"
     elif dead.witness and dead.witness.decision.strictness < origin.decision.strictness:
-        help = "move it so that it takes precedence, or narrow what overrides it"
+        help = f"{policy.to_prevail}, or narrow what overrides it"
     elif _is_exception(dead):
         help = "remove the catch-all that hides it, or give this exception precedence"
     related = {r.origin.span: f"{VERB[r.decision]} it first" for r in dead.cover if r.origin.span}

@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> int:
         raise options.project_of(targets[0], arguments).no_policy_error(targets[0].files)
     style = Style.of(sys.stderr, report.secrets)
     if arguments.diff:
-        code = _print_patch(result)
+        code = _print_patch(result, unsafe=arguments.unsafe_fixes)
     else:
         write_changes(Workspace.at(base, request.home), result.changes)
         for line in result.fixed:
@@ -92,14 +92,17 @@ def _request(arguments: Namespace) -> Request:
     )
 
 
-def _print_patch(result: Surveyed) -> int:
+def _print_patch(result: Surveyed, *, unsafe: bool) -> int:
     from policylint.report.patch import render_patch
 
     secrets = result.report.secrets
     style = Style.of(sys.stderr, secrets)
     if result.changes:
         print(render_patch(result.changes, options.stdout_style(secrets)))
-    lines = [f"would fix {line}" for line in result.fixed] or ["nothing to fix"]
+    nothing = "nothing to fix"
+    if not unsafe and any(f.severity is not Severity.INFO for f in result.report.findings):
+        nothing += " without changing a decision; --unsafe-fixes shows the fixes that do"
+    lines = [f"would fix {line}" for line in result.fixed] or [nothing]
     print("\n".join(style(line) for line in lines), file=sys.stderr)
     return options.FAILED if result.changes else options.CLEAN
 

@@ -74,7 +74,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run_command(words: list[str]) -> int:
     try:
-        arguments = _parser(words[0] if words else None).parse_args(words)
+        parser = _parser(words[0] if words else None)
+        arguments, extra = parser.parse_known_args(words)
+        if extra:
+            help = "; put the whole command line in quotes" * (words[0] == "explain")
+            parser.error(f"unrecognized arguments: {' '.join(extra)}{help}")
         return int(arguments.run(arguments))
     except SystemExit as stop:  # from argparse
         return int(stop.code or 0)

@@ -8,7 +8,6 @@ from functools import cache, cached_property
 
 from policylint.hazards import shelf
 from policylint.hazards.commands import (
-    ANY_FOLDER,
     ASSIGNMENTS,
     EVERY_PROGRAM,
     SYSTEM_FOLDER,
@@ -16,10 +15,10 @@ from policylint.hazards.commands import (
     any_name,
 )
 from policylint.hazards.effects import Effect, read_effects
-from policylint.hazards.forms import FileForm, Form, ListedForm, ShellForm, Wrapper, calls
+from policylint.hazards.forms import FileForm, Form, ListedForm, ShellForm, Wrapper
 from policylint.hazards.reader import Names, group_of, read_command, read_listed
 from policylint.hazards.validation import validate
-from policylint.model.action import Kind, Places
+from policylint.model.action import Kind
 from policylint.model.command import words
 from policylint.model.pattern import (
     EMPTY,
@@ -118,9 +117,6 @@ class Catalog:
             name = next((wild for wild in starting if fnmatchcase(name, wild)), name)
         return self._by_name.get(name, [])
 
-    def knows(self, name: str) -> bool:
-        return bool(self._named(name))
-
     def named(self, name: str) -> list[Command]:
         """The entries for a program, which may be given by an alias or a path."""
         return [program.command for program in self._named(name)]
@@ -179,29 +175,17 @@ class Catalog:
     def wrappers(self) -> list[Wrapper]:
         return [form for form in self._shell_forms("wraps:") if isinstance(form, Wrapper)]
 
-    def _wrapping(self, *, certain: bool, here: bool) -> Pattern:
-        """Chains of wrappers. `certain`: fully described ones. `here`: on this machine."""
+    def _wrapping(self) -> Pattern:
+        """Chains of wrappers that are fully described."""
 
         def prefixes(program: Command) -> Pattern:
-            commands = (command for command in program.walk() if command.complete or not certain)
-            forms = (f for command in commands for f in command.forms if isinstance(f, Wrapper))
-            return union(f.prefix(certain=certain) for f in forms if not (here and f.elsewhere))
+            forms = (f for command in program.walk() if command.complete for f in command.forms)
+            return union(f.prefix(certain=True) for f in forms if isinstance(f, Wrapper))
 
         one = union(
             program.then(prefixes) for program in self._programs if program.mentions("wraps:")
         )
-        return words(repeat(concat(ASSIGNMENTS, SYSTEM_FOLDER if certain else ANY_FOLDER, one)))
-
-    def effect_pattern(self, effect: str) -> Pattern:
-        """Every command that has the effect, alone or behind any chain of wrappers."""
-        forms = (form for form in self.forms(effect) if isinstance(form, ShellForm))
-        inner = calls(form.spellings for form in forms)
-        return concat(self._wrapping(certain=False, here=False), inner)
-
-    def touching(self, access: Kind, paths: Pattern, places: Places) -> Pattern:
-        """Every command that reads, or writes, one of these absolute paths on this machine."""
-        inner = calls(form.spellings_for(paths, places) for form in self.file_forms(access))
-        return concat(self._wrapping(certain=False, here=True), inner)
+        return words(repeat(concat(ASSIGNMENTS, SYSTEM_FOLDER, one)))
 
     def described(self, kind: Kind = Kind.SHELL) -> Pattern:
         """The actions whose forms, if they have any, are all that they do."""
@@ -214,7 +198,7 @@ class Catalog:
         known = [program for program in self._programs if EVERY_PROGRAM not in program.names]
         one = union(program.then(Command.described, bare=program.complete()) for program in known)
         inner = words(concat(ASSIGNMENTS, SYSTEM_FOLDER, one))
-        return concat(self._wrapping(certain=True, here=False), inner)
+        return concat(self._wrapping(), inner)
 
 
 def load_catalog(programs: Node | None = None, effects: Node | None = None) -> Catalog:

@@ -1,5 +1,7 @@
 """Ordinary commands, options and files, from `rules/everyday.yaml`."""
 
+import posixpath
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -23,3 +25,14 @@ class Everyday(NamedTuple):
 def everyday() -> Everyday:
     keys = document("everyday.yaml").plain()
     return Everyday(**{key.replace("-", "_"): value for key, value in keys.items()})
+
+
+def secret_files(glob: str) -> Iterator[str]:
+    """Well-known files with credentials, some of which a path glob may well name."""
+    for family in everyday().families:
+        yield from family
+    folder, name = posixpath.split(glob.removeprefix("**/"))
+    if name.startswith("*") or not name:
+        for word, file in everyday().sensitive.items() if "*" not in folder else ():
+            if name.strip("*") or word in posixpath.basename(folder):
+                yield posixpath.join(folder, file)

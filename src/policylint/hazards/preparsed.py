@@ -15,16 +15,16 @@ from policylint.model.source import Source, Span
 from policylint.syntax.document import Node
 
 PREPARSED_FILE = os.path.join(RULES_FOLDER, "preparsed.txt")
+_DIGITS = 16
 
 
 def parse_piece(span: Span) -> Node:
-    key, lines = _digest(span.text.encode()), _lines()
-    if (start := lines.find(b"\n" + key)) >= 0:
-        line = lines[start + 1 : lines.find(b"\n", start + 1)]
-        tree = line.split(b" ", 2)[-1]
-        if line == _line(key, tree):
-            return _node(json.loads(tree), span.source, span.start)
-    return _parse(span)
+    key = _digest(span.text.encode())
+    line = _lines().get(key, b"")
+    tree = line.split(b" ", 2)[-1]
+    if line != _line(key, tree):
+        return _parse(span)
+    return _node(json.loads(tree), span.source, span.start)
 
 
 def preparsed(pieces: list[Span]) -> bytes:
@@ -33,7 +33,7 @@ def preparsed(pieces: list[Span]) -> bytes:
     for span in pieces:
         tree = json.dumps(_tree(_parse(span), span.start), separators=(",", ":"))
         lines.append(_line(_digest(span.text.encode()), tree.encode()))
-    return b"\n".join([b"", *lines, b""])
+    return b"\n".join(lines)
 
 
 def _parse(span: Span) -> Node:
@@ -43,12 +43,12 @@ def _parse(span: Span) -> Node:
 
 
 @cache
-def _lines() -> bytes:
+def _lines() -> dict[bytes, bytes]:
     try:
         with open(PREPARSED_FILE, "rb") as file:
-            return file.read()
+            return {line[:_DIGITS]: line for line in file.read().split(b"\n")}
     except OSError:
-        return b""
+        return {}
 
 
 def _line(key: bytes, tree: bytes) -> bytes:
@@ -56,7 +56,7 @@ def _line(key: bytes, tree: bytes) -> bytes:
 
 
 def _digest(data: bytes) -> bytes:
-    return hashlib.sha256(data).hexdigest()[:16].encode()
+    return hashlib.sha256(data).hexdigest()[:_DIGITS].encode()
 
 
 def _tree(node: Node, offset: int) -> list[Any]:

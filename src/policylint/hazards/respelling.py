@@ -28,7 +28,8 @@ def respellings(call: Call) -> Iterator[Call]:
         other = program[2:] if "/" in program[2:] else f"./{program}"
     elif "/" in program and not program.startswith("/"):
         other = f"./{program}"
-    yield call._replace(path=(other, *call.path[1:]))
+    if other:
+        yield call._replace(path=(other, *call.path[1:]))
 
 
 def _reordered(call: Call) -> Iterator[Call]:

@@ -120,6 +120,8 @@ class Policy:
     writes_checked: likewise, as writes
     redirects_free: an allowed command stays allowed with a redirection to any file
     assumptions:    what the model takes for granted about this agent; printed with each proof
+    for_windows:    the rules and settings that hold a path for Windows, which is not modelled
+    to_prevail:     for help, what makes a rule beat another
     """
 
     agent: str
@@ -140,6 +142,8 @@ class Policy:
     writes_checked: Pattern = NOTHING
     redirects_free: bool = False
     assumptions: tuple[str, ...] = ()
+    for_windows: tuple[Origin, ...] = ()
+    to_prevail: str = "move it so that it takes precedence"
 
     @cached_property
     def tables(self) -> Mapping[Kind, Table]:

@@ -40,6 +40,7 @@ _ON_DISK = "taken to reach nothing guarded through a glob, a variable or a searc
 _VETTED = "the commands that {} lists as safe are safe in far-fetched uses too"
 _FIXED_CODE = "taken to be harmless, though it runs code that is given on the command line"
 _ANY_SERVER = "taken to be harmless, though those of any server would run with no prompt"
+_NO_ALIASES = "no file has a name that Windows would take for another, such as `a.` or `a~1`"
 _HOOK = "a hook that is taken to overrule no decision"
 _REDIRECTED = "taken to name no guarded file, though the agent does not check"
 
@@ -66,6 +67,8 @@ class Assumptions:
             found.append(Assumption(Ground.LIMIT, _VETTED.format(self._policy.title)))
         if plan.named.effects:
             found.append(Assumption(Ground.LIMIT, "an effect is what policylint knows to have it"))
+        if plan.named.leaves_out_aliases:
+            found.append(Assumption(Ground.LIMIT, _NO_ALIASES))
         found += (Assumption(Ground.AGENT, text) for text in self._policy.assumptions)
         return [a for a in found if not (a.is_open and a.subject in self._trust.entries)]
 

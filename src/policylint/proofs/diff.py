@@ -109,11 +109,21 @@ def _agent_diff(pairs: Sequence[Pair], catalog: Catalog) -> AgentDiff:
         _new_effects(pairs, catalog) if widens else (),
         tuple(_file_changes(olds, news)),
         "; ".join(dict.fromkeys(doubt.reason for doubt in comparison.doubts)) or None,
-        tuple(
-            f"{text} names compound lines, which were compared on examples only"
-            for text in dict.fromkeys(origin.text for origin in comparison.sampled)
+        (
+            *(
+                f"{text} names compound lines, which were compared on examples only"
+                for text in dict.fromkeys(origin.text for origin in comparison.sampled)
+            ),
+            *(
+                f"{text} holds a Windows path, and what it does on Windows was not compared"
+                for text in sorted(_for_windows(olds) ^ _for_windows(news))
+            ),
         ),
     )
+
+
+def _for_windows(policies: Sequence[Policy]) -> set[str]:
+    return {origin.text for policy in policies for origin in policy.for_windows}
 
 
 def _file_changes(olds: Sequence[Policy], news: Sequence[Policy]) -> Iterator[FileChange]:

@@ -20,6 +20,7 @@ from policylint.model.pattern import (
     either,
     intersection,
     none_of,
+    optional,
     repeat,
     without,
 )
@@ -45,7 +46,7 @@ from policylint.solver.search import is_well_formed
 from policylint.solver.structure import factored
 
 ALLOWED = frozenset([Decision.ALLOW])
-_NAMED_FILE = concat(ANYTHING, "/", none_of("./"), repeat(none_of("/")))
+_NAMED_FILE = concat(ANYTHING, "/", none_of("./"), optional(repeat(none_of("/")), none_of("./")))
 # What a witness looks like, where there is a choice.
 _NATURAL = {
     Kind.SHELL: without(command.PLAIN_COMMANDS, concat(ANYTHING, " =", ANYTHING)),

@@ -10,9 +10,11 @@ from typing import NamedTuple
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import ASSIGNMENTS
 from policylint.hazards.effects import EDIT_POLICY
+from policylint.hazards.everyday import secret_files
 from policylint.hazards.forms import Form
 from policylint.model import charset, command
 from policylint.model.action import Action, Kind
+from policylint.model.aliases import WINDOWS_ALIASES
 from policylint.model.errors import ParseError
 from policylint.model.glob import Glob, path_glob, wildcard
 from policylint.model.pattern import (
@@ -96,8 +98,19 @@ class ActionSet:
 
     def _named(self, kind: Kind) -> Pattern:
         found = _evaluate(self.assertion.term, lambda leaf: self._leaf(leaf, kind))
+        if kind.is_path and self.leaves_out_aliases:
+            return without(found, WINDOWS_ALIASES)
         is_plain = kind is Kind.SHELL and self.assertion.mode is Mode.ALWAYS
         return intersection([found, _PLAIN_COMMANDS]) if is_plain else found
+
+    @cached_property
+    def leaves_out_aliases(self) -> bool:
+        """Some agents ask about any such name, so no `always` would hold of a wildcard."""
+        paths = [glob for glob in self.globs if glob.kind.is_path]
+        if self.assertion.mode is not Mode.ALWAYS or all(glob.is_exact for glob in paths):
+            return False
+        plainest = (action for glob in paths for action in glob.examples()[:1])
+        return not any(map(WINDOWS_ALIASES.matches, map(self._policy.places.subject, plainest)))
 
     def _leaf(self, leaf: Named | EffectName, kind: Kind) -> Pattern:
         if isinstance(leaf, EffectName):
@@ -131,12 +144,22 @@ class ActionSet:
             yield from (Example(Action(kind, value)) for value in _EVERYDAY[kind])
             return
         for glob in self.globs:
-            yield from map(Example, glob.examples() if glob.kind is kind else ())
+            if glob.kind is kind:
+                yield from map(Example, (*self._secrets_in(glob), *glob.examples()))
         for form in self.forms:
             if form.kind is kind:
                 yield from (Example(Action(kind, value), form) for value in examples_of(form))
         if kind is Kind.WRITE and EDIT_POLICY in self.effects:
             yield from (Example(Action(kind, source.path)) for source in self._policy.sources)
+
+    def _secrets_in(self, glob: Glob) -> list[Action]:
+        """They make telling witnesses, unless the glob takes in any file."""
+        if not glob.kind.is_path or glob.is_exact or not glob.text.strip("*/"):
+            return []
+        places = self._policy.places
+        named = glob.pattern(places)
+        paths = (path for path in secret_files(glob.text) if named.matches(places.absolute(path)))
+        return [Action(glob.kind, path) for path in paths][:1]
 
     def require_members(self) -> None:
         """An empty set would be proved of any policy, and is surely not what was meant."""

@@ -104,11 +104,14 @@ class Line(NamedTuple):
     broken: bool = False
 
 
+DECLARING_WORDS = frozenset(
+    ["declare", "typeset", "export", "readonly", "local", "unset", "unsetenv"]
+)
 # Words that tree-sitter-bash does not take for the name of a command.
 KEYWORDS = frozenset(
     {"if", "then", "elif", "else", "fi", "case", "esac", "in", "function", "select"}
     | {"for", "while", "until", "do", "done"}
-    | {"declare", "typeset", "export", "readonly", "local", "unset", "unsetenv"}
+    | DECLARING_WORDS
 )
 
 _PLAIN_LINE = re.compile(

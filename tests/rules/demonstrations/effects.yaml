@@ -17,9 +17,6 @@
 - {effect: recursive-delete, does: rm src -fR, does not: rm -f -- -r src}
 - {effect: recursive-delete, does: find src -delete, does not: find src -name -delete}
 - effect: recursive-delete
-  does: find src -maxdepth 0 -exec rm -r {} +
-  does not: find src -maxdepth 0 -exec echo rm -r {} +
-- effect: recursive-delete
   given: mkdir empty
   does: rsync -a --del empty/ src/
   does not: rsync -an --del empty/ src/

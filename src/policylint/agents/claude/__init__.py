@@ -11,7 +11,6 @@ from policylint.workspace import Workspace
 class ClaudeCode(Agent):
     name = files.AGENT_NAME
     title = files.TITLE
-    engine_version = "2.1.358"
     project_files = files.PROJECT_FILES
     user_files = files.USER_FILES
 

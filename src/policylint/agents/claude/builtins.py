@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 
 from policylint.agents.claude import files
 from policylint.agents.claude.tool_rules import PORT, SCHEME
-from policylint.agents.claude.wrappers import NUMBER
 from policylint.model.action import Decision, Places
 from policylint.model.charset import LOWER_CASE
 from policylint.model.pattern import (
@@ -78,14 +77,6 @@ def protected_paths() -> Pattern:
     named = concat(ANYTHING, "/", either(own, folders, lefthook, *_PROTECTED_FILES.split()))
     managed = inside([files.MANAGED, files.MANAGED_DROP_INS.removesuffix("/*.json")])
     return either(view(LOWER_CASE, named), managed)
-
-
-@cache
-def misleading_paths() -> Pattern:
-    """Short names such as `PROGRA~1`, a final dot, and devices such as `a.nul`."""
-    device = either("con", "prn", "aux", "nul", concat(either("com", "lpt"), one_of("123456789")))
-    endings = either(concat("~", NUMBER, ANYTHING), concat(".", BELOW), concat(".", device))
-    return view(LOWER_CASE, concat(ANYTHING, endings))
 
 
 @lru_cache(maxsize=16)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from policylint.agents.claude.settings import Settings
+from policylint.agents.hook_scripts import scripts_in
 from policylint.model.action import Kind, Places
-from policylint.model.command import split
 from policylint.model.glob import wildcard
 from policylint.model.policy import Hook
 from policylint.model.rule import Scope
@@ -28,9 +28,6 @@ _KINDS = {
     "Edit": Kind.WRITE,
     "WebFetch": Kind.FETCH,
 }
-_PROJECT = r"\$\{?CLAUDE_PROJECT_DIR(?::-[^}]*)?\}?|\$\(git rev-parse --show-toplevel\)|\$PWD\b"
-_SCRIPT = r"[^*$=<>|:-][^*$=<>|:]*\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|lua|go)"
-_PROGRAM = r"(?!/(?:usr|bin|opt)/)[^*$=<>|:]*/[^*$=<>|:]+"
 
 
 def hooks_of(settings: Settings, places: Places) -> Iterator[Hook]:
@@ -40,7 +37,7 @@ def hooks_of(settings: Settings, places: Places) -> Iterator[Hook]:
     for layer in settings.layers:
         for key in _HELPERS:
             if (helper := layer.get(key)) and isinstance(helper.value, str):
-                yield Hook(helper.span, frozenset(), _scripts(helper.value, places))
+                yield Hook(helper.span, frozenset(), scripts_in(helper.value, places))
         is_off = (
             managed_only
             if layer.scope is not Scope.MANAGED
@@ -69,7 +66,7 @@ def _hook(handler: Node, kinds: frozenset[Kind], places: Places) -> Hook:
     command, arguments = handler.get("command"), handler.get("args")
     parts = [command, *(arguments.children() if arguments else ())]
     text = " ".join(part.value for part in parts if part and isinstance(part.value, str))
-    return Hook((command or handler).span, kinds, _scripts(text, places))
+    return Hook((command or handler).span, kinds, scripts_in(text, places))
 
 
 def _matched_kinds(matcher: Node | None) -> frozenset[Kind]:
@@ -85,14 +82,3 @@ def _matched_kinds(matcher: Node | None) -> frozenset[Kind]:
             own.add(Kind.MCP)
         kinds |= own | ({Kind.TOOL} if "*" in name or not own else set())
     return frozenset(kinds)
-
-
-def _scripts(command: str, places: Places) -> tuple[str, ...]:
-    """The files that a command names as its program, or that look like scripts."""
-    text = re.sub(r"\$\{?HOME\b\}?", "~", re.sub(_PROJECT, ".", command))
-    found = []
-    for part in re.split(r"&&|\|\||[;|\n]", text):
-        for number, word in enumerate(split(part)):
-            if re.fullmatch(_SCRIPT, word) or (number == 0 and re.fullmatch(_PROGRAM, word)):
-                found.append(places.absolute(word))
-    return tuple(dict.fromkeys(found))

@@ -10,6 +10,7 @@ from policylint.agents.claude.modes import Mode
 from policylint.agents.claude.sandbox import Confinement
 from policylint.agents.claude.tools import SILENT
 from policylint.model.action import Decision, Kind, Places
+from policylint.model.aliases import WINDOWS_ALIASES
 from policylint.model.pattern import (
     ANYTHING,
     NOTHING,
@@ -119,7 +120,7 @@ class Precedence:
     def _other(self, kind: Kind, allows: list[Rule]) -> Iterator[Rule]:
         prompt = self.mode.prompt
         if kind.is_path:
-            yield Rule(kind, builtins.misleading_paths(), prompt, builtins.MISLEADING)
+            yield Rule(kind, WINDOWS_ALIASES, prompt, builtins.MISLEADING)
             notes = builtins.own_notes(self.places, writing=kind is Kind.WRITE)
             yield Rule(kind, notes, Decision.ALLOW, builtins.OWN_NOTES)
         if kind is Kind.WRITE:

@@ -11,7 +11,6 @@ from policylint.workspace import Workspace
 class Codex(Agent):
     name = "codex"
     title = "Codex"
-    engine_version = "0.177.3"
     project_files = locations.PROJECT_FILES
     user_files = locations.USER_FILES
 

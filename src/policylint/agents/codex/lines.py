@@ -15,7 +15,7 @@ from policylint.model.pattern import (
     repeat,
     without,
 )
-from policylint.syntax.shell import Command, Line
+from policylint.syntax.shell import DECLARING_WORDS, Command, Line
 
 SHELL = "/bin/bash"
 
@@ -23,7 +23,6 @@ _SPLIT_NODES = {"program", "list", "pipeline", "command", "command_name", "conca
 _SPLIT_NODES |= {"word", "number", "string", "string_content", "raw_string"}
 _SPLIT_OPERATORS = {"&&", "||", ";", "|"}
 _OPENING_WORDS = ("if", "case", "for", "select", "while", "until", "function", "!")
-_DECLARING_WORDS = ("declare", "typeset", "export", "readonly", "local", "unset", "unsetenv")
 
 _PLAIN = ~(charset.CONTROLS | charset.of(" '\"\\$`;&|<>()#*?[]{}~^"))
 _UNQUOTED = concat(chars(_PLAIN & ~charset.of("=")), repeat(chars(_PLAIN)))
@@ -39,7 +38,7 @@ _NUMBER = concat(optional("-"), optional("0x"), _DIGITS)
 _IN_NAME = charset.LETTERS | charset.DIGITS | charset.of("_") | charset.between("\xc0", "\ud7ff")
 _PROGRAM = without(
     _UNQUOTED,
-    either(*_OPENING_WORDS, *_DECLARING_WORDS),
+    either(*_OPENING_WORDS, *DECLARING_WORDS),
     _NUMBER,
     # An assignment, or what the grammar mistakes for the start of an expansion.
     concat(repeat(chars(_IN_NAME), 1), either("=", "+=", "+:", "@", "%"), ANYTHING),

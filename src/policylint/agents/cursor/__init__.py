@@ -15,7 +15,6 @@ UNREAD = ".cursor/cli-config.json"
 class Cursor(Agent):
     name = "cursor"
     title = "Cursor"
-    engine_version = "documentation of August 2026"
     project_files = (CLI_PROJECT, EDITOR_PROJECT, UNREAD)
     user_files = (CLI_USER, EDITOR_USER)
 

@@ -20,7 +20,6 @@ STRAY_USER_FILES = ("~/.gemini/*.toml", f"{USER_POLICIES}/*.toml", f"{USER_POLIC
 class Gemini(Agent):
     name = "gemini"
     title = "Gemini CLI"
-    engine_version = "0.61.0"
     project_files = (PROJECT_SETTINGS, f"{PROJECT_POLICIES}/*.toml", *STRAY_FILES, ".geminiignore")
     user_files = (
         USER_SETTINGS,

@@ -120,6 +120,7 @@ class _Lowering:
             file_tools=tuple(self._file_tools(rules)),
             redirects_free=has_shell and any(self._auto_edit or own.redirects for own in allows),
             assumptions=tuple(self._assumptions(rules)),
+            to_prevail="raise its `priority`",
         )
         defects = [*defects, *inert_lines(own_ignores)]
         policy = replace(policy, defects=tuple(_replayed(finding, policy) for finding in defects))

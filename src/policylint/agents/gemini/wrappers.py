@@ -17,14 +17,13 @@ from policylint.model.pattern import (
     repeat,
     without,
 )
-from policylint.syntax.shell import KEYWORDS
+from policylint.syntax.shell import DECLARING_WORDS, KEYWORDS
 
 _WRAPPER = (
     r"(?i)\s*(?:(?:\S+/)?(?:ba|z)?sh\s+(-c)|cmd\.exe\s+/c"
     r"|(?:powershell|pwsh)(?:\.exe)?\s+(?:-NoProfile\s+)?-Command)\s+"
 )
 _SUBSTITUTION = r"""(?s)'[^']*'?|\\.|"((?:[^"\\]|\\.?)*)"?|([$<>]\(|`)"""
-_DECLARING = {"declare", "typeset", "export", "readonly", "local", "unset", "unsetenv"}
 _BLANKS = repeat(one_of(" \t"), 1)
 _SYNTAX = "'\"\\$`;&|<>()#{}[]!\n\t"
 
@@ -67,7 +66,7 @@ def wrapper() -> Pattern:
 def _odd_start() -> Pattern:
     """Commands that the engine's parser may not take for one ordinary command."""
     assignment = concat(repeat(chars(charset.LETTERS | charset.DIGITS | charset.of("_")), 1), "=")
-    keyword = concat(either(*sorted(KEYWORDS - _DECLARING)), optional(_BLANKS, ANYTHING))
+    keyword = concat(either(*sorted(KEYWORDS - DECLARING_WORDS)), optional(_BLANKS, ANYTHING))
     assigning = concat(assignment, repeat(none_of(" \t")))
     only_assigning = concat(assigning, repeat(concat(_BLANKS, assigning)))
     return either(keyword, only_assigning, concat(one_of("!{}["), ANYTHING))

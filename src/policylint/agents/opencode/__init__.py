@@ -16,7 +16,6 @@ UNREAD = (".opencode.json", ".opencode/config.json", ".opencode/settings.json")
 class OpenCode(Agent):
     name = "opencode"
     title = "OpenCode"
-    engine_version = "1.19.5"
     project_files = (*PROJECT_CONFIGS, *(f".opencode/{glob}" for glob in AGENT_GLOBS), *UNREAD)
     user_files = (
         f"{GLOBAL}/config.json",

@@ -30,11 +30,10 @@ from policylint.model.pattern import (
 )
 from policylint.model.policy import Policy, Step
 from policylint.model.rule import Origin, Rule
-from policylint.syntax.shell import Command, parse_shell
+from policylint.syntax.shell import DECLARING_WORDS, Command, parse_shell
 from policylint.workspace import Workspace
 
 MOVES = ("cd", "chdir", "popd", "pushd", "push-location", "set-location")
-DECLARATIONS = ("export", "declare", "typeset", "readonly", "local", "unset", "unsetenv")
 _READERS = (*MOVES, "cat", "get-content")
 _WRITERS = (
     *("rm", "cp", "mv", "mkdir", "touch", "chmod", "chown", "set-content", "add-content"),
@@ -61,7 +60,7 @@ def unchecked_commands(entries: Sequence[Entry]) -> Rule:
     rest = either(MORE_WORDS, concat(_GAP, ANYTHING))
     pattern = either(
         concat(prefix, either(assignment, concat(either(*MOVES), rest))),
-        concat(either(*DECLARATIONS), rest),
+        concat(either(*DECLARING_WORDS), rest),
         concat("[", ANYTHING, "]"),
     )
     withheld = _withholding(entries)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from policylint.agents.habits import command_habit
 from policylint.agents.opencode.builtin import EXTERNAL
 from policylint.agents.opencode.config import Entry
-from policylint.agents.opencode.dialect import DECLARATIONS, MOVES
+from policylint.agents.opencode.dialect import MOVES
 from policylint.agents.opencode.matching import has_wildcard, language
 from policylint.agents.opencode.tables import tool_name
 from policylint.agents.opencode.vocabulary import TOOLS
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.suggest import closest
+from policylint.syntax.shell import DECLARING_WORDS
 from policylint.syntax.windows_paths import is_windows_rooted
 from policylint.workspace import Workspace
 
@@ -142,7 +143,7 @@ def _diagnose_command(entry: Entry, prefixes: Sequence[Entry]) -> Diagnosis | No
         cause = "each command of a line is matched on its own, without `|`, `&&` or `;`"
         help = "write a rule for each command"
         return Diagnosis(cause, help, _sample("bash", text), matches=True)
-    if (program := text.partition(" ")[0]) in (*MOVES, *DECLARATIONS):
+    if (program := text.partition(" ")[0]) in (*MOVES, *DECLARING_WORDS):
         help = f"use `{EXTERNAL}` for folders" if program in MOVES else "remove the rule"
         return Diagnosis(f"`{program}` is never matched against rules", help, _sample("bash", text))
     return None

@@ -102,6 +102,7 @@ def policy_for(agent: str, written: list[Entry], config: Config, workspace: Work
         writes_checked=NOTHING if is_open else leaving_project(Kind.WRITE),
         redirects_free=True,
         assumptions=(*_ASSUMPTIONS, *[_PLUGINS] * config.has_plugins),
+        to_prevail="move it below, as the last match wins",
     )
     paths = (entry for entry in written if entry.key != "bash")
     return with_windows_rules(policy, (WindowsRule(e.origin) for e in paths if is_on_a_drive(e)))

@@ -19,7 +19,6 @@ USER_SETTINGS = (
 class VSCode(Agent):
     name = "vscode"
     title = "VS Code"
-    engine_version = "1.114.0"
     project_files = (PROJECT_SETTINGS, WORKSPACE_FILES)
     user_files = USER_SETTINGS
 

@@ -11,7 +11,7 @@ from itertools import chain
 from policylint.hazards.calls import Call, call_of, innermost_calls, is_option, tokens
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.effects import RUN_CODE, RUN_PROJECT_CODE
-from policylint.hazards.everyday import everyday
+from policylint.hazards.everyday import everyday, secret_files
 from policylint.hazards.forms import ShellForm
 from policylint.hazards.respelling import example_calls
 from policylint.model import glob
@@ -183,14 +183,9 @@ def _how_well_known(call: Call) -> tuple[int, bool]:
 
 def _likely_paths(text: str) -> Iterator[str]:
     yield ANY_FILE
-    for family in everyday().families:
-        yield from family
+    yield from secret_files(text)
     folder, name = posixpath.split(text.removeprefix("**/"))
     if name.strip("*") == "" and "*" not in folder:
-        for word, file in everyday().sensitive.items():
-            if word in posixpath.basename(folder):
-                yield posixpath.join(folder, file)
         yield posixpath.join(folder, ANY_FILE)
     elif name.startswith("*") and "*" not in folder:
-        yield from (posixpath.join(folder, file) for file in everyday().sensitive.values())
         yield posixpath.join(folder, "".join(glob.pieces(name)).lstrip(".") + ".txt")
