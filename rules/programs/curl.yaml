@@ -18,7 +18,7 @@ curl:
       not: [curl --version]
     - effect: network-send
       when: [-d, --data-binary, --data-raw, --data-urlencode, --json, -F, --form-string, -T,
-             -H=@*, --url-query, --variable, -K]
+             -H=@*, --url-query, --variable, -K, -X=POST|PUT|PATCH]
       evident: true
       reason: -d, -F and -T upload any file
       examples:

@@ -16,7 +16,7 @@ from policylint.hazards.forms import Form
 from policylint.model.action import Decision, Kind, Witness
 from policylint.model.finding import Finding, Remedy, Severity, Unsettled
 from policylint.model.policy import Policy
-from policylint.model.rule import Rule
+from policylint.model.rule import Role, Rule
 from policylint.model.source import Span
 
 _CHECK = "overbroad-allow"
@@ -104,6 +104,8 @@ def _verdict(excesses: list[Excess], is_open: bool, broader: set[Rule]) -> _Judg
     finding = _finding(
         permit.policy, permit.rule, permit.span, form, first.effect, first.hit.witness, grave
     )
+    if stem.takes_other_targets(form) and stem.holds(form):
+        finding = finding.but(label="the wildcard also matches further targets")
     others = (e.hit.step.action for e in excesses if e.look is not Look.SLIGHT and stem.is_prefix)
     also = [action for action in dict.fromkeys(others) if action != step.action]
     notes = finding.notes
@@ -140,15 +142,16 @@ def _finding(
 
 
 def _reach_finding(policy: Policy, reach: Reach) -> Finding:
+    what = "allow" if reach.rule.origin.role is Role.RULE else "setting"
     return Finding(
         _CHECK,
         Severity.WARNING,
-        f"this allow also lets the agent {reach.does}",
+        f"this {what} also lets the agent {reach.does}",
         reach.span,
         reach.rule.origin.text,
         label=reach.reason,
         witness=Witness(reach.action, Decision.ALLOW),
         notes=hook_notes(policy, reach.action.kind),
         help=reach.help,
-        remedies=(Remedy("Remove the allow", (reach.rule.origin,)),),
+        remedies=(Remedy(f"Remove the {what}", (reach.rule.origin,)),),
     )

@@ -12,7 +12,7 @@ from policylint.hazards.grammar import Takes
 
 _BUNDLE = re.compile(r"-[A-Za-z]{2,4}")
 _PLAIN_ALIAS = re.compile(r"[\w:-]+")  # not `npm.cmd` or `python3.*`
-_ANY_PROGRAMS_OPTION: Words = ("--verbose",)
+ANY_PROGRAMS_OPTION: Words = ("--verbose",)
 _NO_WORK_DONE = {"--help", "--version", "-h", "-V", "--dry-run"}
 
 
@@ -71,7 +71,7 @@ def _with_synonyms(call: Call) -> Iterator[Call]:
 def _with_global_option(call: Call) -> Iterator[Call]:
     """An option between the program and its sub-command, or else before its first argument."""
     if call.command is None:
-        option = _ANY_PROGRAMS_OPTION if call.arguments else None
+        option = ANY_PROGRAMS_OPTION if call.arguments else None
     else:
         program = call.command.lineage[0]
         option = (

@@ -91,6 +91,18 @@ def remedied(files):
         ("Bash(ssh ...)", ["Bash(ssh *)"]),
         ('Bash("ssh *")', ["Bash(ssh *)"]),
         (r"Read(.*\.pem$)", ["Read(*.pem)"]),
+        ("Bash(--no-verify)", ["Bash(* --no-verify*)"]),
+        ("Bash(--force *)", ["Bash(* --force*)"]),
+        ("Bash(DROP TABLE:*)", ["Bash(*DROP TABLE*)"]),
+        ("Bash($ ssh *)", ["Bash(ssh *)"]),
+        ("Bash(git push <remote> main)", ["Bash(git push * main)"]),
+        ("Bash(ssh *), Read(.env)", ["Bash(ssh *)", "Read(.env)"]),
+        ("Read(.env|*.pem)", ["Read(.env)", "Read(*.pem)"]),
+        ('Read(".env")', ["Read(.env)"]),
+        ("Read(file://.env)", ["Read(.env)"]),
+        ("Read(path:.env)", ["Read(.env)"]),
+        ("WebFetch(domain:.a.org)", ["WebFetch(domain:a.org)", "WebFetch(domain:*.a.org)"]),
+        ("db__drop_table", ["mcp__db__drop_table"]),
     ],
 )
 def test_a_flawed_guard_is_reported_and_corrected(written, meant):
@@ -113,6 +125,7 @@ def test_a_flawed_guard_is_reported_and_corrected(written, meant):
         *("WebFetch(domain:*.example.com)", "mcp__a-b__get_*", "// a comment", "--- git ---"),
         *("Bash(rm -rf .*)", "Bash(cat .env.*)", "Bash(go vet ...)", "Bash(go test ./...)"),
         *("Bash(mkdir -p {src,tests})", "Bash(git add .*)", 'Bash("./my tool")'),
+        *("Bash(R CMD check *)", "Bash(DELETE=1 make *)", "Bash(sort <in)", "Bash(echo '<a> b')"),
         *("mcp__claude_ai_Notes", "mcp__my_db", "mcp__task_list_server__add_item"),
     ],
 )
@@ -274,3 +287,9 @@ def test_planted_mistakes():
             assert defect.check in mistake["checks"]
             assert (mistake["rule"] or "") in (defect.rule or "")
         assert defects(mistake["repaired"]) == ()
+
+
+@pytest.mark.parametrize(("name", "is_flawed"), [("mcp__db_query", True), ("mcp__db_prod", False)])
+def test_one_underscore_after_a_server_that_another_rule_names(name, is_flawed):
+    assert bool(defects(claude(allow=["mcp__db__*"], deny=[name]))) == is_flawed
+    assert defects(claude(deny=[name])) == ()

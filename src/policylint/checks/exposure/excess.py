@@ -105,8 +105,9 @@ def _look(stem: Stem, form: ShellForm, effect: Effect) -> Look:
     is_in_named_group = len(stem.call.path) > 1 and stem.is_bare and not stem.names(form)
     if form.evident and is_in_named_group and effect.name != RUN_CODE:
         return Look.SLIGHT  # `gh issue *` is meant to create issues
-    # Whoever writes `rm out/*` means that folder, though `rm` is known to delete any.
-    evident = form.evident and stem.is_prefix and not (effect.portable and stem.is_aimed)
+    if stem.takes_other_targets(form) and not form.is_unconditional:
+        return Look.SURPRISING
+    evident = form.evident and stem.is_prefix and not stem.takes_other_targets(form)
     spelt_out = effect.name != RUN_CODE and (form.is_unconditional or stem.holds(form))
     return Look.CHOSEN if stem.names(form) and (evident or spelt_out) else Look.SURPRISING
 

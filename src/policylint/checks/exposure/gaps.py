@@ -13,7 +13,13 @@ from policylint.checks.exposure.permits import Hit, Permits, find_permits
 from policylint.hazards.calls import Call
 from policylint.hazards.effects import RUN_CODE
 from policylint.hazards.forms import ShellForm
-from policylint.hazards.respelling import abbreviations, aimed_like, example_calls, respellings
+from policylint.hazards.respelling import (
+    ANY_PROGRAMS_OPTION,
+    abbreviations,
+    aimed_like,
+    example_calls,
+    respellings,
+)
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.policy import Step
 from policylint.model.rule import Role
@@ -116,7 +122,8 @@ def _missed_spellings(intent: Intent) -> list[Action]:
     examples = [example for form in _alike(intent) for example in example_calls(form)]
     if intent.is_aimed:
         examples = [e for f in intent.forms[:1] for e in aimed_like(call, example_calls(f))]
-    return _missed(intent, (*examples, *respellings(call)))
+    longer = call.with_arguments([*call.arguments, ANY_PROGRAMS_OPTION])
+    return _missed(intent, (*examples, *respellings(call), *[longer] * intent.is_exact))
 
 
 @lru_cache(maxsize=4096)

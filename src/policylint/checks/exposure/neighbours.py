@@ -57,6 +57,8 @@ def _hosts(url: str) -> Iterator[Neighbour]:
     scheme, _, rest = url.partition("://")
     host, _, path = rest.partition("/")
     is_sub_domain = host.startswith("www.")
+    if not re.search(r"\.[a-z]", host.removeprefix("www.")):
+        return  # an address, `localhost`, or a whole top-level domain
     other = host.removeprefix("www.") if is_sub_domain else f"www.{host}"
     text = f"https://{other if is_sub_domain else f'*.{host}'}/*"
     what = "the domain itself" if is_sub_domain else "the domain's sub-domains"

@@ -61,7 +61,8 @@ def _restated(opening: Opening, stem: Stem, form: ShellForm, **values: str) -> l
 def _grafted(opening: Opening, stem: Stem, form: ShellForm, **values: str) -> list[Action]:
     if stem.is_bare and stem.is_prefix and len(stem.call.path) == 1:
         return []
-    if stem.loose or (not isinstance(form, FileForm) and stem.holds(form)):
+    has_nothing_to_add = stem.holds(form) and not stem.takes_other_targets(form)
+    if stem.loose or (has_nothing_to_add and not isinstance(form, FileForm)):
         return []
     pattern = form.pattern
     if isinstance(form, FileForm) and "file" in values:

@@ -32,7 +32,7 @@ def unmeant_reaches(context: Context) -> Iterator[Reach]:
     for kind in (*_KEY_FILES, Kind.FETCH):
         for rule in policy.tables[kind].rules:
             origin = rule.origin
-            is_allow = rule.decision is Decision.ALLOW and origin.role is Role.RULE
+            is_allow = rule.decision is Decision.ALLOW and origin.role in (Role.RULE, Role.SETTING)
             if not (is_allow and origin.span and context.is_new(origin)) or rule.implied:
                 continue
             for reach in (_into_keys if kind.is_path else _to_lookalikes)(rule, origin.span):

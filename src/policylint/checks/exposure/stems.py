@@ -93,6 +93,10 @@ class Stem(NamedTuple):
         value = _FILLER if self.call.awaits_value else ""
         return self.call.has(form, self.partial or value)
 
+    def takes_other_targets(self, form: ShellForm) -> bool:
+        """Whoever writes `rm -r out*` means that folder, though `rm` is known to delete any."""
+        return form.effect is not None and form.effect.portable and self.is_aimed
+
     def restated(self, example: Call) -> str:
         """An example, behind the rule's own wrappers and with its spelling of the names."""
         own, shared = self.call, 1

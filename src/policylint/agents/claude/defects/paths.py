@@ -70,14 +70,8 @@ class PathFlaws:
             return ":* belongs to Bash rules, and is taken literally here", [
                 f"{stem}/**" if stem.strip("*") else "**"
             ]
-        if text.startswith("file_path:"):
-            return "the path is not matched as a parameter", [text.partition(":")[2].strip()]
-        if re.search(r", +[\w.*/~]*[*.]|\*,", text) and re.search(r"[.*]", text.split(",")[0]):
-            return "a rule holds one path, so its commas are taken literally", re.split(
-                r", *", text
-            )
-        if text != text.lstrip():
-            return "the blank at its start is taken literally", [text.strip()]
+        if found := _more_than_a_path(text):
+            return found
         if re.fullmatch(r"\.|~|[.~/]?/", text):
             return "it names the folder, and nothing in it", [
                 "//**" if text == "//" else f"{text.rstrip('/')}/**"
@@ -123,6 +117,20 @@ class PathFlaws:
             cause = "in the user's settings, a leading slash starts at ~/.claude"
             return Flaw(rule, cause, _rules(rule, ["." + text]), matches_something=True)
         return None
+
+
+def _more_than_a_path(text: str) -> tuple[str, list[str]] | None:
+    if label := re.match(r"file://(?=[.~/])|(?:file_path|path|file):(?!//) *", text):
+        return f"{label[0].strip()} is taken for part of the path", [text[label.end() :]]
+    if re.search(r", +[\w.*/~]*[*.]|\*,", text) and re.search(r"[.*]", text.split(",")[0]):
+        return "a rule holds one path, so its commas are taken literally", re.split(", *", text)
+    if re.fullmatch(r"[\w.*/~-]+(?: ?\| ?[\w.*/~-]+)+", text):
+        return "a rule holds one path, so its | is taken literally", re.split(r" ?\| ?", text)
+    if quoted := re.fullmatch(r"""(["'])([^"']+)\1""", text):
+        return "the quotes around it are taken literally", [quoted[2]]
+    if text != text.lstrip():
+        return "the blank at its start is taken literally", [text.strip()]
+    return None
 
 
 def _is_a_name(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Flaws in a rule's form and its tool's name, and in web and MCP rules."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from policylint.agents.claude.defects.flaw import Flaw
 from policylint.agents.claude.defects.paths import PathFlaws
@@ -28,17 +28,43 @@ _OTHER_NAMES = {
     "Skill": "slashcommand",
 }
 # `github_delete_repo` is far more likely a server and its tool than one server's name.
-_SERVER_AND_TOOL = re.compile(
-    r"mcp__([a-zA-Z\d-]+)_((?:add|create|delete|drop|execute|get|list|merge|push|read|remove|run"
-    r"|send|update|write)_[\w*-]+)"
-)
+_VERBS = "add|create|delete|drop|execute|get|list|merge|push|read|remove|run|send|update|write"
+_SERVER_AND_TOOL = rf"mcp__([a-zA-Z\d-]+)_((?:{_VERBS})_[\w*-]+)"
+_SERVER = re.compile(r"mcp__([\w-]+?)__")
+_NEXT_RULE = r"(?<=\))[,; ]+(?=(?:Bash|Read|Edit|Write|WebFetch)\()"
+_ONE_UNDERSCORE = "two underscores must part the server's name from the tool's"
 _HOST = re.compile(r"(?i)\A\s*(?:(?:domain|url|host)\s*[:=]\s*)?(?:[\w*]+://)?([\w*][\w.*-]*)")
 
 
 def find_flaws(written: Sequence[Written], workspace: Workspace) -> list[Flaw]:
     paths = PathFlaws(written, workspace)
-    flaws = (_flaw(rule, paths) for rule in written)
+    servers = {names[1] for rule in written if (names := _SERVER.match(rule.tool))}
+    flaws = (_joined(rule) or _flaw(rule, paths) or _server_flaw(rule, servers) for rule in written)
     return [flaw for flaw in flaws if flaw]
+
+
+def _joined(rule: Written) -> Flaw | None:
+    text = rule.origin.text
+    if ")" not in (rule.specifier or ""):
+        return None
+    parts = re.split(_NEXT_RULE, text)
+    if len(parts) == 1 or not all(re.fullmatch(r"""\w+\([^()"']*\)""", part) for part in parts):
+        return None
+    return Flaw(rule, "several rules in one string are taken for one", tuple(parts))
+
+
+def _server_flaw(rule: Written, servers: Collection[str]) -> Flaw | None:
+    """`servers` are those whose tools the rules name."""
+    name = rule.tool.removeprefix("mcp__")
+    if name == rule.tool or "__" in name or name in servers or not rule.is_guard:
+        return None
+    for server in sorted(servers):
+        if re.fullmatch(rf"{server}_(?:{_VERBS}|query)", name):
+            meant = (f"mcp__{server}__{name[len(server) + 1 :]}",)
+            return Flaw(
+                rule, _ONE_UNDERSCORE, meant, matches_something=True, at_most=Severity.WARNING
+            )
+    return None
 
 
 def _flaw(rule: Written, paths: PathFlaws) -> Flaw | None:
@@ -115,6 +141,8 @@ def _unknown_tool(rule: Written) -> Flaw:
             else ()
         )
         return Flaw(rule, cause, meant, None if meant else "write mcp__server__tool")
+    if specifier is None and re.fullmatch(r"[a-zA-Z\d][\w-]*?__[\w-]+", tool):
+        return Flaw(rule, "an MCP rule starts with mcp__", (f"mcp__{tool}",))
     if likely := _likely_tool(tool):
         owner = _PATHS_BELONG_TO.get(likely, likely)
         return Flaw(rule, cause, (format_rule(owner, specifier) if specifier else likely,))
@@ -148,10 +176,11 @@ def _mcp_flaw(rule: Written) -> Flaw | None:
     if re.search(r"[^\w*-]", name):
         cause = "in an MCP name, anything but letters, digits and - is written _"
         return Flaw(rule, cause, (re.sub(r"[^\w*-]", "_", name.strip()),))
-    if name.count("__") == 1 and (names := _SERVER_AND_TOOL.fullmatch(name)):
-        cause = "two underscores must part the server's name from the tool's"
+    if name.count("__") == 1 and (names := re.fullmatch(_SERVER_AND_TOOL, name)):
         meant = f"mcp__{names[1]}__{names[2]}"
-        return Flaw(rule, cause, (meant,), matches_something=True, at_most=Severity.WARNING)
+        return Flaw(
+            rule, _ONE_UNDERSCORE, (meant,), matches_something=True, at_most=Severity.WARNING
+        )
     if "*" in name.split("__")[1] and not rule.is_guard:
         stem = name.rstrip("_*")
         flaw = _tool_glob_flaw(rule)
@@ -164,6 +193,9 @@ def _mcp_flaw(rule: Written) -> Flaw | None:
 
 
 def _web_flaw(rule: Written, specifier: str) -> Flaw | None:
+    if dotted := re.fullmatch(r"domain:\.([\w.-]+)", specifier):
+        meant = tuple(f"WebFetch(domain:{start}{dotted[1]})" for start in ("", "*."))
+        return Flaw(rule, "a leading dot does not stand for the sub-domains", meant)
     if re.fullmatch(r"domain:(?:[\w.*-]+|\[[\da-fA-F:]+\])", specifier):
         return None
     if rule.is_guard and specifier.startswith("prompt:"):

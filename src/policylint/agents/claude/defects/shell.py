@@ -20,7 +20,7 @@ _NEED_ARGUMENTS = """
 """
 # Most rules are a few plain words, and are spared all the other expressions.
 _ORDINARY = re.compile(
-    r"(?!(?:do|done|then|else|elif|fi|esac|for|while|until|if)\b)"
+    r"(?!(?:do|done|then|else|elif|fi|esac|for|while|until|if)\b|[-A-Z])"
     r"(?!.*(?:\.\*|\.\.\.))[\w./-]+(?:(?: [\w./-]+)*(?<!/):\*|(?: [\w./*-]+)+)"
 )
 _FRAGMENT = (
@@ -31,6 +31,8 @@ _FRAGMENT = (
 _COLON_IS_LITERAL = r"(?:npm|pnpm|yarn|bun|rake|rails|task|mise|just|composer|php|nx|turbo|mvn)\b"
 # Here an argument starts with a colon: a Gradle task's path, a remote branch to delete.
 _COLON_STARTS_ARGUMENT = r"(?:\S*/)?gradlew? |git push \S+ "
+_PLACEHOLDER = r"(?<=[ =])<[a-zA-Z][\w-]*>(?= |\Z)"
+_STATEMENT = r"(?:DROP|TRUNCATE|DELETE|ALTER)(?: [A-Z]+)*(?:[ :]?\*)?\Z"
 # `.*` where no file's name stands: on a sub-command, or before an option.
 _DOT_STAR = r"(?:git|gh|npm|docker|kubectl|terraform) [a-z]+\.\*|[\w -]+\.\*--?\w"
 
@@ -60,6 +62,7 @@ def _flaw(rule: Written, text: str) -> Flaw | None:
         or _colon_flaw(rule, text)
         or _regex_flaw(rule, text)
         or _glob_flaw(rule, text)
+        or _start_flaw(rule, text)
         or _word_flaw(rule, text, specifier)
         or _operator_flaw(rule, text, specifier)
     )
@@ -139,6 +142,33 @@ def _glob_flaw(rule: Written, text: str) -> Flaw | None:
     if quoted := re.fullmatch(r"""(["'])([\w-]+[ :][^"'/\\]*)\1""", text):
         return Flaw(rule, "the quotes around it are taken literally", _rules(quoted[2]))
     return None
+
+
+def _start_flaw(rule: Written, text: str) -> Flaw | None:
+    """A rule is matched from a command's first word on."""
+    if text.startswith("$ "):
+        return Flaw(
+            rule,
+            "the shell's prompt, $, is taken literally",
+            _rules(text[2:]),
+            matches_something=True,
+        )
+    if re.search(_PLACEHOLDER, encode(text)):
+        cause = "only * is a wildcard, so <…> is taken literally"
+        return Flaw(rule, cause, _rules(re.sub(_PLACEHOLDER, "*", text)), matches_something=True)
+    is_statement = re.match(_STATEMENT, text)
+    if not (rule.is_guard and (is_statement or re.match(r"--?[a-zA-Z]", text))):
+        return None
+    inner = re.sub(r"[ :]?\*\Z", "", text)
+    line = f"psql -c '{inner} users'" if is_statement else f"git commit {inner}"
+    return Flaw(
+        rule,
+        f"it is matched from the start of a command, where no {'SQL' if is_statement else 'option'}"
+        " stands",
+        _rules(f"*{inner}*" if is_statement else f"* {inner}*"),
+        example=Action(Kind.SHELL, line) if is_statement or inner == "--no-verify" else None,
+        matches_something=True,
+    )
 
 
 def _without_regex(text: str) -> str:
