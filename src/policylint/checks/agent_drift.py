@@ -15,7 +15,7 @@ from policylint.checks.exposure.wording import (
 from policylint.checks.prompts_off import blanket_allows
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.command import PLAIN_COMMANDS
-from policylint.model.finding import Finding, Severity, Unsettled
+from policylint.model.finding import Finding, Remedy, Severity, Unsettled
 from policylint.model.glob import RuleSpec
 from policylint.model.policy import Policy, Step
 from policylint.model.rule import Role, Rule
@@ -86,7 +86,9 @@ def _allowed_by(other: Policy, guard: Guard, sample: Action) -> Step | Undecided
 
 def _finding(guard: Guard, other: Policy, step: Step, told: bool) -> Finding:
     """`told`: another finding already has the other agent change."""
-    text = adding(other, [RuleSpec(guard.decision, named) for named in guard.rule.globs[:1]])
+    rules = tuple(RuleSpec(guard.decision, named) for named in guard.rule.globs[:1])
+    text = adding(other, rules)
+    remedy = Remedy(f"Guard it in {other.title} too", add=rules, agent=other.agent)
     by_rule = step.origin.role is Role.RULE
     can_follow = text is not None and guard.decision is Decision.DENY and not step.sandboxed
     grave = (by_rule or can_follow) and not told
@@ -102,5 +104,6 @@ def _finding(guard: Guard, other: Policy, step: Step, told: bool) -> Finding:
         witness=Witness(step.action, guard.policy.decide(step.action).decision),
         notes=notes + cause_notes(step.origin) + hook_notes(other, guard.kind),
         help=f"in {other.title}, {text}" if text else None,
+        remedies=(remedy,) if text else (),
         topic=other.agent,
     )

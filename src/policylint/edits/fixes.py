@@ -52,7 +52,7 @@ def with_fixes(project: Project, report: CheckReport) -> CheckReport:
 def verified_fix(project: Project, finding: Finding, *, unsafe: bool = True) -> Verified | None:
     """The first remedy that holds up. Without `unsafe`, None if that one is not safe."""
     for remedy in finding.remedies:
-        trial = try_remedy(project, finding.agent, remedy)
+        trial = try_remedy(project, remedy.agent or finding.agent, remedy)
         if trial is None:
             continue
         if not trial.fix.safe and not unsafe:

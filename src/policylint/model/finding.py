@@ -58,6 +58,7 @@ class Remedy(NamedTuple):
     remove: tuple[Origin, ...] = ()
     add: tuple[RuleSpec, ...] = ()
     edits: tuple[Edit, ...] = ()
+    agent: str | None = None  # whose files to change, if not those of the finding's
 
 
 class Fix(NamedTuple):
