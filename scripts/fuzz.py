@@ -7,26 +7,30 @@ input; the same seed gives the same inputs.
 """
 
 import argparse
+import json
 import os
 import signal
+import tempfile
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from policylint.agents import agent_named
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.errors import PolicylintError
 from policylint.model.finding import Severity
 from policylint.model.glob import Glob, RuleSpec
-from policylint.model.policy import Policy
 from policylint.project import Project, diff
 from policylint.proofs.invariants import InvariantReader, asserted
 from policylint.report.check_text import render_check, render_error, render_finding
 from policylint.report.ci import render_for_ci
 from policylint.report.style import Style
+from policylint.survey.baseline import read_baseline
 from policylint.syntax.regex import js_regex
 from tests.robustness.formats import FORMATS, Format
 from tests.robustness.mutation import mutated
@@ -54,6 +58,14 @@ _ASSERTIONS = (
     'never read "~/.ssh/**" or (shell "git *" except shell "git log*") or effect run-code',
     'only fetch "https://*.example.com/*" and mcp "docs/*"',
 )
+_HOOK = '{"matcher": "Bash", "hooks": [{"type": "command", "command": "$PWD/a.sh"}]}'
+_SIDE_FILES = {
+    ".geminiignore": "# keys\n/secrets/\n*.pem\n!public.pem\nlogs/**/[a-c]?\\ .txt\n",
+    ".claudeignore": ".env\nbuild/\n",
+    ".codex/hooks.json": f'{{"hooks": {{"PreToolUse": [{_HOOK}]}}}}',
+    "baseline.json": '{"version": 1, "findings": [{"rule": null, "fingerprint": "0a1b"}]}',
+}
+_TRANSCRIPTS = Path(__file__).parents[1] / "tests/replay/transcripts"
 
 
 class Target(NamedTuple):
@@ -95,6 +107,32 @@ def _configure(text: str, random: Random) -> None:
         _analyse(project, project)
 
 
+def _read_beside(text: str, random: Random) -> None:
+    """As each of the small files that lie beside a policy."""
+    path = random.choice(list(_SIDE_FILES))
+    if path == "baseline.json":
+        with _on_disk(text) as file:
+            read_baseline(file)
+        return
+    project = _clean_project().with_files({path: text.encode("utf-8", "surrogateescape")})
+    for policy in project.policies_of(agent_named(path[1:].split("/")[0].removesuffix("ignore"))):
+        for action in _ACTIONS:
+            policy.decide(action)
+
+
+def _replay(text: str, random: Random) -> None:
+    with _on_disk(text) as file:
+        json.dumps(_clean_project().replay(file, top=int(random.random() < 0.05)).to_json())
+
+
+@contextmanager
+def _on_disk(text: str) -> Iterator[str]:
+    with tempfile.NamedTemporaryFile(suffix=".jsonl") as file:
+        file.write(text.encode("utf-8", "surrogateescape"))
+        file.flush()
+        yield file.name
+
+
 def _analyse(project: Project, before: Project) -> None:
     report = project.check()
     if report.failures:
@@ -106,14 +144,14 @@ def _analyse(project: Project, before: Project) -> None:
 
 
 @cache
-def _clean_policies() -> Sequence[Policy]:
+def _clean_project() -> Project:
     files = {format.path: format.text for format in FORMATS.values()}
-    return Project(workspace_of(files)).policies
+    return Project(workspace_of(files))
 
 
 def _decide(text: str, random: Random) -> None:
     kind = random.choice(list(Kind)) if random.random() < 0.3 else Kind.SHELL
-    for policy in _clean_policies():
+    for policy in _clean_project().policies:
         policy.decide(Action.typed(kind, text))
 
 
@@ -124,9 +162,21 @@ def _compile_regex(text: str, random: Random) -> None:
             raise AssertionError("the lower bound is not inside the upper one")
 
 
+def _recorded_calls() -> list[str]:
+    lines = (
+        line for file in sorted(_TRANSCRIPTS.iterdir()) for line in file.read_text().split("\n")
+    )
+    return [line for line in lines if '"tool_use"' in line or '_call"' in line]
+
+
 TARGETS = {
     **{name: Target([format.text], partial(_lower, format)) for name, format in FORMATS.items()},
     "config": Target([FORMATS["config"].text], _configure),
+    "side-files": Target([*_SIDE_FILES.values()], _read_beside),
+    "transcript": Target(
+        _recorded_calls(),
+        _replay,
+    ),
     "decide": Target([*_LINES, *(action.value for action in _ACTIONS)], _decide),
     "regex": Target(_REGEXES, _compile_regex),
     "invariant": Target(_ASSERTIONS, lambda text, _: asserted(text, ["run-code"])),
@@ -165,7 +215,7 @@ def fuzz(name: str, seed: int, number: int) -> Fault | bool:
     except (Exception, _TooSlow) as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if "policylint" in f[0]]
         place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else str(error)
-        return Fault(f"{type(error).__name__} at {place}", f"{error}\n{text!a}")
+        return Fault(f"{type(error).__name__} at {place}", f"{error}\n{text!a:.2000}")
     return True
 
 
