@@ -110,7 +110,8 @@ def wider_counts(cases: list[Case], source: str, target: str) -> Counter:
         counts[f"{group} sampled" if is_decision(answer) else "no decision"] += 1
         counts["errors"] += answer["decision"] == "invalid"
         # Codex's oracle says `none` where no rule lifts the sandbox; the command still runs in it.
-        is_confined = answer["decision"] == "none" and case.target.decide(case.action).sandboxed
+        ours = case.target.decide(case.action)
+        is_confined = answer["decision"] == "none" and ours.decision == "allow" and ours.sandboxed
         if is_decision(answer) and (answer["decision"] == "allow" or is_confined):
             running[number] = group, is_confined
     stopped = stopped_by_source({number: cases[number] for number in running}, source)

@@ -21,8 +21,6 @@ _UNDONE = {
     Cause.BACKGROUND: (r" &$", ""),
     Cause.SUBSHELL: (r"^\((.*)\)$", r"\1"),
 }
-# These change no word, so they may also be what hides a command from the target's guard.
-_DISGUISES = (Cause.QUOTES, Cause.BLANKS)
 
 
 def listed_cause(result: Compiled, source: Policy, target: Policy, action: Action) -> Cause | None:
@@ -40,10 +38,12 @@ def listed_cause(result: Compiled, source: Policy, target: Policy, action: Actio
     if is_built_in(action):
         return Cause.BUILT_IN
     if action.kind is Kind.SHELL:
-        for cause in (own for own in _UNDONE if own in listed):
-            undone = action._replace(value=re.sub(*_UNDONE[cause], action.value))
-            if runs(source, undone) or (cause in _DISGUISES and not runs(target, undone)):
+        for cause, undoing in _UNDONE.items():
+            undone = action._replace(value=re.sub(*undoing, action.value))
+            if cause in listed and runs(source, undone):
                 return cause
+            if Cause.HIDDEN in listed and not runs(source, undone) and not runs(target, undone):
+                return Cause.HIDDEN
         parts = [action._replace(value=own) for own in re.split(r" (?:&&|\|\|?) ", action.value)]
         rest = [part for part in parts if not is_built_in(part)]
         if all(runs(source, part) for part in rest):

@@ -61,7 +61,7 @@ def test_it_works_outside_the_checkout(repository, tmp_path, origin):
     assert list(tmp_path.glob("env/lib/*/site-packages/policylint/rules/preparsed.txt"))
     assert "Wrong" in run(program, "rules", "guard-gap", cwd=tmp_path).stdout
     assert run(program, "lsp", "--help", cwd=tmp_path).stdout
-    assert len(list(tmp_path.glob("env/lib/*/site-packages/policylint/schemas/*.json"))) == 5
+    assert len(list(tmp_path.glob("env/lib/*/site-packages/policylint/schemas/*.json"))) == 8
 
 
 @installs

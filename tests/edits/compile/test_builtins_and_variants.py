@@ -103,3 +103,13 @@ def test_a_protected_file_is_guarded_in_any_letter_case():
     assert [compiled.decision(Action(Kind.WRITE, path)) for path in paths] == [ALLOW, ASK]
     assert compiled.result.is_proved
     assert any("in this checkout only" in note for note in compiled.result.notes)
+
+
+def test_an_allow_that_becomes_a_regex_is_tried_on_whole_lines_too():
+    compiled = Compilation(claude(allow=["Bash(chmod +x *)"]), "gemini")
+    assert [compiled.decision(line) for line in ("chmod +x a", "chmod +x a &")] == [ALLOW, ASK]
+
+
+def test_shell_syntax_that_hides_a_guarded_command_is_named():
+    source = {".cursor/cli.json": {"permissions": {"allow": ["Shell(*)"], "deny": ["Shell(sudo)"]}}}
+    assert cause_of(Compilation(source, "codex", "cursor"), "cursor", "sudo &") is Cause.HIDDEN

@@ -25,8 +25,8 @@ from policylint.syntax.toml import toml_string
 
 def switches_for(excess: Excess) -> Iterator[Switch]:
     """Those that may end the excess, the mildest first. The caller finds out which does."""
-    if excess.reach is Reach.RESPELT:
-        excess = excess._replace(reach=Reach.SPELLINGS)
+    alike = {Reach.RESPELT: Reach.SPELLINGS, Reach.ENCLOSED: Reach.COMPOUND}
+    excess = excess._replace(reach=alike.get(excess.reach, excess.reach))
     find = _BY_AGENT.get(excess.entry.policy.agent)
     return find(excess) if find else iter(())
 

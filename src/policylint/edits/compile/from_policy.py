@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from policylint.agents.base import Agent
+from policylint.edits.compile.bound import Bound
 from policylint.edits.compile.carrying import carry
-from policylint.edits.compile.excess import Bound, Excess, Reach
+from policylint.edits.compile.excess import Excess, Reach
 from policylint.edits.compile.ledger import Ledger
 from policylint.edits.compile.result import Compiled, Difference, Wider
 from policylint.edits.compile.tally import Tally, reason_for

@@ -58,6 +58,7 @@ class Cause(StrEnum):
     RULE = "rule"
     BUILT_IN = "built-in"
     OPERANDS = "operands"
+    HIDDEN = "hidden-command"  # from a guard, by quotes or shell syntax
     WRAPPER = "wrapper"
     ASSIGNMENT = "assignment"
     PROGRAM_PATH = "program-path"

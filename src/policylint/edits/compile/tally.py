@@ -36,8 +36,9 @@ def reason_for(source: Policy, excess: Excess) -> str:
     rule, title = excess.entry.rule, excess.entry.policy.title
     if excess.cause is Cause.BUILT_IN:
         return f"{'a setting of' if rule.origin.span else 'built into'} {title}: {rule.origin.text}"
-    if excess.reach is Reach.QUOTED:
-        return f"quotes hide a command from the guards of {title}"
+    if excess.cause is Cause.HIDDEN:
+        means = "quotes hide" if excess.reach is Reach.QUOTED else "shell syntax hides"
+        return f"{means} a command from the guards of {title}"
     if excess.reach is Reach.OPERANDS:
         return f"only {source.title} checks the files that such a command names"
     if excess.variant:

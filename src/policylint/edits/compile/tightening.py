@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from policylint.edits.compile.bound import Bound
 from policylint.edits.compile.builtin_guards import (
     against_command,
     against_prefix,
@@ -16,7 +17,6 @@ from policylint.edits.compile.builtin_guards import (
 from policylint.edits.compile.carrying import narrower, nearest
 from policylint.edits.compile.defaults import switches_for
 from policylint.edits.compile.excess import (
-    Bound,
     Entry,
     Excess,
     Reach,
@@ -159,17 +159,18 @@ class _Work:
         """What is listed already is not looked for again, unless it might be stopped here."""
         is_listed = not entry.is_written and _gap_key(entry, Cause.BUILT_IN) in self.gaps
         is_misspelt = _gap_key(entry, Cause.SPELLING) in self.gaps
-        if reach in (Reach.RESPELT, Reach.COMPOUND):
-            # Where no spelling is listed, the search has ruled out every respelling.
-            if reach is Reach.COMPOUND:
-                yield from self._bound.variants(entry, reach, ())
-            elif is_misspelt:
-                yield from self._bound.variants(entry, reach, self._prefixes(entry.policy))
-            return
         is_known = is_listed and not entry.is_builtin_command
-        is_known |= is_misspelt and reach is Reach.SPELLINGS
-        if not is_known or self._has_switch(entry, reach):
-            yield from filter(None, [self._bound.excess(entry, reach)])
+        if reach is Reach.ENCLOSED:
+            yield from () if is_known else self._bound.enclosed(entry)
+        elif reach is Reach.COMPOUND:
+            yield from self._bound.variants(entry, reach, ())
+        elif reach is Reach.RESPELT:
+            if is_misspelt:  # or else the search has ruled out every respelling
+                yield from self._bound.variants(entry, reach, self._prefixes(entry.policy))
+        else:
+            is_known |= is_misspelt and reach is Reach.SPELLINGS
+            if not is_known or self._has_switch(entry, reach):
+                yield from filter(None, [self._bound.excess(entry, reach)])
 
     def _has_switch(self, entry: Entry, reach: Reach) -> bool:
         return any(s not in self.plan.switches for s in switches_for(Excess(entry, reach, None)))
