@@ -62,3 +62,13 @@ def test_a_change_to_the_teams_programs_is_seen():
 
     assert witnesses("--exec") == ["zap --exec x"]
     assert witnesses("--run") == ["zap --run x"]
+
+
+def test_edits_to_the_configuration_do_not_pile_up_copies_of_the_bundled_programs():
+    def catalog(comment, name):
+        config = f"# {comment}\nversion: 1\nprograms:\n  {name}: harmless\n"
+        return project_of({"policylint.yaml": config}).catalog
+
+    first = catalog("one", "zap")
+    assert catalog("another", "zap") is first
+    assert catalog("one", "zip-it").program("git") is first.program("git")

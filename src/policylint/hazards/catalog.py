@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from policylint.hazards import shelf
 from policylint.hazards.commands import (
@@ -49,7 +49,7 @@ class _Program:
         mentions: Callable[[str], bool],
     ) -> None:
         self.names = names
-        self.complete = complete
+        self._complete = complete
         self.mentions = mentions
         self._read = read
 
@@ -57,10 +57,39 @@ class _Program:
     def command(self) -> Command:
         return self._read()
 
-    def then(self, build: Callable[[Command], Pattern], *, bare: bool = False) -> Pattern:
+    @cached_property
+    def described(self) -> Pattern:
+        return self._then(Command.described, bare=self._complete())
+
+    @cached_property
+    def wrapping(self) -> Pattern:
+        """Its fully described calls as a wrapper, up to the inner command."""
+
+        def prefixes(program: Command) -> Pattern:
+            forms = (f for command in program.walk() if command.complete for f in command.forms)
+            return union(f.prefix(certain=True) for f in forms if isinstance(f, Wrapper))
+
+        return self._then(prefixes) if self.mentions("wraps:") else NOTHING
+
+    def _then(self, build: Callable[[Command], Pattern], *, bare: bool = False) -> Pattern:
         """Its name and the arguments that `build` gives; with `bare`, also the name alone."""
         rest = deferred(lambda: without(build(self.command), EMPTY), nullable=False)
         return concat(any_name(self.names), optional(rest) if bare else rest)
+
+
+@lru_cache(maxsize=2)  # one catalog after another then shares their large Patterns
+def _bundled_programs(effects: tuple[Effect, ...]) -> list[_Program]:
+    @cache
+    def group(entry: shelf.Entry) -> list[Command]:
+        return read_command(entry.key, entry.parse(), {effect.name: effect for effect in effects})
+
+    def shelved(entry: shelf.Entry, names: Names) -> _Program:
+        def read() -> Command:
+            return next(command for command in group(entry) if command.names == names)
+
+        return _Program(names, lambda: entry.is_complete, read, entry.mentions)
+
+    return [shelved(entry, names) for entry in shelf.entries() for names in group_of(entry.key)]
 
 
 class Catalog:
@@ -74,29 +103,17 @@ class Catalog:
             commands = read_command(key, node, self.effects)
             validate(commands, node)
             self._own += commands
-        self._groups: dict[str, list[Command]] = {}
+        self._bundled_effects = tuple(self.effects[name] for name in known)
         self._listed: dict[Kind, list[ListedForm]] = {}
-
-    def _read(self, entry: shelf.Entry) -> list[Command]:
-        if entry.key not in self._groups:
-            self._groups[entry.key] = read_command(entry.key, entry.parse(), self.effects)
-        return self._groups[entry.key]
 
     @cached_property
     def _programs(self) -> list[_Program]:
-        def shelved(entry: shelf.Entry, names: Names) -> _Program:
-            def read() -> Command:
-                return next(command for command in self._read(entry) if command.names == names)
-
-            return _Program(names, lambda: entry.is_complete, read, entry.mentions)
-
         def own(command: Command) -> _Program:
             return _Program(
                 command.names, lambda: command.complete, lambda: command, lambda _: True
             )
 
-        found = [shelved(e, names) for e in shelf.entries() for names in group_of(e.key)]
-        return [*map(own, self._own), *found]
+        return [*map(own, self._own), *_bundled_programs(self._bundled_effects)]
 
     @cached_property
     def _by_name(self) -> dict[str, list[_Program]]:
@@ -175,18 +192,6 @@ class Catalog:
     def wrappers(self) -> list[Wrapper]:
         return [form for form in self._shell_forms("wraps:") if isinstance(form, Wrapper)]
 
-    def _wrapping(self) -> Pattern:
-        """Chains of wrappers that are fully described."""
-
-        def prefixes(program: Command) -> Pattern:
-            forms = (f for command in program.walk() if command.complete for f in command.forms)
-            return union(f.prefix(certain=True) for f in forms if isinstance(f, Wrapper))
-
-        one = union(
-            program.then(prefixes) for program in self._programs if program.mentions("wraps:")
-        )
-        return words(repeat(concat(ASSIGNMENTS, SYSTEM_FOLDER, one)))
-
     def described(self, kind: Kind = Kind.SHELL) -> Pattern:
         """The actions whose forms, if they have any, are all that they do."""
         if kind is not Kind.SHELL:
@@ -196,9 +201,10 @@ class Catalog:
     @cached_property
     def _described(self) -> Pattern:
         known = [program for program in self._programs if EVERY_PROGRAM not in program.names]
-        one = union(program.then(Command.described, bare=program.complete()) for program in known)
+        one = union(program.described for program in known)
         inner = words(concat(ASSIGNMENTS, SYSTEM_FOLDER, one))
-        return concat(self._wrapping(), inner)
+        wrapper = union(program.wrapping for program in self._programs)
+        return concat(words(repeat(concat(ASSIGNMENTS, SYSTEM_FOLDER, wrapper))), inner)
 
 
 def load_catalog(programs: Node | None = None, effects: Node | None = None) -> Catalog:
@@ -206,7 +212,7 @@ def load_catalog(programs: Node | None = None, effects: Node | None = None) -> C
     programs, effects = (n if n and n.value is not None else None for n in (programs, effects))
     if not (programs or effects):
         return _bundled_catalog()
-    written = programs and programs.span, effects and effects.span
+    written = tuple(node and (node.span.text, repr(node)) for node in (programs, effects))
     if written not in _LAST_OWN:
         catalog = Catalog(programs, effects)
         _LAST_OWN.clear()

@@ -54,10 +54,6 @@ _PROGRAM = concat(ASSIGNMENTS, FOLDER, _NAME, MORE_WORDS)
 @lru_cache(maxsize=16)
 def _wrapper(catalog: Catalog, here: bool, sets_variables: bool) -> Pattern:
     """One wrapper with its arguments, for the `words` view."""
-
-    def arguments(form: Wrapper) -> Pattern:
-        return deferred(partial(form.prefix, certain=True), nullable=False)
-
     forms = (
         form
         for form in catalog.wrappers()
@@ -65,8 +61,13 @@ def _wrapper(catalog: Catalog, here: bool, sets_variables: bool) -> Pattern:
         and not (here and form.elsewhere)
         and not _is_plain_run_code(form)
     )
-    one = union(concat(form.command.lineage[0].name, arguments(form)) for form in forms)
-    return concat(FOLDER, one)
+    return concat(FOLDER, union(map(_call_of, forms)))
+
+
+@lru_cache(maxsize=1024)
+def _call_of(form: Wrapper) -> Pattern:
+    arguments = deferred(partial(form.prefix, certain=True), nullable=False)
+    return concat(form.command.lineage[0].name, arguments)
 
 
 def _is_plain_run_code(form: Wrapper) -> bool:
