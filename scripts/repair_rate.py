@@ -4,10 +4,13 @@ python -m scripts.repair_rate [AGENT...] [--oracle] [--only ID]
 """
 
 import argparse
+import gc
 import time
+from multiprocessing import get_context
 from statistics import median
 from typing import NamedTuple
 
+from policylint.cli.main import _OBJECTS_PER_COLLECTION
 from policylint.edits.repair.run import Repair, repair
 from policylint.model.action import Action, Decision, Kind
 from policylint.project import Project
@@ -21,13 +24,17 @@ class Row(NamedTuple):
     """Of the `allows`, some are `kept` as written, `narrowed`, or gone but `covered` by others."""
 
     sample: Sample
-    repair: Repair
+    verdict: Verdict
     seconds: float
     allows: int
     kept: int
     narrowed: int
     covered: int
     added: int
+    freer: int
+    obstacles: list[str]
+    edited: dict[str, str]
+    counterexamples: list[Action]
 
 
 def allow_count(project: Project) -> int:
@@ -36,6 +43,8 @@ def allow_count(project: Project) -> int:
 
 
 def measured(sample: Sample, agent: str) -> Row:
+    """Call it in a new process, as a user does: earlier policies' caches would sway the time."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     project = sample.project(agent).with_files(CONFIG)
     start = time.process_time()
     result = repair(project)
@@ -46,16 +55,20 @@ def measured(sample: Sample, agent: str) -> Row:
     allows, added = allow_count(project), sum(len(step.added) for step in steps)
     narrowed = sum(bool(step.added) for step in gone)
     covered = sum(step.still_runs and not step.added for step in gone)
-    return Row(sample, result, seconds, allows, allows - len(gone), narrowed, covered, added)
+    freer = sum(change.widens for own in result.agents for change in own.changes)
+    stuck = ((own.after.name, own.obstacle) for own in result.results if own.obstacle)
+    obstacles = [f"{name}: {own.message}: {own.action}" for name, own in stuck]
+    edited = {new.path: new.text.replace(HOME, "{HOME}") for _, new in result.files}
+    counts = allows, allows - len(gone), narrowed, covered, added, freer
+    return Row(sample, result.verdict, seconds, *counts, obstacles, edited, counterexamples(result))
 
 
 def summarise(agent: str, rows: list[Row]) -> None:
-    proved = [row for row in rows if row.repair.verdict is Verdict.PROVED]
+    proved = [row for row in rows if row.verdict is Verdict.PROVED]
     print(f"{agent}: {len(proved)} of {len(rows)} policies proved")
     print(f"  CPU seconds: median {median(r.seconds for r in rows):.1f},", end=" ")
     print(f"most {max(r.seconds for r in rows):.1f}")
-    changes = (c for row in rows for own in row.repair.agents for c in own.changes)
-    print(f"  actions that the edits make freer: {sum(change.widens for change in changes)}")
+    print(f"  actions that the edits make freer: {sum(row.freer for row in rows)}")
     if allows := sum(row.allows for row in proved):
         kept, narrowed = (sum(r.kept for r in proved), sum(r.narrowed for r in proved))
         emptied = sum(row.allows > 0 == row.kept + row.narrowed + row.covered for row in proved)
@@ -78,9 +91,8 @@ def counterexamples(result: Repair) -> list[Action]:
 def consult_engine(agent: str, rows: list[Row]) -> None:
     cases = []
     for row in rows:
-        edited = {new.path: new.text.replace(HOME, "{HOME}") for _, new in row.repair.files}
-        files = row.sample.files | edited
-        cases += [(row.sample.id, files, action) for action in counterexamples(row.repair)]
+        files = row.sample.files | row.edited
+        cases += [(row.sample.id, files, action) for action in row.counterexamples]
     records = ask_engine(agent, [case[1:] for case in cases])
     answers = [(case, record["decision"]) for case, record in zip(cases, records, strict=True)]
     through = [(case, got) for case, got in answers if got not in ("ask", "deny", "none")]
@@ -100,17 +112,13 @@ def main() -> None:
         for sample in real_policies(agent):
             is_chosen = not arguments.only or sample.id in arguments.only
             if is_chosen and any(policy.in_force for policy in sample.project(agent).policies):
-                row = measured(sample, agent)
+                with get_context("spawn").Pool(1) as process:
+                    row = process.apply(measured, (sample, agent))
                 rows.append(row)
                 counts = f"{row.kept} kept and {row.narrowed} narrowed of {row.allows}"
-                print(
-                    f"{sample.id} {row.seconds:.1f}s {row.repair.verdict}: {counts}, +{row.added}"
-                )
-                for own in row.repair.results:
-                    if own.obstacle:
-                        print(
-                            f"    {own.after.name}: {own.obstacle.message}: {own.obstacle.action}"
-                        )
+                print(f"{sample.id} {row.seconds:.1f}s {row.verdict}: {counts}, +{row.added}")
+                for obstacle in row.obstacles:
+                    print(f"    {obstacle}")
         if rows:
             summarise(agent, rows)
         if rows and arguments.oracle and agent in ORACLES:
