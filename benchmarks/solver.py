@@ -45,9 +45,9 @@ def compared(job: tuple[str, Sample]) -> tuple[Timed, Timed] | None:
     agent, sample = job
     walked: dict[Query, Timed] = {}
 
-    def recording(query: Query, most_states: int) -> tuple[Answer, int]:
+    def recording(query: Query, *bounds) -> tuple[Answer, int]:
         start = time.process_time()
-        answer, visited = walk(query, most_states)
+        answer, visited = walk(query, *bounds)
         walked.setdefault(query, Timed(type(answer), (time.process_time() - start) * 1000))
         return answer, visited
 

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from policylint.agents import AGENT_NAMES, agent_named, all_agents
@@ -74,8 +75,7 @@ class Project:
 
     def policies_of(self, agent: Agent) -> Sequence[Policy]:
         if agent.name not in self._loaded:
-            has_files = any(map(self.workspace.find, self._globs(agent)))
-            policies = agent.load(self.workspace) if has_files else ()
+            policies = agent.load(self.workspace) if self._has_files(agent) else ()
             for policy in policies:
                 if policy.sources:
                     check_rule_count(len(policy.written), policy.sources[-1].first_line)
@@ -85,6 +85,16 @@ class Project:
     def main_policy(self, agent: Agent) -> Policy:
         """What is in force for the agent, even if it has no files."""
         return next(iter(self.policies_of(agent)), None) or agent.unconfigured(self.workspace)
+
+    def _has_files(self, agent: Agent) -> bool:
+        """One look at a folder that is not there spares those at all its files."""
+        workspace = self.workspace
+        by_top = groupby(self._globs(agent), lambda glob: glob.partition("/")[0])
+        return any(
+            (top in ("", "~") or "*" in top or workspace.exists(top))
+            and any(map(workspace.find, globs))
+            for top, globs in by_top
+        )
 
     def _globs(self, agent: Agent) -> tuple[str, ...]:
         return agent.project_files + (agent.user_files if self.workspace.user_layers else ())

@@ -23,13 +23,23 @@ Affixes = dict[tuple[str, str], None]
 
 
 def decides_its_example(policy: Policy, table: Table, rule: Rule) -> bool:
-    """The usual case, told quickly: nothing else but the default has a say in it."""
-    for subject in _simple_subjects(rule.kind, rule.globs, policy.places)[:1]:
+    """The usual case, told quickly: on some subject, only the default has a say after it."""
+    for subject in _telling_subjects(rule.kind, rule.globs, policy.places):
         matching = table.matching(subject)
-        if next(matching) is rule and not rule.implied:
-            following = next(matching, None)
-            return following is not None and following.origin.role is Role.DEFAULT
+        if next(matching) is not rule or rule.implied:
+            break
+        following = next(matching, None)
+        if following is not None and following.origin.role is Role.DEFAULT:
+            return True
     return False
+
+
+@lru_cache(maxsize=4096)
+def _telling_subjects(kind: Kind, globs: tuple[Glob, ...], places: Places) -> list[str]:
+    """An example, and the same behind a wrapper, which a built-in allow may not look through."""
+    plain = _simple_subjects(kind, globs, places)[:1]
+    wrapped = (f"nice {subject}" for subject in plain if kind is Kind.SHELL)
+    return [*plain, *(subject for subject in wrapped if is_well_formed(kind, subject))]
 
 
 class Entry:

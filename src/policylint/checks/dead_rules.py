@@ -64,7 +64,7 @@ def find_dead_rules(context: Context) -> DeadRules:
     policy = context.policy
     found = DeadRules([], [], [], [])
     removed: set[Origin] = set()
-    affixes: Affixes = {("nice ", ""): None}  # often allowed by a rule, and by nothing else
+    affixes: Affixes = {}
     entries = cache(_entries_by_origin)
     siblings = [other for other in context.policies if other.agent == policy.agent]
 

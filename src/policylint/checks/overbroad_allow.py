@@ -99,7 +99,7 @@ def _verdict(excesses: list[Excess], is_open: bool, broader: set[Rule]) -> _Judg
     first = (notable or excesses)[0]
     permit, stem, form, step = first.hit
     subject = permit.policy.places.subject(step.action)
-    near = broader.intersection(permit.policy.tables[Kind.SHELL].nearby(subject))
+    near = broader and broader.intersection(permit.policy.tables[Kind.SHELL].nearby(subject))
     grave = bool(notable) and not any(rule.core.matches(subject) for rule in near)
     finding = _finding(
         permit.policy, permit.rule, permit.span, form, first.effect, first.hit.witness, grave

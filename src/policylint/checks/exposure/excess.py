@@ -39,7 +39,7 @@ class Excesses(NamedTuple):
         """Whether that allow, or else any, is plainly meant to run any command."""
         lists = [self.found.get(permit, [])] if permit else self.found.values()
         return any(
-            e.look is Look.CHOSEN and e.effect.name == RUN_CODE for own in lists for e in own
+            e.effect.name == RUN_CODE and e.look is Look.CHOSEN for own in lists for e in own
         )
 
 

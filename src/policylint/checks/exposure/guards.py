@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from policylint.checks.context import Context
 from policylint.checks.exposure.intents import Intent, intent_of
 from policylint.hazards.catalog import Catalog
-from policylint.model.action import Action, Decision, Kind
-from policylint.model.pattern import NOTHING
+from policylint.model.action import Action, Decision, Kind, Places
+from policylint.model.pattern import NOTHING, Pattern
 from policylint.model.policy import Policy
 from policylint.model.rule import Role, Rule
 from policylint.model.source import Span
@@ -35,10 +35,9 @@ class Guard:
         self.origin = rule.origin
         self.decision = rule.origin.decision
         self.span = span
-        self._table = policy.tables[rule.kind]
 
     def matches(self, action: Action) -> bool:
-        return self._table.matches(self.rule.pattern, self.policy.places.subject(action))
+        return _matches(self.rule.pattern, self.policy.places, action)
 
     @property
     def is_default(self) -> bool:
@@ -54,6 +53,11 @@ class Guard:
         if own.sample and self.policy.lookup(own.sample).decision is Decision.ALLOW:
             return intent_of(self.kind, NOTHING, NOTHING, (), places, self._catalog)
         return own
+
+
+@lru_cache(maxsize=4096)
+def _matches(pattern: Pattern, places: Places, action: Action) -> bool:
+    return pattern.matches(places.subject(action))
 
 
 def find_guards(context: Context) -> list[Guard]:

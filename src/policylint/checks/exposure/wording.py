@@ -13,7 +13,7 @@ _MOST_RELATED = 5
 
 
 def hook_notes(policy: Policy, kind: Kind) -> tuple[str, ...]:
-    hooked = any(kind in hook.kinds for hook in policy.hooks)
+    hooked = policy.hooks and any(kind in hook.kinds for hook in policy.hooks)
     return ("a hook sees this first, and may stop it",) if hooked else ()
 
 

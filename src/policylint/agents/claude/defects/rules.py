@@ -38,7 +38,7 @@ _HOST = re.compile(r"(?i)\A\s*(?:(?:domain|url|host)\s*[:=]\s*)?(?:[\w*]+://)?([
 
 def find_flaws(written: Sequence[Written], workspace: Workspace) -> list[Flaw]:
     paths = PathFlaws(written, workspace)
-    servers = {names[1] for rule in written if (names := _SERVER.match(rule.tool))}
+    servers = {names[1] for names in map(_SERVER.match, {r.tool for r in written}) if names}
     flaws = (_joined(rule) or _flaw(rule, paths) or _server_flaw(rule, servers) for rule in written)
     return [flaw for flaw in flaws if flaw]
 
