@@ -1,4 +1,5 @@
 from random import Random
+from threading import Event
 
 import pytest
 
@@ -8,6 +9,7 @@ from policylint.model.errors import Cancelled
 from policylint.model.glob import wildcard
 from policylint.model.pattern import ANY_CHAR, ANYTHING, concat, literal, repeat
 from policylint.solver import search as search_module
+from policylint.solver import smt
 from policylint.solver.answers import Absent, Found, Query, Undecided
 from policylint.solver.budget import SPENT, limited
 from policylint.solver.cancellation import cancellable
@@ -131,3 +133,12 @@ def test_a_search_does_not_get_lost_among_ill_formed_subjects():
     )
     with limited(4_000):
         assert isinstance(search(Kind.SHELL, [rule, setting]), Absent)
+
+
+def test_z3_is_stopped_where_its_count_does_not_stop_it(monkeypatch):
+    interrupted = Event()
+    monkeypatch.setattr(smt, "_MOST_CPU_SECONDS", 0)
+    monkeypatch.setattr(smt.z3.Solver, "check", lambda _: interrupted.wait())
+    monkeypatch.setattr(smt.z3.Solver, "interrupt", lambda _: interrupted.set())
+    assert isinstance(ask_z3(Query((literal("a"),))), Undecided)
+    assert interrupted.is_set()

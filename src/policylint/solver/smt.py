@@ -1,6 +1,7 @@
 """Asks z3. Importing this module imports z3."""
 
 import ctypes
+import time
 from threading import Thread
 
 import z3
@@ -13,6 +14,8 @@ from policylint.solver.smtlib import VARIABLE, Unencodable, smtlib
 RESOURCE_LIMIT = 150_000
 # The count leaves out much of z3's work on a large regex, where it would not bound the time.
 _LONGEST_QUERY = 40_000
+# Nor does it always on a small one. This is far more than the count takes when it does.
+_MOST_CPU_SECONDS = 5
 
 
 def ask_z3(query: Query, resource_limit: int = RESOURCE_LIMIT) -> Answer:
@@ -40,15 +43,16 @@ def _check_interruptibly(solver: z3.Solver) -> z3.CheckSatResult | None:
     results = []
     worker = Thread(target=lambda: results.append(solver.check()), daemon=True)
     worker.start()
+    until = time.process_time() + _MOST_CPU_SECONDS
     try:
-        while worker.is_alive():
+        while worker.is_alive() and time.process_time() < until:
             worker.join(0.02)
             checkpoint()
-    except BaseException:
-        solver.interrupt()
-        worker.join(0.5)
-        raise
-    return results[0] if results else None
+        return results[0] if results else None
+    finally:
+        if worker.is_alive():
+            solver.interrupt()
+            worker.join(0.5)
 
 
 def _text(value: z3.SeqRef) -> str:
