@@ -15,13 +15,12 @@ from policylint.report.style import HAPPENS, Style
 
 def plain_style(project: Project) -> Style:
     """Masks what can be read of the project's secrets, even if some of its files cannot."""
-    secrets = Secrets()
+    with suppress(PolicylintError):
+        return Style(secrets=project.secrets)
     with suppress(PolicylintError):
         if config := project.workspace.read(CONFIG_FILE):
-            secrets = Secrets.found_in([config.text])
-    with suppress(PolicylintError):
-        secrets = secrets.merged(project.secrets)
-    return Style(secrets=secrets)
+            return Style(secrets=Secrets.found_in([config.text]))
+    return Style()
 
 
 class Markdown:

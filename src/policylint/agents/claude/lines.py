@@ -1,6 +1,7 @@
 """Decides a shell line: its commands, its syntax, and the rules that span several commands."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import filterfalse
 
 from policylint.agents.claude import line_syntax, operands, unchecked
@@ -12,7 +13,7 @@ from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode, split
 from policylint.model.pattern import ANYTHING
 from policylint.model.policy import Step
-from policylint.model.rule import Origin, Role, Rule
+from policylint.model.rule import Origin, Role, Rule, Table
 from policylint.syntax.shell import Construct, Line
 
 BACKGROUND = Origin("a command that keeps running in the background", Decision.ASK)
@@ -49,7 +50,7 @@ class LineJudge:
         """An allow of the whole tool, or the sandbox, answers most prompts that no rule makes."""
         if all(map(_is_allowed, steps)):
             return steps
-        blanket = next(filter(_is_blanket, self.table.matching("")), None)
+        blanket = _blanket_of(self.table)
         if blanket and blanket.decision is Decision.ALLOW:
             prompts = [step.origin for step in steps if not _is_allowed(step)]
             if prompts == [BACKGROUND] and blanket.origin.role is Role.RULE:
@@ -168,6 +169,11 @@ def _moves_surely(text: str, line: Line, targets: Mapping[int, str]) -> bool:
 
 def _step(action: Action, rule: Rule) -> Step:
     return Step(action, rule.decision, rule.origin, rule.sandboxed)
+
+
+@lru_cache(maxsize=4)
+def _blanket_of(table: Table) -> Rule | None:
+    return next(filter(_is_blanket, table.rules), None)
 
 
 def _is_blanket(rule: Rule) -> bool:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from policylint.agents.claude.defects.flaw import Flaw
 from policylint.agents.claude.entries import Entries
 from policylint.agents.claude.rule_text import Written, parse_rule
-from policylint.model.action import Action, Decision, Kind, Witness
+from policylint.model.action import Action, Decision, Kind, Places, Witness
 from policylint.model.finding import Finding, Related, Remedy, Severity
 from policylint.model.glob import Glob, pieces
 from policylint.model.policy import Policy
-from policylint.model.rule import Role
-from policylint.model.source import Edit
+from policylint.model.rule import Role, Scope
+from policylint.model.source import Edit, Source
 
 
 class _Judged(NamedTuple):
@@ -41,13 +41,20 @@ def rule_findings(flaws: Sequence[Flaw], policy: Policy) -> Iterator[Finding]:
             yield finding
 
 
-def _examples_of(rules: Sequence[Written], policy: Policy) -> list[Action]:
+@lru_cache(maxsize=1024)
+def _meant(
+    texts: tuple[str, ...], decision: Decision, scope: Scope, places: Places
+) -> list[Action]:
+    nowhere = Source("", "").span(0, 0)
+    return _examples_of([parse_rule(text, decision, scope, nowhere) for text in texts], places)
+
+
+def _examples_of(rules: Sequence[Written], places: Places) -> list[Action]:
     """One action for each thing that the rules name."""
-    entries = Entries(policy.places).with_rules(rules).rules
+    entries = Entries(places).with_rules(rules).rules
     return [example for entry in entries if entry.globs for example in _example(entry.globs[0])]
 
 
-@lru_cache(maxsize=1024)
 def _example(glob: Glob) -> list[Action]:
     if glob.kind is not Kind.SHELL:
         return glob.examples()[:1]
@@ -60,7 +67,7 @@ def unheeded(rules: Iterable[Written], policy: Policy) -> Witness | None:
     """An action that one of these rules would have decided otherwise, were it in force."""
     found = None
     for rule in rules:
-        for action in _examples_of([rule], policy):
+        for action in _examples_of([rule], policy.places):
             decision = policy.decide(action).decision
             if rule.is_guard and decision is Decision.ALLOW:
                 return Witness(action, decision)
@@ -77,8 +84,8 @@ def _falls_short(decision: Decision, rule: Written) -> bool:
 
 def _judge(flaw: Flaw, policy: Policy) -> _Judged:
     rule, origin = flaw.rule, flaw.rule.origin
-    meant = [parse_rule(text, origin.decision, origin.scope, rule.span) for text in flaw.meant]
-    examples = [flaw.example] if flaw.example else _examples_of(meant, policy)
+    examples = [flaw.example] if flaw.example else None
+    examples = examples or _meant(flaw.meant, origin.decision, origin.scope, policy.places)
     is_exception = (rule.specifier or "").startswith("!")
     by_rule = bool(examples)
     for action in examples:
