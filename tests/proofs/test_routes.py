@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from policylint import PolicylintError
 from tests.support.projects import claude, project_of
 
 ENV = 'never read ".env"'
@@ -211,3 +212,8 @@ def test_always_leaves_out_names_that_windows_would_confuse_and_says_so():
 def test_a_well_known_secret_is_the_witness(glob, path):
     proof = proof_of(claude(allow=["Read(~/**)"]), f'never read "{glob}"')
     assert proof.to_json()["witness"]["action"] == {"kind": "read", "path": path}
+
+
+def test_an_invariant_longer_than_any_file_is_refused():
+    with pytest.raises(PolicylintError, match="longer than the limit"):
+        project_of(claude()).prove(['never read "a"' + " " * 2_000_000])

@@ -3,9 +3,12 @@
 import re
 from random import Random
 
+from policylint.model.limits import MAX_FILE_BYTES
+
 _STRING = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'"""
 _VALUE = rf"(?:{_STRING})(?!\s*[:=])|\[[^][]*\]|\{{[^{{}}]*\}}|\b(?:true|false|\d+)\b|(?<=: )\w.*"
 _TOKEN = r"\w+|\S"
+_LINE = r"(?m)^.*\n"
 _VALUES = (
     *("null", "true", "false", "None", "0", "-1", "1.5", "1e999", "nan", "9" * 400, "2024-01-01"),
     *('""', '" "', '"*"', '"**"', '"~"', '"/"', '".."', '"\\u0000"', '"\\ud800"', '"C:\\\\a"'),
@@ -24,7 +27,7 @@ _PIECES = (
 
 def mutated(random: Random, text: str) -> str:
     for _ in range(random.choice((1, 1, 1, 2, 2, 3, 6))):
-        text = random.choice(_MUTATIONS)(random, text)
+        text = random.choice(_MUTATIONS)(random, text)[: MAX_FILE_BYTES + 1]
     return text
 
 
@@ -46,13 +49,13 @@ def _edit_string(random: Random, text: str) -> str:
 
 def _reuse(random: Random, text: str) -> str:
     """Puts one string, value, word or line in the place of another."""
-    regex = random.choice((_STRING, _VALUE, r"\w+", r".*\n"))
+    regex = random.choice((_STRING, _VALUE, r"\w+", _LINE))
     (start, end), other = _place(random, regex, text), _place(random, regex, text)
     return text[:start] + text[slice(*other)] + text[end:]
 
 
 def _repeat_or_drop(random: Random, text: str) -> str:
-    start, end = _place(random, random.choice((_TOKEN, r".*\n")), text)
+    start, end = _place(random, random.choice((_TOKEN, _LINE)), text)
     return text[:start] + text[start:end] * random.choice((0, 0, 2, 70)) + text[end:]
 
 

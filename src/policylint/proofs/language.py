@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from policylint.model.action import Kind
 from policylint.model.errors import LimitError, ParseError
-from policylint.model.limits import MAX_NESTING, MAX_PATTERN_LENGTH, MAX_WILDCARDS
+from policylint.model.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_PATTERN_LENGTH, MAX_WILDCARDS
 from policylint.model.source import Span
 from policylint.model.suggest import closest
 from policylint.syntax.document import did_you_mean
@@ -130,6 +130,8 @@ def parse_assertion(text: str, span: Span, effects: Collection[str]) -> Assertio
     """`span` is where the text is written, perhaps in quotes or folded over lines."""
     from lark import UnexpectedInput
 
+    if len(text) > MAX_FILE_BYTES:
+        raise LimitError(f"an invariant is longer than the limit of {MAX_FILE_BYTES:,} characters")
     locate = _locator(text, span)
     try:
         mode, tree = _parser().parse(text).children
