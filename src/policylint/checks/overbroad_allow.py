@@ -111,9 +111,7 @@ def _verdict(excesses: list[Excess], is_open: bool, broader: set[Rule]) -> _Judg
     notes = finding.notes
     if surprises and not notable:
         notes += ("another allow runs any command on purpose, so narrowing this one gains little",)
-    if also or notes != finding.notes:
-        finding = finding.but(also=tuple(also[:MOST_ALSO]), notes=notes)
-    return _Judged(finding, first)
+    return _Judged(finding.but(also=tuple(also[:MOST_ALSO]), notes=notes), first)
 
 
 def _finding(

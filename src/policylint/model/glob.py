@@ -67,6 +67,11 @@ class Glob(NamedTuple):
         return [*_examples(self)]
 
 
+def are_exact(globs: Sequence[Glob]) -> bool:
+    """There are some, and none has a wildcard."""
+    return bool(globs) and all(glob.is_exact for glob in globs)
+
+
 @lru_cache(maxsize=4096)
 def _pattern(glob: Glob, places: Places) -> Pattern:
     if glob.kind.is_path:

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Sequence
 from itertools import groupby
 
 from policylint.model.action import Decision
+from policylint.model.glob import are_exact
 from policylint.model.pattern import ANYTHING
 from policylint.model.rule import Rule, Table
 
@@ -34,7 +35,7 @@ def standing(rule: Rule) -> Hashable:
 
 
 def is_exact(rule: Rule) -> bool:
-    return bool(rule.globs) and all(glob.is_exact for glob in rule.globs)
+    return are_exact(rule.globs)
 
 
 def first_positions(table: Table) -> dict[Hashable, int]:

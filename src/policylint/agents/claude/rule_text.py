@@ -8,10 +8,12 @@ from policylint.agents.claude.tools import ALIASES
 from policylint.model.action import Decision
 from policylint.model.limits import check_pattern
 from policylint.model.rule import Origin, Role, Scope
-from policylint.model.source import Span
+from policylint.model.source import Source, Span
 
 _PARENTHESIS = re.compile(r"\\.|([()])", re.DOTALL)
 _ESCAPE = re.compile(r"\\([()\\])")
+# The place of a rule that is only asked about, and stands in no file.
+NOWHERE = Source("", "").span(0, 0)
 
 
 class Written(NamedTuple):

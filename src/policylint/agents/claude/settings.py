@@ -13,6 +13,7 @@ from policylint.model.rule import Scope
 from policylint.model.source import Source
 from policylint.syntax.document import Node
 from policylint.syntax.json import parse_json
+from policylint.syntax.nodes import items
 from policylint.workspace import Workspace
 
 
@@ -34,8 +35,7 @@ class Layer(NamedTuple):
         return None if any(fault.node is node for fault in self.faults) else node
 
     def items(self, *keys: str) -> list[Node]:
-        node = self.get(*keys)
-        return node.value if node and isinstance(node.value, list) else []
+        return items(self.get(*keys))
 
     def rules(self, *keys: str) -> list[Written]:
         """Those in the lists `allow`, `ask` and `deny` under these keys."""

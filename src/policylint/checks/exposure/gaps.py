@@ -21,6 +21,7 @@ from policylint.hazards.respelling import (
     respellings,
 )
 from policylint.model.action import Action, Decision, Kind
+from policylint.model.glob import are_exact
 from policylint.model.policy import Step
 from policylint.model.rule import Role
 from policylint.solver.answers import Undecided
@@ -105,7 +106,7 @@ def _is_deliberate(guard: Guard, step: Step) -> bool:
     """The allow names that very command."""
     entries = guard.policy.written.get(step.origin, ())
     named = [named for entry in entries for named in entry.globs]
-    return bool(named) and all(glob.is_exact for glob in named)
+    return are_exact(named)
 
 
 def _passing(guard: Guard, actions: Iterable[Action]) -> Iterator[Step]:
@@ -123,7 +124,7 @@ def _missed_spellings(intent: Intent) -> list[Action]:
     if intent.is_aimed:
         examples = [e for f in intent.forms[:1] for e in aimed_like(call, example_calls(f))]
     longer = call.with_arguments([*call.arguments, ANY_PROGRAMS_OPTION])
-    return _missed(intent, (*examples, *respellings(call), *[longer] * intent.is_exact))
+    return _missed(intent, (*examples, *respellings(call), *[longer] * are_exact(intent.globs)))
 
 
 @lru_cache(maxsize=4096)

@@ -48,10 +48,6 @@ class Intent:
     def matches(self, action: Action) -> bool:
         return self._pattern.matches(self.places.subject(action))
 
-    @property
-    def is_exact(self) -> bool:
-        return bool(self.globs) and all(named.is_exact for named in self.globs)
-
     @cached_property
     def sample(self) -> Action | None:
         """An action that a person might attempt, and that the rule matches."""

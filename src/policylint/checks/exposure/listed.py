@@ -13,7 +13,7 @@ from policylint.hazards.effects import Effect
 from policylint.hazards.forms import ListedForm
 from policylint.model import glob
 from policylint.model.action import Action, Decision, Kind, Places, Witness
-from policylint.model.glob import Glob
+from policylint.model.glob import Glob, are_exact
 from policylint.model.pattern import Pattern
 from policylint.model.rule import Role, Rule
 from policylint.model.source import Span
@@ -35,7 +35,7 @@ def listed_excesses(context: Context) -> Iterator[ListedExcess]:
         for rule in context.policy.tables[kind].rules:
             origin = rule.origin
             is_written = origin.role is Role.RULE and context.is_new(origin)
-            is_exact = kind is Kind.MCP and rule.globs and all(g.is_exact for g in rule.globs)
+            is_exact = kind is Kind.MCP and are_exact(rule.globs)
             if rule.decision is Decision.ALLOW and is_written and origin.span and not is_exact:
                 found = _excesses(context, rule, origin.span)
                 if worst := min(found, key=_rank, default=None):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from policylint.edits.compile.result import Cause
 from policylint.edits.compile.variants import Variant
 from policylint.model.action import Action, Decision, Kind
-from policylint.model.glob import Glob
+from policylint.model.glob import Glob, are_exact
 from policylint.model.policy import Policy
 from policylint.model.rule import Role, Rule, Table
 
@@ -63,7 +63,7 @@ class Entry(NamedTuple):
 
     @property
     def is_exact(self) -> bool:
-        return bool(self.rule.globs) and all(glob.is_exact for glob in self.rule.globs)
+        return are_exact(self.rule.globs)
 
     def action(self, subject: str) -> Action:
         action = self.policy.places.action(self.rule.kind, subject)

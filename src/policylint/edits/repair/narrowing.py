@@ -10,7 +10,7 @@ from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import Command
 from policylint.hazards.effects import RUN_PROJECT_CODE
 from policylint.hazards.forms import Form
-from policylint.hazards.shelf import bundled
+from policylint.hazards.shelf import document
 from policylint.model import command
 from policylint.model.action import Kind
 from policylint.model.glob import Glob
@@ -19,7 +19,6 @@ from policylint.model.rule import Rule
 from policylint.proofs.spellings import having
 from policylint.solver.answers import Absent
 from policylint.solver.search import search
-from policylint.syntax.yaml import parse_yaml
 from policylint.workspace import Workspace
 
 _MOST_SUB_COMMANDS = 8
@@ -27,7 +26,7 @@ _MOST_SUB_COMMANDS = 8
 
 @cache
 def _routine_groups() -> list[tuple[list[str], list[Glob]]]:
-    groups = parse_yaml(bundled("routine.yaml")).plain()
+    groups = document("routine.yaml").plain()
     return [
         (group.get("files", []), [Glob(Kind.SHELL, text) for text in group["commands"]])
         for group in groups

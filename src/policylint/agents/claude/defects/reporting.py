@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from policylint.agents.claude.defects.flaw import Flaw
 from policylint.agents.claude.entries import Entries
-from policylint.agents.claude.rule_text import Written, parse_rule
+from policylint.agents.claude.rule_text import NOWHERE, Written, parse_rule
+from policylint.agents.defects import severity_of
 from policylint.model.action import Action, Decision, Kind, Places, Witness
 from policylint.model.finding import Finding, Related, Remedy, Severity
 from policylint.model.glob import Glob, pieces
 from policylint.model.policy import Policy
 from policylint.model.rule import Role, Scope
-from policylint.model.source import Edit, Source
+from policylint.model.source import Edit
 
 
 class _Judged(NamedTuple):
@@ -45,8 +46,7 @@ def rule_findings(flaws: Sequence[Flaw], policy: Policy) -> Iterator[Finding]:
 def _meant(
     texts: tuple[str, ...], decision: Decision, scope: Scope, places: Places
 ) -> list[Action]:
-    nowhere = Source("", "").span(0, 0)
-    return _examples_of([parse_rule(text, decision, scope, nowhere) for text in texts], places)
+    return _examples_of([parse_rule(text, decision, scope, NOWHERE) for text in texts], places)
 
 
 def _examples_of(rules: Sequence[Written], places: Places) -> list[Action]:
@@ -100,7 +100,7 @@ def _judge(flaw: Flaw, policy: Policy) -> _Judged:
 def _finding(group: list[_Judged]) -> Finding:
     (flaw, witness, harmless), others = group[0], [judged.flaw for judged in group[1:]]
     origin = flaw.rule.origin
-    severity = Severity.ERROR if flaw.rule.is_guard else Severity.WARNING
+    severity = severity_of(origin.decision)
     severity = max(severity, flaw.at_most or severity, key=lambda one: one.rank)
     effect = "misses what it names" if flaw.matches_something else "never matches"
     if flaw.check == "invalid-rule":

@@ -32,7 +32,6 @@ _VERBS = "add|create|delete|drop|execute|get|list|merge|push|read|remove|run|sen
 _SERVER_AND_TOOL = rf"mcp__([a-zA-Z\d-]+)_((?:{_VERBS})_[\w*-]+)"
 _SERVER = re.compile(r"mcp__([\w-]+?)__")
 _NEXT_RULE = r"(?<=\))[,; ]+(?=(?:Bash|Read|Edit|Write|WebFetch)\()"
-_ONE_UNDERSCORE = "two underscores must part the server's name from the tool's"
 _HOST = re.compile(r"(?i)\A\s*(?:(?:domain|url|host)\s*[:=]\s*)?(?:[\w*]+://)?([\w*][\w.*-]*)")
 
 
@@ -60,11 +59,13 @@ def _server_flaw(rule: Written, servers: Collection[str]) -> Flaw | None:
         return None
     for server in sorted(servers):
         if re.fullmatch(rf"{server}_(?:{_VERBS}|query)", name):
-            meant = (f"mcp__{server}__{name[len(server) + 1 :]}",)
-            return Flaw(
-                rule, _ONE_UNDERSCORE, meant, matches_something=True, at_most=Severity.WARNING
-            )
+            return _one_underscore(rule, f"mcp__{server}__{name[len(server) + 1 :]}")
     return None
+
+
+def _one_underscore(rule: Written, meant: str) -> Flaw:
+    cause = "two underscores must part the server's name from the tool's"
+    return Flaw(rule, cause, (meant,), matches_something=True, at_most=Severity.WARNING)
 
 
 def _flaw(rule: Written, paths: PathFlaws) -> Flaw | None:
@@ -177,10 +178,7 @@ def _mcp_flaw(rule: Written) -> Flaw | None:
         cause = "in an MCP name, anything but letters, digits and - is written _"
         return Flaw(rule, cause, (re.sub(r"[^\w*-]", "_", name.strip()),))
     if name.count("__") == 1 and (names := re.fullmatch(_SERVER_AND_TOOL, name)):
-        meant = f"mcp__{names[1]}__{names[2]}"
-        return Flaw(
-            rule, _ONE_UNDERSCORE, (meant,), matches_something=True, at_most=Severity.WARNING
-        )
+        return _one_underscore(rule, f"mcp__{names[1]}__{names[2]}")
     if "*" in name.split("__")[1] and not rule.is_guard:
         stem = name.rstrip("_*")
         flaw = _tool_glob_flaw(rule)

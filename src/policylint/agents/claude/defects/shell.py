@@ -4,15 +4,13 @@ import re
 from functools import lru_cache
 
 from policylint.agents.claude.defects.flaw import Flaw
-from policylint.agents.claude.rule_text import Written, format_rule
+from policylint.agents.claude.rule_text import NOWHERE, Written, format_rule
 from policylint.agents.claude.shell_rules import ShellSpecifier
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
 from policylint.model.finding import Severity
 from policylint.model.rule import Origin
-from policylint.model.source import Source
 
-_NOWHERE = Source("", "").span(0, 0)
 # Alone, each of these only prints its usage.
 _NEED_ARGUMENTS = """
     aws az cargo chmod chown cp curl dd docker gcloud gh git go grep helm kill kubectl mkdir mv nc
@@ -46,7 +44,7 @@ def _is_sound(text: str, decision: Decision) -> bool:
     """Whether a rule has a flaw does not hang on where it is written."""
     if _ORDINARY.fullmatch(text):
         return True
-    return _flaw(Written(Origin(text, decision), _NOWHERE, "Bash", text), text) is None
+    return _flaw(Written(Origin(text, decision), NOWHERE, "Bash", text), text) is None
 
 
 def _flaw(rule: Written, text: str) -> Flaw | None:
