@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Generic, NamedTuple
 
 from policylint.edits.files import FileChange, changes_between
-from policylint.edits.fixes import try_remedy, verified_fix
+from policylint.edits.fixes import P, try_remedy, verified_fix
 from policylint.model.finding import Finding, Fix, Remedy
-
-if TYPE_CHECKING:
-    from policylint.project import Project
 
 # These report rules that can all be removed together.
 _DEAD_RULE_CHECKS = ("redundant-rule", "shadowed-rule", "contradiction")
@@ -24,17 +21,17 @@ class Applied(NamedTuple):
     fix: Fix
 
 
-class Fixed(NamedTuple):
+class Fixed(NamedTuple, Generic[P]):
     """`project` is the result, of which nothing is written yet."""
 
-    project: Project
+    project: P
     applied: tuple[Applied, ...]
     sources: tuple[FileChange, ...]
 
 
 def fix_all(
-    project: Project, wanted: Callable[[Finding], bool], unsafe: Callable[[Finding], bool]
-) -> Fixed:
+    project: P, wanted: Callable[[Finding], bool], unsafe: Callable[[Finding], bool]
+) -> Fixed[P]:
     """Fix the `wanted` findings: safely, or in any verified way where `unsafe` accepts one."""
     current = project
     applied: list[Applied] = []
@@ -48,13 +45,11 @@ def fix_all(
     return Fixed(current, tuple(applied), changes_between(project.workspace, current.workspace))
 
 
-def _open_findings(project: Project, wanted: Callable[[Finding], bool]) -> list[Finding]:
-    return [f for f in project.check(fixes=False).findings if f.remedies and wanted(f)]
+def _open_findings(project: P, wanted: Callable[[Finding], bool]) -> list[Finding]:
+    return [f for f in project.report().findings if f.remedies and wanted(f)]
 
 
-def _remove_dead_rules(
-    project: Project, wanted: Callable[[Finding], bool], applied: list[Applied]
-) -> Project:
+def _remove_dead_rules(project: P, wanted: Callable[[Finding], bool], applied: list[Applied]) -> P:
     """One comparison verifies hundreds of removals."""
     for agent in project.agents:
         dead = [f for f in _open_findings(project, wanted) if f.agent == agent.name]
@@ -78,11 +73,11 @@ def _together(findings: Sequence[Finding]) -> Remedy:
 
 
 def _fix_one_by_one(
-    project: Project,
+    project: P,
     wanted: Callable[[Finding], bool],
     unsafe: Callable[[Finding], bool],
     applied: list[Applied],
-) -> Project:
+) -> P:
     tried: set[str] = set()
     while untried := [f for f in _open_findings(project, wanted) if f.fingerprint not in tried]:
         for finding in untried:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from policylint.agents import agent_named
 from policylint.checks.report import CheckReport
+from policylint.loaded import LoadedProject
 from policylint.model.action import Decision
 from policylint.model.errors import PolicylintError
 from policylint.model.finding import Finding, Fix, Remedy, Severity
@@ -16,9 +17,6 @@ from policylint.model.source import Edit
 from policylint.proofs.changes import Change, Comparison
 from policylint.proofs.comparison import Pair, compare
 from policylint.solver.budget import SPENT, limited
-
-if TYPE_CHECKING:
-    from policylint.project import Project
 
 # Verifying a fix loads every rule again, so a report verifies only its worst findings' fixes.
 _RULES_TO_RELOAD = 5_000
@@ -32,12 +30,15 @@ _NOW = {
 }
 
 
-class Verified(NamedTuple):
+P = TypeVar("P", bound=LoadedProject)
+
+
+class Verified(NamedTuple, Generic[P]):
     fix: Fix
-    after: Project
+    after: P
 
 
-def with_fixes(project: Project, report: CheckReport) -> CheckReport:
+def with_fixes(project: LoadedProject, report: CheckReport) -> CheckReport:
     rules = sum(len(policy.written) for policy in project.policies)
     fixable = [finding for finding in report.findings if finding.remedies]
     chosen = fixable[: max(_FEWEST_FIXES, _RULES_TO_RELOAD // (rules + 1))]
@@ -49,7 +50,7 @@ def with_fixes(project: Project, report: CheckReport) -> CheckReport:
     return replace(report, findings=tuple(findings))
 
 
-def verified_fix(project: Project, finding: Finding, *, unsafe: bool = True) -> Verified | None:
+def verified_fix(project: P, finding: Finding, *, unsafe: bool = True) -> Verified[P] | None:
     """The first remedy that holds up. Without `unsafe`, None if that one is not safe."""
     for remedy in finding.remedies:
         trial = try_remedy(project, remedy.agent or finding.agent, remedy)
@@ -63,7 +64,7 @@ def verified_fix(project: Project, finding: Finding, *, unsafe: bool = True) -> 
     return None
 
 
-def try_remedy(project: Project, agent_name: str, remedy: Remedy) -> Verified | None:
+def try_remedy(project: P, agent_name: str, remedy: Remedy) -> Verified[P] | None:
     """The edit and what it changes; None if it cannot be written, or breaks a file."""
     agent = agent_named(agent_name)
     edits = remedy.edits
@@ -102,18 +103,18 @@ def _compared(pairs: Sequence[Pair]) -> Comparison:
     return comparison
 
 
-def _repeats_a_secret(project: Project, edits: Iterable[Edit]) -> bool:
+def _repeats_a_secret(project: LoadedProject, edits: Iterable[Edit]) -> bool:
     """Output masks it, so whoever applied the printed edit would write the mask."""
     return any(project.secrets.mask(edit.text) != edit.text for edit in edits)
 
 
-def _broken_files(project: Project, agent: str) -> set[str]:
+def _broken_files(project: LoadedProject, agent: str) -> set[str]:
     defects = (d for policy in project.policies_of(agent_named(agent)) for d in policy.defects)
     return {defect.span.source.path for defect in defects if defect.check == "invalid-file"}
 
 
-def _only_improves(before: Project, after: Project, finding: Finding) -> bool:
-    old, new = before.all_findings(), after.all_findings()
+def _only_improves(before: LoadedProject, after: LoadedProject, finding: Finding) -> bool:
+    old, new = (own.report().findings + own.report().ignored for own in (before, after))
     cause = (*_place(finding), finding.topic)
     counts = [sum((*_place(f), f.topic) == cause for f in findings) for findings in (old, new)]
     return counts[1] < counts[0] and not _serious(new) - _serious(old)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from policylint.agents import agent_named
+from policylint.loaded import LoadedProject
 from policylint.model.action import Action, Decision
 from policylint.model.finding import Finding, Severity
 from policylint.model.glob import Glob, RuleSpec
@@ -16,9 +17,6 @@ from policylint.proofs.invariants import Invariant
 from policylint.replay.habits import Habit
 from policylint.replay.watch import Watch
 
-if TYPE_CHECKING:
-    from policylint.project import Project
-
 
 class Advice(NamedTuple):
     """A rule to add, in the agent's syntax; or else why there is none."""
@@ -28,7 +26,7 @@ class Advice(NamedTuple):
 
 
 def advise(
-    project: Project, habit: Habit, invariants: Sequence[Invariant], secrets: Secrets
+    project: LoadedProject, habit: Habit, invariants: Sequence[Invariant], secrets: Secrets
 ) -> Advice:
     origin = habit.step.origin
     if origin.role is Role.RULE:
@@ -45,7 +43,7 @@ def advise(
 
 
 def _tried(
-    project: Project, habit: Habit, glob: Glob, invariants: Sequence[Invariant]
+    project: LoadedProject, habit: Habit, glob: Glob, invariants: Sequence[Invariant]
 ) -> Advice | None:
     agent, spec = agent_named(habit.agent), RuleSpec(Decision.ALLOW, glob)
     before = project.main_policy(agent)
@@ -76,9 +74,9 @@ def _runs(policy: Policy, action: Action) -> bool:
     return outcome.decision is Decision.ALLOW and not outcome.doubt
 
 
-def _warnings(project: Project) -> dict[object, Finding]:
+def _warnings(project: LoadedProject) -> dict[object, Finding]:
     """Each also under its related places, as a finding may fold a new rule into an old one."""
-    findings = project.check(fixes=False).findings
+    findings = project.report().findings
     return {
         (finding.check, span.text): finding
         for finding in findings

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from policylint.agents import agent_named
+from policylint.loaded import LoadedProject
 from policylint.model.action import Kind
 from policylint.model.errors import LimitError, PolicylintError
 from policylint.replay.result import Replay
@@ -13,14 +13,11 @@ from policylint.replay.tally import Tally
 from policylint.replay.transcripts import Reader
 from policylint.replay.watch import invariants_of
 
-if TYPE_CHECKING:
-    from policylint.project import Project
-
 MAX_ACTION_LENGTH = 100_000
 
 
 def replay(
-    project: Project,
+    project: LoadedProject,
     paths: Sequence[str],
     *,
     agents: Sequence[str] = (),

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
+from policylint.loaded import LoadedProject
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.policy import Outcome, Policy, Step
 from policylint.model.rule import Origin, Role
@@ -19,15 +19,14 @@ from policylint.replay.habits import Habit, habit_of
 from policylint.replay.result import AgentReplay, Breach, Denial, Prompt
 from policylint.replay.watch import Watch
 
-if TYPE_CHECKING:
-    from policylint.project import Project
-
 _LEAVES_SANDBOX = Origin("the command asks to leave the sandbox", Decision.ASK)
 _MOST_BREACHES = 100
 
 
 class Tally:
-    def __init__(self, project: Project, policy: Policy, invariants: Sequence[Invariant]) -> None:
+    def __init__(
+        self, project: LoadedProject, policy: Policy, invariants: Sequence[Invariant]
+    ) -> None:
         self._project, self._policy, self._invariants = project, policy, invariants
         self._watch = Watch(project, policy, invariants)
         self._judged = lru_cache(maxsize=512)(self._judge)

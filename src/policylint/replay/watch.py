@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from policylint.agents import AGENT_NAMES
+from policylint.loaded import LoadedProject
 from policylint.model.action import Decision, Kind
 from policylint.model.pattern import Pattern
 from policylint.model.policy import Outcome, Policy
@@ -18,14 +18,11 @@ from policylint.proofs.route import Route
 from policylint.proofs.verdicts import Refutation, Way
 from policylint.solver.answers import Undecided
 
-if TYPE_CHECKING:
-    from policylint.project import Project
-
 # That arbitrary code could break an invariant says nothing of the code that was run.
 _EVIDENT = (Way.DIRECT, Way.SPELLING, Way.COMMAND)
 
 
-def invariants_of(project: Project) -> list[Invariant]:
+def invariants_of(project: LoadedProject) -> list[Invariant]:
     config = project.config
     if not (config.extends or config.invariants):
         return []
@@ -35,7 +32,9 @@ def invariants_of(project: Project) -> list[Invariant]:
 
 
 class Watch:
-    def __init__(self, project: Project, policy: Policy, invariants: Sequence[Invariant]) -> None:
+    def __init__(
+        self, project: LoadedProject, policy: Policy, invariants: Sequence[Invariant]
+    ) -> None:
         self._project = project
         self._policy = policy
         self._invariants = [each for each in invariants if each.covers(policy.agent)]

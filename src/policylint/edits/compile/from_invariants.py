@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from policylint.agents import AGENT_NAMES
 from policylint.agents.base import Agent
@@ -14,6 +13,7 @@ from policylint.edits.compile.result import Compiled, Wider
 from policylint.edits.compile.target import Plan, Target, require_loadable
 from policylint.edits.repair.run import repair_agent
 from policylint.edits.repair.steps import Step
+from policylint.loaded import LoadedProject
 from policylint.model.action import Decision
 from policylint.model.errors import PolicylintError
 from policylint.model.glob import RuleSpec
@@ -23,13 +23,10 @@ from policylint.proofs.language import AllOf, AnyOf, Mode, Named, Term
 from policylint.proofs.prove import Proofs
 from policylint.proofs.sets import ActionSet
 
-if TYPE_CHECKING:
-    from policylint.project import Project
-
 _DECISIONS = {Mode.ALWAYS: Decision.ALLOW, Mode.ONLY: Decision.ALLOW, Mode.BLOCK: Decision.DENY}
 
 
-def compile_invariants(project: Project, agent: Agent) -> Compiled:
+def compile_invariants(project: LoadedProject, agent: Agent) -> Compiled:
     """Writes what the invariants say outright, and leaves the rest to `repair`."""
     invariants = _invariants(project, agent)
     require_loadable(project.policies_of(agent))
@@ -71,7 +68,7 @@ def _removed(steps: Iterable[Step]) -> Iterator[Wider]:
             yield Wider(origin, why or "a new guard leaves nothing of it", None)
 
 
-def _invariants(project: Project, agent: Agent) -> list[Invariant]:
+def _invariants(project: LoadedProject, agent: Agent) -> list[Invariant]:
     reader = InvariantReader(project.workspace, project.catalog.effects, AGENT_NAMES)
     if invariants := [
         each for each in reader.configured(project.config) if each.covers(agent.name)
@@ -83,11 +80,11 @@ def _invariants(project: Project, agent: Agent) -> list[Invariant]:
     raise PolicylintError(message, help=help)
 
 
-def _with_plan(project: Project, target: Target, plan: Plan) -> Project:
+def _with_plan(project: LoadedProject, target: Target, plan: Plan) -> LoadedProject:
     return project.with_files(target.draft(project.workspace, plan).workspace.overlay)
 
 
-def _stated(project: Project, policy: Policy, invariant: Invariant) -> Iterator[RuleSpec]:
+def _stated(project: LoadedProject, policy: Policy, invariant: Invariant) -> Iterator[RuleSpec]:
     assertion = invariant.assertion
     ActionSet(assertion, policy, project.catalog).require_members()
     if decision := _DECISIONS.get(assertion.mode):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from policylint.agents.base import Agent
 from policylint.edits.compile.bound import Bound
@@ -14,13 +13,11 @@ from policylint.edits.compile.result import Compiled, Difference, Wider
 from policylint.edits.compile.tally import Tally, reason_for
 from policylint.edits.compile.target import Plan, Target, require_loadable
 from policylint.edits.compile.tightening import tighten
+from policylint.loaded import LoadedProject
 from policylint.model.action import Decision
 from policylint.model.errors import PolicylintError
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Scope
-
-if TYPE_CHECKING:
-    from policylint.project import Project
 
 _OPERANDS_NOTE = "--unchecked-operands keeps the allows of commands whose files go unchecked"
 _BUILTINS_NOTE = (
@@ -30,7 +27,7 @@ _BUILTINS_NOTE = (
 
 
 def compile_policy(
-    project: Project,
+    project: LoadedProject,
     origin: Agent,
     agent: Agent,
     *,

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 from policylint.edits.repair.choice import Demand, Market
 from policylint.edits.repair.costs import Work, by_every_tool
@@ -14,6 +13,7 @@ from policylint.edits.repair.guards import guard_globs
 from policylint.edits.repair.moves import Allow, Guard, Removal, removal_of
 from policylint.edits.repair.narrowing import Narrower, includes_glob
 from policylint.edits.repair.rewriting import Rewriter
+from policylint.loaded import LoadedProject
 from policylint.model.action import Decision, Kind
 from policylint.model.glob import RuleSpec
 from policylint.model.pattern import union
@@ -22,9 +22,6 @@ from policylint.model.rule import Role, Rule, Scope
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode
 from policylint.proofs.sets import ActionSet
-
-if TYPE_CHECKING:
-    from policylint.project import Project
 
 # Past either, a rule is removed or stopped as a whole, not guarded spelling by spelling.
 _MOST_FORMS = 6
@@ -39,7 +36,7 @@ def _entries(policy: Policy) -> Iterator[Rule]:
 class Offers:
     def __init__(
         self,
-        project: Project,
+        project: LoadedProject,
         policies: Sequence[Policy],
         invariants: Sequence[Invariant],
         rewriter: Rewriter,

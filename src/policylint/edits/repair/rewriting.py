@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from policylint.agents.base import Agent
 from policylint.edits.repair.moves import Allow, AskByDefault, Drop, Guard, Move, specs_of
+from policylint.loaded import LoadedProject
 from policylint.model.action import Decision
 from policylint.model.glob import RuleSpec
 from policylint.model.policy import Policy
@@ -16,9 +16,6 @@ from policylint.model.rule import Origin, Role, Rule
 from policylint.proofs.changes import Change
 from policylint.proofs.comparison import compare, table_pairs
 from policylint.proofs.entries import may_intersect
-
-if TYPE_CHECKING:
-    from policylint.project import Project
 
 
 class Unwritable(Exception):
@@ -28,7 +25,7 @@ class Unwritable(Exception):
         self.moves = moves
 
 
-def policies_in_force(project: Project, agent: Agent) -> list[Policy]:
+def policies_in_force(project: LoadedProject, agent: Agent) -> list[Policy]:
     """The main policy first, even where the agent has no files."""
     found = [policy for policy in project.policies_of(agent) if policy.in_force]
     return found or [agent.unconfigured(project.workspace)]
@@ -37,7 +34,7 @@ def policies_in_force(project: Project, agent: Agent) -> list[Policy]:
 class Rewriter:
     """Every edit starts afresh from the unedited project."""
 
-    def __init__(self, project: Project, agent: Agent) -> None:
+    def __init__(self, project: LoadedProject, agent: Agent) -> None:
         self._project = project
         self._agent = agent
         sources = (source for policy in project.policies_of(agent) for source in policy.sources)
@@ -65,11 +62,11 @@ class Rewriter:
     def unconfigured(self) -> Policy:
         return self._agent.unconfigured(self._project.workspace)
 
-    def widenings(self, edited: Project) -> list[Change]:
+    def widenings(self, edited: LoadedProject) -> list[Change]:
         changes = compare(self._project.paired_with(edited, self._agent)).changes
         return [change for change in changes if change.widens]
 
-    def widenings_by(self, moves: Sequence[Move], edited: Project) -> list[Change]:
+    def widenings_by(self, moves: Sequence[Move], edited: LoadedProject) -> list[Change]:
         """Most edits only add guards and cut allows down. What those stop is costly to search."""
         origins = origins_by_place(self._project.policies_of(self._agent))
 
@@ -85,7 +82,7 @@ class Rewriter:
         found = (entry.find(widens=True) for entry in entries)
         return [change for change in found if isinstance(change, Change)]
 
-    def edited(self, moves: Sequence[Move]) -> Project:
+    def edited(self, moves: Sequence[Move]) -> LoadedProject:
         project = self._without_drops(moves)
         for move in moves:
             if isinstance(move, AskByDefault):
@@ -96,7 +93,7 @@ class Rewriter:
         project = self._rewritten(project, (), allows)
         return self._rewritten(project, (), [*self._overridden(project, allows), *guards])
 
-    def _overridden(self, edited: Project, allows: Sequence[Allow]) -> list[Guard]:
+    def _overridden(self, edited: LoadedProject, allows: Sequence[Allow]) -> list[Guard]:
         """The built-in guards that a new allow would beat, unlike the default that it narrows."""
         globs = [move.spec.glob for move in allows if isinstance(move.narrows, AskByDefault)]
         if not globs:
@@ -116,7 +113,7 @@ class Rewriter:
         ]
         return list(filter(self.can_write, guards))
 
-    def _without_drops(self, moves: Sequence[Move]) -> Project:
+    def _without_drops(self, moves: Sequence[Move]) -> LoadedProject:
         """From the end of each file to its start, so that the places still to come stay put."""
         heirs: dict[Drop, list[Move]] = {move: [] for move in moves if isinstance(move, Drop)}
         for move in moves:
@@ -128,7 +125,7 @@ class Rewriter:
             project = self._rewritten(project, list(drops), added)
         return project
 
-    def _asking_by_default(self, project: Project, move: AskByDefault) -> Project:
+    def _asking_by_default(self, project: LoadedProject, move: AskByDefault) -> LoadedProject:
         """A new guard overrides the rules that are there, so they are written again after it."""
         entries = policies_in_force(project, self._agent)[0].tables[move.kind].rules
         own = (r for r in entries if r.origin.role is Role.RULE and Drop.of(r.origin))
@@ -137,7 +134,9 @@ class Rewriter:
         rewrite = self._agent.writer()(project.workspace, (), [*dict.fromkeys(reversed(again))])
         return project.with_edits(rewrite.edits)
 
-    def _rewritten(self, project: Project, drops: Sequence[Drop], added: Sequence[Move]) -> Project:
+    def _rewritten(
+        self, project: LoadedProject, drops: Sequence[Drop], added: Sequence[Move]
+    ) -> LoadedProject:
         if not drops and not added:
             return project
         origins = origins_by_place(project.policies_of(self._agent)) if drops else {}

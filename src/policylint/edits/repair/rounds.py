@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import count, islice
-from typing import TYPE_CHECKING
 
 from policylint.agents.base import Agent
 from policylint.edits.repair.choice import Choice, Demand
@@ -12,13 +11,11 @@ from policylint.edits.repair.evidence import Gatherer
 from policylint.edits.repair.moves import Drop
 from policylint.edits.repair.offers import Offers
 from policylint.edits.repair.rewriting import Rewriter, Unwritable, policies_in_force
+from policylint.loaded import LoadedProject
 from policylint.model.action import Decision
 from policylint.model.policy import Policy
 from policylint.proofs.invariants import Invariant
 from policylint.solver.cancellation import checkpoint
-
-if TYPE_CHECKING:
-    from policylint.project import Project
 
 MOST_ROUNDS = 25
 
@@ -26,7 +23,9 @@ MOST_ROUNDS = 25
 class Rounds:
     """`ranked` holds the invariants, those that matter most first."""
 
-    def __init__(self, project: Project, agent: Agent, ranked: Sequence[list[Invariant]]) -> None:
+    def __init__(
+        self, project: LoadedProject, agent: Agent, ranked: Sequence[list[Invariant]]
+    ) -> None:
         self.ranked = ranked
         self.policies = policies_in_force(project, agent)
         invariants = [invariant for rank in ranked for invariant in rank]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from policylint.agents.base import Agent
 from policylint.edits.files import FileChange, changes_between
@@ -15,6 +15,7 @@ from policylint.edits.repair.obstacles import Cause, Obstacle, invalid_file, obs
 from policylint.edits.repair.rewriting import Unwritable, policies_in_force
 from policylint.edits.repair.rounds import Rounds
 from policylint.edits.repair.steps import Reason, Step, spelt, steps_of
+from policylint.loaded import LoadedProject
 from policylint.model.action import Decision
 from policylint.model.secrets import Secrets
 from policylint.model.source import Json
@@ -23,9 +24,6 @@ from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode
 from policylint.proofs.prove import Proofs, prove_for_agent, provers_by_agent
 from policylint.proofs.verdicts import Proof, Verdict
-
-if TYPE_CHECKING:
-    from policylint.project import Project
 
 
 class Result(NamedTuple):
@@ -52,7 +50,7 @@ class AgentRepair(NamedTuple):
     """
 
     agent: Agent
-    project: Project
+    project: LoadedProject
     results: tuple[Result, ...]
     steps: tuple[Step, ...] = ()
     changes: tuple[Change, ...] = ()
@@ -106,7 +104,7 @@ class Repair:
 
 
 def repair(
-    project: Project,
+    project: LoadedProject,
     assertions: Sequence[str] | None = None,
     on_round: Callable[[int], None] = lambda _: None,
 ) -> Repair:
@@ -121,7 +119,9 @@ def repair(
     return Repair(tuple(repairs), files, project.secrets)
 
 
-def repair_agent(project: Project, agent: Agent, invariants: Sequence[Invariant]) -> AgentRepair:
+def repair_agent(
+    project: LoadedProject, agent: Agent, invariants: Sequence[Invariant]
+) -> AgentRepair:
     """For those of the invariants that cover the agent, which need not have any file yet."""
     own = _repaired(project, agent, _proofs(project, agent, invariants), lambda _: None)
     pairs = zip(own.results, _proofs(own.project, agent, invariants, assumptions=True), strict=True)
@@ -129,7 +129,11 @@ def repair_agent(project: Project, agent: Agent, invariants: Sequence[Invariant]
 
 
 def _proofs(
-    project: Project, agent: Agent, invariants: Sequence[Invariant], *, assumptions: bool = False
+    project: LoadedProject,
+    agent: Agent,
+    invariants: Sequence[Invariant],
+    *,
+    assumptions: bool = False,
 ) -> list[Proof]:
     """Listing the assumptions can take longer than the repair, and changes no verdict."""
     policies = policies_in_force(project, agent)
@@ -139,7 +143,7 @@ def _proofs(
 
 
 def _repaired(
-    project: Project, agent: Agent, before: Sequence[Proof], on_round: Callable[[int], None]
+    project: LoadedProject, agent: Agent, before: Sequence[Proof], on_round: Callable[[int], None]
 ) -> AgentRepair:
     def unedited(obstacle: Obstacle | None) -> AgentRepair:
         results = (Result(p, p, None if _is_proved(p) else obstacle) for p in before)
