@@ -38,4 +38,5 @@ def test_the_same_files_give_the_same_patterns(name):
     pairs = zip(one.rules, two.rules, strict=True)
     assert [a.origin.text for a, b in pairs if (a.pattern, a.upper) != (b.pattern, b.upper)] == []
     assert (one.reads_checked, one.writes_checked) == (two.reads_checked, two.writes_checked)
-    assert one.sandbox == two.sandbox
+    for kind in one.sandbox.tables if one.sandbox else ():
+        assert one.sandbox.permitted(kind) is two.sandbox.permitted(kind)

@@ -13,7 +13,8 @@ from policylint.checks.overbroad_allow import warned_spans
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.finding import Finding, Related, Remedy, Severity, Unsettled
 from policylint.model.glob import escape
-from policylint.model.policy import Hook, Policy
+from policylint.model.hook import Hook
+from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 from policylint.solver.actions import Reached, find_action
 from policylint.solver.answers import Undecided

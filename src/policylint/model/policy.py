@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -11,8 +11,10 @@ from typing import NamedTuple, Protocol
 from policylint.model.action import Action, Decision, Kind, Places
 from policylint.model.finding import Finding
 from policylint.model.glob import RuleSpec
+from policylint.model.hook import Hook, Server
 from policylint.model.pattern import NOTHING, Pattern
 from policylint.model.rule import Origin, Role, Rule, Table
+from policylint.model.sandbox import Sandbox
 from policylint.model.source import Source, Span
 
 _SANDBOXED, _DOUBT = attrgetter("sandboxed"), attrgetter("doubt")
@@ -79,23 +81,56 @@ class Dialect(Protocol):
         """The rule in the agent's syntax, for messages; None if the agent cannot say it."""
 
 
-class Hook(NamedTuple):
-    """The user's code that runs at some event. `scripts` are the absolute paths that it names.
+class FileCheck(NamedTuple):
+    """The agent also decides the files that these commands name, by a table of absolute paths.
 
-    It may overrule decisions on actions of `kinds`, which is empty if it decides nothing.
+    `starts` are the first words of such commands, to which a path can be added: `cat`, `git diff`.
+    With `redirected`, the files are the targets of redirections, and not operands. A file that no
+    check covers is free.
     """
 
+    kind: Kind
+    commands: Pattern
+    table: Table
+    starts: tuple[str, ...] = ()
+    redirected: bool = False
+
+
+class LineRule(NamedTuple):
+    """Anything else that the dialect consults, for lines that are not one simple command.
+
+    Two policies with equal tables, file checks and `key`s decide every line alike. `widens` says
+    whether having it can only free lines (True), only stop them (False), or either (None).
+    `probes` are lines on which it is likely to tell.
+    """
+
+    key: Hashable
+    origin: Origin
+    widens: bool | None
+    probes: tuple[str, ...] = ()
+
+
+class Unmodelled(NamedTuple):
+    """A setting or file that may let the agent take actions of `kinds` which the tables stop.
+
+    `name` accepts it under `trust`.
+    """
+
+    name: str
     span: Span
-    kinds: frozenset[Kind]
-    scripts: tuple[str, ...] = ()
+    reason: str
+    kinds: frozenset[Kind] = frozenset(Kind)
 
 
-class Sandbox(NamedTuple):
-    """What a sandboxed command can still reach: absolute paths, and URLs."""
+class Takeover(NamedTuple):
+    """A file that, with this content, lets every command run unconfined.
 
-    readable: Pattern
-    writable: Pattern
-    reachable: Pattern
+    `when` says when the agent reads it, if not at once.
+    """
+
+    path: str
+    content: str
+    when: str | None = None
 
 
 class FileTool(NamedTuple):
@@ -136,7 +171,12 @@ class Policy:
     in_force: bool = True
     own_files: Pattern = NOTHING
     hooks: tuple[Hook, ...] = ()
+    servers: tuple[Server, ...] = ()
     sandbox: Sandbox | None = None
+    file_checks: tuple[FileCheck, ...] = ()
+    line_rules: tuple[LineRule, ...] = ()
+    unmodelled: tuple[Unmodelled, ...] = ()
+    takeovers: tuple[Takeover, ...] = ()
     file_tools: tuple[FileTool, ...] = ()
     reads_checked: Pattern = NOTHING
     writes_checked: Pattern = NOTHING

@@ -9,8 +9,9 @@ from itertools import filterfalse
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.effects import RUN_CODE
 from policylint.model.action import Action, Decision, Kind
+from policylint.model.hook import Hook
 from policylint.model.pattern import NOTHING, Pattern
-from policylint.model.policy import Hook, Policy
+from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 from policylint.proofs.entries import (
     allowing,

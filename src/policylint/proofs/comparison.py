@@ -109,9 +109,8 @@ def _in_sandbox(old: Policy, new: Policy) -> Iterator[Change | Doubt]:
     """A command that stays allowed and confined may still reach more, or less."""
     if old.sandbox is None or new.sandbox is None:
         return
-    for (kind, program, verb), before, after in zip(
-        _SANDBOX_USES, old.sandbox, new.sandbox, strict=True
-    ):
+    for kind, program, verb in _SANDBOX_USES:
+        before, after = old.sandbox.permitted(kind), new.sandbox.permitted(kind)
         for widens, more, less in ((True, after, before), (False, before, after)):
             answer = search(kind, [more], [less])
             if isinstance(answer, Undecided):

@@ -3,7 +3,7 @@
 from policylint.hazards.effects import NETWORK_ACCESS, Effect
 from policylint.model.action import Kind
 from policylint.model.pattern import ANYTHING, Pattern
-from policylint.model.policy import Sandbox
+from policylint.model.sandbox import Sandbox
 from policylint.solver.answers import Absent
 from policylint.solver.search import search
 
@@ -25,8 +25,7 @@ _NEEDS_ROOT = {"escalate-privilege", "wipe-disk"}
 def reach(sandbox: Sandbox | None, kind: Kind) -> Pattern:
     if sandbox is None:
         return ANYTHING
-    parts = {Kind.READ: sandbox.readable, Kind.WRITE: sandbox.writable}
-    return parts.get(kind, sandbox.reachable)
+    return sandbox.permitted(kind if kind.is_path else Kind.FETCH)
 
 
 def keeps_from(sandbox: Sandbox | None, kind: Kind, targets: Pattern) -> Absent | None:

@@ -1,5 +1,6 @@
 import pytest
 
+from policylint.model.action import Kind
 from tests.support.projects import PLACES, policy_of, shell
 
 
@@ -41,9 +42,8 @@ def test_what_a_sandboxed_command_reaches():
     permissions = {"allow": ["WebFetch(domain:a.test)"], "deny": ["Read(.env)", "Edit(/db/**)"]}
     filesystem = {"denyRead": ["~/"], "allowRead": ["."], "allowWrite": ["~/.cache/"]}
     network = {"allowedDomains": ["*.b.test"], "deniedDomains": ["x.b.test"]}
-    readable, writable, reachable = policy(
-        permissions, filesystem=filesystem, network=network
-    ).sandbox
+    sandbox = policy(permissions, filesystem=filesystem, network=network).sandbox
+    readable, writable, reachable = map(sandbox.permitted, (Kind.READ, Kind.WRITE, Kind.FETCH))
 
     def among(pattern, *paths):
         return [path for path in paths if pattern.matches(PLACES.absolute(path))]

@@ -21,7 +21,8 @@ PROXY = "[features]\nnetwork_proxy = true\n"
 
 
 def test_the_default_sandbox():
-    readable, writable, reachable = policy_of("codex", {}).sandbox
+    sandbox = policy_of("codex", {}).sandbox
+    readable, writable, reachable = map(sandbox.permitted, (Kind.READ, Kind.WRITE, Kind.FETCH))
     paths = ["a", ".git/config", ".codex/config.toml", "/tmp/a", "~/a"]
     assert [path for path in paths if writable.matches(PLACES.absolute(path))] == ["a", "/tmp/a"]
     assert readable.matches(f"{HOME}/.ssh/id_rsa")
@@ -38,7 +39,7 @@ def test_the_default_sandbox():
 def test_a_profile_hides_files(path, readable):
     policy = policy_of("codex", {CONFIG: HIDING})
     assert policy.decide(Action(Kind.READ, path)).decision == ("allow" if readable else "deny")
-    assert policy.sandbox.readable.matches(PLACES.absolute(path)) == readable
+    assert policy.sandbox.permitted(Kind.READ).matches(PLACES.absolute(path)) == readable
 
 
 def test_no_rule_lifts_a_sandbox_that_hides_files():
@@ -68,7 +69,7 @@ def test_the_proxy_enforces_hosts(host, decision):
 
 def test_without_the_proxy_every_host_is_open_and_that_is_reported():
     policy = policy_of("codex", {CONFIG: HOSTS})
-    assert policy.sandbox.reachable.matches("https://ads.a.org/")
+    assert policy.sandbox.permitted(Kind.FETCH).matches("https://ads.a.org/")
     assert [(d.check, d.rule) for d in policy.defects] == [("inert-rule", '"ads.a.org" = "deny"')]
 
 

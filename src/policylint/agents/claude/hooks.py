@@ -7,7 +7,7 @@ from policylint.agents.claude.settings import Settings
 from policylint.agents.hook_scripts import scripts_in
 from policylint.model.action import Kind, Places
 from policylint.model.glob import wildcard
-from policylint.model.policy import Hook
+from policylint.model.hook import Hook
 from policylint.model.rule import Scope
 from policylint.syntax.document import Node
 

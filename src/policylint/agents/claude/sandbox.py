@@ -15,8 +15,8 @@ from policylint.model.action import Decision, Kind, Places
 from policylint.model.command import words
 from policylint.model.glob import path_glob
 from policylint.model.pattern import ANYTHING, Pattern, concat, either, repeat, union, without
-from policylint.model.policy import Sandbox
-from policylint.model.rule import Rule, Scope
+from policylint.model.rule import Origin, Rule, Scope, Table
+from policylint.model.sandbox import Sandbox
 
 _NEVER_WRITABLE = """
     .claude/settings.json .claude/settings.local.json .claude/skills .claude/agents .claude/commands
@@ -82,7 +82,7 @@ def sandbox_of(
     reachable = without(allowed, hosts("deniedDomains"), by_rules(Kind.FETCH, Decision.DENY))
     switches = settings.each("sandbox", "filesystem", "disabled")
     if any(s.node.value is True and s.layer.scope in (Scope.USER, Scope.MANAGED) for s in switches):
-        return Sandbox(ANYTHING, ANYTHING, reachable)
+        return _sandbox(ANYTHING, ANYTHING, reachable)
     hidden = _hidden(
         [*listed("denyRead"), *_credentials(settings, places)], listed("allowRead"), places
     )
@@ -94,7 +94,16 @@ def sandbox_of(
     closed += map(places.absolute, _NEVER_WRITABLE.split())
     denies = (r for r in written if r.kind is Kind.WRITE and r.decision is Decision.DENY)
     closed += [path for rule in denies for path in _concrete_paths(rule, places)]
-    return Sandbox(readable, without(union(opened), inside(closed)), reachable)
+    return _sandbox(readable, without(union(opened), inside(closed)), reachable)
+
+
+def _sandbox(*permitted: Pattern) -> Sandbox:
+    def table(kind: Kind, pattern: Pattern) -> Table:
+        entries = ((pattern, Decision.ALLOW), (ANYTHING, Decision.DENY))
+        return Table(Rule(kind, own, d, Origin("the sandbox", d)) for own, d in entries)
+
+    kinds = (Kind.READ, Kind.WRITE, Kind.FETCH)
+    return Sandbox({kind: table(kind, own) for kind, own in zip(kinds, permitted, strict=True)})
 
 
 def _has_specifier(rule: Rule) -> bool:

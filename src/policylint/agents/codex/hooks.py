@@ -8,7 +8,7 @@ from policylint.agents.codex.locations import Layer
 from policylint.agents.hook_scripts import scripts_in
 from policylint.model.action import Kind
 from policylint.model.errors import ParseError
-from policylint.model.policy import Hook
+from policylint.model.hook import Hook
 from policylint.syntax.document import Node
 from policylint.syntax.nodes import items, members
 from policylint.workspace import Workspace

@@ -12,20 +12,21 @@ from policylint.agents.codex.inert import inert_findings
 from policylint.agents.codex.inert_settings import inert_settings
 from policylint.agents.codex.locations import Layer
 from policylint.agents.codex.network import Network, lower_network
-from policylint.agents.codex.paths import path_entries, permitted
+from policylint.agents.codex.paths import path_entries
 from policylint.agents.codex.rule_files import RuleFiles, fault_findings, load_rule_files
 from policylint.agents.codex.schema import schema_faults
 from policylint.agents.codex.settings import Approval, Settings, required_rules, resolve
 from policylint.agents.codex.tools import tool_entries
 from policylint.agents.codex.windows import for_windows
 from policylint.agents.windows_rules import with_windows_rules
-from policylint.model.action import Kind, Places
+from policylint.model.action import Places
 from policylint.model.errors import ParseError
 from policylint.model.finding import Finding, Severity
 from policylint.model.glob import path_glob
 from policylint.model.pattern import union
-from policylint.model.policy import Policy, Sandbox
-from policylint.model.rule import Scope
+from policylint.model.policy import Policy
+from policylint.model.rule import Scope, Table
+from policylint.model.sandbox import Sandbox
 from policylint.workspace import Workspace
 
 _OWN_FILES = [
@@ -102,7 +103,9 @@ def _sandbox(settings: Settings, network: Network) -> Sandbox | None:
     if settings.profile.is_unconfined:
         return None
     entries = [*path_entries(settings._replace(approval=Approval())), *network.entries]
-    return Sandbox(*(permitted(entries, kind) for kind in (Kind.READ, Kind.WRITE, Kind.FETCH)))
+    return Sandbox(
+        {kind: Table(e for e in entries if e.kind is kind) for kind in {e.kind for e in entries}}
+    )
 
 
 def _assumptions(config: Config, settings: Settings) -> Iterator[str]:

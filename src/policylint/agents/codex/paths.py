@@ -103,15 +103,3 @@ def _globs(grant: Grant, places: Places) -> tuple[Glob, ...]:
     if grant.glob:
         return (Glob(Kind.READ, posixpath.normpath(posixpath.join(text, grant.glob))),)
     return Glob(Kind.READ, text), Glob(Kind.READ, posixpath.normpath(f"{text}/**"))
-
-
-def permitted(entries: list[Rule], kind: Kind) -> Pattern:
-    """All that the entries of one kind allow."""
-    allowed: list[Pattern] = []
-    withheld: list[Pattern] = []
-    for entry in entries:
-        if entry.kind is kind and entry.decision is Decision.ALLOW:
-            allowed.append(without(entry.pattern, *withheld))
-        elif entry.kind is kind:
-            withheld.append(entry.pattern)
-    return union(allowed)

@@ -7,7 +7,7 @@ from policylint.agents.gemini.settings import Settings
 from policylint.agents.hook_scripts import scripts_in
 from policylint.model.action import Kind, Places
 from policylint.model.errors import PolicylintError
-from policylint.model.policy import Hook
+from policylint.model.hook import Hook
 from policylint.syntax.document import Node
 from policylint.syntax.regex import js_regex
 

@@ -14,7 +14,7 @@ from policylint.checks.exposure.permits import Hit, find_permits, passage
 from policylint.hazards.effects import NETWORK_ACCESS
 from policylint.hazards.forms import COMMAND, URL, FileForm, ShellForm, filled
 from policylint.hazards.terms import FILE, Slot
-from policylint.model.action import Action, Kind
+from policylint.model.action import Action, Decision, Kind
 from policylint.model.policy import Policy, Step
 from policylint.model.rule import Origin
 
@@ -128,6 +128,5 @@ def _arrives(policy: Policy, step: Step, target: Action) -> bool:
         return True
     if policy.sandbox is None or target.kind is Kind.SHELL:
         return False
-    readable, writable, reachable = policy.sandbox
-    within = {Kind.READ: readable, Kind.WRITE: writable}.get(target.kind, reachable)
-    return within.matches(policy.places.subject(target))
+    rule, _ = policy.sandbox.tables[target.kind].first(policy.places.subject(target))
+    return rule.decision is Decision.ALLOW

@@ -1,0 +1,60 @@
+"""What confines an agent's commands, and the ways out of it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from policylint.model.action import Decision, Kind
+from policylint.model.pattern import NOTHING, Pattern, union, without
+from policylint.model.rule import Origin, Table
+
+
+class Exit(NamedTuple):
+    """A setting by which a confined command may come to run unconfined.
+
+    `command` surely does so, with COMMAND in place of a shell line to run outside. It is None
+    where that depends on the machine.
+    """
+
+    origin: Origin
+    reason: str
+    command: str | None = None
+
+
+class OptOut(NamedTuple):
+    """The agent itself may set `option` in its call of `tool`, to leave the sandbox.
+
+    `commands` run confined without the option, although their entries are not `sandboxed`.
+    """
+
+    origin: Origin
+    tool: str
+    option: str
+    commands: Pattern
+
+
+class Sandbox(NamedTuple):
+    """What a confined command can still do.
+
+    tables:      for reads, writes and fetches; `allow` lets it, and any other decision stops it
+    settings:    what turns the sandbox on and keeps commands inside; a proof rests on these
+    movable:     folders that it can rename, after which what lay in them is no longer guarded
+    environment: the setting that keeps the user's credentials out of its variables, if any does
+    """
+
+    tables: Mapping[Kind, Table]
+    settings: tuple[Origin, ...] = ()
+    exits: tuple[Exit, ...] = ()
+    opt_out: OptOut | None = None
+    movable: Pattern = NOTHING
+    environment: Origin | None = None
+
+    def permitted(self, kind: Kind) -> Pattern:
+        """All that it may reach."""
+        allowed: list[Pattern] = []
+        withheld: list[Pattern] = []
+        for rule in self.tables[kind].rules:
+            if rule.decision is Decision.ALLOW:
+                allowed.append(without(rule.upper, *withheld))
+            else:
+                withheld.append(rule.pattern)
+        return union(allowed)
