@@ -50,6 +50,9 @@ class Agent(ABC):
     title: str
     project_files: tuple[str, ...]
     user_files: tuple[str, ...]
+    local_files: tuple[
+        str, ...
+    ] = ()  # those of `project_files` that each person has for themselves
 
     @abstractmethod
     def load(self, workspace: Workspace) -> Sequence[Policy]:

@@ -13,6 +13,7 @@ class ClaudeCode(Agent):
     title = files.TITLE
     project_files = files.PROJECT_FILES
     user_files = files.USER_FILES
+    local_files = (files.LOCAL,)
 
     def load(self, workspace: Workspace) -> Sequence[Policy]:
         from policylint.agents.claude.lowering import load
