@@ -25,5 +25,9 @@ class LimitError(PolicylintError):
     """Input past one of the stated limits. It says nothing of what the agent would do."""
 
 
+class NotCovered(PolicylintError):
+    """There are invariants, but none is about an agent of this project."""
+
+
 class Cancelled(Exception):
     """The caller no longer wants the result."""

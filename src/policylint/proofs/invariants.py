@@ -74,8 +74,9 @@ class InvariantReader:
 
     def configured(self, config: Config) -> list[Invariant]:
         """Those of each pack in turn, then the project's own. A pack counts once."""
+        path = config.extends.span.source.path if config.extends else CONFIG_FILE
         return [
-            *self._extended(config.extends, (CONFIG_FILE,), set()),
+            *self._extended(config.extends, (path,), set()),
             *self._own(config.invariants),
         ]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from policylint.config import CONFIG_FILE, Config
 from policylint.hazards.catalog import Catalog
-from policylint.model.errors import PolicylintError
+from policylint.model.errors import NotCovered, PolicylintError
 from policylint.model.policy import Policy
 from policylint.model.secrets import Secrets
 from policylint.model.source import Json
@@ -120,8 +120,9 @@ def _strictly(proof: Proof) -> Proof:
 
 def _nothing_to_prove(config: Config, invariants: Sequence[Invariant]) -> PolicylintError:
     if invariants:
-        cause, help = "no invariant covers an agent whose policy is in force here", "see `agents`"
-    elif config.source:
+        cause = "no invariant covers an agent whose policy is in force here"
+        return NotCovered(f"nothing to prove: {cause}", help="see `agents`")
+    if config.source:
         cause, help = f"{CONFIG_FILE} has no invariants", "add `invariants` or `extends`"
     else:
         cause, help = f"there is no {CONFIG_FILE}", "run `policylint init`, or give --assert"
