@@ -1,8 +1,11 @@
 - id: policylint
   name: policylint
   description: Finds mistakes in the permission policies of AI coding agents.
-  entry: policylint check --allow-empty
+  entry: policylint check --allow-empty --pre-commit
   language: python
+  # pre-commit names no deleted file, so the hooks always start, and ask git for those.
+  always_run: true
+  types: []  # links too
   require_serial: true
   files: &policies |
     (?x)(^|/)(
@@ -25,7 +28,9 @@
 - id: policylint-prove
   name: policylint prove
   description: Proves the invariants in policylint.yaml.
-  entry: policylint prove
+  entry: policylint prove --pre-commit
   language: python
-  pass_filenames: false
+  always_run: true
+  types: []
+  require_serial: true
   files: *policies

@@ -28,10 +28,11 @@ from policylint.model.glob import Glob, RuleSpec
 from policylint.project import Project, diff
 from policylint.proofs.invariants import InvariantReader, asserted
 from policylint.report.check_text import render_check, render_error, render_finding
-from policylint.report.ci import render_for_ci
+from policylint.report.ci import digest_of, render_for_ci
 from policylint.report.style import Style
 from policylint.survey.baseline import read_baseline
 from policylint.syntax.regex import js_regex
+from policylint.targets import resolve_target
 from tests.robustness.formats import FORMATS, Format
 from tests.robustness.mutation import mutated
 from tests.support.projects import workspace_of
@@ -112,7 +113,7 @@ def _read_beside(text: str, random: Random) -> None:
     path = random.choice(list(_SIDE_FILES))
     if path == "baseline.json":
         with _on_disk(text) as file:
-            read_baseline(file)
+            read_baseline(file, [resolve_target(os.path.dirname(file))])
         return
     project = _clean_project().with_files({path: text.encode("utf-8", "surrogateescape")})
     for policy in project.policies_of(agent_named(path[1:].split("/")[0].removesuffix("ignore"))):
@@ -140,7 +141,7 @@ def _analyse(project: Project, before: Project) -> None:
     render_check(report, Severity.INFO, Style(secrets=project.secrets)).encode()
     for result in (report, diff(before, project), project.prove(['never read ".env"'])):
         for format in ("sarif", "github", "markdown"):
-            render_for_ci(result, format, ".").encode()
+            render_for_ci(digest_of(result), format, ".").encode()
 
 
 @cache

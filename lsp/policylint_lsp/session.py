@@ -26,12 +26,13 @@ _NO_PROJECT = os.path.abspath("/policylint-no-project")
 class Session:
     """Its methods run on the event loop. Paths are absolute."""
 
-    def __init__(self, server: LanguageServer, home: str | None) -> None:
+    def __init__(self, server: LanguageServer, home: str | None, config: str | None) -> None:
         self.worker = Worker()
         self.watcher = Watcher(server, home)
         self.debounce = 0.15
         self._server = server
         self._home = home
+        self._config = config
         self._board = Board()
         self._snapshots: dict[str, Snapshot] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
@@ -76,7 +77,9 @@ class Session:
         return self._holding(path) or self._snapshots.get(root) or self._take(root)
 
     def _holding(self, path: str) -> Snapshot | None:
-        own = (s for s in self._snapshots.values() if path in s.buffers)
+        """A `policylint.yaml` also bears on the projects below its own."""
+        holders = (s for s in self._snapshots.values() if path in s.buffers)
+        own = sorted(holders, key=lambda snapshot: snapshot.root != editor.root_of(path))
         return next((s for s in own if self._bears_on(s.root, path)), None)
 
     def _buffers(self) -> dict[str, Buffer]:
@@ -124,7 +127,9 @@ class Session:
             for path, buffer in self._buffers().items()
             if editor.is_within(path, root) or self._bears_on(root, path)
         }
-        return Snapshot(root, self._home, buffers, self._server.workspace.position_codec)
+        return Snapshot(
+            root, self._home, self._config, buffers, self._server.workspace.position_codec
+        )
 
     def _restart(self, root: str, delay: float) -> None:
         if root in self._tasks:

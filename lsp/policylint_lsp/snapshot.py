@@ -22,19 +22,25 @@ class Snapshot:
     """Paths are absolute. Whatever touches `project` may read the disk and take long."""
 
     def __init__(
-        self, root: str, home: str | None, buffers: Mapping[str, Buffer], codec: PositionCodec
+        self,
+        root: str,
+        home: str | None,
+        config: str | None,
+        buffers: Mapping[str, Buffer],
+        codec: PositionCodec,
     ) -> None:
         self.root = root
         self.buffers = buffers
         self.is_stale = False
         self._home = home
+        self._config = config
         self._units = codec.client_num_units
         self._repairs: dict[str, Repair | None] = {}
 
     @cached_property
     def project(self) -> Project:
         texts = {path: buffer.text for path, buffer in self.buffers.items()}
-        return editor.open_project(self.root, self._home, texts)
+        return editor.open_project(self.root, self._home, texts, self._config)
 
     @cached_property
     def usable_project(self) -> Project:

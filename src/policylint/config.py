@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from typing import NamedTuple
 
 from policylint.model.errors import PolicylintError
@@ -10,7 +11,7 @@ from policylint.model.finding import CHECK_IDS, Finding
 from policylint.model.limits import check_pattern
 from policylint.model.source import Source, Span
 from policylint.syntax.document import Node
-from policylint.workspace import Workspace
+from policylint.workspace import Workspace, folders_above
 
 CONFIG_FILE = "policylint.yaml"
 FORMAT_VERSION = 1
@@ -46,15 +47,55 @@ class Config(NamedTuple):
     programs: Node | None = None
     effects: Node | None = None
 
+    @property
+    def states_invariants(self) -> bool:
+        return self.extends is not None or self.invariants is not None
+
 
 def load_config(workspace: Workspace) -> Config:
-    source = workspace.read(CONFIG_FILE)
-    if source is None:
-        if os.path.islink(workspace.on_disk(CONFIG_FILE)) and workspace.exists(CONFIG_FILE):
-            raise PolicylintError(f"{CONFIG_FILE}: a link to a file that does not exist")
+    """A project that states no invariants has those of the nearest folder above that does."""
+    own = own_config(workspace)
+    if own.states_invariants or workspace.config_file:
+        return own
+    for folder in folders_above(*workspace.stored):
+        path = os.path.join(os.path.relpath(folder, workspace.stored.root), CONFIG_FILE)
+        if (above := _parsed(workspace, path)).states_invariants:
+            return own._replace(
+                extends=above.extends,
+                invariants=above.invariants,
+                trust=above.trust + own.trust,
+                programs=own.programs or above.programs,
+                effects=own.effects or above.effects,
+            )
+    return own
+
+
+def config_path(workspace: Workspace) -> str:
+    """From the project's root, unless the two have no folder in common."""
+    given, root = workspace.config_file, workspace.stored.root
+    if given is None:
+        return CONFIG_FILE
+    return given if os.path.commonpath([given, root]) == "/" else os.path.relpath(given, root)
+
+
+def own_config(workspace: Workspace) -> Config:
+    path = config_path(workspace)
+    config = _parsed(workspace, path)
+    if config.source is None:
+        if workspace.config_file:
+            raise PolicylintError(f"{workspace.config_file}: no such file")
+        if os.path.islink(workspace.on_disk(path)) and workspace.exists(path):
+            raise PolicylintError(f"{path}: a link to a file that does not exist")
         if workspace.exists("policylint.yml"):
             raise PolicylintError("policylint.yml is not read", help=f"rename it to {CONFIG_FILE}")
+    return config
+
+
+def _parsed(workspace: Workspace, path: str) -> Config:
+    source = workspace.read(path)
+    if source is None:
         return Config()
+    source = replace(source, path=path)
     from policylint.syntax.yaml import parse_yaml
 
     document = parse_yaml(source)

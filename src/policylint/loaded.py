@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby
+from itertools import combinations, groupby
 from typing import TYPE_CHECKING, Self
 
 from policylint.agents import AGENT_NAMES, agent_named, all_agents
 from policylint.agents.base import Agent
 from policylint.agents.stray_characters import with_stray_characters
-from policylint.config import CONFIG_FILE, Config, load_config
+from policylint.config import Config, config_path, load_config
+from policylint.credentials import secrets_in
 from policylint.model.errors import PolicylintError
-from policylint.model.finding import CHECK_IDS
+from policylint.model.finding import CHECK_IDS, Finding
 from policylint.model.limits import check_rule_count
 from policylint.model.policy import Policy
+from policylint.model.rule import Scope
 from policylint.model.secrets import Secrets
-from policylint.model.source import Edit
+from policylint.model.source import Edit, Span
 from policylint.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -33,6 +36,8 @@ class LoadedProject:
         self.workspace = workspace
         self._only = agents
         self._loaded: dict[str, Sequence[Policy]] = {}
+        self._found: dict[str, Sequence[str]] = {}
+        self._views: dict[frozenset[str], Self] = {}
         self._reports: dict[frozenset[str], CheckReport] = {}
 
     @cached_property
@@ -55,16 +60,23 @@ class LoadedProject:
         return [policy for agent in self.agents for policy in self.policies_of(agent)]
 
     @cached_property
+    def files(self) -> Sequence[str]:
+        """Those in a place where an agent looks, whether or not they hold a policy."""
+        return [*dict.fromkeys(path for agent in self.agents for path in self._files_of(agent))]
+
+    @cached_property
     def secrets(self) -> Secrets:
-        texts = {source.text for policy in self.policies for source in policy.sources}
-        texts.update(origin.text for policy in self.policies for origin in policy.written)
-        if config := self.workspace.read(CONFIG_FILE):  # an ignore repeats its rule
-            texts.add(config.text)
-        return Secrets.found_in(texts)
+        """Also of files with no policy yet, which an edit may show. An ignore repeats its rule."""
+        sources = {source for policy in self.policies for source in policy.sources}
+        for path in {*self.files, config_path(self.workspace)} - {own.path for own in sources}:
+            with suppress(PolicylintError):  # then none of it is shown either
+                sources.update(filter(None, [self.workspace.read(path)]))
+        rules = {origin.text for policy in self.policies for origin in policy.written}
+        return Secrets.found_in(rules).merged(*map(secrets_in, sources))
 
     def policies_of(self, agent: Agent) -> Sequence[Policy]:
         if agent.name not in self._loaded:
-            policies = agent.load(self.workspace) if self._has_files(agent) else ()
+            policies = agent.load(self.workspace) if self._files_of(agent) else ()
             for policy in policies:
                 if policy.sources:
                     check_rule_count(len(policy.written), policy.sources[-1].first_line)
@@ -75,15 +87,18 @@ class LoadedProject:
         """What is in force for the agent, even if it has no files."""
         return next(iter(self.policies_of(agent)), None) or agent.unconfigured(self.workspace)
 
-    def _has_files(self, agent: Agent) -> bool:
+    def _files_of(self, agent: Agent) -> Sequence[str]:
         """One look at a folder that is not there spares those at all its files."""
-        workspace = self.workspace
-        by_top = groupby(self._globs(agent), lambda glob: glob.partition("/")[0])
-        return any(
-            (top in ("", "~") or "*" in top or workspace.exists(top))
-            and any(map(workspace.find, globs))
-            for top, globs in by_top
-        )
+        if agent.name not in self._found:
+            workspace = self.workspace
+            self._found[agent.name] = [
+                path
+                for top, globs in groupby(self._globs(agent), lambda glob: glob.partition("/")[0])
+                if top in ("", "~") or "*" in top or workspace.exists(top)
+                for glob in globs
+                for path in workspace.find(glob)
+            ]
+        return self._found[agent.name]
 
     def _globs(self, agent: Agent) -> tuple[str, ...]:
         return agent.project_files + (agent.user_files if self.workspace.user_layers else ())
@@ -96,9 +111,8 @@ class LoadedProject:
         if files:
             names = ", ".join(sorted(map(self.workspace.stored.spell, files)))
             return PolicylintError(f"{names}: holds no permission policy")
-        globs = ", ".join(glob for agent in self.agents for glob in self._globs(agent))
         root = self.workspace.stored.root
-        return PolicylintError(f"no policy file found in {root}", help=f"looked for {globs}")
+        return PolicylintError(f"no policy file found in {root}", help=looked_for(self.agents))
 
     def with_files(self, files: Mapping[str, str | bytes | None]) -> Self:
         """The project as it would be with this content; None removes a file. Nothing is written."""
@@ -110,6 +124,27 @@ class LoadedProject:
     def of_agent(self, name: str) -> Self:
         """The project with this agent's policy alone."""
         return type(self)(self.workspace, [name])
+
+    def without(self, paths: Collection[str]) -> Self:
+        """As someone has it who lacks these names. A file's other names keep their text."""
+        hidden = frozenset(paths)
+        if hidden and hidden not in self._views:
+            read = (source for own in self._loaded.values() for p in own for source in p.sources)
+            kept = {source.path: source.to_bytes() for source in read}
+            self._views[hidden] = self.with_files(kept | dict.fromkeys(hidden))
+        return self._views[hidden] if hidden else self
+
+    def layers_of(self, agent: Agent) -> dict[Scope, set[str]]:
+        """The paths of the agent's files, by who has them."""
+        layers: dict[Scope, set[str]] = {}
+        for path in {
+            source.path for policy in self.policies_of(agent) for source in policy.sources
+        }:
+            scope = Scope.LOCAL if path in agent.local_files else Scope.PROJECT
+            if path.startswith(("/", "~/")):
+                scope = Scope.MANAGED if path.startswith("/") else Scope.USER
+            layers.setdefault(scope, set()).add(path)
+        return layers
 
     def report(self, checks: Collection[str] = CHECK_IDS) -> CheckReport:
         """Findings of every severity, with no fixes."""
@@ -124,9 +159,29 @@ class LoadedProject:
                 ignores=self.config.ignore,
                 secrets=self.secrets,
             )
+            report = report.keeping(self._once_per_file(report))
             # With some agents left out, an ignore may be meant for one of those.
             self._reports[chosen] = replace(report, unused_ignores=()) if self._only else report
         return self._reports[chosen]
+
+    def _once_per_file(self, report: CheckReport) -> Callable[[Finding], bool]:
+        """A file with two names is loaded twice, but its rules are not each other's copies."""
+        identity = {file.path: self.workspace.identity(file.path) for file in report.files}
+        if len(set(identity.values())) == len(identity):
+            return lambda _: True
+
+        def place(span: Span) -> Hashable:
+            return identity.get(span.source.path, span.source.path), span.start, span.end
+
+        def is_first(finding: Finding) -> bool:
+            span = finding.span
+            if any(own != span and place(own) == place(span) for own, _ in finding.related):
+                return False
+            cause = finding.agent, finding.check, finding.topic, place(span)
+            return first.setdefault(cause, span.source.path) == span.source.path
+
+        first: dict[Hashable, str] = {}
+        return is_first
 
     def paired_with(
         self, new: LoadedProject, agent: Agent, *, in_force_only: bool = True
@@ -156,3 +211,13 @@ class LoadedProject:
             AGENT_NAMES,
         )
         return replace(proofs, secrets=self.secrets)
+
+
+def looked_for(agents: Iterable[Agent]) -> str:
+    return f"looked for {', '.join(agent.project_files[0] for agent in agents)} and the like"
+
+
+def absences(layers: Collection[Collection[str]]) -> list[frozenset[str]]:
+    """The paths that are missing, for each choice of layers that a reader may lack; none first."""
+    choices = (own for count in range(len(layers) + 1) for own in combinations(layers, count))
+    return [frozenset(path for layer in choice for path in layer) for choice in choices]

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from policylint.agents import agent_named
-from policylint.loaded import LoadedProject
+from policylint.agents.base import Agent
+from policylint.loaded import LoadedProject, absences
 from policylint.model.action import Action
 from policylint.model.errors import PolicylintError
 from policylint.model.finding import CHECK_IDS, Finding, Fix
+from policylint.model.policy import Policy
+from policylint.model.rule import Scope
 from policylint.model.secrets import Secrets
-from policylint.workspace import Workspace
+from policylint.workspace import Path, Workspace
 
 if TYPE_CHECKING:
     from policylint.checks.report import CheckReport
@@ -24,8 +27,6 @@ if TYPE_CHECKING:
     from policylint.explanation import Explanation
     from policylint.proofs.diff import Diff
     from policylint.replay.result import Replay
-
-_Path = str | os.PathLike[str]
 
 
 class Project(LoadedProject):
@@ -112,7 +113,7 @@ class Project(LoadedProject):
 
     def replay(
         self,
-        transcripts: _Path | Iterable[_Path],
+        transcripts: Path | Iterable[Path],
         *,
         agents: Sequence[str] = (),
         top: int = 10,
@@ -125,11 +126,14 @@ class Project(LoadedProject):
         return replay(self, expanded(os.fspath(path) for path in paths), agents=agents, top=top)
 
 
-def load(root: str | os.PathLike[str], home: str | os.PathLike[str] | None = None) -> Project:
-    """The project in `root`. `home` is where the user's layers are; None reads none."""
+def load(root: Path, home: Path | None = None, *, config: Path | None = None) -> Project:
+    """The project in `root`. `home` is where the user's layers are; None reads none.
+
+    `config` is read in place of `policylint.yaml`.
+    """
     if not os.path.isdir(root):
         raise PolicylintError(f"{os.fspath(root)}: no such folder")
-    return Project(Workspace.at(root, home))
+    return Project(Workspace.at(root, home, config))
 
 
 def diff(old: Project, new: Project) -> Diff:
@@ -138,5 +142,20 @@ def diff(old: Project, new: Project) -> Diff:
 
     if old.workspace.places != new.workspace.places:
         old = Project(old.workspace.seen_from(new.workspace.places), old._only)
-    pairs = [pair for agent in new.agents for pair in old.paired_with(new, agent)]
+    pairs = [pair for agent in new.agents for pair in _pairs(old, new, agent)]
     return replace(diff_policies(pairs, new.catalog), secrets=old.secrets.merged(new.secrets))
+
+
+def _pairs(old: Project, new: Project, agent: Agent) -> Iterator[tuple[Policy, Policy]]:
+    """Also without the personal layers, which can hide a change that all others get."""
+    sides = old.layers_of(agent), new.layers_of(agent)
+    personal = (
+        {path for side in sides for path in side.get(scope, ())}
+        for scope in (Scope.LOCAL, Scope.USER, Scope.MANAGED)
+    )
+    for absent in absences([*filter(None, personal)]):
+        for before, after in old.without(absent).paired_with(new.without(absent), agent):
+            if absent:
+                who = f"{after.variant or 'anyone'} without {', '.join(sorted(absent))}"
+                after = replace(after, variant=who)
+            yield before, after

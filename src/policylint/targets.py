@@ -4,30 +4,41 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import NamedTuple
 
 from policylint.agents import all_agents
 from policylint.config import CONFIG_FILE
+from policylint.loaded import looked_for
 from policylint.model.errors import PolicylintError
 from policylint.project import Project
-from policylint.workspace import Workspace
+from policylint.workspace import Workspace, folders_above
 
 
 class Target(NamedTuple):
     """An absolute project folder, and the absolute files in it to report on; None is all of them.
 
     `is_personal`: the files are the user's or managed, so those layers must be read.
+    `found_from`: the folder that was named, if the project lies above it.
     """
 
     root: str
     files: frozenset[str] | None = None
     is_personal: bool = False
+    found_from: str | None = None
 
-    def project(self, home: str | None, agents: Collection[str] | None = None) -> Project:
-        home = home or (os.path.expanduser("~") if self.is_personal else None)
-        return Project(Workspace.at(self.root, home), agents)
+
+class Reading(NamedTuple):
+    """How a run reads each of its projects. `home` and `config` are as for `load`."""
+
+    home: str | None = None
+    agents: Collection[str] | None = None
+    config: str | None = None
+
+    def project(self, target: Target) -> Project:
+        home = self.home or (os.path.expanduser("~") if target.is_personal else None)
+        return Project(Workspace.at(target.root, home, self.config), self.agents)
 
 
 def resolve_target(path: str) -> Target:
@@ -46,13 +57,27 @@ def resolve_target(path: str) -> Target:
         return Target(root, files)
     # A policy may name further files, which can lie anywhere.
     here = Target(os.getcwd(), files)
-    project = here.project(None)
+    project = Reading().project(here)
     if any(
         project.workspace.on_disk(s.path) == absolute for p in project.policies for s in p.sources
     ):
         return here
-    globs = ", ".join(project_globs())
-    raise PolicylintError(f"{path}: no agent reads a policy there", help=f"they read {globs}")
+    raise PolicylintError(f"{path}: no agent reads a policy there", help=looked_for(all_agents()))
+
+
+def is_project(workspace: Workspace) -> bool:
+    """A file such as `.vscode/settings.json` need not hold a policy."""
+    try:
+        return workspace.exists(CONFIG_FILE) or bool(Project(workspace).policies)
+    except PolicylintError:  # the command will meet it too, and report it
+        return True
+
+
+def project_around(folder: str, holds: Callable[[str], bool] | None = None) -> Target:
+    """The folder itself, unless it is no project and one above it is."""
+    holds = holds or (lambda own: is_project(Workspace.at(own, None)))
+    above = next(filter(holds, folders_above(folder, os.path.expanduser("~"))), None)
+    return Target(folder) if above is None or holds(folder) else Target(above, found_from=folder)
 
 
 def project_root_of(path: str) -> str | None:

@@ -6,7 +6,7 @@ import codecs
 import errno
 import os
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -16,6 +16,8 @@ from policylint.model.action import Places
 from policylint.model.errors import LimitError, PolicylintError
 from policylint.model.limits import MAX_FILE_BYTES, MAX_NESTING
 from policylint.model.source import Edit, Source
+
+Path = str | os.PathLike[str]
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le"}
 _MARKS[codecs.BOM_UTF16_BE] = "utf-16-be"
@@ -29,24 +31,45 @@ def decode(path: str, data: bytes) -> Source:
     return Source(path, data.decode("utf-8", "surrogateescape"))
 
 
+def is_repository(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, ".git"))
+
+
+def folders_above(folder: str, home: str) -> Iterator[str]:
+    """The nearest first, up to the top of the repository. The home folder is no project's."""
+    while folder != home and not is_repository(folder):
+        folder = os.path.dirname(folder)
+        if folder in (home, os.path.dirname(folder)):
+            return
+        yield folder
+
+
 @dataclass(frozen=True, eq=False)
 class Workspace:
     """Paths are spelt like an action's.
 
     `places` is what paths mean, and `stored` is where the files lie: they differ for an old
-    revision. `overlay` maps absolute paths to content that replaces the disk's; None hides a file.
-    Agents read user and managed layers only if `user_layers` is set.
+    revision. `overlay` maps absolute paths to content that replaces the disk's; None hides a name.
+    Content holds under every name of its file. Agents read user and managed layers only if
+    `user_layers` is set.
     """
 
     places: Places
     stored: Places
     user_layers: bool = False
     overlay: Mapping[str, bytes | None] = field(default_factory=dict)
+    config_file: str | None = None  # absolute; read in place of `policylint.yaml`
 
     @classmethod
-    def at(cls, root: str | os.PathLike[str], home: str | os.PathLike[str] | None) -> Workspace:
+    def at(cls, root: Path, home: Path | None, config: Path | None = None) -> Workspace:
         places = Places(os.path.abspath(root), os.path.abspath(home or os.path.expanduser("~")))
-        return cls(places, places, user_layers=home is not None)
+        return cls(
+            places,
+            places,
+            home is not None,
+            {},
+            None if config is None else os.path.abspath(config),
+        )
 
     def with_files(self, files: Mapping[str, str | bytes | None]) -> Workspace:
         added = {
@@ -55,7 +78,35 @@ class Workspace:
             )
             for path, content in files.items()
         }
-        return replace(self, overlay={**self.overlay, **added})
+        same = self._by_identity(added)
+        kept = {
+            path: data if data is None else same.get(self.identity(path), data)
+            for path, data in self.overlay.items()
+        }
+        return replace(self, overlay=kept | added)
+
+    def identity(self, path: str) -> Hashable:
+        """Equal for all the names of one file: its links, hard or symbolic."""
+        absolute = self.places.absolute(path)
+        try:
+            status = os.stat(self.on_disk(path))
+        except (OSError, ValueError):
+            return absolute
+        return status.st_dev, status.st_ino
+
+    def is_linked(self, path: str) -> bool:
+        """Whether the file is known to have another name, which anything might read."""
+        stored, root = self.on_disk(path), self.stored.root
+        unlinked = os.path.join(os.path.realpath(root), os.path.relpath(stored, root))
+        is_symbolic = os.path.realpath(stored) != os.path.normpath(unlinked)
+        return is_symbolic or (os.path.exists(stored) and os.stat(stored).st_nlink > 1)
+
+    def _by_identity(self, files: Mapping[str, bytes | None]) -> dict[Hashable, bytes]:
+        return {self.identity(path): data for path, data in files.items() if data is not None}
+
+    @cached_property
+    def _overlaid_files(self) -> dict[Hashable, bytes]:
+        return self._by_identity(self.overlay)
 
     def with_edits(self, edits: Iterable[Edit]) -> Workspace:
         by_file = groupby(sorted(edits, key=lambda e: e.span.source.path), lambda e: e.span.source)
@@ -75,7 +126,10 @@ class Workspace:
         absolute = self.places.absolute(path)
         if absolute in self.overlay:
             return self.overlay[absolute] is not None
-        return absolute in self._overlaid_folders or os.path.lexists(self.on_disk(path))
+        return absolute in self._overlaid_folders or self._is_stored(path)
+
+    def _is_stored(self, path: str) -> bool:
+        return os.path.lexists(self.on_disk(path))
 
     @cached_property
     def _overlaid_folders(self) -> set[str]:
@@ -86,7 +140,12 @@ class Workspace:
         """None if there is no such file. One that cannot be read is a `PolicylintError`."""
         absolute = self.places.absolute(path)
         path = self.places.spell(absolute)
-        data = self.overlay[absolute] if absolute in self.overlay else self._bytes(path)
+        if absolute in self.overlay:
+            data = self.overlay[absolute]
+        elif self._overlaid_files and (same := self.identity(path)) in self._overlaid_files:
+            data = self._overlaid_files[same]
+        else:
+            data = self._bytes(path)
         if data is not None and len(data) > MAX_FILE_BYTES:
             raise LimitError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
         return None if data is None else decode(path, data)

@@ -1,24 +1,11 @@
-import subprocess
-
 import pytest
 
 from policylint import diff
-from tests.support.projects import claude, project_of
+from tests.support.projects import claude, inside, project_of
 
 SETTINGS = ".claude/settings.json"
 BEFORE = claude(allow=["Bash(make test)", "Bash(make lint)"], deny=["Read(.env)"])
 AFTER = claude(allow=["Bash(make test)", "Bash(git push *)"], deny=["Read(.env)"])
-
-
-def inside(folder, files):
-    return {f"{folder}/{path}": content for path, content in files.items()}
-
-
-def commit(policylint, files):
-    policylint.write(files)
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    for words in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "Change"]):
-        subprocess.run(["git", *words], check=True)
 
 
 def compared(policylint, old, new, *flags):
@@ -78,9 +65,9 @@ def test_a_newly_invalid_file_is_named(policylint):
 
 
 def test_against_a_revision(policylint):
-    commit(policylint, BEFORE)
+    policylint.commit(BEFORE)
     assert result_of(policylint("diff", "--format", "json"))["verdict"] == "equal"
-    commit(policylint, AFTER)
+    policylint.commit(AFTER)
     assert result_of(policylint("diff", "HEAD~1", "--format", "json"))["verdict"] == "mixed"
     (policylint.root / SETTINGS).unlink()
     files = result_of(policylint("diff", "--format", "json"))["files"]
@@ -88,7 +75,7 @@ def test_against_a_revision(policylint):
 
 
 def test_a_project_in_a_sub_folder(policylint, monkeypatch):
-    commit(policylint, inside("apps/web", BEFORE) | claude(allow=["Bash"]))
+    policylint.commit(inside("apps/web", BEFORE) | claude(allow=["Bash"]))
     policylint.write(inside("apps/web", AFTER))
     from_above = policylint("diff", "--project", "apps/web", "--format", "json")
     monkeypatch.chdir("apps/web")
@@ -98,14 +85,14 @@ def test_a_project_in_a_sub_folder(policylint, monkeypatch):
 
 def test_a_link_is_followed_in_the_revision(policylint):
     (policylint.root / ".claude").symlink_to("shared")
-    commit(policylint, {"shared/settings.json": BEFORE[SETTINGS]})
+    policylint.commit({"shared/settings.json": BEFORE[SETTINGS]})
     policylint.write({"shared/settings.json": AFTER[SETTINGS]})
     assert len(result_of(policylint("diff", "--format", "json"))["changes"]) == 2
 
 
 @pytest.mark.parametrize(("ignored", "verdict"), [("*.local.json", "equal"), ("", "wider")])
 def test_an_ignored_file_is_no_part_of_the_change(policylint, ignored, verdict):
-    commit(policylint, {".gitignore": ignored})
+    policylint.commit({".gitignore": ignored})
     policylint.write({".claude/settings.local.json": claude(allow=["Bash(make)"])[SETTINGS]})
     policylint.write({".claude/notes.txt": ""})
     assert result_of(policylint("diff", "--format", "json"))["verdict"] == verdict
@@ -122,7 +109,7 @@ def test_an_ignored_file_is_no_part_of_the_change(policylint, ignored, verdict):
     ],
 )
 def test_bad_usage(policylint, words, message):
-    commit(policylint, BEFORE)
+    policylint.commit(BEFORE)
     run = policylint("diff", *words)
     assert (run.code, message in run.err) == (2, True)
     assert not (policylint.root / "x").exists()
@@ -138,3 +125,26 @@ def test_a_changed_rule_for_windows_is_named_as_not_compared():
 
     [result] = diff(guarding("C:/keys/*"), guarding("D:/keys/*")).results
     assert [note.split()[0] for note in result.notes] == ["C:/keys/*", "D:/keys/*"]
+
+
+@pytest.mark.parametrize(
+    ("personal", "flags"), [(".claude/settings.local.json", []), ("~/" + SETTINGS, ["--user"])]
+)
+def test_a_personal_file_hides_no_change_to_what_the_team_shares(policylint, personal, flags):
+    policylint.write({personal: claude(deny=["Bash(git push *)"])[SETTINGS]})
+    shared = claude(allow=["Bash(git *)"], ask=["Bash(git push *)"])
+    policylint.commit({".gitignore": "*.local.json", **shared})
+    run = policylint.write(claude(allow=["Bash(git *)"]))("diff", "--fail-on=wider", *flags)
+    assert run.code == 1
+    assert "ask → allow   git push" in run.out
+    assert f"for anyone without {personal}" in run.out
+
+
+def test_a_shallow_clone_is_named_as_the_cause(policylint, monkeypatch):
+    policylint.commit(BEFORE).commit(AFTER)
+    policylint.git("clone", "-q", "--depth=1", f"file://{policylint.root}", "../clone")
+    monkeypatch.chdir("../clone")
+    run = policylint("diff", "HEAD~1")
+    assert run.code == 2
+    assert "shallow" in run.err
+    assert "git fetch --unshallow" in run.err

@@ -26,7 +26,7 @@ def test_the_text(policylint, snapshot):
 
 def test_the_text_of_assumptions(policylint, snapshot):
     policylint.write(claude(allow=["Bash(make test)", "Bash(shipit *)"], deny=["Read(.env)"]))
-    run = policylint("prove", "--assert", FORCE, "--assert", 'never read ".env"')
+    run = policylint("prove", "--no-strict", "--assert", FORCE, "--assert", 'never read ".env"')
     assert (run.code, run.out) == (0, snapshot)
 
 
@@ -49,7 +49,8 @@ def test_the_json(policylint):
     [
         (None, [], 2),
         (None, ["--assert", "never"], 2),
-        (None, ["--assert", FORCE], 0),
+        (None, ["--assert", FORCE, "--no-strict"], 0),
+        (None, ["--assert", FORCE], 3),
         (None, ["--assert", FORCE, "--strict"], 3),
         (None, ["--assert", FORCE, "--assert", 'never read "a"', "--strict"], 1),
         ("trust: [make test]", ["--assert", FORCE, "--strict"], 0),

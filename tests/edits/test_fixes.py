@@ -22,7 +22,7 @@ TIDY = MESSY.replace('\t\t\t"Bash(go vet ./...)",\r\n', "")
 
 
 def test_fix_applies_safe_fixes_only_and_keeps_the_layout(policylint):
-    run = policylint.write({PATH: MESSY})("check", "--fix")
+    run = policylint.write({PATH: MESSY})("check", "--fix", "--severity=info")
     assert policylint.read(PATH) == TIDY
     assert run.code == 1  # the deny that never matches is still there
 
@@ -44,7 +44,7 @@ def test_a_new_guard_is_not_safe_even_where_the_default_already_prompts():
 
 
 def test_diff_shows_a_patch_and_writes_nothing(policylint):
-    run = policylint.write({PATH: MESSY})("check", "--diff")
+    run = policylint.write({PATH: MESSY})("check", "--diff", "--severity=info")
     assert run.code == 1
     assert '-\t\t\t"Bash(go vet ./...)",\r\n' in run.out
     assert policylint.read(PATH) == MESSY
@@ -56,7 +56,7 @@ def test_a_write_keeps_the_mode_and_the_links(policylint):
         policylint.write({"~/dotfiles.json": MESSY, ".claude/keep": ""})
         real.chmod(0o640)
         twin.hardlink_to(real) if hard_link else (policylint.root / PATH).symlink_to(real)
-        policylint("check", "--fix")
+        policylint("check", "--fix", "--severity=info")
         assert (policylint.root / PATH).is_symlink()
         assert (real.read_bytes().decode(), real.stat().st_mode & 0o777) == (TIDY, 0o640)
     assert twin.read_bytes().decode() == TIDY
@@ -77,7 +77,7 @@ def test_an_interrupted_write_leaves_the_file_whole(policylint, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(os, "fsync", interrupt)
-    assert policylint.write({PATH: MESSY})("check", "--fix").code == 130
+    assert policylint.write({PATH: MESSY})("check", "--fix", "--severity=info").code == 130
     assert policylint.read(PATH) == MESSY
     assert os.listdir(policylint.root / ".claude") == ["settings.json"]
 

@@ -87,9 +87,12 @@ def test_the_hooks_stop_a_bad_commit_and_leave_others_alone(repository, tmp_path
     config = yaml.safe_dump({"repos": [{"repo": str(repository), "rev": revision, "hooks": hooks}]})
     setup = {".pre-commit-config.yaml": config, "policylint.yaml": "extends: [git-history]"}
     assert commit(setup | allowing("Bash(go version)")) == (0, ["Passed", "Passed"])
-    assert commit({"notes.txt": "unrelated"}) == (0, ["Skipped", "Skipped"])
     assert commit({".vscode/settings.json": '{"editor.tabSize": 2}'}) == (0, ["Passed", "Passed"])
     assert commit(allowing("Bash")) == (1, ["Failed", "Failed"])
+    run(*GIT, "commit", "--no-verify", "-m", "bad", cwd=project)
+    assert commit({"notes.txt": "unrelated"}) == (0, ["Passed", "Passed"])
+    run("git", "rm", ".claude/settings.json", cwd=project)
+    assert commit({}) == (1, ["Passed", "Failed"])
 
 
 @pytest.mark.parametrize("glob", project_globs())

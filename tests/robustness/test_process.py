@@ -80,7 +80,7 @@ def test_a_killed_worker_is_not_waited_for(policylint):
 
 def test_ctrl_c_leaves_a_file_whole(policylint):
     policylint.write(CLAUDE.files())
-    interrupted(IN_WRITING, "check", "--fix")
+    interrupted(IN_WRITING, "check", "--fix", "--severity=info")
     assert policylint.read(CLAUDE.path) == CLAUDE.text
     assert os.listdir(".claude") == ["settings.json"]
 
@@ -118,7 +118,7 @@ def test_a_full_disk_leaves_a_file_whole(policylint, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", fail)
-    run = policylint.write(CLAUDE.files())("check", "--fix")
+    run = policylint.write(CLAUDE.files())("check", "--fix", "--severity=info")
     assert run.code == 2
     assert f"{CLAUDE.path}: cannot be written: No space" in run.err
     assert policylint.read(CLAUDE.path) == CLAUDE.text

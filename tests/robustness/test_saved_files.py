@@ -126,7 +126,7 @@ def test_a_fix_spares_a_skills_list_that_is_spelt_with_escapes(policylint):
 @pytest.mark.parametrize("way", ["bom", "crlf", "tabs", "utf-16"])
 def test_a_fix_keeps_the_way_of_saving(policylint, way):
     format = FORMATS["claude"]
-    policylint.write(format.files(SAVED[way](format.text)))("check", "--fix")
+    policylint.write(format.files(SAVED[way](format.text)))("check", "--fix", "--severity=info")
     fixed = SAVED[way](format.text.replace('      "Bash(git status -s)",\n', ""))
     expected = fixed if isinstance(fixed, bytes) else fixed.encode()
     assert (policylint.root / format.path).read_bytes() == expected
@@ -161,7 +161,7 @@ def test_a_link_is_followed_and_survives_a_fix(policylint):
     link = policylint.root / format.path
     link.parent.mkdir()
     link.symlink_to("../../dotfiles/claude.json")
-    policylint("check", "--fix")
+    policylint("check", "--fix", "--severity=info")
     assert link.is_symlink()
     assert "git status -s" not in (policylint.home / "dotfiles/claude.json").read_text("utf-8")
 

@@ -1,6 +1,7 @@
 """Runs the command line in this process, in a project on disk."""
 
 import json
+import subprocess
 from typing import NamedTuple
 
 from policylint.cli.main import main
@@ -31,6 +32,16 @@ class Shell:
             path.parent.mkdir(parents=True, exist_ok=True)
             content = content_of(value, str(self.home))
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self
+
+    def git(self, *words, **options):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        subprocess.run(["git", *identity, *words], check=True, **options)
+
+    def commit(self, files):
+        self.write(files)
+        for words in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Change"]):
+            self.git(*words, cwd=self.root)
         return self
 
     def read(self, name):

@@ -41,6 +41,10 @@ def claude(**permissions):
     return {".claude/settings.json": {"permissions": permissions}}
 
 
+def inside(folder, files):
+    return {f"{folder}/{path}": content for path, content in files.items()}
+
+
 def action_of(data):
     return Action.from_json(json.loads(json.dumps(data).replace("{HOME}", HOME)))
 

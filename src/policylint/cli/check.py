@@ -1,123 +1,173 @@
 """`policylint check`."""
 
+import os
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from typing import Annotated
+
+from typer import Option
 
 from policylint.checks.report import CheckReport
-from policylint.cli import options
-from policylint.edits.files import write_atomically, write_changes
+from policylint.cli import options, output
+from policylint.edits.files import write_changes, write_files
 from policylint.model.errors import PolicylintError
 from policylint.model.finding import CHECK_IDS, Severity
 from policylint.report.check_text import render_check
 from policylint.report.progress import progress_on_stderr
 from policylint.report.style import Style, counted
-from policylint.survey.baseline import baseline_text, read_baseline
-from policylint.survey.discovery import base_of, find_targets
-from policylint.survey.run import Request, Surveyed, survey
+from policylint.survey.check import Checked, Request, check_each, merged_changes, merged_report
+from policylint.survey.discovery import exclusion, find_targets
+from policylint.survey.each import Survey
 from policylint.syntax.document import did_you_mean
+from policylint.targets import Target
 from policylint.workspace import Workspace
 
 
-def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    severities = [severity.value for severity in Severity]
-    add("paths", nargs="*", default=["."], metavar="PATH", help="a project folder or a policy file")
-    add("--severity", choices=severities, default="warning", help="the lowest to list")
-    add("--fail-on", choices=severities, help="the lowest that exits with 1 (default: --severity)")
-    for flag, help in (("--select", "run only"), ("--ignore", "skip")):
-        help += " these checks (repeatable, or separated by commas)"
-        add(flag, action="extend", type=_check_ids, default=[], metavar="CHECK", help=help)
-    add("--fix", action="store_true", help="apply the fixes that change no decision")
-    add("--unsafe-fixes", action="store_true", help="with --fix or --diff: also those that do")
-    add("--diff", action="store_true", help="show the fixes as a patch, and write nothing")
-    add("--baseline", metavar="FILE", help="leave out the findings that this file lists")
-    add("--write-baseline", metavar="FILE", help="list today's findings in this file")
-    add("--allow-empty", action="store_true", help="exit with 0 where there is no policy")
-    options.add_agent(parser)
-    options.add_user(parser, default=False)
-    options.add_format(parser, *options.CI_FORMATS)
+def _checks(help: str) -> object:
+    help += " these checks. Repeatable, or separated by commas."
+    return Option(metavar="CHECK", help=help, autocompletion=lambda: list(CHECK_IDS))
 
 
-def _check_ids(text: str) -> list[str]:
-    ids = [name.strip() for name in text.split(",")]
-    for name in ids:
-        if name not in CHECK_IDS:
-            raise ArgumentTypeError(f"unknown check {name!r}; {did_you_mean(name, CHECK_IDS)}")
-    return ids
-
-
-def run(arguments: Namespace) -> int:
-    request = _request(arguments)
-    known = read_baseline(arguments.baseline) if arguments.baseline else frozenset()
-    targets = find_targets(arguments.paths)
+def run(
+    paths: options.Paths = None,
+    severity: Annotated[Severity, Option(help="The lowest to list.")] = Severity.WARNING,
+    fail_on: Annotated[
+        Severity | None, Option(help="The lowest that exits with 1.  [default: --severity]")
+    ] = None,
+    select: Annotated[list[str] | None, _checks("Run only")] = None,
+    ignore: Annotated[list[str] | None, _checks("Skip")] = None,
+    fix: Annotated[bool, Option("--fix", help="Apply the listed findings' safe fixes.")] = False,
+    unsafe: Annotated[
+        bool, Option("--unsafe-fixes", help="With --fix or --diff: the other fixes too.")
+    ] = False,
+    diff: Annotated[
+        bool, Option("--diff", help="Show the fixes as a patch; write nothing.")
+    ] = False,
+    baseline: Annotated[
+        str | None, Option(metavar="FILE", help="Leave out the findings that this file lists.")
+    ] = None,
+    write_baseline: Annotated[
+        str | None, Option(metavar="FILE", help="List today's findings in this file.")
+    ] = None,
+    allow_empty: Annotated[
+        bool, Option("--allow-empty", help="Exit with 0 where there is no policy.")
+    ] = False,
+    agents: options.Agents = None,
+    user: options.User = False,
+    config: options.Config = None,
+    format: options.CiFormat = "text",
+    pre_commit: options.PreCommit = False,
+) -> int:
+    """Find what is wrong with a policy."""
+    if unsafe and not (fix or diff):
+        raise PolicylintError("--unsafe-fixes needs --fix or --diff")
+    reading = options.reading_of(user, agents, config)
+    checks = _check_ids(select or CHECK_IDS) - _check_ids(ignore or ())
+    targets = (
+        _hook_targets(paths or [], config) if pre_commit else find_targets(paths or ["."], config)
+    )
     if not targets:  # `exclude` names them all
         return options.CLEAN
-    with progress_on_stderr("projects") as progress:
-        result = survey(targets, request, progress)
-    report, base = result.report, base_of(targets)
-    if not (report.files or report.findings or report.failures or result.changes):
-        if arguments.allow_empty:
+    options.name_projects_above(targets)
+    request = Request(reading, checks, severity, verify=format in ("json", "sarif") and not diff)
+    if baseline or write_baseline:
+        request = _with_baselines(request, targets, baseline, write_baseline)
+    checked = _checked(targets, request._replace(fix=fix or diff, unsafe=unsafe))
+    report, hidden = merged_report(checked, request)
+    if not (report.files or report.findings or report.failures):
+        if allow_empty:
             return options.CLEAN
-        raise options.project_of(targets[0], arguments).no_policy_error(targets[0].files)
-    style = Style.of(sys.stderr, report.secrets)
-    if arguments.diff:
-        code = _print_patch(result, unsafe=arguments.unsafe_fixes)
+        raise reading.project(targets[0]).no_policy_error(targets[0].files)
+    if diff:
+        code = _print_patch(checked, report, request._replace(unsafe=unsafe))
     else:
-        write_changes(Workspace.at(base, request.home), result.changes)
-        for line in result.fixed:
-            print(style(f"fixed {line}"), file=sys.stderr)
-        if arguments.write_baseline:
-            write_atomically(arguments.write_baseline, baseline_text(report).encode())
-            known = frozenset(finding.fingerprint for finding in report.findings)
-            written = f"wrote {counted(len(known), 'finding')} to {arguments.write_baseline}"
-            print(style(written), file=sys.stderr)
-        code = _print_report(report, known, base, arguments)
-    for failure in report.failures:
-        print(f"{style('error:', 'red')} {style(failure)}", file=sys.stderr)
+        if changes := merged_changes(checked, checked.base):
+            write_changes(Workspace.at(checked.base, None), changes)
+            _print_fixed("fixed", checked, report)
+            checked = _checked(targets, request)
+            report, hidden = merged_report(checked, request)
+        if write_baseline and not report.failures:  # or what was accepted would be lost
+            hidden += len(report.findings)
+            report = report.keeping(lambda _: False)
+            _write_baseline(write_baseline, checked, hidden)
+        _print_report(report, severity, hidden, format, checked.base)
+        code = options.FAILED if report.at_least(fail_on or severity).findings else options.CLEAN
+    output.print_failures(report.failures, report.secrets)
     return options.COULD_NOT_RUN if report.failures else code
 
 
-def _request(arguments: Namespace) -> Request:
-    fix = arguments.fix or arguments.diff
-    if arguments.unsafe_fixes and not fix:
-        raise PolicylintError("--unsafe-fixes needs --fix or --diff")
-    return Request(
-        checks=frozenset(arguments.select or CHECK_IDS) - set(arguments.ignore),
-        lowest=Severity(arguments.severity),
-        home=options.home_of(arguments),
-        agents=arguments.agent,
-        verify=arguments.format in ("json", "sarif") and not arguments.diff,
-        fix=fix,
-        unsafe=arguments.unsafe_fixes,
-    )
+def _check_ids(texts: Sequence[str]) -> frozenset[str]:
+    ids = [name.strip() for text in texts for name in text.split(",")]
+    for name in ids:
+        if name not in CHECK_IDS:
+            raise PolicylintError(f"unknown check {name!r}", help=did_you_mean(name, CHECK_IDS))
+    return frozenset(ids)
 
 
-def _print_patch(result: Surveyed, *, unsafe: bool) -> int:
+def _hook_targets(paths: Sequence[str], config: str | None) -> list[Target]:
+    from policylint.cli.hook import projects_with_deletions
+
+    left = filter(os.path.isdir, projects_with_deletions())
+    named = {target.root: target for target in find_targets(paths, config)}
+    excluded = exclusion(os.getcwd(), config)
+    return [*(named | {root: Target(root) for root in left if not excluded(root)}).values()]
+
+
+def _with_baselines(
+    request: Request, targets: Sequence[Target], to_read: str | None, to_write: str | None
+) -> Request:
+    from policylint.survey.baseline import read_baseline, require_replaceable
+
+    if to_write:
+        require_replaceable(to_write)
+    return request._replace(baseline=read_baseline(to_read, targets)) if to_read else request
+
+
+def _write_baseline(path: str, checked: Survey[Checked], count: int) -> None:
+    from policylint.survey.baseline import baseline_text
+
+    reports = ((done.target.root, done.result.report) for done in checked.done)
+    write_files({path: baseline_text(path, checked.base, reports).encode()})
+    print(Style.of(sys.stderr)(f"wrote {counted(count, 'finding')} to {path}"), file=sys.stderr)
+
+
+def _checked(targets: Sequence[Target], request: Request) -> Survey[Checked]:
+    with progress_on_stderr("projects") as progress:
+        return check_each(targets, request, progress)
+
+
+def _print_fixed(verb: str, checked: Survey[Checked], report: CheckReport) -> None:
+    style = Style.of(sys.stderr, report.secrets)
+    for line in (line for done in checked.done for line in done.result.fixed):
+        print(style(f"{verb} {line}"), file=sys.stderr)
+
+
+def _print_patch(checked: Survey[Checked], report: CheckReport, request: Request) -> int:
     from policylint.report.patch import render_patch
 
-    secrets = result.report.secrets
-    style = Style.of(sys.stderr, secrets)
-    if result.changes:
-        print(render_patch(result.changes, options.stdout_style(secrets)))
+    here = os.getcwd()
+    top = here if os.path.commonpath([here, checked.base]) == here else checked.base
+    if changes := merged_changes(checked, top):
+        print(render_patch(changes, output.stdout_style(report.secrets)))
+        _print_fixed("would fix", checked, report)
+        return options.FAILED
     nothing = "nothing to fix"
-    if not unsafe and any(f.severity is not Severity.INFO for f in result.report.findings):
-        nothing += " without changing a decision; --unsafe-fixes shows the fixes that do"
-    lines = [f"would fix {line}" for line in result.fixed] or [nothing]
-    print("\n".join(style(line) for line in lines), file=sys.stderr)
-    return options.FAILED if result.changes else options.CLEAN
+    if not request.unsafe and report.at_least(request.lowest).findings:
+        nothing += " safely; --unsafe-fixes shows the other fixes"
+    elif len(report.findings) > len(report.at_least(request.lowest).findings):
+        nothing += " among the listed findings; --severity info lists all"
+    print(nothing, file=sys.stderr)
+    return options.CLEAN
 
 
 def _print_report(
-    whole: CheckReport, known: frozenset[str], base: str, arguments: Namespace
-) -> int:
-    report = whole.keeping(lambda finding: finding.fingerprint not in known)
-    lowest = Severity(arguments.severity)
-    if arguments.format == "text":
-        hidden = len(whole.findings) - len(report.findings)
-        print(render_check(report, lowest, options.stdout_style(report.secrets), hidden))
-    elif arguments.format == "json":
-        options.print_json(report.at_least(lowest).to_json())
+    report: CheckReport, lowest: Severity, hidden: int, format: str, base: str
+) -> None:
+    if format == "text":
+        print(render_check(report, lowest, output.stdout_style(report.secrets), hidden))
+    elif format == "json":
+        output.print_json(report.at_least(lowest).to_json())
     else:
-        options.print_for_ci(report.at_least(lowest), arguments.format, base)
-    failing = report.at_least(Severity(arguments.fail_on or lowest)).findings
-    return options.FAILED if failing else options.CLEAN
+        from policylint.report.ci import digest_of, render_for_ci
+
+        print(render_for_ci(digest_of(report.at_least(lowest)), format, base))

@@ -1,74 +1,71 @@
 """`policylint compile`."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from typing import Annotated
 
-from policylint.agents import AGENT_NAMES
-from policylint.cli import options
+from typer import Option
+
+from policylint.cli import options, output
 from policylint.edits.compile.ledger import LOCK_FILE
 from policylint.edits.compile.result import Compiled
 from policylint.edits.files import write_changes
 from policylint.model.errors import PolicylintError
-from policylint.project import Project
 from policylint.report.compile_text import render_compile
 from policylint.report.patch import render_patch
 from policylint.report.style import Style
 
-
-def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("path", nargs="?", default=".", metavar="PATH", help="the project (default: this folder)")
-    add("--to", required=True, choices=AGENT_NAMES, help="the agent whose files to write")
-    help = "the agent whose policy to carry over (default: the invariants in policylint.yaml)"
-    add("--from", dest="source", choices=AGENT_NAMES, help=help)
-    add_one = parser.add_mutually_exclusive_group().add_argument
-    add_one("--write", action="store_true", help="write the files, in place of showing a diff")
-    add_one("--check", action="store_true", help="exit with 1 if the files are not up to date")
-    add("--accept-wider", action="store_true", help="accept what the target cannot be kept from")
-    help = "keep allows such as `cat *` although only the source checks the files that they name"
-    add("--unchecked-operands", action="store_true", help=help)
-    help = "write no guards against the target's built-in commands and wrappers, such as `ls`"
-    add("--keep-builtins", action="store_true", help=help)
-    options.add_format(parser)
-    parser.set_defaults(user=False)  # the files are shared, so no personal layer goes into them
+_FROM = "The agent whose policy to carry over.  [default: the invariants in policylint.yaml]"
+_WIDER = "Accept what the target cannot be kept from."
+_OPERANDS = "Keep allows such as `cat *` although only the source checks the files that they name."
+_BUILTINS = "Write no guards against the target's built-in commands and wrappers, such as `ls`."
 
 
-def run(arguments: Namespace) -> int:
-    project = options.open_project(arguments.path, arguments)
-    result = _compiled(project, arguments)
-    is_acceptable = result.is_proved or arguments.accept_wider
-    is_written = arguments.write and is_acceptable
+def run(
+    to: Annotated[options.AgentName, Option(help="The agent whose files to write.")],
+    path: options.Path = ".",
+    source: Annotated[options.AgentName | None, Option("--from", help=_FROM)] = None,
+    write: Annotated[bool, Option("--write", help="Write the files; show no diff.")] = False,
+    check: Annotated[bool, Option("--check", help="Exit with 1 if they are out of date.")] = False,
+    accept_wider: Annotated[bool, Option("--accept-wider", help=_WIDER)] = False,
+    unchecked_operands: Annotated[bool, Option("--unchecked-operands", help=_OPERANDS)] = False,
+    keep_builtins: Annotated[bool, Option("--keep-builtins", help=_BUILTINS)] = False,
+    config: options.Config = None,
+    format: options.Format = "text",
+) -> int:
+    """Write a policy, or invariants, in another agent's format."""
+    if write and check:
+        raise PolicylintError("--write and --check do not go together")
+    chosen = {"unchecked_operands": unchecked_operands, "keep_builtins": keep_builtins}
+    for name, is_set in chosen.items():
+        if is_set and not source:
+            raise PolicylintError(f"--{name.replace('_', '-')} needs --from")
+    # The files are shared, so no personal layer goes into them.
+    project = options.open_project(path, options.reading_of(False, None, config))
+    result = project.compile(to.value, source=source.value if source else None, **chosen)
+    is_acceptable = result.is_proved or accept_wider
+    is_written = write and is_acceptable
     if is_written:
         write_changes(project.workspace, result.files)
-    if arguments.format == "json":
-        options.print_json(result.to_json() | {"written": is_written})
+    if format == "json":
+        output.print_json(result.to_json() | {"written": is_written})
     else:
-        style = options.stdout_style(result.secrets)
+        style = output.stdout_style(result.secrets)
         shown = [change for change in result.files if change.new.path != LOCK_FILE]
-        if shown and not arguments.write:
+        if shown and not write:
             print(render_patch(shown, style), end="\n\n")
         print(render_compile(result, style), flush=True)
     style = Style.of(sys.stderr, result.secrets)
-    print(style(_status(result, arguments, is_acceptable)), file=sys.stderr)
-    has_drifted = arguments.check and result.files
-    return options.CLEAN if is_acceptable and not has_drifted else options.FAILED
+    print(style(_status(result, write, check, is_acceptable)), file=sys.stderr)
+    return options.CLEAN if is_acceptable and not (check and result.files) else options.FAILED
 
 
-def _compiled(project: Project, arguments: Namespace) -> Compiled:
-    chosen = {name: getattr(arguments, name) for name in ("unchecked_operands", "keep_builtins")}
-    for name, is_set in chosen.items():
-        if is_set and not arguments.source:
-            raise PolicylintError(f"--{name.replace('_', '-')} needs --from")
-    return project.compile(arguments.to, source=arguments.source, **chosen)
-
-
-def _status(result: Compiled, arguments: Namespace, is_acceptable: bool) -> str:
+def _status(result: Compiled, write: bool, check: bool, is_acceptable: bool) -> str:
     paths = ", ".join(change.new.path for change in result.files)
-    if arguments.check and paths:
+    if check and paths:
         return f"out of date: {paths}"
     if not is_acceptable:
-        outcome = "nothing was written; " * arguments.write
+        outcome = "nothing was written; " * write
         return f"error: {outcome}pass --accept-wider to accept what is not proved"
     if not paths:
         return "up to date"
-    return f"wrote {paths}" if arguments.write else f"--write would change {paths}"
+    return f"wrote {paths}" if write else f"--write would change {paths}"

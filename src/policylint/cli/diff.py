@@ -1,55 +1,81 @@
 """`policylint diff`."""
 
-from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Literal
+
+from typer import Argument, Option
 
 from policylint.cli import options
-from policylint.cli.output import print_result
+from policylint.cli.output import Part, print_parts
 from policylint.model.errors import PolicylintError
 from policylint.project import Project, diff
 from policylint.proofs.changes import Relation
 from policylint.proofs.diff import Diff
 from policylint.report.diff_text import render_diff
+from policylint.report.progress import progress_on_stderr
+from policylint.survey.discovery import Past, find_targets
+from policylint.survey.each import survey
+from policylint.survey.relocation import moved, moved_path
+from policylint.survey.revision import OldFolder, Revision
+from policylint.targets import Reading, Target, resolve_target
 
 
-def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "revision",
-        nargs="?",
-        metavar="REV",
-        help="the git revision to compare with (default: HEAD)",
-    )
-    add("--project", metavar="PATH", help="the project to compare with REV (default: this folder)")
-    add("--old", metavar="DIR", help="the project before the change, in place of a revision")
-    add("--new", metavar="DIR", help="the project after it")
-    add("--fail-on", choices=["wider"], help="exit with 1 if anything is newly permitted")
-    options.add_agent(parser)
-    options.add_user(parser, default=False)
-    options.add_format(parser, *options.CI_FORMATS)
-
-
-def run(arguments: Namespace) -> int:
-    old, new = _projects(arguments)
-    if not old.policies:
-        new.require_policy()
-    result = diff(old, new)
-    print_result(result, render_diff, arguments.format, new)
-    return _exit_code(result) if arguments.fail_on else options.CLEAN
-
-
-def _projects(arguments: Namespace) -> tuple[Project, Project]:
-    if arguments.old is None and arguments.new is None:
-        from policylint.cli.revision import RevisionWorkspace
-
-        new = options.open_project(arguments.project or ".", arguments)
-        name = "HEAD" if arguments.revision is None else arguments.revision
-        return Project(RevisionWorkspace.of(new.workspace, name), arguments.agent), new
-    if arguments.old is None or arguments.new is None:
+def run(
+    revision: Annotated[
+        str | None,
+        Argument(metavar="[REV]", help="The git revision to compare with.  [default: HEAD]"),
+    ] = None,
+    project: Annotated[
+        str | None, Option(metavar="PATH", help="The project to compare with REV.  [default: .]")
+    ] = None,
+    old: Annotated[
+        str | None, Option(metavar="DIR", help="The project before the change, in place of REV.")
+    ] = None,
+    new: Annotated[str | None, Option(metavar="DIR", help="The project after it.")] = None,
+    fail_on: Annotated[
+        Literal["wider"] | None, Option(help="Exit with 1 if anything is newly permitted.")
+    ] = None,
+    agents: options.Agents = None,
+    user: options.User = False,
+    config: options.Config = None,
+    format: options.CiFormat = "text",
+) -> int:
+    """Show what a change newly permits, or newly stops."""
+    reading = options.reading_of(user, agents, config)
+    past: Past
+    if old is None and new is None:
+        path = project or "."
+        past = Revision.named(resolve_target(path).root, "HEAD" if revision is None else revision)
+    elif old is None or new is None:
         raise PolicylintError("--old and --new go together")
-    if arguments.revision or arguments.project:
+    elif revision or project:
         raise PolicylintError("--old and --new take the place of REV and --project")
-    old, new = (options.open_project(path, arguments) for path in (arguments.old, arguments.new))
-    return old, new
+    else:
+        path, past = new, OldFolder(resolve_target(old).root, resolve_target(new).root)
+    targets = find_targets([path], config, past, upward=old is None) or [resolve_target(path)]
+    options.name_projects_above(targets)
+    with progress_on_stderr("projects") as progress:
+        parts = survey(targets, partial(_diff, reading, past, format, bool(fail_on)), progress)
+    if not parts.done and not parts.failures:
+        raise reading.project(targets[0]).no_policy_error()
+    return print_parts(parts, format)
+
+
+def _diff(
+    reading: Reading, past: Past, format: str, can_fail: bool, target: Target, folder: str
+) -> Part | None:
+    new = reading.project(target)
+    old = Project(past.workspace(new.workspace), reading.agents)
+    if not old.policies and not new.policies:
+        return None
+    result = moved(diff(old, new), folder)
+    results = (
+        replace(own, files=tuple(f._replace(path=moved_path(f.path, folder)) for f in own.files))
+        for own in result.results
+    )
+    code = _exit_code(result) if can_fail else options.CLEAN
+    return Part.of(code, replace(result, results=tuple(results)), format, render_diff)
 
 
 def _exit_code(result: Diff) -> int:

@@ -1,35 +1,53 @@
 """`policylint explain`."""
 
-from argparse import ArgumentParser, Namespace
+import os
+from typing import Annotated
 
-from policylint.cli import options
+from typer import Argument, Option
+
+from policylint.cli import options, output
 from policylint.model.action import Action, Kind
+from policylint.model.errors import PolicylintError
 from policylint.report.explain_text import render_explanation
 
 
-def configure(parser: ArgumentParser) -> None:
-    add = parser.add_mutually_exclusive_group(required=True).add_argument
-    add("shell", nargs="?", metavar="ACTION", help="a shell line, in quotes; it is not run")
-    add("--read", metavar="PATH", help="reading a file")
-    add("--write", metavar="PATH", help="writing a file")
-    add("--fetch", metavar="URL", help="fetching a page")
-    add("--mcp", metavar="SERVER/TOOL", help="calling an MCP tool")
-    add("--tool", metavar="NAME", help="calling any other tool")
-    parser.add_argument("--project", default=".", metavar="PATH", help="default: this folder")
-    options.add_agent(parser)
-    options.add_user(parser, default=True)
-    options.add_format(parser)
-
-
-def run(arguments: Namespace) -> int:
-    kind = next(kind for kind in Kind if getattr(arguments, kind) is not None)
-    action = Action.typed(kind, getattr(arguments, kind))
-    project = options.open_project(arguments.project, arguments)
-    if not arguments.agent:
+def run(
+    shell: Annotated[
+        list[str] | None,
+        Argument(metavar="[ACTION]", help="A shell line, in quotes. It is not run."),
+    ] = None,
+    read: Annotated[str | None, Option(metavar="PATH", help="Reading a file.")] = None,
+    write: Annotated[str | None, Option(metavar="PATH", help="Writing a file.")] = None,
+    fetch: Annotated[str | None, Option(metavar="URL", help="Fetching a page.")] = None,
+    mcp: Annotated[str | None, Option(metavar="SERVER/TOOL", help="Calling an MCP tool.")] = None,
+    tool: Annotated[str | None, Option(metavar="NAME", help="Calling any other tool.")] = None,
+    path: options.ProjectPath = ".",
+    agents: options.Agents = None,
+    user: options.User = True,
+    config: options.Config = None,
+    format: options.Format = "text",
+) -> int:
+    """Show what an agent would do with an action, and which rule decides."""
+    given = [(Kind.SHELL, word) for word in shell or ()]
+    others = {Kind.READ: read, Kind.WRITE: write, Kind.FETCH: fetch, Kind.MCP: mcp, Kind.TOOL: tool}
+    given += [(kind, value) for kind, value in others.items() if value is not None]
+    if len(given) != 1:
+        help = (
+            "put the whole command line in quotes, or use --read, --write, --fetch, --mcp or --tool"
+        )
+        raise PolicylintError("give one action", help=help)
+    action = Action.typed(*given[0])
+    project = options.open_project(path, options.reading_of(user, agents, config))
+    places, folder = project.workspace.places, os.path.abspath(path)
+    if action.kind.is_path and folder != places.root and os.path.isdir(folder):
+        action = places.action(action.kind, places._replace(root=folder).absolute(action.value))
+    if not agents:
         project.require_policy()
+    if project.policies and all(file.startswith(("/", "~/")) for file in project.files):
+        options.note(f"no project in or above {places.root}, so your own files decide alone")
     explanation = project.explain(action)
-    if arguments.format == "json":
-        options.print_json(explanation.to_json())
+    if format == "json":
+        output.print_json(explanation.to_json())
     else:
-        print(render_explanation(explanation, options.stdout_style(explanation.secrets)))
+        print(render_explanation(explanation, output.stdout_style(explanation.secrets)))
     return options.CLEAN

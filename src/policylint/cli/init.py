@@ -1,34 +1,38 @@
 """`policylint init`."""
 
-from argparse import ArgumentParser, Namespace
+import os
+from typing import Annotated
+
+from typer import Option
 
 from policylint.cli import options
 from policylint.config import CONFIG_FILE
-from policylint.edits.files import write_atomically
+from policylint.edits.files import write_files
 from policylint.model.errors import PolicylintError
 from policylint.proofs.starter import starter
 
 
-def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("path", nargs="?", default=".", metavar="PATH", help="a project folder or a policy file")
-    add("--stdout", action="store_true", help=f"print the text, and leave {CONFIG_FILE} alone")
-    options.add_agent(parser)
-
-
-def run(arguments: Namespace) -> int:
-    arguments.user = False  # the file is for CI, which has no user's layers
-    project = options.open_project(arguments.path, arguments)
-    workspace = project.workspace
-    if workspace.exists(CONFIG_FILE) and not arguments.stdout:
-        raise PolicylintError(f"{CONFIG_FILE} already exists", help="--stdout prints a fresh one")
+def run(
+    path: options.Path = ".",
+    stdout: Annotated[bool, Option("--stdout", help="Print the text; write nothing.")] = False,
+    agents: options.Agents = None,
+    config: Annotated[
+        str | None, Option(metavar="FILE", help=f"Write this in place of {CONFIG_FILE}.")
+    ] = None,
+) -> int:
+    """Write a first policylint.yaml."""
+    # The file is for CI, which has no user's layers.
+    project = options.open_project(path, options.reading_of(False, agents, None))
+    name, file = config or CONFIG_FILE, config or project.workspace.on_disk(CONFIG_FILE)
+    if os.path.lexists(file) and not stdout:
+        raise PolicylintError(f"{name} already exists", help="--stdout prints a fresh one")
     project.require_policy()
-    written = starter(project.policies, project.catalog, workspace, project.secrets)
-    if arguments.stdout:
+    written = starter(project.policies, project.catalog, project.workspace, project.secrets)
+    if stdout:
         print(written.text, end="")
         return options.CLEAN
-    write_atomically(workspace.on_disk(CONFIG_FILE), written.text.encode())
-    print(f"Wrote {CONFIG_FILE}: {written.held} switched on, {written.broken} commented out.")
+    write_files({file: written.text.encode()})
+    print(f"Wrote {name}: {written.held} switched on, {written.broken} commented out.")
     if written.held:
         print("Next, run `policylint prove`, here and in CI.")
     else:

@@ -1,18 +1,21 @@
 """`policylint lsp`."""
 
-from argparse import ArgumentParser, Namespace
+import os
+from typing import Annotated
+
+from typer import Option
 
 from policylint.cli import options
 
 
-def configure(parser: ArgumentParser) -> None:
-    options.add_user(parser, default=True)
-    parser.add_argument(
-        "--stdio", action="store_true", help="changes nothing; some editors pass it"
-    )
-
-
-def run(arguments: Namespace) -> int:
+def run(
+    user: options.User = True,
+    config: options.Config = None,
+    stdio: Annotated[
+        bool, Option("--stdio", help="Changes nothing; some editors pass it.")
+    ] = False,
+) -> int:
+    """Run the language server on stdio."""
     from policylint_lsp.server import serve
 
-    return serve(options.home_of(arguments))
+    return serve(options.reading_of(user, None, config).home, config and os.path.abspath(config))

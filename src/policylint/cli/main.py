@@ -1,42 +1,36 @@
 """Chooses the command, and turns every way of failing into a message and an exit code."""
 
-import argparse
 import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import Annotated, NoReturn
+
+import typer
 
 from policylint import __version__
 from policylint.model.errors import PolicylintError
 
-COMMANDS = {
-    "check": "find what is wrong with a policy",
-    "explain": "show what an agent would do with an action, and which rule decides",
-    "prove": "prove invariants for every action, or show the action that breaks one",
-    "diff": "show what a change newly permits, or newly stops",
-    "init": "write a first policylint.yaml",
-    "repair": "find the smallest edit after which the invariants are proved",
-    "compile": "write a policy, or invariants, in another agent's format",
-    "replay": "show what a policy would have done with the actions in transcripts",
-    "rules": "list the checks and effects, or show the page of one",
-    "lsp": "run the language server on stdio",
-}
+COMMANDS = (
+    "check",
+    "explain",
+    "prove",
+    "diff",
+    "init",
+    "repair",
+    "compile",
+    "replay",
+    "rules",
+    "lsp",
+)
 # Nearly all that a run allocates stays in use, so frequent collections would find nothing.
 _OBJECTS_PER_COLLECTION = 300_000
 _COULD_NOT_RUN = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
-
-# Left to find the width itself, argparse imports three compression libraries.
-_PARSER_OPTIONS: dict[str, Any] = {
-    "allow_abbrev": False,
-    "formatter_class": partial(argparse.HelpFormatter, width=80),
-}
 
 
 def run() -> NoReturn:
@@ -73,41 +67,45 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run_command(words: list[str]) -> int:
+    """A command that is named is the only one to be imported and set up."""
+    is_named = bool(words) and words[0] in COMMANDS
+    app = typer.Typer(
+        add_completion=not is_named,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_policylint)
+    for name in words[:1] if is_named else COMMANDS:
+        app.command(name)(import_module(f"{__package__}.{name}").run)
     try:
-        parser = _parser(words[0] if words else None)
-        arguments, extra = parser.parse_known_args(words)
-        if extra:
-            help = "; put the whole command line in quotes" * (words[0] == "explain")
-            parser.error(f"unrecognized arguments: {' '.join(extra)}{help}")
-        return int(arguments.run(arguments))
-    except SystemExit as stop:  # from argparse
+        return int(typer.main.get_command(app).main(words, "policylint", standalone_mode=False))
+    except typer.TyperException as error:
+        command = " ".join(["policylint", *words[:is_named], "--help"])
+        help = "put the whole command line in quotes; " * (words[:1] == ["explain"])
+        raise PolicylintError(error.format_message(), help=f"{help}see `{command}`") from None
+    except SystemExit as stop:  # after shell completion, or with 1 for a closed pipe
+        if isinstance(stop.__context__, BrokenPipeError):
+            raise stop.__context__ from None
         return int(stop.code or 0)
 
 
-def _parser(chosen: str | None) -> argparse.ArgumentParser:
-    """Only the chosen command's module is imported."""
-    parser = argparse.ArgumentParser(
-        prog="policylint",
-        description="Lint and verify the permission policies of AI coding agents.",
-        **_PARSER_OPTIONS,
-    )
-    parser.add_argument("--version", action="version", version=f"policylint {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in [chosen] if chosen in COMMANDS else COMMANDS:
-        summary = COMMANDS[name]
-        description = f"{summary[0].upper()}{summary[1:]}."
-        command = commands.add_parser(
-            name, help=summary, description=description, **_PARSER_OPTIONS
-        )
-        if name == chosen:
-            module = import_module(f"{__package__}.{name}")
-            module.configure(command)
-            command.set_defaults(run=module.run)
-    return parser
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"policylint {__version__}")
+        raise typer.Exit
+
+
+def _policylint(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Lint and verify the permission policies of AI coding agents."""
 
 
 def _print_error(error: Exception) -> None:
-    from policylint.model.secrets import Secrets
+    from policylint.credentials import secrets_in_error
     from policylint.report.check_text import render_error
     from policylint.report.style import Style
 
@@ -118,5 +116,4 @@ def _print_error(error: Exception) -> None:
     elif not isinstance(error, PolicylintError):
         help = "this is a bug; POLICYLINT_TRACEBACK=1 shows where"
         error = PolicylintError(f"internal error: {error!r}", help=help)
-    secrets = Secrets.found_in([error.message, error.span.source.text if error.span else ""])
-    print(render_error(error, Style.of(sys.stderr, secrets)), file=sys.stderr)
+    print(render_error(error, Style.of(sys.stderr, secrets_in_error(error))), file=sys.stderr)

@@ -1,69 +1,71 @@
-"""Options and output that several commands share."""
-
-from __future__ import annotations
+"""The options that several commands share, and the projects that they name."""
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from typer import Argument, Option
 
 from policylint.agents import AGENT_NAMES
-from policylint.model.secrets import Secrets
-from policylint.model.source import Json
+from policylint.model.errors import PolicylintError
 from policylint.project import Project
-from policylint.report.json_text import json_text
 from policylint.report.style import Style
-from policylint.targets import Target, resolve_target
-
-if TYPE_CHECKING:
-    from policylint import CheckReport, Diff, Proofs
+from policylint.targets import Reading, Target, project_around, resolve_target
 
 CLEAN, FAILED, COULD_NOT_RUN, UNDECIDED = 0, 1, 2, 3
-CI_FORMATS = ("sarif", "github", "markdown")
+
+AgentName = StrEnum("AgentName", AGENT_NAMES)  # type: ignore[misc]
+
+_PATH = "A project folder or a policy file."
+Path = Annotated[str, Argument(metavar="[PATH]", help=_PATH)]
+Paths = Annotated[list[str] | None, Argument(metavar="[PATH]...", help=f"{_PATH}  [default: .]")]
+ProjectPath = Annotated[str, Option("--project", metavar="PATH", help=_PATH)]
+Agents = Annotated[list[AgentName] | None, Option("--agent", help="Only this agent. Repeatable.")]
+User = Annotated[bool, Option("--user/--no-user", help="Read the user's and the managed files.")]
+Config = Annotated[
+    str | None, Option("--config", metavar="FILE", help="Use this in place of policylint.yaml.")
+]
+Assertions = Annotated[
+    list[str] | None,
+    Option(
+        "--assert", metavar="TEXT", help="In place of policylint.yaml's invariants. Repeatable."
+    ),
+]
+Format = Annotated[Literal["text", "json"], Option(help="What to print.")]
+CiFormat = Annotated[
+    Literal["text", "json", "sarif", "github", "markdown"], Option(help="What to print.")
+]
+# Only for .pre-commit-hooks.yaml; see `cli/hook.py`.
+PreCommit = Annotated[bool, Option("--pre-commit", hidden=True)]
 
 
-def add_format(parser: ArgumentParser, *more: str) -> None:
-    choices = ("text", "json", *more)
-    parser.add_argument("--format", choices=choices, default="text", help="default: text")
+def reading_of(user: bool, agents: Sequence[AgentName] | None, config: str | None) -> Reading:
+    if config is not None and not os.path.exists(config):
+        raise PolicylintError(f"{config}: no such file")
+    names = [agent.value for agent in agents] if agents else None
+    return Reading(os.path.expanduser("~") if user else None, names, config)
 
 
-def add_agent(parser: ArgumentParser) -> None:
-    help = "only this agent (repeatable)"
-    parser.add_argument("--agent", action="append", choices=AGENT_NAMES, help=help)
+def open_project(path: str, reading: Reading) -> Project:
+    """The project in or around a folder, or the one that a policy file belongs to."""
+    target = resolve_target(path)
+    if target.root == os.path.abspath(path):
+        target = project_around(target.root)
+    name_projects_above([target])
+    return reading.project(target)
 
 
-def add_user(parser: ArgumentParser, *, default: bool) -> None:
-    """Commands for CI leave the personal layers out unless asked; the others read them."""
-    layers = "the user's and the managed files"
-    flags = (("--user", True, f"also read {layers}"), ("--no-user", False, f"leave out {layers}"))
-    for flag, value, help in flags:
-        action = "store_true" if value else "store_false"
-        help += " (default)" * (value == default)
-        parser.add_argument(flag, dest="user", action=action, default=default, help=help)
+def name_projects_above(targets: Sequence[Target]) -> None:
+    for target in targets:
+        if target.found_from:
+            note(
+                f"using the project in {target.root}; "
+                "an agent that is started below that folder may not read its files"
+            )
 
 
-def home_of(arguments: Namespace) -> str | None:
-    return os.path.expanduser("~") if arguments.user else None
-
-
-def project_of(target: Target, arguments: Namespace) -> Project:
-    return target.project(home_of(arguments), getattr(arguments, "agent", None))
-
-
-def open_project(path: str, arguments: Namespace) -> Project:
-    """The project in a folder, or the one that a policy file belongs to."""
-    return project_of(resolve_target(path), arguments)
-
-
-def stdout_style(secrets: Secrets | None = None) -> Style:
-    return Style.of(sys.stdout, secrets)
-
-
-def print_json(data: Json) -> None:
-    print(json_text(data))
-
-
-def print_for_ci(result: CheckReport | Proofs | Diff, format: str, root: str) -> None:
-    from policylint.report.ci import render_for_ci
-
-    print(render_for_ci(result, format, root))
+def note(text: str) -> None:
+    style = Style.of(sys.stderr)
+    print(f"{style('note:', 'bold')} {style(text)}", file=sys.stderr)

@@ -2,14 +2,24 @@
 
 import os
 import re
-from argparse import ArgumentParser, Namespace
+from functools import partial
+from typing import Annotated, NamedTuple
+
+from typer import Option
 
 from policylint.cli import options
-from policylint.cli.output import print_result
+from policylint.cli.output import Part, print_parts
+from policylint.edits.files import write_files
+from policylint.model.errors import NotCovered, PolicylintError
 from policylint.proofs.prove import Proofs
 from policylint.proofs.verdicts import Verdict
+from policylint.report.progress import progress_on_stderr
 from policylint.report.proof_text import render_proofs
 from policylint.solver.smtlib import script
+from policylint.survey.discovery import find_targets
+from policylint.survey.each import Done, Survey, survey
+from policylint.survey.relocation import moved
+from policylint.targets import Reading, Target
 
 _EXIT_CODES = {
     Verdict.PROVED: options.CLEAN,
@@ -19,36 +29,79 @@ _EXIT_CODES = {
 _QUERY_FILE = re.compile(r"\d{3,}-[a-z0-9-]*-\d+\.(?:un)?sat\.smt2")
 
 
-def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("path", nargs="?", default=".", metavar="PATH", help="a project folder or a policy file")
-    help = "prove this in place of policylint.yaml's invariants (repeatable)"
-    add("--assert", dest="assertions", action="append", metavar="TEXT", help=help)
-    add("--strict", action="store_true", help="an assumption not under `trust` leaves it undecided")
-    add("--emit-smt", metavar="DIR", help="write each query there, for another solver to check")
-    options.add_agent(parser)
-    options.add_user(parser, default=False)
-    options.add_format(parser, *options.CI_FORMATS)
+class _Request(NamedTuple):
+    reading: Reading
+    assertions: list[str] | None
+    strict: bool
+    emit_smt: str | None
+    format: str
 
 
-def run(arguments: Namespace) -> int:
-    project = options.open_project(arguments.path, arguments)
-    proofs = project.prove(arguments.assertions, strict=arguments.strict)
-    if arguments.emit_smt:
-        _write_queries(proofs, arguments.emit_smt)
-    print_result(proofs, render_proofs, arguments.format, project)
-    return _EXIT_CODES[proofs.verdict]
+def run(
+    paths: options.Paths = None,
+    assertions: options.Assertions = None,
+    strict: Annotated[
+        bool, Option(help="Fail where a verdict hangs only on what `trust` could list.")
+    ] = True,
+    emit_smt: Annotated[
+        str | None, Option(metavar="DIR", help="Write each query there, for another solver.")
+    ] = None,
+    agents: options.Agents = None,
+    user: options.User = False,
+    config: options.Config = None,
+    format: options.CiFormat = "text",
+    pre_commit: options.PreCommit = False,
+) -> int:
+    """Prove invariants for every action, or show the action that breaks one."""
+    if pre_commit:
+        from policylint.cli.hook import projects_with_deletions
+
+        if not paths and not projects_with_deletions():
+            return options.CLEAN
+        paths = None  # a change in one place bears on the projects below it
+    request = _Request(
+        options.reading_of(user, agents, config), assertions, strict, emit_smt, format
+    )
+    targets = find_targets(paths or ["."], config)
+    if not targets:  # `exclude` names them all
+        raise PolicylintError("nothing to prove: `exclude` names every project given")
+    options.name_projects_above(targets)
+    with progress_on_stderr("projects") as progress:
+        proved = survey(targets, partial(_prove, request), progress)
+    parts = [Done(t, folder, own) for t, folder, own in proved.done if isinstance(own, Part)]
+    skipped = {folder: own for _, folder, own in proved.done if isinstance(own, NotCovered)}
+    if not parts and not proved.failures:
+        raise next(iter(skipped.values()), request.reading.project(targets[0]).no_policy_error())
+    for folder, error in skipped.items():
+        options.note(f"in {folder}: {error}")
+    return print_parts(Survey(proved.base, parts, proved.failures), format)
+
+
+def _prove(request: _Request, target: Target, folder: str) -> Part | NotCovered | None:
+    project = request.reading.project(target)
+    if not project.policies:
+        return None
+    try:
+        proofs = project.prove(request.assertions, strict=request.strict)
+    except NotCovered as error:
+        return error
+    if request.emit_smt:
+        _write_queries(proofs, os.path.join(request.emit_smt, folder))
+    return Part.of(
+        _EXIT_CODES[proofs.verdict], moved(proofs, folder), request.format, render_proofs
+    )
 
 
 def _write_queries(proofs: Proofs, folder: str) -> None:
     """A file's name ends with the answer that a solver should give. An earlier run's files go."""
-    os.makedirs(folder, exist_ok=True)
-    for name in filter(_QUERY_FILE.fullmatch, os.listdir(folder)):
-        os.remove(os.path.join(folder, name))
+    files = {}
     for number, proof in enumerate(proofs.results, 1):
         words = re.findall(r"[a-z0-9]+", proofs.secrets.mask(proof.name).lower())
         stem = f"{number:03}-{'-'.join(words)[:60]}-{proof.agent}"
         answer = "sat" if proof.verdict is Verdict.REFUTED else "unsat"
         for index, query in enumerate(proof.queries, 1):
-            with open(os.path.join(folder, f"{stem}-{index}.{answer}.smt2"), "w") as file:
-                file.write(script(query))
+            files[f"{stem}-{index}.{answer}.smt2"] = script(query).encode()
+    os.makedirs(folder, exist_ok=True)
+    write_files({os.path.join(folder, name): data for name, data in files.items()})
+    for name in filter(_QUERY_FILE.fullmatch, set(os.listdir(folder)) - files.keys()):
+        os.remove(os.path.join(folder, name))

@@ -1,9 +1,10 @@
 """`policylint replay`."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Annotated
 
-from policylint.agents import AGENT_NAMES
-from policylint.cli import options
+from typer import Argument, Option
+
+from policylint.cli import options, output
 from policylint.model.errors import PolicylintError
 from policylint.project import Project
 from policylint.replay.run import replay
@@ -11,35 +12,32 @@ from policylint.replay.transcripts import expanded, transcripts_of, usual_folder
 from policylint.report.progress import progress_on_stderr
 from policylint.report.replay_text import render_replay
 
-
-def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    help = "a transcript of Claude Code or Codex, or a folder of them (default: the project's)"
-    add("transcripts", nargs="*", metavar="TRANSCRIPT", help=help)
-    add("--project", default=".", metavar="PATH", help="the project (default: this folder)")
-    help = "decide with this agent's policy (repeatable; default: that of the transcript's agent)"
-    add("--agent", action="append", choices=AGENT_NAMES, help=help)
-    add("--top", type=_count, default=10, metavar="N", help="prompts to list (default: 10)")
-    options.add_user(parser, default=True)
-    options.add_format(parser)
+_TRANSCRIPT = "A transcript of Claude Code or Codex, or a folder of them.  [default: the project's]"
+_AGENT = "Decide with this agent's policy. Repeatable.  [default: the transcript's agent]"
 
 
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise ArgumentTypeError(f"{text!r} is not a count")
-    return int(text)
-
-
-def run(arguments: Namespace) -> int:
-    project = options.open_project(arguments.project, arguments)
-    paths = expanded(arguments.transcripts) or _own_transcripts(project)
+def run(
+    transcripts: Annotated[
+        list[str] | None, Argument(metavar="[TRANSCRIPT]...", help=_TRANSCRIPT)
+    ] = None,
+    path: options.ProjectPath = ".",
+    agents: Annotated[list[options.AgentName] | None, Option("--agent", help=_AGENT)] = None,
+    top: Annotated[int, Option(min=0, metavar="N", help="How many prompts to list.")] = 10,
+    user: options.User = True,
+    config: options.Config = None,
+    format: options.Format = "text",
+) -> int:
+    """Show what a policy would have done with the actions in transcripts."""
+    reading = options.reading_of(user, agents, config)
+    project = options.open_project(path, reading)
+    paths = expanded(transcripts or ()) or _own_transcripts(project)
     with progress_on_stderr("actions") as progress:
-        agents = arguments.agent or ()
-        result = replay(project, paths, agents=agents, top=arguments.top, progress=progress)
-    if arguments.format == "json":
-        options.print_json(result.to_json())
+        names = list(reading.agents or ())
+        result = replay(project, paths, agents=names, top=top, progress=progress)
+    if format == "json":
+        output.print_json(result.to_json())
     else:
-        print(render_replay(result, options.stdout_style(result.secrets)))
+        print(render_replay(result, output.stdout_style(result.secrets)))
     return options.FAILED if any(own.breaches for own in result.results) else options.CLEAN
 
 

@@ -1,31 +1,34 @@
 """`policylint rules`."""
 
-from argparse import ArgumentParser, Namespace
+import os
+from typing import Annotated
+
+from typer import Argument
 
 from policylint.checks.pages import load_page
-from policylint.cli import options
+from policylint.cli import options, output
 from policylint.model.errors import PolicylintError
 from policylint.model.finding import CHECK_IDS
 from policylint.report import reference
 from policylint.syntax.document import did_you_mean
+from policylint.targets import project_around
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("id", nargs="?", metavar="ID", help="a check or an effect")
-    options.add_format(parser)
-    parser.set_defaults(user=False)
-
-
-def run(arguments: Namespace) -> int:
-    catalog = options.open_project(".", arguments).catalog
-    name, known = arguments.id, [*CHECK_IDS, *catalog.effects]
+def run(
+    name: Annotated[str | None, Argument(metavar="[ID]", help="A check or an effect.")] = None,
+    config: options.Config = None,
+    format: options.Format = "text",
+) -> int:
+    """List the checks and effects, or show the page of one."""
+    catalog = options.reading_of(False, None, config).project(project_around(os.getcwd())).catalog
+    known = [*CHECK_IDS, *catalog.effects]
     if name is not None and name not in known:
         raise PolicylintError(f"no check or effect {name!r}", help=did_you_mean(name, known))
     pages = [load_page(check) for check in CHECK_IDS if name in (None, check)]
     effects = [effect for effect in catalog.effects.values() if name in (None, effect.name)]
-    style = options.stdout_style()
-    if arguments.format == "json":
-        options.print_json(reference.to_json(pages, effects))
+    style = output.stdout_style()
+    if format == "json":
+        output.print_json(reference.to_json(pages, effects))
     elif name is None:
         print(reference.render_index(pages, effects, style))
     elif pages:

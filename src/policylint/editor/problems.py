@@ -7,13 +7,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from policylint.credentials import secrets_in_error
 from policylint.data import PAGES_FOLDER
 from policylint.editor.ignore import UNSTATED_REASON
 from policylint.editor.projects import with_usable_config
 from policylint.editor.text import plain_style
 from policylint.model.errors import PolicylintError
 from policylint.model.finding import Finding, Related, Severity
-from policylint.model.secrets import Secrets
 from policylint.model.source import Span
 from policylint.project import Project
 from policylint.report.style import HAPPENS, Style
@@ -102,7 +102,7 @@ def finding_problem(finding: Finding, plain: Style) -> Problem:
 def error_problem(project: Project, error: Exception) -> Problem:
     if not isinstance(error, PolicylintError):
         error = PolicylintError(f"internal error: {error!r}", help="this is a bug in policylint")
-    secrets = Secrets.found_in([error.message, error.span.source.text if error.span else ""])
+    secrets = secrets_in_error(error)
     with suppress(Exception):  # Loading the policies may be what failed.
         secrets = secrets.merged(plain_style(project).secrets)
     plain = Style(secrets=secrets)

@@ -7,11 +7,17 @@ from dataclasses import replace
 from functools import lru_cache
 
 from policylint.agents import all_agents
-from policylint.config import CONFIG_FILE
+from policylint.config import CONFIG_FILE, config_path
 from policylint.model.errors import PolicylintError
 from policylint.model.source import Source
 from policylint.project import Project
-from policylint.targets import is_personal_file, project_globs, project_root_of
+from policylint.targets import (
+    is_personal_file,
+    is_project,
+    project_around,
+    project_globs,
+    project_root_of,
+)
 from policylint.workspace import Workspace
 
 BOM = "\ufeff"
@@ -22,7 +28,11 @@ def is_config(path: str) -> bool:
 
 
 def has_config(project: Project) -> bool:
-    return project.workspace.exists(CONFIG_FILE)
+    """Its own, a given one, or one above it with invariants. One that is wrong counts too."""
+    try:
+        return project.config.source is not None or project.config.states_invariants
+    except PolicylintError:
+        return True
 
 
 @lru_cache(maxsize=1024)  # asked of every open file at every keystroke
@@ -38,9 +48,9 @@ def root_around(path: str, folders: Sequence[str]) -> str | None:
     if root := root_of(path):
         return root
     while any(is_within(path, folder) for folder in folders):
-        if any(map(Workspace.at(path, None).find, project_file_globs())):
-            return path
-        if path in folders:
+        if path in folders:  # which may itself lie inside a project
+            return project_around(path).root
+        if is_project(Workspace.at(path, None)):
             return path
         path = os.path.dirname(path)
     return None
@@ -59,9 +69,11 @@ def personal_file_globs() -> list[str]:
     return [*dict.fromkeys(glob for agent in all_agents() for glob in agent.user_files)]
 
 
-def open_project(root: str, home: str | None, buffers: Mapping[str, str]) -> Project:
+def open_project(
+    root: str, home: str | None, buffers: Mapping[str, str], config: str | None = None
+) -> Project:
     """`buffers` hold the text of open files, by absolute path."""
-    workspace = Workspace.at(root, home)
+    workspace = Workspace.at(root, home, config)
     files = {path: _as_saved(workspace, path, text) for path, text in buffers.items()}
     return Project(workspace.with_files(files))
 
@@ -83,16 +95,23 @@ def with_usable_config(project: Project) -> Project:
         if project.config.programs or project.config.effects:
             _ = project.catalog
     except PolicylintError:
-        return project.with_files({CONFIG_FILE: ""})
+        own = replace(project.workspace, config_file=project.workspace.on_disk(CONFIG_FILE))
+        return Project(own.with_files({CONFIG_FILE: ""}))
     return project
 
 
 def named_files(project: Project) -> set[str]:
     """The absolute paths that are read only because a policy or `policylint.yaml` names them."""
-    paths: set[str] = set()
+    paths = {config_path(project.workspace)}
     with suppress(Exception):  # The analysis meets the same failure, and reports it.
         paths.update(source.path for policy in project.policies for source in policy.sources)
-        packs = project.config.extends.strings() if project.config.extends else ()
-        paths.update(pack for pack in packs if pack.endswith((".yaml", ".yml")))
-    found = map(project.workspace.on_disk, paths)
-    return {path for path in found if not root_of(path) and not is_personal_file(path)}
+        config = project.config
+        paths.update(node.span.source.path for node in (config.extends, config.invariants) if node)
+        if config.extends:
+            folder = os.path.dirname(config.extends.span.source.path)
+            packs = (pack for pack in config.extends.strings() if pack.endswith((".yaml", ".yml")))
+            paths.update(
+                pack if pack.startswith("~/") else os.path.join(folder, pack) for pack in packs
+            )
+    found, root = map(project.workspace.on_disk, paths), project.workspace.stored.root
+    return {path for path in found if root_of(path) != root and not is_personal_file(path)}

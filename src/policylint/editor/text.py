@@ -3,10 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
-from policylint.config import CONFIG_FILE
+from policylint.config import config_path
+from policylint.credentials import secrets_in
 from policylint.model.errors import PolicylintError
 from policylint.model.policy import Outcome
-from policylint.model.secrets import Secrets
 from policylint.model.source import Span
 from policylint.project import Project
 from policylint.report import markup
@@ -18,8 +18,8 @@ def plain_style(project: Project) -> Style:
     with suppress(PolicylintError):
         return Style(secrets=project.secrets)
     with suppress(PolicylintError):
-        if config := project.workspace.read(CONFIG_FILE):
-            return Style(secrets=Secrets.found_in([config.text]))
+        if config := project.workspace.read(config_path(project.workspace)):
+            return Style(secrets=secrets_in(config))
     return Style()
 
 

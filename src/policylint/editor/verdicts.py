@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
+from policylint.config import CONFIG_FILE
 from policylint.editor.hover import Hover, holds
 from policylint.editor.problems import Problem, error_problem, ignore_problems, plain_lines
 from policylint.editor.rows import Row
@@ -48,10 +49,11 @@ def config_problems(project: Project) -> list[Problem]:
 
 
 def badges(project: Project) -> list[Badge]:
-    """One for each invariant, and for each pack in `extends`."""
+    """One for each invariant, and for each pack in `extends`, of the project's own file."""
     by_span: dict[Span, list[Proof]] = {}
     for proof in _proofs_of(project):
-        by_span.setdefault(proof.invariant.span, []).append(proof)
+        if proof.invariant.span.source.path == CONFIG_FILE:
+            by_span.setdefault(proof.invariant.span, []).append(proof)
     write = Markdown(project)
     return [
         Badge(_trimmed(span), _label(proofs), "\n\n".join(_account(proofs, write)))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple
 
 from policylint.edits.files import FileChange, changes_between
-from policylint.edits.fixes import P, try_remedy, verified_fix
+from policylint.edits.fixes import ALONE, P, Sharing, only_removes_allows, try_remedy, verified_fix
 from policylint.model.finding import Finding, Fix, Remedy
 
 # These report rules that can all be removed together.
@@ -30,7 +30,10 @@ class Fixed(NamedTuple, Generic[P]):
 
 
 def fix_all(
-    project: P, wanted: Callable[[Finding], bool], unsafe: Callable[[Finding], bool]
+    project: P,
+    wanted: Callable[[Finding], bool],
+    unsafe: Callable[[Finding], bool],
+    sharing: Sharing = ALONE,
 ) -> Fixed[P]:
     """Fix the `wanted` findings: safely, or in any verified way where `unsafe` accepts one."""
     current = project
@@ -38,8 +41,8 @@ def fix_all(
     # One fix can open the way for another that failed, so that a second run would find work.
     for _ in range(_MOST_PASSES):
         count = len(applied)
-        current = _remove_dead_rules(current, wanted, applied)
-        current = _fix_one_by_one(current, wanted, unsafe, applied)
+        current = _remove_dead_allows(current, wanted, sharing, applied)
+        current = _fix_one_by_one(current, wanted, unsafe, sharing, applied)
         if len(applied) == count:
             break
     return Fixed(current, tuple(applied), changes_between(project.workspace, current.workspace))
@@ -49,23 +52,29 @@ def _open_findings(project: P, wanted: Callable[[Finding], bool]) -> list[Findin
     return [f for f in project.report().findings if f.remedies and wanted(f)]
 
 
-def _remove_dead_rules(project: P, wanted: Callable[[Finding], bool], applied: list[Applied]) -> P:
-    """One comparison verifies hundreds of removals."""
+def _remove_dead_allows(
+    project: P, wanted: Callable[[Finding], bool], sharing: Sharing, applied: list[Applied]
+) -> P:
+    """One comparison verifies hundreds of removals. A batch that is not safe is halved."""
     for agent in project.agents:
         dead = [f for f in _open_findings(project, wanted) if f.agent == agent.name]
-        dead = [finding for finding in dead if _removes_its_own_rule(finding)]
-        trial = try_remedy(project, agent.name, _together(dead)) if dead else None
-        if trial and trial.fix.safe:
-            applied += [Applied(f, Fix(f.remedies[0].title, True, ())) for f in dead]
-            project = trial.after
+        batches = [[*filter(_removes_its_own_allow, dead)]]
+        before = project
+        taken: list[Finding] = []
+        while batches and (batch := batches.pop()):
+            trial = try_remedy(before, agent.name, _together(taken + batch), sharing)
+            if trial and trial.fix.safe:
+                taken, project = taken + batch, trial.after
+            elif half := len(batch) // 2:
+                batches += [batch[half:], batch[:half]]
+        applied += [Applied(f, Fix(f.remedies[0].title, True, ())) for f in taken]
     return project
 
 
-def _removes_its_own_rule(finding: Finding) -> bool:
+def _removes_its_own_allow(finding: Finding) -> bool:
     remedy = finding.remedies[0]
-    spans = [origin.span for origin in remedy.remove]
-    is_removal = spans == [finding.span] and not remedy.add and not remedy.edits
-    return is_removal and finding.check in _DEAD_RULE_CHECKS
+    is_own = [origin.span for origin in remedy.remove] == [finding.span]
+    return is_own and only_removes_allows(remedy) and finding.check in _DEAD_RULE_CHECKS
 
 
 def _together(findings: Sequence[Finding]) -> Remedy:
@@ -76,13 +85,14 @@ def _fix_one_by_one(
     project: P,
     wanted: Callable[[Finding], bool],
     unsafe: Callable[[Finding], bool],
+    sharing: Sharing,
     applied: list[Applied],
 ) -> P:
     tried: set[str] = set()
     while untried := [f for f in _open_findings(project, wanted) if f.fingerprint not in tried]:
         for finding in untried:
             tried.add(finding.fingerprint)
-            if found := verified_fix(project, finding, unsafe=unsafe(finding)):
+            if found := verified_fix(project, finding, sharing, unsafe=unsafe(finding)):
                 applied.append(Applied(finding, found.fix))
                 project = found.after
                 break  # the other findings' positions are stale now

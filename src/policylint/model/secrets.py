@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from policylint.model.charset import LOWER_CASE
 
 _NAME = r"(?:password|passwd|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key)"
-_VALUE = r"""[^\s"'`\\;&|()<>]"""
+_VALUE = r"""(?:[^\s"'`\\;&|()<>]|\\+\$)"""
+_QUOTED = r"""\\*["']([^\s"'\\]+)\\*["']"""
 _OPEN = r"""(?:\\*["'])?"""
 
 # What it is, lower-case text without which the regex need not run, and the regex.
@@ -48,11 +49,13 @@ _BY_CONTEXT = (
     ("a password", ("redis-cli",), rf"\bredis-cli\b.{{0,300}}?[ :]-a +{_OPEN}({_VALUE}+)"),
     ("a password", ("_pwd=", "_pass="), rf"_(?:PWD|PASS)={_OPEN}({_VALUE}+)"),
     ("a credential", _NAMES, rf"(?i){_NAME}(?:[_-]key)?{_OPEN}(?:=|: ?){_OPEN}({_VALUE}+)"),
+    ("a credential", _NAMES, rf"(?i){_NAME}(?:[_-]key)?{_OPEN} *[=:] *{_QUOTED}"),
     ("a credential", _NAMES, rf"(?i)[ :\"']--[a-z-]{{0,20}}{_NAME} +{_OPEN}({_VALUE}{{8,}})"),
 )
 _HINTS = {hint for _, hints, _ in (*_ISSUED, *_BY_CONTEXT) for hint in hints}
 _PLACEHOLDER = re.compile(
-    r"(?i)^[-/~.%]|[*${}]|^(.)\1*$|x{4}|\.\.\.|example|your|dummy|fake|sample|placeholder|redacted"
+    r"(?i)^[-/~.%]|[*{}]|^(.)\1*$|x{4}|\.\.\.|example|your|dummy|fake|sample|placeholder|redacted"
+    r"|\$(?:\(|$)|^\\*\$[a-z_]+\d?\b|(?-i:\$[A-Z_]{2}[A-Z_0-9]*\b)"  # a variable, not a `$`
     r"|change.?me|invalid|test|123456|^(?:true|false|null|none)$"
 )
 _WORDS = re.compile(r"[A-Z]?[a-z]++(?:[_.:/-]?[A-Z]?[a-z]++){0,8}\d{0,2}|[A-Z_]+|\d{1,7}")
@@ -86,7 +89,7 @@ def _secrets_in(text: str) -> Iterator[Secret]:
             if any(hint in lowered for hint in hints):
                 for found in re.finditer(regex, text):
                     value = found[1].removesuffix(":*").rstrip(",")
-                    if _is_issued(value) if shapes is _ISSUED else _is_chosen(value):
+                    if _is_issued(value) if shapes is _ISSUED else is_chosen(value):
                         yield Secret(value, description)
 
 
@@ -94,31 +97,37 @@ def _is_issued(value: str) -> bool:
     return len(set(value)) > 5
 
 
-def _is_chosen(value: str) -> bool:
-    if len(value) < _SHORTEST or _PLACEHOLDER.search(value):
-        return False
-    return len(value) > 24 or not _WORDS.fullmatch(value)
+def is_chosen(value: str) -> bool:
+    return not is_plain(value) and not _PLACEHOLDER.search(value)
+
+
+def is_plain(value: str) -> bool:
+    """Too short for a credential, a few words, or a path."""
+    is_words = len(value) <= 24 and _WORDS.fullmatch(value) is not None
+    return len(value) < _SHORTEST or is_words or value.startswith(("/", "~/", "./"))
 
 
 class Secrets(NamedTuple):
-    """The credentials in a project's files. Masking keeps lengths, so columns stay right."""
+    """The credentials in a project's files. Masking keeps lengths, so columns stay right.
+
+    `values` are masked anywhere. Of each of `members`, the second text is, after the first.
+    """
 
     values: tuple[str, ...] = ()
+    members: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def found_in(cls, texts: Iterable[str]) -> Secrets:
-        return cls._of(secret.value for text in texts for secret in find_secrets(text))
-
-    @classmethod
-    def _of(cls, values: Iterable[str]) -> Secrets:
-        return cls(tuple(sorted(set(values))))
+        return cls(tuple(sorted({secret.value for text in texts for secret in find_secrets(text)})))
 
     def merged(self, *others: Secrets) -> Secrets:
-        return self._of(value for secrets in (self, *others) for value in secrets.values)
+        values = {value for own in (self, *others) for value in own.values}
+        members = {member for own in (self, *others) for member in own.members}
+        return Secrets(tuple(sorted(values)), tuple(sorted(members)))
 
     def mask(self, text: str) -> str:
         """A witness may hold a credential in another case, or with quotes inside it."""
-        found = list(_occurrences(self.values, text.translate(_FOLD))) if self.values else None
+        found = list(_occurrences(self, text.translate(_FOLD))) if any(self) else None
         if not found:
             return text
         offsets = [offset for offset, character in enumerate(text) if character not in _QUOTING]
@@ -129,7 +138,7 @@ class Secrets(NamedTuple):
         return "".join(shown)
 
     def mask_json(self, data: Any) -> Any:
-        if not self.values:
+        if not any(self):
             return data
         if isinstance(data, dict):
             return {key: self.mask_json(value) for key, value in data.items()}
@@ -138,23 +147,25 @@ class Secrets(NamedTuple):
         return self.mask(data) if isinstance(data, str) else data
 
     def __repr__(self) -> str:
-        return f"Secrets({len(self.values)} hidden)"
+        return f"Secrets({len(self.values) + len(self.members)} hidden)"
 
 
-def _occurrences(values: tuple[str, ...], folded: str) -> Iterator[tuple[int, int]]:
+def _occurrences(secrets: Secrets, folded: str) -> Iterator[tuple[int, int]]:
     """The first and last offset of each, in a time that does not grow with their number."""
-    known, lengths = _index(values)
+    leads, lengths = _index(secrets)
     for start in range(len(folded) - _SHORTEST + 1):
         for length in lengths.get(folded[start : start + _SHORTEST], ()):
-            if start + length <= len(folded) and folded[start : start + length] in known:
-                yield start, start + length - 1
+            if start + length <= len(folded) and (text := folded[start : start + length]) in leads:
+                yield start + leads[text], start + length - 1
 
 
 @lru_cache(maxsize=8)
-def _index(values: tuple[str, ...]) -> tuple[set[str], dict[str, set[int]]]:
-    """The folded values, and their lengths by how they begin."""
-    known = {value.translate(_FOLD) for value in values}
+def _index(secrets: Secrets) -> tuple[dict[str, int], dict[str, set[int]]]:
+    """The folded texts, each with the length of its lead; and their lengths by how they begin."""
+    pairs = (*secrets.members, *(("", value) for value in secrets.values))
+    folded = ((lead.translate(_FOLD), value.translate(_FOLD)) for lead, value in pairs)
+    leads = {lead + value: len(lead) for lead, value in folded if value}
     lengths: dict[str, set[int]] = {}
-    for value in known:
-        lengths.setdefault(value[:_SHORTEST], set()).add(len(value))
-    return known, lengths
+    for text in leads:
+        lengths.setdefault(text[:_SHORTEST], set()).add(len(text))
+    return leads, lengths

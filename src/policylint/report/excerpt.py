@@ -1,6 +1,8 @@
 """Draws lines of a file with labelled marks under them, as a compiler does."""
 
+import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -12,6 +14,7 @@ from policylint.report.style import Style, visible
 
 _WIDEST = 110
 _CONTEXT = 24
+_BEFORE_A_KEY = re.compile(r""",(?=\s*+["']?[\w.-]++["']?\s*+[:=](?![*/]))""")
 
 
 class Mark(NamedTuple):
@@ -61,12 +64,29 @@ def _pieces(span: Span, style: Style) -> tuple[str, str, str]:
     start = place.column - 1
     end = place.end_column - 1 if place.end_line == place.line else len(line)
     before, marked, after = line[:start], line[start:end], line[end:]
-    if len(line) > _WIDEST:
+    before, after = _own_member(line, before, after)
+    if len(before + marked + after) > _WIDEST:
         before = before if len(before) <= _CONTEXT else "…" + before[-_CONTEXT:]
         after = after if len(after) <= _CONTEXT else after[:_CONTEXT] + "…"
         if len(marked) > _WIDEST:
             marked, after = marked[:_WIDEST] + "…", ""
     return _shown(before), _shown(marked), _shown(after)
+
+
+def _own_member(line: str, before: str, after: str) -> tuple[str, str]:
+    """Other settings on the same line are no part of the finding, and may be private."""
+    commas = _commas(line)
+    if (first := bisect_left(commas, len(before))) > 0:
+        before = "…" + before[commas[first - 1] + 1 :]
+    end = len(line) - len(after)
+    if (last := bisect_left(commas, end)) < len(commas):
+        after = line[end : commas[last] + 1] + " …"
+    return before, after
+
+
+@lru_cache(maxsize=8)
+def _commas(line: str) -> list[int]:
+    return [comma.start() for comma in _BEFORE_A_KEY.finditer(line)]
 
 
 @lru_cache(maxsize=8)  # in a file of one line, every mark is on it

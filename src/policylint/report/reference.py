@@ -24,16 +24,27 @@ def to_json(pages: Sequence[Page], effects: Sequence[Effect]) -> Json:
 
 
 def render_index(pages: Sequence[Page], effects: Sequence[Effect], style: Style) -> str:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
     tables = {
         "Checks": [(page.id, page.summary) for page in pages],
         "Effects": [(effect.name, effect.about.rstrip(".")) for effect in effects],
     }
-    width = max(len(name) for rows in tables.values() for name, _ in rows)
-    lines = []
+    table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
+    plain = style._replace(colour=False)
     for title, rows in tables.items():
-        lines.append(style(title, "bold"))
-        lines += [f"  {style(name.ljust(width), 'blue')}  {style(text)}" for name, text in rows]
-        lines.append("")
+        table.add_row(Text(title, "bold"))
+        for name, text in rows:
+            table.add_row(Text(plain(f"  {name}"), "bold blue"), Text(plain(text)))
+        table.add_row()
+    console = Console(
+        force_terminal=style.colour, color_system="standard" if style.colour else None
+    )
+    with console.capture() as drawn:
+        console.print(table)
+    lines = (line.rstrip() for line in drawn.get().splitlines())
     return "\n".join([*lines, "`policylint rules ID` shows the page of one."])
 
 

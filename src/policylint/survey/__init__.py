@@ -1,1 +1,1 @@
-"""`check` over the paths of a command line: many projects, one report."""
+"""Runs a command over the projects that its paths name, and those nested in them."""

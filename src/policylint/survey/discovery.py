@@ -1,39 +1,93 @@
 """Finds the projects that paths name, and those nested in folders."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Protocol
 
-from policylint.config import load_config
+from policylint.config import CONFIG_FILE, own_config
 from policylint.model.action import Places
+from policylint.model.errors import PolicylintError
 from policylint.model.glob import path_glob
-from policylint.targets import Target, project_globs, project_root_of, resolve_target
-from policylint.workspace import Workspace
+from policylint.targets import (
+    Target,
+    is_project,
+    project_around,
+    project_globs,
+    project_root_of,
+    resolve_target,
+)
+from policylint.workspace import Workspace, folders_above, is_repository
 
 _NEVER_PROJECTS = frozenset([".git", "node_modules", ".venv", "venv", "__pycache__"])
 
 
-def find_targets(paths: Sequence[str]) -> list[Target]:
-    """One per project: those that the paths name, and those nested in the folders."""
+class Past(Protocol):
+    """The other side of a `diff`. It may have projects that are gone."""
+
+    def workspace(self, now: Workspace) -> Workspace: ...
+
+    def paths(self, root: str) -> Iterable[str]:
+        """Its files below what is now this folder, from there. Only the policies' are needed."""
+
+
+def find_targets(
+    paths: Sequence[str],
+    config: str | None = None,
+    past: Past | None = None,
+    *,
+    upward: bool = True,
+) -> list[Target]:
+    """One per project. With `upward`, a folder that holds none stands for the project above it."""
     merged: dict[str, Target] = {}
-    for target in (found for path in paths for found in _targets_of(path)):
-        earlier = merged.get(target.root, target)
-        files = earlier.files and target.files and earlier.files | target.files
-        merged[target.root] = Target(target.root, files, earlier.is_personal or target.is_personal)
+    for path in paths:
+        for target in _targets_of(path, config, past, upward):
+            earlier = merged.get(target.root, target)
+            merged[target.root] = earlier._replace(
+                files=earlier.files and target.files and earlier.files | target.files,
+                is_personal=earlier.is_personal or target.is_personal,
+            )
     return list(merged.values())
 
 
-def _targets_of(path: str) -> list[Target]:
+def _targets_of(path: str, config: str | None, past: Past | None, upward: bool) -> list[Target]:
+    def holds(folder: str) -> bool:
+        now = Workspace.at(folder, None)
+        return is_project(now) or (past is not None and is_project(past.workspace(now)))
+
+    def nested(root: str) -> list[str]:
+        found = _nested(root, paths_below(root), exclusion(root, config))
+        if past:
+            with suppress(PolicylintError):  # an old policylint.yaml may be what the change mends
+                excluded = exclusion(root, config, past.workspace)
+                return sorted(found | _nested(root, past.paths(root), excluded))
+            found |= _nested(root, past.paths(root), exclusion(root, config))
+        return sorted(found)
+
     target = resolve_target(path)
     if target.files is not None:
-        here = os.getcwd()
-        return [] if is_excluded(target.root, here, _exclusions(here)) else [target]
-    if target.root != os.path.abspath(path):
+        return [] if exclusion(os.getcwd(), config)(target.root) else [target]
+    if os.path.abspath(path) not in (target.root, os.path.join(target.root, CONFIG_FILE)):
         return [target]
-    return [target, *map(Target, nested_projects(target.root, _exclusions(target.root)))]
+    below = nested(target.root)
+    if upward and not below and (target := project_around(target.root, holds)).found_from:
+        below = nested(target.root)
+    return [target, *map(Target, below)]
 
 
-def _exclusions(root: str) -> Sequence[str]:
-    return load_config(Workspace.at(root, None)).exclude
+def exclusion(
+    root: str, config: str | None, side: Callable[[Workspace], Workspace] = lambda now: now
+) -> Callable[[str], bool]:
+    """By `exclude`, here and above. An entry above that names `root` itself does not count."""
+    above = () if config else folders_above(root, os.path.expanduser("~"))
+    patterns = []
+    for folder in (root, *above):
+        for text in own_config(side(Workspace.at(folder, None, config))).exclude:
+            globs = (text, f"{text.rstrip('/')}/**")
+            own = [path_glob(glob, Places(folder, folder)) for glob in globs]
+            if folder == root or not any(pattern.matches(root) for pattern in own):
+                patterns += own
+    return lambda folder: any(pattern.matches(folder) for pattern in patterns)
 
 
 def base_of(targets: Sequence[Target]) -> str:
@@ -45,28 +99,27 @@ def base_of(targets: Sequence[Target]) -> str:
     return os.path.commonpath(roots)
 
 
-def nested_projects(root: str, exclude: Sequence[str] = ()) -> list[str]:
-    """Absolute folders, other than `root`, with a policy of their own that git does not ignore."""
-    names = {glob.partition("/")[0] for glob in project_globs()}
-    paths = _known_to_git(root, names)
-    if paths is None:
-        paths = _walked(root, names)
+def paths_below(root: str) -> Iterable[str]:
+    """From `root`, the files that may be a nested policy's, and that git does not ignore."""
+    paths = _known_to_git(root, _top_names())
+    return _walked(root, _top_names()) if paths is None else paths
+
+
+def _top_names() -> set[str]:
+    return {glob.partition("/")[0] for glob in project_globs()}
+
+
+def _nested(root: str, paths: Iterable[str], is_excluded: Callable[[str], bool]) -> set[str]:
     roots = {project_root_of(os.path.join(root, path)) for path in paths}
     below = (found for found in roots if found and found.startswith(root.rstrip("/") + "/"))
-    skipped = _NEVER_PROJECTS | names
+    skipped = _NEVER_PROJECTS | _top_names()
     nested = (p for p in below if skipped.isdisjoint(os.path.relpath(p, root).split("/")))
-    return sorted(path for path in nested if not is_excluded(path, root, exclude))
-
-
-def is_excluded(folder: str, root: str, exclude: Sequence[str]) -> bool:
-    places = Places(root, root)
-    globs = (glob for text in exclude for glob in (text, f"{text.rstrip('/')}/**"))
-    return any(path_glob(glob, places).matches(folder) for glob in globs)
+    return {path for path in nested if path != root and not is_excluded(path)}
 
 
 def _known_to_git(root: str, names: Iterable[str]) -> Iterable[str] | None:
     """Tracked and untracked files with one of the names in their path; None outside git."""
-    if not _is_in_repository(root):
+    if repository_of(root) is None:
         return None
     import subprocess
 
@@ -79,12 +132,12 @@ def _known_to_git(root: str, names: Iterable[str]) -> Iterable[str] | None:
     return [path for name in names for path in _containing(output, os.fsencode(f"/{name}"))]
 
 
-def _is_in_repository(folder: str) -> bool:
-    while not os.path.exists(os.path.join(folder, ".git")):
+def repository_of(folder: str) -> str | None:
+    while not is_repository(folder):
         folder, name = os.path.split(folder)
         if not name:
-            return False
-    return True
+            return None
+    return folder
 
 
 def _containing(listing: bytes, needle: bytes) -> Iterator[str]:
@@ -102,4 +155,5 @@ def _walked(root: str, names: set[str]) -> Iterator[str]:
             folders[:] = [name for name in folders if name not in names]
             continue
         inside = not names.isdisjoint(folder[len(root) :].split("/"))
-        yield from (os.path.join(folder, name) for name in files if inside or name in names)
+        own = (os.path.join(folder, name) for name in files if inside or name in names)
+        yield from (os.path.relpath(path, root) for path in own)

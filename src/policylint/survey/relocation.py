@@ -1,53 +1,54 @@
-"""Respells a nested project's paths from the folder above it."""
+"""Respells the paths in a nested project's results from a folder above it."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+import posixpath
+from dataclasses import fields, is_dataclass, replace
+from operator import is_
+from typing import Any, TypeVar
 
-from policylint.checks.report import CheckReport
 from policylint.checks.runner import digest
-from policylint.edits.files import FileChange
 from policylint.model.finding import Finding
-from policylint.model.source import Edit, Source, Span
+from policylint.model.pattern import Pattern
+from policylint.model.source import Source
+
+_T = TypeVar("_T")
 
 
-class Relocation:
-    def __init__(self, prefix: str) -> None:
-        self._prefix = prefix
-        self._sources: dict[Source, Source] = {}
+def moved_path(path: str, folder: str) -> str:
+    """A personal file is the same from everywhere."""
+    is_fixed = folder == "." or path.startswith(("/", "~/"))
+    return path if is_fixed else posixpath.normpath(f"{folder}/{path}")
 
-    def report(self, report: CheckReport) -> CheckReport:
-        return replace(
-            report,
-            files=tuple(file._replace(path=self._path(file.path)) for file in report.files),
-            findings=tuple(map(self._finding, report.findings)),
-            ignored=tuple(map(self._finding, report.ignored)),
-            undecided=tuple(u._replace(span=self._span(u.span)) for u in report.undecided),
-            unused_ignores=tuple(
-                i._replace(span=self._span(i.span)) for i in report.unused_ignores
-            ),
-        )
 
-    def changes(self, changes: Iterable[FileChange]) -> tuple[FileChange, ...]:
-        return tuple(FileChange(*map(self._source, change)) for change in changes)
+def moved_fingerprint(finding: Finding, folder: str) -> str:
+    path = finding.span.source.path
+    is_fixed = moved_path(path, folder) == path
+    return finding.fingerprint if is_fixed else digest(f"{folder}/{finding.fingerprint}")
 
-    def _path(self, path: str) -> str:
-        return path if path.startswith(("/", "~/")) else self._prefix + path
 
-    def _source(self, source: Source) -> Source:
-        if source not in self._sources:
-            self._sources[source] = replace(source, path=self._path(source.path))
-        return self._sources[source]
+def moved(result: _T, folder: str) -> _T:
+    """With every Source in it renamed. An action's path stays as its agent would spell it."""
+    seen: dict[int, Any] = {}
 
-    def _span(self, span: Span) -> Span:
-        return span._replace(source=self._source(span.source))
+    def move(value: Any) -> Any:
+        if isinstance(value, str | Pattern) or not (
+            isinstance(value, tuple) or is_dataclass(value)
+        ):
+            return value
+        if id(value) not in seen:
+            seen[id(value)] = rebuilt(value)
+        return seen[id(value)]
 
-    def _finding(self, finding: Finding) -> Finding:
-        fix, span, fingerprint = finding.fix, self._span(finding.span), finding.fingerprint
-        if fix:
-            fix = fix._replace(edits=tuple(Edit(self._span(e.span), e.text) for e in fix.edits))
-        if span.source.path != finding.span.source.path:
-            fingerprint = digest(self._prefix + fingerprint)
-        related = tuple(r._replace(span=self._span(r.span)) for r in finding.related)
-        return replace(
-            finding, span=span, related=related, fix=fix, fingerprint=fingerprint, remedies=()
-        )
+    def rebuilt(value: Any) -> Any:
+        if isinstance(value, Source):
+            return replace(value, path=moved_path(value.path, folder))
+        if isinstance(value, tuple):
+            parts = [*map(move, value)]
+            make = getattr(value, "_make", tuple)
+            return value if all(map(is_, parts, value)) else make(parts)
+        own = {field.name: getattr(value, field.name) for field in fields(value)}
+        changed = {name: new for name, old in own.items() if (new := move(old)) is not old}
+        if isinstance(value, Finding):
+            changed["fingerprint"] = moved_fingerprint(value, folder)
+        return replace(value, **changed) if changed else value
+
+    return result if folder == "." else move(result)

@@ -2,12 +2,14 @@
 
 import os
 import posixpath
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from policylint.model.finding import Fix, Related, Severity
 from policylint.model.secrets import Secrets
 from policylint.model.source import Span
+from policylint.report.style import counted
 
 
 class Detail(NamedTuple):
@@ -55,3 +57,32 @@ class Digest(NamedTuple):
     def path(self, path: str) -> str:
         """As CI knows the file: from the working folder, or else absolute."""
         return posixpath.normpath(posixpath.join(self.folder, os.path.expanduser(path)))
+
+
+def merged(digests: Mapping[str, Digest], *, succeeded: bool) -> Digest:
+    """Those of several projects, by their folders."""
+    first, *others = digests.values()
+    if [*digests] == ["."]:
+        return first._replace(succeeded=succeeded)
+    sections = (
+        Section(
+            f"In {folder}: {section.heading}".removesuffix(": "),
+            tuple(_of_project(item, folder) for item in section.items),
+            section.fallback,
+        )
+        for folder, digest in digests.items()
+        for section in digest.sections
+    )
+    summaries = Counter(digest.summary for digest in digests.values())
+    return first._replace(
+        summary="; ".join(f"{text} ({counted(n, 'project')})" for text, n in summaries.items()),
+        sections=tuple(sections),
+        secrets=first.secrets.merged(*(digest.secrets for digest in others)),
+        succeeded=succeeded,
+    )
+
+
+def _of_project(item: Item, folder: str) -> Item:
+    """An annotation stands alone, with no heading."""
+    project = Detail("project", folder, is_code=True)
+    return item._replace(details=(*item.details, project)) if item.severity else item

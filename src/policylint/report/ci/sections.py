@@ -97,7 +97,9 @@ def _proof(proof: Proof) -> Item:
         details.append(Detail("decided by", refutation.origin.text, is_code=True))
         details += [Detail("in force for", refutation.variant)] if refutation.variant else []
     stated = proof.invariant.span
-    span = proof.span or (stated if stated and stated.source.path == CONFIG_FILE else None)
+    span = proof.span or (
+        stated if stated and not stated.source.path.endswith("--assert") else None
+    )
     severity = _PROOF_SEVERITIES.get(proof.verdict)
     message = f"{proof.name} ({proof.title})"
     return Item(proof.verdict, severity, message, span if severity else None, tuple(details))
