@@ -145,10 +145,10 @@ def test_a_shared_rule_stays_whatever_a_personal_file_says(policylint, personal)
 
 
 def test_an_unsafe_fix_says_what_changes_for_the_others():
-    files = claude(allow=["Bash(ship *)"], ask=["Bash(ship it)"])
-    project = project_of(files | {LOCAL: claude(deny=["Bash(ship it)"])[SHARED]})
+    files = claude(allow=["mcp__db"], ask=["mcp__db__drop"])
+    project = project_of(files | {LOCAL: claude(deny=["mcp__db__drop"])[SHARED]})
     [finding] = project.check(checks=["contradiction"]).findings
-    assert finding.fix.changes == ("now runs with no prompt: ship it",)
+    assert finding.fix.changes == ("now runs with no prompt: mcp db/drop",)
 
 
 def test_the_users_rule_stays_whatever_one_project_says(policylint):
