@@ -4,7 +4,7 @@ import re
 import pytest
 
 from policylint import __version__
-from policylint.cli.main import COMMANDS
+from policylint.cli.app import COMMANDS
 from policylint.report import progress
 from tests.robustness.process import capped
 from tests.support.projects import claude

@@ -1,4 +1,4 @@
-"""Chooses the command, and turns every way of failing into a message and an exit code."""
+"""Runs the command, and turns every way of failing into a message and an exit code."""
 
 import gc
 import io
@@ -6,26 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
-import typer
-
-from policylint import __version__
 from policylint.model.errors import PolicylintError
 
-COMMANDS = (
-    "check",
-    "explain",
-    "prove",
-    "diff",
-    "init",
-    "repair",
-    "compile",
-    "replay",
-    "rules",
-    "lsp",
-)
 # Nearly all that a run allocates stays in use, so frequent collections would find nothing.
 _OBJECTS_PER_COLLECTION = 300_000
 _COULD_NOT_RUN = 2
@@ -50,7 +34,9 @@ def run() -> NoReturn:
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else list(argv)
     try:
-        code = _run_command(words)
+        from policylint.cli.app import run_command  # late, so Ctrl-C and `gc` cover the import
+
+        code = run_command(words)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -64,44 +50,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         _print_error(error)
         return _COULD_NOT_RUN
     return code
-
-
-def _run_command(words: list[str]) -> int:
-    """A command that is named is the only one to be imported and set up."""
-    is_named = bool(words) and words[0] in COMMANDS
-    app = typer.Typer(
-        add_completion=not is_named,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback()(_policylint)
-    for name in words[:1] if is_named else COMMANDS:
-        app.command(name)(import_module(f"{__package__}.{name}").run)
-    try:
-        return int(typer.main.get_command(app).main(words, "policylint", standalone_mode=False))
-    except typer.TyperException as error:
-        command = " ".join(["policylint", *words[:is_named], "--help"])
-        help = "put the whole command line in quotes; " * (words[:1] == ["explain"])
-        raise PolicylintError(error.format_message(), help=f"{help}see `{command}`") from None
-    except SystemExit as stop:  # after shell completion, or with 1 for a closed pipe
-        if isinstance(stop.__context__, BrokenPipeError):
-            raise stop.__context__ from None
-        return int(stop.code or 0)
-
-
-def _print_version(is_asked: bool) -> None:
-    if is_asked:
-        print(f"policylint {__version__}")
-        raise typer.Exit
-
-
-def _policylint(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Lint and verify the permission policies of AI coding agents."""
 
 
 def _print_error(error: Exception) -> None:

@@ -81,12 +81,20 @@ def verified_fix(
     if not unsafe and not any(map(only_removes_allows, finding.remedies)):
         return None
     for remedy in finding.remedies:
-        trial = try_remedy(project, remedy.agent or finding.agent, remedy, sharing)
-        if trial is None:
+        draft = _drafted(project, remedy.agent or finding.agent, remedy, sharing)
+        if draft is None:
             continue
-        if not trial.fix.safe and not unsafe:
+        # Half of all remedies fail this, and are then not worth comparing.
+        if (
+            unsafe
+            and not only_removes_allows(remedy)
+            and not _only_improves(project, draft.after, finding)
+        ):
+            continue
+        trial = _judged(project, draft, remedy, sharing)
+        if trial and not trial.fix.safe and not unsafe:
             return None  # a later remedy might be safe only because it drops what was meant
-        if trial.fix.safe or _only_improves(project, trial.after, finding):
+        if trial and (trial.fix.safe or _only_improves(project, trial.after, finding)):
             return trial
     return None
 
@@ -101,6 +109,17 @@ def try_remedy(
     project: P, agent_name: str, remedy: Remedy, sharing: Sharing = ALONE
 ) -> Verified[P] | None:
     """The edit and what it changes; None if it cannot be written, or breaks a file."""
+    draft = _drafted(project, agent_name, remedy, sharing)
+    return draft and _judged(project, draft, remedy, sharing)
+
+
+class _Draft(NamedTuple, Generic[P]):
+    edits: tuple[Edit, ...]
+    files: set[Hashable]
+    after: P
+
+
+def _drafted(project: P, agent_name: str, remedy: Remedy, sharing: Sharing) -> _Draft[P] | None:
     edits = remedy.edits
     try:
         if remedy.remove or remedy.add:
@@ -112,8 +131,17 @@ def try_remedy(
         if not edits or _repeats_a_secret(project, edits) or not files.isdisjoint(sharing.theirs):
             return None
         after = project.with_edits(edits)
-        if _broken_files(after, agent_name) - _broken_files(project, agent_name):
-            return None
+        # A fix adds no credential and edits only policies, so neither is read again.
+        after.secrets, after.config = project.secrets, project.config
+        is_broken = _broken_files(after, agent_name) - _broken_files(project, agent_name)
+    except PolicylintError:
+        return None
+    return None if is_broken else _Draft(edits, files, after)
+
+
+def _judged(project: P, draft: _Draft[P], remedy: Remedy, sharing: Sharing) -> Verified[P] | None:
+    edits, files, after = draft
+    try:
         pairs = [*_as_each_reader_has_it(project, after, files)]
         for other in dict.fromkeys(p for file in files for p in sharing.readers.get(file, ())):
             pairs += _as_each_reader_has_it(*_beside(other, project, after), files)
