@@ -59,7 +59,8 @@ class Outcome(NamedTuple):
 
     @property
     def sandboxed(self) -> bool:
-        return any(map(_SANDBOXED, self.steps))
+        """It runs, and confined. A line leaves the sandbox only if every part of it does."""
+        return any(map(_SANDBOXED, self.steps)) and self.decision is Decision.ALLOW
 
     @property
     def doubt(self) -> str | None:

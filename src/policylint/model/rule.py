@@ -24,6 +24,10 @@ class Scope(StrEnum):
     LOCAL = "local"
     BUILTIN = "builtin"
 
+    @property
+    def is_in_repository(self) -> bool:
+        return self in ("project", "local")
+
 
 class Role(StrEnum):
     RULE = "rule"

@@ -36,6 +36,7 @@ class Sandbox(NamedTuple):
     """What a confined command can still do.
 
     tables:      for reads, writes and fetches; `allow` lets it, and any other decision stops it
+                 An opaque entry holds on only some systems, or only for files that exist
     settings:    what turns the sandbox on and keeps commands inside; a proof rests on these
     movable:     folders that it can rename, after which what lay in them is no longer guarded
     environment: the setting that keeps the user's credentials out of its variables, if any does

@@ -29,6 +29,7 @@ class Entries:
 
     def __init__(self, places: Places) -> None:
         self.places = places
+        self.written: list[Written] = []
         self.rules: list[Rule] = []
         self.exact_lines: dict[str, list[Origin]] = {}
         self.exact: set[Origin] = set()
@@ -44,7 +45,7 @@ class Entries:
         more.exact, more.whole = {*self.exact}, {*self.whole}
         by_path = [rule for rule in written if rule.tool in PATH_TOOLS and rule.specifier]
         paths = {entry.origin: entry for entry in path_entries(by_path, self.places)}
-        more.rules = [*self.rules]
+        more.written, more.rules = [*self.written, *written], [*self.rules]
         reads = (entry for entry in paths.values() if entry.kind is Kind.READ)
         more.reads_denied = self.reads_denied or any(r.decision is Decision.DENY for r in reads)
         for rule in written:

@@ -1,5 +1,6 @@
 """Decides a shell line: its commands, its syntax, and the rules that span several commands."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import filterfalse
@@ -19,6 +20,7 @@ from policylint.syntax.shell import Construct, Line
 BACKGROUND = Origin("a command that keeps running in the background", Decision.ASK)
 MOVES = Origin("cd twice in a line, or together with git", Decision.ASK)
 
+_ASSIGNING = re.compile(r"\w+\+?=")
 _SAFETY_CHECKS = (PROTECTED, MISLEADING, unchecked.CRITICAL_REMOVAL)
 
 
@@ -44,14 +46,16 @@ class LineJudge:
             return [self.policy.lookup(action), *filterfalse(_is_allowed, named)]
         line = line_syntax.parse_line(text)
         commands = [line_syntax.command_text(command) for command in line.commands]
-        return self._lifted(self._line(text, line), commands) or [self.policy.lookup(action)]
+        return self._lifted(self._line(text, line), commands, line) or [self.policy.lookup(action)]
 
-    def _lifted(self, steps: list[Step], commands: Sequence[str]) -> list[Step]:
+    def _lifted(
+        self, steps: list[Step], commands: Sequence[str], line: Line | None = None
+    ) -> list[Step]:
         """An allow of the whole tool, or the sandbox, answers most prompts that no rule makes."""
-        if all(map(_is_allowed, steps)):
-            return steps
         blanket = _blanket_of(self.table)
         if blanket and blanket.decision is Decision.ALLOW:
+            if not blanket.sandboxed:
+                steps = [step._replace(sandboxed=False) for step in steps]
             prompts = [step.origin for step in steps if not _is_allowed(step)]
             if prompts == [BACKGROUND] and blanket.origin.role is Role.RULE:
                 return steps  # narrower rules have decided, so this one is not consulted
@@ -59,13 +63,21 @@ class LineJudge:
                 s if _is_allowed(s) or _is_guarded(s) else _step(s.action, blanket) for s in steps
             ]
         sandbox = self.sandbox
-        if sandbox and any(sandbox.pattern.matches(encode(command)) for command in commands):
+        if sandbox and not all(map(_is_allowed, steps)) and self._is_confined(commands, line):
             kept = (unchecked.CRITICAL_REMOVAL, unchecked.RUNS_COMMANDS)
             return [
                 s if s.origin.role is Role.RULE or s.origin in kept else _step(s.action, sandbox)
                 for s in steps
             ]
         return steps
+
+    def _is_confined(self, commands: Sequence[str], line: Line | None) -> bool:
+        """A line leaves the sandbox only if it is excluded commands and nothing else."""
+        assert self.sandbox
+        if any(self.sandbox.pattern.matches(encode(command)) for command in commands):
+            return True
+        has_files = line and any(redirect.reads or redirect.writes for redirect in line.redirects)
+        return bool(has_files) and not any(_ASSIGNING.match(command) for command in commands)
 
     def _line(self, text: str, line: Line) -> list[Step]:
         action = Action(Kind.SHELL, text)

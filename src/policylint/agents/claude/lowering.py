@@ -1,10 +1,11 @@
 """From the files to the effective policy, and one more for each skill that changes it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from policylint.agents.claude import builtins, files, operands, sandbox
+from policylint.agents.claude import builtins, files, operands
+from policylint.agents.claude.confinement import confinement_of
 from policylint.agents.claude.defects.flaw import Flaw
 from policylint.agents.claude.defects.lost_files import file_findings
 from policylint.agents.claude.defects.misplaced import misplaced_settings, unread_keys
@@ -14,9 +15,11 @@ from policylint.agents.claude.defects.unread_files import unread_findings, unrea
 from policylint.agents.claude.dialect import ClaudeDialect
 from policylint.agents.claude.entries import Entries
 from policylint.agents.claude.hooks import hooks_of
-from policylint.agents.claude.modes import Mode, mode_of, setting_origin
+from policylint.agents.claude.modes import Mode, mode_of
 from policylint.agents.claude.precedence import Precedence
 from policylint.agents.claude.rule_text import Written
+from policylint.agents.claude.sandbox import sandbox_of
+from policylint.agents.claude.sandbox_files import SandboxFiles
 from policylint.agents.claude.settings import Layer, Settings, read_layers
 from policylint.agents.claude.skills import Skill, read_skills
 from policylint.model.action import Places
@@ -52,6 +55,7 @@ class _Lowering:
         self.mode = Mode() if first.name == "plan" else first
         sources = [*(layer.source for layer in layers), *unread]
         self.entries, flaws = self._entries(Entries(workspace.places), written)
+        self.written = self.entries.written  # a skill's rules do not reach the sandbox
         policy = self._policy(self.mode, self.entries, sources)
         defects = [
             *file_findings(layers, policy),
@@ -81,25 +85,30 @@ class _Lowering:
 
     def _policy(self, mode: Mode, entries: Entries, sources: Sequence[Source]) -> Policy:
         places = self.workspace.places
-        confinement = sandbox.confinement_of(self.settings, mode.name)
-        precedence = Precedence(mode, _folders(self.settings, places), confinement, places)
+        confinement = confinement_of(self.settings, mode, entries.rules)
+        folders = _folders(self.settings, places)
+        precedence = Precedence(mode, folders, confinement, places)
+        rules = tuple(precedence.rules(entries))
         auto_allow = confinement.auto_allow
-        confines = sandbox.sandbox_of(self.settings, entries.rules, precedence.working, places)
+        sandbox = None
+        if confinement.settings:
+            reached = SandboxFiles(self.settings, self.written, folders, places)
+            opt_out = confinement.opt_out(rules, precedence.unconditional)
+            sandbox = sandbox_of(reached, confinement, opt_out, mode)
         return Policy(
             files.AGENT_NAME,
             files.TITLE,
             places,
             ClaudeDialect(precedence.working, mode.prompt, entries.exact_lines, auto_allow),
             tuple(sources),
-            tuple(precedence.rules(entries)),
+            rules,
             loads=not any(layer.is_lost and layer.scope is Scope.MANAGED for layer in self.layers),
             own_files=_own_files(places),
             hooks=tuple(hooks_of(self.settings, places)),
-            sandbox=confines,
+            sandbox=sandbox,
             file_tools=tuple(precedence.file_tools(entries)),
             reads_checked=operands.reads_checked(),
             writes_checked=operands.writes_checked(),
-            assumptions=("the sandbox is available on the machine",) if confines else (),
         )
 
 
@@ -109,15 +118,9 @@ def _in_force(written: list[Written], flaws: list[Flaw], mode: Mode) -> list[Wri
 
 
 def _folders(settings: Settings, places: Places) -> list[tuple[str, Origin]]:
-    def additional() -> Iterator[tuple[str, Origin]]:
-        for setting in settings.strings("permissions", "additionalDirectories"):
-            if text := setting.node.value:
-                yield (
-                    places.absolute(text),
-                    setting_origin(setting, f"additionalDirectories: {text}"),
-                )
-
-    return [(places.root, builtins.WORKING_FOLDER), *additional()]
+    listed = (s for s in settings.strings("permissions", "additionalDirectories") if s.node.value)
+    additional = ((places.absolute(own.node.value), own.origin()) for own in listed)
+    return [(places.root, builtins.WORKING_FOLDER), *additional]
 
 
 @lru_cache(maxsize=16)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.settings import Setting, Settings
 from policylint.model.action import Decision, Kind
-from policylint.model.rule import Origin, Role, Scope
+from policylint.model.rule import Origin, Scope
 
 # A repository's files cannot turn these on, and any file can rule them out with this key.
 _SWITCHES = {"bypassPermissions": "disableBypassPermissionsMode", "auto": "disableAutoMode"}
@@ -48,8 +48,7 @@ class Mode(NamedTuple):
 
 
 def is_ignored(setting: Setting) -> bool:
-    in_repository = setting.layer.scope in (Scope.PROJECT, Scope.LOCAL)
-    return in_repository and setting.node.value in _SWITCHES
+    return setting.layer.is_in_repository and setting.node.value in _SWITCHES
 
 
 def mode_of(settings: Settings) -> Mode:
@@ -64,8 +63,4 @@ def mode_of(settings: Settings) -> Mode:
     if key and (settings.first("permissions", key) or (name == "auto" and settings.first(key))):
         return Mode()
     decision = Decision.DENY if name == "dontAsk" else Decision.ALLOW
-    return Mode(name, setting_origin(chosen, f"defaultMode: {name}", decision))
-
-
-def setting_origin(setting: Setting, text: str, decision: Decision = Decision.ALLOW) -> Origin:
-    return Origin(text, decision, Role.SETTING, setting.layer.scope, setting.node.member_span)
+    return Mode(name, chosen.origin(decision))

@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import cache
 
 from policylint.agents.claude import builtins, read_only, unchecked
+from policylint.agents.claude.confinement import Confinement
 from policylint.agents.claude.entries import Entries
 from policylint.agents.claude.modes import Mode
-from policylint.agents.claude.sandbox import Confinement
 from policylint.agents.claude.tools import SILENT
+from policylint.agents.entries import perhaps
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.aliases import WINDOWS_ALIASES
 from policylint.model.pattern import (
     ANYTHING,
-    NOTHING,
     Pattern,
     concat,
     either,
@@ -22,7 +22,7 @@ from policylint.model.pattern import (
     without,
 )
 from policylint.model.policy import FileTool
-from policylint.model.rule import Opaque, Origin, Rule, Table
+from policylint.model.rule import Origin, Role, Rule, Table
 
 _OTHER_WRITING_TOOLS = ("Edit", "NotebookEdit")
 _SILENT_TOOLS = concat(either(*SILENT), optional("(", ANYTHING))
@@ -79,12 +79,25 @@ class Precedence:
         rest = self._shell(allows, entries) if kind is Kind.SHELL else self._other(kind, allows)
         if bypass := self.mode.origin_if("bypassPermissions"):
             rest = iter([Rule(kind, ANYTHING, Decision.ALLOW, bypass), *rest])
-        is_confined = kind is Kind.SHELL and self.confinement.inescapable
-        yield from map(_confined, rest) if is_confined else rest
+        is_confined = kind is Kind.SHELL and self.confinement.settings
+        yield from self._confined(rest) if is_confined else rest
         if judged := self.mode.judging(kind):
             reason = f"in {self.mode.name} mode, a model judges what no rule decides"
-            yield Rule(kind, NOTHING, Decision.ALLOW, judged, opaque=Opaque(ANYTHING, reason))
+            yield perhaps(kind, ANYTHING, judged, reason)
         yield Rule(kind, ANYTHING, prompt, builtins.NO_RULE)
+
+    @property
+    def unconditional(self) -> list[Origin | None]:
+        """What lets the agent leave the sandbox with any command."""
+        return [self.mode.origin_if("bypassPermissions")]
+
+    def _confined(self, rules: Iterable[Rule]) -> Iterator[Rule]:
+        for rule in rules:
+            is_out = self.confinement.lets_out(rule, self.unconditional)
+            if rule.decision is Decision.ALLOW and not is_out:
+                yield from self.confinement.confined(rule)
+            else:
+                yield rule
 
     def _asked(self, rule: Rule) -> Pattern:
         """The sandbox stands in for an ask of the whole shell tool."""
@@ -94,14 +107,16 @@ class Precedence:
         return rule.pattern
 
     def _shell(self, allows: list[Rule], entries: Entries) -> Iterator[Rule]:
-        yield from (rule for rule in allows if rule.pattern is ANYTHING)
-        yield from self._unless_sandboxed(unchecked.copies_with_options(), unchecked.UNKNOWN_FILES)
-        yield from (rule for rule in allows if rule.origin in entries.exact)
-        yield from _running_commands(self.mode.prompt)
-        yield from self._unless_sandboxed(unchecked.uncheckable_syntax(), unchecked.UNCHECKABLE)
-        yield from (
-            r for r in allows if r.pattern is not ANYTHING and r.origin not in entries.exact
-        )
+        """A whole-tool allow keeps the agent in its sandbox, so other allows must show past it."""
+        blankets = [rule for rule in allows if rule.pattern is ANYTHING]
+        named = self._named([rule for rule in allows if rule.pattern is not ANYTHING], entries)
+        if blankets and self.confinement.open_by and len(blankets) < len(allows):
+            for rule in named:
+                is_own = rule.origin.role is Role.RULE
+                yield rule if is_own else _part_of(blankets[0], rule.pattern)
+            yield from blankets
+        else:
+            yield from (*blankets, *named)
         if entries.reads_denied:
             unnamed = [read_only.reading_unnamed_files()]
             yield from self._unless_sandboxed(unnamed, read_only.UNNAMED_FILES)
@@ -111,10 +126,18 @@ class Precedence:
         if self.confinement.auto_allow:
             yield self.confinement.auto_allow
 
+    def _named(self, allows: list[Rule], entries: Entries) -> Iterator[Rule]:
+        """The allows that name commands, among the prompts that they do not all answer."""
+        yield from self._unless_sandboxed(unchecked.copies_with_options(), unchecked.UNKNOWN_FILES)
+        yield from (rule for rule in allows if rule.origin in entries.exact)
+        yield from _running_commands(self.mode.prompt)
+        yield from self._unless_sandboxed(unchecked.uncheckable_syntax(), unchecked.UNCHECKABLE)
+        yield from (rule for rule in allows if rule.origin not in entries.exact)
+
     def _unless_sandboxed(self, patterns: Sequence[Pattern], origin: Origin) -> Iterator[Rule]:
         for pattern in patterns:
             if sandbox := self.confinement.auto_allow:
-                yield replace(sandbox, pattern=intersection([pattern, sandbox.pattern]))
+                yield _part_of(sandbox, pattern)
             yield Rule(Kind.SHELL, pattern, self.mode.prompt, origin)
 
     def _other(self, kind: Kind, allows: list[Rule]) -> Iterator[Rule]:
@@ -148,8 +171,8 @@ def _running_commands(prompt: Decision) -> list[Rule]:
     return [Rule(Kind.SHELL, pattern, prompt, unchecked.RUNS_COMMANDS) for pattern in patterns]
 
 
-def _confined(rule: Rule) -> Rule:
-    return replace(rule, sandboxed=True) if rule.decision is Decision.ALLOW else rule
+def _part_of(rule: Rule, pattern: Pattern) -> Rule:
+    return replace(rule, pattern=intersection([pattern, rule.pattern]), globs=(), implied=True)
 
 
 def _deciding(rules: Iterable[Rule], decision: Decision) -> list[Rule]:

@@ -1,142 +1,91 @@
-"""The sandbox: which commands run inside it, and what they can reach from there."""
+"""What a command can reach from inside Claude Code's sandbox: files, hosts, and the ways out."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from policylint.agents.claude import wrappers
-from policylint.agents.claude.builtins import BELOW, inside
-from policylint.agents.claude.modes import setting_origin
-from policylint.agents.claude.settings import Setting, Settings
-from policylint.agents.claude.shell_rules import ShellSpecifier
-from policylint.agents.claude.tool_rules import urls_at
-from policylint.model.action import Decision, Kind, Places
-from policylint.model.command import words
-from policylint.model.glob import path_glob
-from policylint.model.pattern import ANYTHING, Pattern, concat, either, repeat, union, without
-from policylint.model.rule import Origin, Rule, Scope, Table
-from policylint.model.sandbox import Sandbox
+from policylint.agents.claude.confinement import Confinement, is_required
+from policylint.agents.claude.modes import Mode
+from policylint.agents.claude.rule_text import Written
+from policylint.agents.claude.sandbox_files import SandboxFiles
+from policylint.agents.claude.settings import Settings
+from policylint.agents.entries import fixed, host_entry, perhaps
+from policylint.model.action import Decision, Kind
+from policylint.model.pattern import ANYTHING
+from policylint.model.rule import Origin, Role, Rule, Scope, Table
+from policylint.model.sandbox import Exit, OptOut, Sandbox
 
-_NEVER_WRITABLE = """
-    .claude/settings.json .claude/settings.local.json .claude/skills .claude/agents .claude/commands
-    .claude/hooks .claude/workflows .mcp.json .git/hooks .git/config .vscode .idea .gitconfig
-    .bashrc .zshrc ~/.claude ~/.claude.json
-"""
-_TEMPORARY = "/tmp/claude"
+OTHER_HOSTS = Origin("the sandbox asks before any other host", Decision.ASK, Role.DEFAULT)
 
-
-class Confinement(NamedTuple):
-    """`auto_allow` is the entry for commands that need no rule because they are sandboxed.
-
-    Unless it is `inescapable`, the agent may run a command that a rule allows outside the sandbox.
-    """
-
-    auto_allow: Rule | None = None
-    inescapable: bool = False
-
-
-def is_enabled(settings: Settings) -> bool:
-    return settings.switch("sandbox", "enabled")
-
-
-def confinement_of(settings: Settings, mode: str) -> Confinement:
-    if not is_enabled(settings):
-        return Confinement()
-    listed = [item.node.value for item in settings.strings("sandbox", "excludedCommands")]
-    excluded = union(ShellSpecifier.parse(text).body(None, None) for text in listed)
-    may_escape = settings.switch("sandbox", "allowUnsandboxedCommands", default=True)
-    inescapable = not may_escape and not listed
-    switch = settings.first("sandbox", "autoAllowBashIfSandboxed")
-    if switch is None or switch.node.value is not True or mode == "plan":
-        return Confinement(None, inescapable)
-    assigning = words(concat(repeat(concat(wrappers.ASSIGNMENT, " "), 1), ANYTHING))
-    harmless = concat(
-        wrappers.before_allowed(), without(ANYTHING, assigning, words(concat(" ", ANYTHING)))
-    )
-    outside = [concat(wrappers.before_allowed(), words(excluded)), without(assigning, harmless)]
-    origin = setting_origin(switch, "sandbox.autoAllowBashIfSandboxed: true")
-    rule = Rule(Kind.SHELL, without(ANYTHING, *outside), Decision.ALLOW, origin, sandboxed=True)
-    return Confinement(rule, inescapable)
+_SOCKET = "a program outside the sandbox does what is asked of it over a Unix socket"
+_LOCAL = "on macOS, commands may use the servers that listen on this machine"
+_EXITS = {
+    ("network", "allowAllUnixSockets"): _SOCKET,
+    ("network", "allowUnixSockets"): _SOCKET,
+    ("network", "allowLocalBinding"): _LOCAL,
+    ("network", "allowLocalPorts"): _LOCAL,
+    ("network", "allowMachLookup"): "on macOS, a system service acts for the command",
+    ("allowAppleEvents",): "on macOS, commands may start and direct other applications",
+    ("enableWeakerNestedSandbox",): "commands see the processes outside the sandbox",
+    ("enableWeakerNetworkIsolation",): "on macOS, a system service reaches the network for them",
+    ("allowNestedUserNamespaces",): "commands can get round the sandbox's file denies",
+}
 
 
 def sandbox_of(
-    settings: Settings, written: Sequence[Rule], working: Pattern, places: Places
-) -> Sandbox | None:
-    """Path and domain rules are merged into the sandbox's own lists."""
-    if not is_enabled(settings):
-        return None
-
-    def by_rules(kind: Kind, decision: Decision) -> Pattern:
-        own = (r for r in written if r.kind is kind and r.decision is decision)
-        return union(rule.pattern for rule in own if _has_specifier(rule))
-
-    def listed(key: str) -> list[str]:
-        return [_path(item, places) for item in settings.strings("sandbox", "filesystem", key)]
-
-    def hosts(key: str) -> Pattern:
-        items = settings.strings("sandbox", "network", key)
-        return union(urls_at(re.sub(r":\d+$", "", item.node.value)) for item in items)
-
-    allowed = either(hosts("allowedDomains"), by_rules(Kind.FETCH, Decision.ALLOW))
-    reachable = without(allowed, hosts("deniedDomains"), by_rules(Kind.FETCH, Decision.DENY))
-    switches = settings.each("sandbox", "filesystem", "disabled")
-    if any(s.node.value is True and s.layer.scope in (Scope.USER, Scope.MANAGED) for s in switches):
-        return _sandbox(ANYTHING, ANYTHING, reachable)
-    hidden = _hidden(
-        [*listed("denyRead"), *_credentials(settings, places)], listed("allowRead"), places
+    files: SandboxFiles, confinement: Confinement, opt_out: OptOut | None, mode: Mode
+) -> Sandbox:
+    settings = files.settings
+    tables = {**files.tables(), Kind.FETCH: list(_hosts(settings, files.written, mode))}
+    return Sandbox(
+        {kind: Table(rules) for kind, rules in tables.items()},
+        confinement.settings,
+        tuple(_exits(settings, confinement)),
+        opt_out,
     )
-    readable = without(ANYTHING, *hidden, by_rules(Kind.READ, Decision.DENY))
-    opened = [working, concat(_TEMPORARY, ANYTHING), by_rules(Kind.WRITE, Decision.ALLOW)]
-    opened += [_covered(path, places) for path in listed("allowWrite")]
-    # On Linux a wildcard in a list of paths to write has no effect.
-    closed = [path for path in listed("denyWrite") if not re.search(r"[*?[]", path)]
-    closed += map(places.absolute, _NEVER_WRITABLE.split())
-    denies = (r for r in written if r.kind is Kind.WRITE and r.decision is Decision.DENY)
-    closed += [path for rule in denies for path in _concrete_paths(rule, places)]
-    return _sandbox(readable, without(union(opened), inside(closed)), reachable)
 
 
-def _sandbox(*permitted: Pattern) -> Sandbox:
-    def table(kind: Kind, pattern: Pattern) -> Table:
-        entries = ((pattern, Decision.ALLOW), (ANYTHING, Decision.DENY))
-        return Table(Rule(kind, own, d, Origin("the sandbox", d)) for own, d in entries)
+def _hosts(settings: Settings, written: Sequence[Written], mode: Mode) -> Iterator[Rule]:
+    managed_only = settings.managed_switch("sandbox", "network", "allowManagedDomainsOnly")
+    strict = (s for s in settings.each("sandbox", "network", "strictAllowlist") if s.node.value)
+    lock = managed_only or next((s for s in strict if not s.layer.is_in_repository), None)
 
-    kinds = (Kind.READ, Kind.WRITE, Kind.FETCH)
-    return Sandbox({kind: table(kind, own) for kind, own in zip(kinds, permitted, strict=True)})
+    def counts(origin: Origin) -> bool:
+        if origin.decision is Decision.DENY:
+            return True
+        if managed_only:
+            return origin.scope is Scope.MANAGED
+        return not (origin.scope.is_in_repository and (lock or is_required(settings)))
 
-
-def _has_specifier(rule: Rule) -> bool:
-    return rule.origin.text.endswith(")") and not rule.origin.text.endswith("(*)")
-
-
-def _concrete_paths(rule: Rule, places: Places) -> Iterator[str]:
-    for glob in rule.globs if _has_specifier(rule) else ():
-        text = glob.text.removesuffix("/**").removeprefix("**/")
-        if "*" not in text:
-            yield places.absolute(text)
-
-
-def _path(item: Setting, places: Places) -> str:
-    if item.layer.scope is Scope.USER:
-        places = places._replace(root=f"{places.home}/.claude")
-    return posixpath.normpath(places.absolute(item.node.value.removesuffix("/**") or "/"))
-
-
-def _credentials(settings: Settings, places: Places) -> Iterator[str]:
-    for layer in settings.layers:
-        for entry in layer.items("sandbox", "credentials", "files"):
-            path, mode = entry.get("path"), entry.get("mode")
-            if path and isinstance(path.value, str) and mode and mode.value == "deny":
-                yield _path(Setting(layer, path), places)
-
-
-def _covered(path: str, places: Places) -> Pattern:
-    return ANYTHING if path == "/" else concat(path_glob(path, places), BELOW)
+    for key, decision in (("deniedDomains", Decision.DENY), ("allowedDomains", Decision.ALLOW)):
+        listed = [
+            (s.node.value, s.origin(decision)) for s in settings.strings("sandbox", "network", key)
+        ]
+        for rule in written:
+            named = rule.tool == "WebFetch" and re.fullmatch(r"domain:(.*)", rule.specifier or "")
+            if named and rule.origin.decision is decision:
+                listed.append((named[1], rule.origin))
+        yield from (host_entry(host, origin) for host, origin in listed if counts(origin))
+    for key in ("httpProxyPort", "socksProxyPort"):
+        if proxy := settings.first("sandbox", "network", key):
+            yield perhaps(Kind.FETCH, ANYTHING, proxy.origin(), "your own proxy decides")
+    if lock:
+        yield fixed(Kind.FETCH, ANYTHING, lock.origin(Decision.DENY))
+    elif bypass := mode.origin_if("bypassPermissions"):
+        yield fixed(Kind.FETCH, ANYTHING, bypass)
+    else:
+        if judged := mode.origin_if("auto"):
+            yield perhaps(Kind.FETCH, ANYTHING, judged, "in auto mode, a model judges other hosts")
+        yield Rule(Kind.FETCH, ANYTHING, mode.prompt, OTHER_HOSTS)
 
 
-def _hidden(denied: list[str], allowed: list[str], places: Places) -> Iterator[Pattern]:
-    """Where two paths overlap, the more specific one wins."""
-    for path in denied:
-        narrower = (other for other in allowed if f"{other}/".startswith(path.rstrip("/") + "/"))
-        yield without(_covered(path, places), *(_covered(other, places) for other in narrower))
+def _exits(settings: Settings, confinement: Confinement) -> Iterator[Exit]:
+    if not settings.turned_on("sandbox", "failIfUnavailable"):
+        reason = "without failIfUnavailable, a sandbox that cannot start confines nothing"
+        yield Exit(confinement.settings[0], reason)
+    platforms = settings.first("sandbox", "enabledPlatforms")
+    if platforms and platforms.layer.scope is Scope.MANAGED:
+        yield Exit(platforms.origin(), "on other platforms nothing is confined")
+    for keys, reason in _EXITS.items():
+        switch = settings.turned_on("sandbox", *keys)
+        for setting in [switch] if switch else settings.items("sandbox", *keys):
+            yield Exit(setting.origin(), reason)

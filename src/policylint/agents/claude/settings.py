@@ -9,7 +9,7 @@ from policylint.agents.claude.rule_text import Written, parse_rule
 from policylint.agents.claude.schema import Fault, faults_in
 from policylint.model.action import Decision
 from policylint.model.errors import ParseError
-from policylint.model.rule import Scope
+from policylint.model.rule import Origin, Role, Scope
 from policylint.model.source import Source
 from policylint.syntax.document import Node
 from policylint.syntax.json import parse_json
@@ -30,6 +30,10 @@ class Layer(NamedTuple):
         is_object = self.root is not None and isinstance(self.root.value, dict)
         return bool(self.faults) and not (self.scope is Scope.MANAGED and is_object)
 
+    @property
+    def is_in_repository(self) -> bool:
+        return self.scope.is_in_repository
+
     def get(self, *keys: str) -> Node | None:
         node = self.root.get(*keys) if self.root else None
         return None if any(fault.node is node for fault in self.faults) else node
@@ -48,8 +52,19 @@ class Layer(NamedTuple):
 
 
 class Setting(NamedTuple):
+    """The value under `keys`, or one item of it."""
+
     layer: Layer
     node: Node
+    keys: tuple[str, ...]
+
+    def origin(self, decision: Decision = Decision.ALLOW) -> Origin:
+        value = self.node.value
+        name = ".".join(self.keys).removeprefix("permissions.")
+        text = (
+            f"{name}: {value if isinstance(value, str) else ' '.join(self.node.span.text.split())}"
+        )
+        return Origin(text, decision, Role.SETTING, self.layer.scope, self.node.member_span)
 
 
 class Settings:
@@ -59,25 +74,30 @@ class Settings:
         self.layers = [layer for layer in layers if not layer.is_lost]
 
     def each(self, *keys: str) -> Iterator[Setting]:
-        return (Setting(layer, node) for layer in self.layers if (node := layer.get(*keys)))
+        return (Setting(own, node, keys) for own in self.layers if (node := own.get(*keys)))
 
     def first(self, *keys: str) -> Setting | None:
         return next(self.each(*keys), None)
 
-    def switch(self, *keys: str, default: bool = False) -> bool:
+    def turned_on(self, *keys: str) -> Setting | None:
         found = self.first(*keys)
-        return found.node.value is True if found else default
+        return found if found and found.node.value is True else None
+
+    def anywhere_on(self, *keys: str) -> Setting | None:
+        """For a restriction that no other file can lift."""
+        return next((found for found in self.each(*keys) if found.node.value is True), None)
 
     def managed_switch(self, *keys: str) -> Setting | None:
         """The setting, if an administrator has turned it on."""
-        found = self.first(*keys)
-        is_on = found and found.layer.scope is Scope.MANAGED and found.node.value is True
-        return found if is_on else None
+        found = self.turned_on(*keys)
+        return found if found and found.layer.scope is Scope.MANAGED else None
+
+    def items(self, *keys: str) -> list[Setting]:
+        """Lists add up."""
+        return [Setting(own, node, keys) for own in self.layers for node in own.items(*keys)]
 
     def strings(self, *keys: str) -> list[Setting]:
-        """Lists add up."""
-        listed = (Setting(layer, node) for layer in self.layers for node in layer.items(*keys))
-        return [item for item in listed if isinstance(item.node.value, str)]
+        return [item for item in self.items(*keys) if isinstance(item.node.value, str)]
 
     def rules(self) -> list[Written]:
         managed_only = self.managed_switch("allowManagedPermissionRulesOnly")
@@ -88,7 +108,8 @@ class Settings:
 def read_layers(workspace: Workspace) -> list[Layer]:
     paths = [(files.LOCAL, Scope.LOCAL), (files.PROJECT, Scope.PROJECT)]
     if workspace.user_layers:
-        managed = [*reversed(workspace.find(files.MANAGED_DROP_INS)), files.MANAGED]
+        drop_ins = [p for p in workspace.find(files.MANAGED_DROP_INS) if ".d/." not in p]
+        managed = [*reversed(drop_ins), files.MANAGED]
         paths = [*((path, Scope.MANAGED) for path in managed), *paths, (files.USER, Scope.USER)]
     # In the home folder, the project's file is the user's.
     scopes = {workspace.places.absolute(path): scope for path, scope in paths}

@@ -10,6 +10,7 @@ from policylint.model.pattern import (
     chars,
     concat,
     either,
+    literal,
     none_of,
     one_of,
     optional,
@@ -98,6 +99,12 @@ def before_allowed(*, xargs: bool = False) -> Pattern:
     wrappers = repeat(concat(harmless_wrapper(), " "))
     runner = optional("xargs ") if xargs else EMPTY
     return concat(spelt(repeat(variable)), words(concat(wrappers, runner)))
+
+
+@cache
+def before_excluded() -> Pattern:
+    """What may come before a command that `excludedCommands` names."""
+    return concat(before_allowed(), repeat(concat(words(literal("env ")), before_allowed())))
 
 
 @cache

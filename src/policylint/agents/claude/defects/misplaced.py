@@ -190,7 +190,7 @@ def _repeated_keys(layer: Layer, policy: Policy) -> Iterator[Finding]:
 
 def _wrong_scope(layer: Layer) -> Iterator[Finding]:
     mode = layer.get("permissions", "defaultMode")
-    if mode and modes.is_ignored(Setting(layer, mode)):
+    if mode and modes.is_ignored(Setting(layer, mode, ())):
         yield Finding(
             _CHECK,
             Severity.WARNING,

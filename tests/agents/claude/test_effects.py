@@ -1,0 +1,42 @@
+"""Hooks, the sandbox, sub-agents and flags, against what the real engine did.
+
+`scripts/record_claude.py` explains the cases. Probes in `differs` are known exceptions.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from policylint.agents import agent_named
+from policylint.model.action import Action, Decision, Kind
+from tests.support.projects import shell, workspace_of
+
+LINES = Path(__file__).with_name("effects.jsonl").read_text(encoding="utf-8").splitlines()
+
+
+def policy_for(case):
+    agent, workspace = agent_named("claude"), workspace_of(case["files"])
+    return (agent.load(workspace) or [agent.unconfigured(workspace)])[0]
+
+
+def outcomes(policy, probe):
+    """All that the model takes to be possible."""
+    kind, _, rest = probe.partition(":")
+    if kind == "inside":
+        kind, _, target = rest.partition(":")
+        subject = policy.places.subject(Action(Kind(kind), target))
+        entries = filter(None, policy.sandbox.tables[Kind(kind)].first(subject))
+        return {"allow" if entry.decision is Decision.ALLOW else "deny" for entry in entries}
+    action = Action(Kind(kind), rest) if kind in ("read", "write") else shell(probe)
+    outcome = policy.decide(shell(rest) if kind == "where" else action)
+    if kind == "where" and outcome.decision is Decision.ALLOW:
+        return {"inside" if outcome.sandboxed else "outside"}
+    return {outcome.decision.value}
+
+
+@pytest.mark.parametrize("case", [*map(json.loads, LINES)], ids=lambda case: case["name"])
+def test_recorded_effects(case):
+    policy = policy_for(case)
+    differing = [p for p, seen in case["seen"].items() if seen not in outcomes(policy, p)]
+    assert differing == case.get("differs", [])
