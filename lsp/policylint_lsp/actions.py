@@ -42,7 +42,7 @@ class Actions:
         return [
             finding
             for finding in self._snapshot.usable_project.check(fixes=False).findings
-            if finding.span.source.path == place.source.path
+            if self._snapshot.path_of(finding.span) == self._snapshot.path_of(place)
             and finding.span.start <= place.end
             and place.start <= finding.span.end
         ][:_MOST_FINDINGS]

@@ -35,6 +35,7 @@ class Snapshot:
         self._home = home
         self._config = config
         self._units = codec.client_num_units
+        self._paths: dict[str, str] = {}
         self._repairs: dict[str, Repair | None] = {}
 
     @cached_property
@@ -53,7 +54,14 @@ class Snapshot:
         return self._repairs[finding.fingerprint]
 
     def path_of(self, span: Span) -> str:
-        return self.project.workspace.on_disk(span.source.path)
+        """Of a file's several names, one that is open: that is where its latest text is."""
+        name = span.source.path
+        if name not in self._paths:
+            workspace = self.project.workspace
+            path, file = workspace.on_disk(name), workspace.identity(name)
+            same = (other for other in self.buffers if workspace.identity(other) == file)
+            self._paths[name] = path if path in self.buffers else next(same, path)
+        return self._paths[name]
 
     def uri_of(self, path: str) -> str:
         return self.buffers[path].uri if path in self.buffers else from_fs_path(path) or path

@@ -10,7 +10,6 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
-from itertools import groupby
 
 from policylint.model.action import Places
 from policylint.model.errors import LimitError, PolicylintError
@@ -109,8 +108,23 @@ class Workspace:
         return self._by_identity(self.overlay)
 
     def with_edits(self, edits: Iterable[Edit]) -> Workspace:
-        by_file = groupby(sorted(edits, key=lambda e: e.span.source.path), lambda e: e.span.source)
-        return self.with_files({old.path: old.edited(own).to_bytes() for old, own in by_file})
+        """Edits to several names of one file add up, and one made under each counts once."""
+        by_source: dict[Source, list[Edit]] = {}
+        for edit in edits:
+            by_source.setdefault(edit.span.source, []).append(edit)
+        by_file: dict[Hashable, tuple[Source, list[Edit]]] = {}
+        for source, own in by_source.items():
+            first, earlier = by_file.setdefault(self.identity(source.path), (source, []))
+            renamed = (Edit(span._replace(source=first), text) for span, text in own)
+            earlier += [edit for edit in renamed if edit not in earlier]
+        try:
+            return self.with_files(
+                {s.path: s.edited(own).to_bytes() for s, own in by_file.values()}
+            )
+        except ValueError as error:
+            if len(by_file) == len(by_source):
+                raise
+            raise PolicylintError(f"a file with two names would get {error}") from error
 
     def seen_from(self, places: Places) -> Workspace:
         """The same files, as if they lay at `places`."""

@@ -1,5 +1,6 @@
 """Which projects a command covers, and with which configuration."""
 
+import os
 import shutil
 
 import pytest
@@ -38,6 +39,15 @@ def test_many_projects_in_parallel(monorepo, words):
     results = monorepo(*words, "--format=json").json["results"]
     assert [own.get("project") for own in results] == [None, *(f"pkg/{name}" for name in "abcde")]
     assert [own["verdict"] in ("proved", "equal") for own in results] == [True] * 2 + [False] * 4
+
+
+@pytest.mark.parametrize("in_git", [False, True])
+def test_a_nested_project_whose_folder_is_a_link(policylint, in_git):
+    (policylint.commit if in_git else policylint.write)(
+        {"common/settings.json": OPEN[PATH], "a/x": ""}
+    )
+    os.symlink("../common", "a/.claude")
+    assert f"a/{PATH}" in policylint("check").out
 
 
 def test_diff_sees_a_project_that_is_gone(monorepo):

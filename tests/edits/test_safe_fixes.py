@@ -9,6 +9,8 @@ import pytest
 
 import policylint as api
 from policylint import Action, Kind
+from policylint.edits.fixes import try_remedy
+from policylint.model.finding import Remedy
 from tests.support.projects import claude, project_of
 
 SHARED, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
@@ -231,3 +233,25 @@ def test_an_allow_that_only_a_line_needs_stays(permissions, line):
     project = project_of(claude(**permissions))
     without = project_of(claude(**permissions | {"allow": permissions["allow"][:-1]}))
     assert decision(without) != decision(project) == decision(project.fix_all().project)
+
+
+def test_an_allow_stays_if_only_a_part_of_it_is_covered_for_redirections():
+    rule = '[[rule]]\ntoolName = "run_shell_command"\ndecision = "allow"\ncommandPrefix = "{}"\n'
+    rules = [("make", 3, "true"), ("make test", 2, "false"), ("make", 1, "true")]
+    text = "".join(
+        f"{rule.format(prefix)}priority = {priority}\nallowRedirection = {redirects}\n"
+        for prefix, priority, redirects in rules
+    )
+    project = project_of({"~/.gemini/policies/a.toml": text})
+    highest = next(iter(project.policies[0].written))
+    fix = try_remedy(project, "gemini", Remedy("Remove it", (highest,))).fix
+    assert fix.changes == ("now prompts: make test > out.txt",)
+
+
+def test_what_repair_proves_of_a_file_with_two_names_holds_once_written(policylint):
+    policylint.write(claude(allow=["Bash(git *)", "Bash(go version)"]))
+    os.symlink("settings.json", LOCAL)
+    flags = ("--assert=never effect git-force-push", '--assert=block read "key"')
+    assert policylint("repair", "--write", *flags).code == 0
+    assert policylint("prove", "--no-strict", *flags).code == 0
+    assert "go version" in policylint.read(SHARED)

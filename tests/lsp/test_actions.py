@@ -96,3 +96,19 @@ async def test_a_client_with_no_capabilities_gets_plain_edits(serving, tmp_path)
         fixed = edited(SHADOWED, fix.edit.changes[editor.uri(SETTINGS)])
         assert fixed == settings(allow=["Bash(report)"], deny=["Bash(deploy *)"])
         assert client.registrations == []
+
+
+async def test_fix_all_leaves_what_only_a_personal_file_overrules(editor):
+    editor.save(LOCAL, settings(deny=["Bash(deploy *)", "Bash(report)"]))
+    await editor.open(SETTINGS, settings(allow=["Bash(report)"], ask=["Bash(deploy *)"]))
+    assert await editor.actions(SETTINGS, "{", only=["source.fixAll"]) == []
+
+
+async def test_a_file_that_is_open_under_its_second_name(editor):
+    editor.save(SETTINGS, SHADOWED)
+    (editor.root / LOCAL).symlink_to("settings.json")
+    assert "redundant-rule" not in codes(await editor.open(LOCAL, SHADOWED))
+    assert titled(await editor.actions(LOCAL, "deploy staging", **QUICK), "Remove")
+    (fix,) = await editor.actions(LOCAL, "{", only=["source.fixAll"])
+    await editor.apply(fix.edit)
+    assert editor.texts == {LOCAL: settings(allow=["Bash(report)"], deny=["Bash(deploy *)"])}

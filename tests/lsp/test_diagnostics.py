@@ -166,3 +166,30 @@ async def test_other_documents_are_left_alone(editor):
         params = types.HoverParams(types.TextDocumentIdentifier(uri), types.Position(3, 10))
         assert await editor.client.text_document_hover_async(params) is None
         assert editor.client.published[uri].empty()
+
+
+BLOCKS = 'invariants: [{assert: block shell "deploy *"}]'
+
+
+async def test_a_nested_project_is_held_to_the_invariants_above(editor):
+    editor.save(CONFIG, BLOCKS)
+    await editor.open(f"pkg/{SETTINGS}", CLEAN)
+    assert codes(await editor.diagnostics(CONFIG, until=bool)) == ["refuted"]
+
+
+async def test_config_takes_the_place_of_the_projects_own(serving, tmp_path):
+    (tmp_path / "org.yaml").write_text(BLOCKS)
+    async with serving("--config", str(tmp_path / "org.yaml")) as client:
+        editor = Editor(client, tmp_path)
+        await editor.open(SETTINGS, CLEAN)
+        assert codes(await editor.diagnostics("org.yaml", until=bool)) == ["refuted"]
+
+
+async def test_a_command_in_a_workspace_inside_a_project(serving, tmp_path):
+    (tmp_path / "src").mkdir()
+    async with serving(folders=[tmp_path / "src"]) as client:
+        editor = Editor(client, tmp_path)
+        editor.save(SETTINGS, DENY)
+        uri = editor.uri("src/a.py")
+        rows = await editor.command("explainAction", uri, "shell", "deploy staging")
+        assert rows[0]["status"] == "deny"

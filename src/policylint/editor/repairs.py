@@ -1,6 +1,7 @@
 """The verified fixes that an editor offers."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from policylint.editor.text import plain_style
@@ -33,7 +34,8 @@ def repair_of(project: Project, finding: Finding) -> Repair | None:
 
 def repair_all(project: Project, path: str) -> Repair | None:
     """Every safe fix for one file's findings."""
-    fixed = project.fix_all(only=lambda finding: finding.span.source.path == path)
+    identity = cache(project.workspace.identity)
+    fixed = project.fix_all(only=lambda own: identity(own.span.source.path) == identity(path))
     edits = tuple(edit for old, new in fixed.sources for edit in line_edits(old, new))
     title = f"Apply {counted(len(fixed.applied), 'safe fix', 'safe fixes')} in this file"
     return Repair(title, safe=True, edits=edits) if edits else None

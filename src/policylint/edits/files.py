@@ -27,7 +27,7 @@ def changes_between(old: Workspace, new: Workspace) -> tuple[FileChange, ...]:
         after = new.read(path)
         if after is not None and (before := old.read(path)) != after:
             change = FileChange(before or Source(after.path, ""), after)
-            changes.setdefault(new.identity(path), change)
+            changes.setdefault((new.identity(path), after.text), change)
     return tuple(changes.values())
 
 

@@ -37,7 +37,7 @@ _NOW = {
 }
 _NO_RULE = Origin("no rule matches", Decision.ASK, Role.DEFAULT)
 _LINES = {
-    Kind.SHELL: ("{} &", "{};", "({})", "{} > out.txt", "{} && true", "{} ../out.txt"),
+    Kind.SHELL: ("{} &", "{};", "({})", "{} > out.txt", "{} && unlisted", "{} ../out.txt"),
     Kind.READ: ("cat {}",),
     Kind.WRITE: ("touch {}", "echo text > {}"),
 }
@@ -193,7 +193,10 @@ def _misgivings(remedy: Remedy, pairs: Sequence[Pair]) -> tuple[str, ...]:
     if not only_removes_allows(remedy):
         return (_UNGUARDS,)
     for old, new in pairs:
-        for line in _lines_around(old, new):
+        removed = _removed(old, new)
+        if not all(rule.globs or rule.implied for rule in removed):  # a regex has no examples
+            return (_ON_LINES,)
+        for line in _lines_around(old, removed):
             if isinstance(change := replayed(old, new, line), Change):
                 return (describe(change),)
     plain = _compared([(_plain_rules(old), _plain_rules(new)) for old, new in pairs])
@@ -217,14 +220,25 @@ def _plain_rules(policy: Policy) -> Policy:
     return replace(policy, rules=(*kept, *rest))
 
 
-def _lines_around(old: Policy, new: Policy) -> Iterator[Action]:
-    """Rules that name the same commands may differ in a flag, such as `allowRedirection`."""
-    left = Counter(origin.text for origin in new.written)
-    gone = Counter(origin.text for origin in old.written) - left
-    for rule in (r for o, rules in old.written.items() if o.text in gone for r in rules):
-        for example in (action for glob in rule.globs for action in glob.examples()[:2]):
-            text = path_word(example.value) if rule.kind.is_path else example.value
-            yield from (Action(Kind.SHELL, line.format(text)) for line in _LINES.get(rule.kind, ()))
+def _removed(old: Policy, new: Policy) -> set[Rule]:
+    gone = Counter(o.text for o in old.written) - Counter(o.text for o in new.written)
+    return {
+        r for o, rules in old.written.items() if o.text in gone for r in rules if r.kind in _LINES
+    }
+
+
+def _lines_around(policy: Policy, removed: set[Rule]) -> Iterator[Action]:
+    """Rules for the same commands may differ in a flag, such as `allowRedirection`.
+
+    So lines are tried in each part of a removed rule that another rule marks off.
+    """
+    kinds = {rule.kind for rule in removed}
+    globs = (glob for rule in policy.rules for glob in rule.globs if glob.kind in kinds)
+    for example in dict.fromkeys(action for glob in globs for action in glob.examples()[:2]):
+        matching = policy.tables[example.kind].matching(policy.places.subject(example))
+        if not removed.isdisjoint(matching):
+            text = path_word(example.value) if example.kind.is_path else example.value
+            yield from (Action(Kind.SHELL, line.format(text)) for line in _LINES[example.kind])
 
 
 def _compared(pairs: Sequence[Pair]) -> Comparison:

@@ -110,7 +110,11 @@ def _top_names() -> set[str]:
 
 
 def _nested(root: str, paths: Iterable[str], is_excluded: Callable[[str], bool]) -> set[str]:
-    roots = {project_root_of(os.path.join(root, path)) for path in paths}
+    absolute = [os.path.join(root, path) for path in paths]
+    roots = {*map(project_root_of, absolute)}
+    # `.claude` may be a link to a folder, which is listed without its files.
+    links = tuple(f"/{name}" for name in _top_names())
+    roots.update(os.path.dirname(path) for path in absolute if path.endswith(links))
     below = (found for found in roots if found and found.startswith(root.rstrip("/") + "/"))
     skipped = _NEVER_PROJECTS | _top_names()
     nested = (p for p in below if skipped.isdisjoint(os.path.relpath(p, root).split("/")))
@@ -155,5 +159,6 @@ def _walked(root: str, names: set[str]) -> Iterator[str]:
             folders[:] = [name for name in folders if name not in names]
             continue
         inside = not names.isdisjoint(folder[len(root) :].split("/"))
-        own = (os.path.join(folder, name) for name in files if inside or name in names)
+        links = (name for name in folders if name in names and os.path.islink(f"{folder}/{name}"))
+        own = (os.path.join(folder, name) for name in (*files, *links) if inside or name in names)
         yield from (os.path.relpath(path, root) for path in own)

@@ -96,7 +96,8 @@ class _Tree:
 
     def below(self, folder: str) -> Iterator[str]:
         start = folder.rstrip("/") + "/"
-        return (path[len(start) :] for path in self._entries if path.startswith(start))
+        files = (path for path, entry in self._entries.items() if entry.mode != _FOLDER)
+        return (path[len(start) :] for path in files if path.startswith(start))
 
     @cached_property
     def _ignored(self) -> set[str]:

@@ -115,14 +115,18 @@ class Rewriter:
 
     def _without_drops(self, moves: Sequence[Move]) -> LoadedProject:
         """From the end of each file to its start, so that the places still to come stay put."""
-        heirs: dict[Drop, list[Move]] = {move: [] for move in moves if isinstance(move, Drop)}
+        identity = self._project.workspace.identity
+        drops = [move for move in moves if isinstance(move, Drop)]
+        name = {identity(drop.path): drop.path for drop in drops}  # one for each linked file
+        once = {drop: drop._replace(path=name[identity(drop.path)]) for drop in drops}
+        heirs: dict[Drop, list[Move]] = {drop: [] for drop in once.values()}
         for move in moves:
             if isinstance(move, Allow) and isinstance(move.narrows, Drop):
-                heirs[move.narrows].append(move)
+                heirs[once[move.narrows]].append(move)
         project = self._project
         # A writer puts rules in the place of another only if that is the one removal.
-        for added, drops in groupby(sorted(heirs, reverse=True), heirs.__getitem__):
-            project = self._rewritten(project, list(drops), added)
+        for added, own in groupby(sorted(heirs, reverse=True), heirs.__getitem__):
+            project = self._rewritten(project, list(own), added)
         return project
 
     def _asking_by_default(self, project: LoadedProject, move: AskByDefault) -> LoadedProject:
