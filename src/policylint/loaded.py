@@ -101,7 +101,7 @@ class LoadedProject:
         return self._found[agent.name]
 
     def _globs(self, agent: Agent) -> tuple[str, ...]:
-        return agent.project_files + (agent.user_files if self.workspace.user_layers else ())
+        return (*agent.project_files, *filter(self.workspace.reads, agent.user_files))
 
     def require_policy(self) -> None:
         if not self.policies:

@@ -17,6 +17,7 @@ from policylint.model.limits import MAX_FILE_BYTES, MAX_NESTING
 from policylint.model.source import Edit, Source
 
 Path = str | os.PathLike[str]
+StandIns = tuple[tuple[str, str | None], ...]
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le"}
 _MARKS[codecs.BOM_UTF16_BE] = "utf-16-be"
@@ -49,8 +50,9 @@ class Workspace:
 
     `places` is what paths mean, and `stored` is where the files lie: they differ for an old
     revision. `overlay` maps absolute paths to content that replaces the disk's; None hides a name.
-    Content holds under every name of its file. Agents read user and managed layers only if
-    `user_layers` is set.
+    Content holds under every name of its file. Agents read the user's layer only if `user_layers`
+    is set. `stand_ins` maps a file or folder to the absolute path that is read and written in its
+    place, or to None for nothing; the longest match counts.
     """
 
     places: Places
@@ -58,17 +60,43 @@ class Workspace:
     user_layers: bool = False
     overlay: Mapping[str, bytes | None] = field(default_factory=dict)
     config_file: str | None = None  # absolute; read in place of `policylint.yaml`
+    stand_ins: StandIns = ()
 
     @classmethod
-    def at(cls, root: Path, home: Path | None, config: Path | None = None) -> Workspace:
+    def at(
+        cls, root: Path, home: Path | None, config: Path | None = None, stand_ins: StandIns = ()
+    ) -> Workspace:
         places = Places(os.path.abspath(root), os.path.abspath(home or os.path.expanduser("~")))
-        return cls(
-            places,
-            places,
-            home is not None,
-            {},
-            None if config is None else os.path.abspath(config),
-        )
+        config_file = None if config is None else os.path.abspath(config)
+        return cls(places, places, home is not None, {}, config_file, stand_ins)
+
+    @property
+    def is_managed_given(self) -> bool:
+        return any(place.startswith("/") for place, _ in self.stand_ins)
+
+    def reads(self, path: str) -> bool:
+        """Whether a file that is spelt so lies in a layer that this run covers."""
+        is_personal = path.startswith(("/", "~"))
+        return self.user_layers or not is_personal or self._given(path) is not None
+
+    def name_of(self, stored: str) -> str:
+        """For an absolute path on disk: from the root, unless the two have no folder in common."""
+        root = self.stored.root
+        is_apart = os.path.commonpath([stored, root]) == "/"
+        return stored if is_apart else os.path.relpath(stored, root)
+
+    def _given(self, path: str) -> str | None:
+        """Where the stand-in for a path lies. Nothing can lie below the null device."""
+        absolute = self.places.absolute(path)
+        for place, given in self._stand_ins:
+            if f"{absolute}/".startswith(f"{place}/"):
+                return (given or f"{os.devnull}{place}") + absolute[len(place) :]
+        return None
+
+    @cached_property
+    def _stand_ins(self) -> list[tuple[str, str | None]]:
+        places = {self.places.absolute(place): given for place, given in self.stand_ins}
+        return sorted(places.items(), key=lambda item: -len(item[0]))
 
     def with_files(self, files: Mapping[str, str | bytes | None]) -> Workspace:
         added = {
@@ -132,6 +160,8 @@ class Workspace:
         return replace(self, places=places, overlay=moved)
 
     def on_disk(self, path: str) -> str:
+        if self.stand_ins and (given := self._given(path)):
+            return given
         absolute = self.places.absolute(path)
         is_moved = self.stored != self.places
         return self.stored.absolute(self.places.spell(absolute)) if is_moved else absolute
@@ -147,8 +177,11 @@ class Workspace:
 
     @cached_property
     def _overlaid_folders(self) -> set[str]:
-        paths = (path for path, data in self.overlay.items() if data is not None)
-        return {path[:end] or "/" for path in paths for end, c in enumerate(path) if c == "/"}
+        return {path[:end] or "/" for path in self._added for end, c in enumerate(path) if c == "/"}
+
+    @cached_property
+    def _added(self) -> list[str]:
+        return [path for path, own in (*self.overlay.items(), *self._stand_ins) if own is not None]
 
     def read(self, path: str) -> Source | None:
         """None if there is no such file. One that cannot be read is a `PolicylintError`."""
@@ -162,7 +195,12 @@ class Workspace:
             data = self._bytes(path)
         if data is not None and len(data) > MAX_FILE_BYTES:
             raise LimitError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
-        return None if data is None else decode(path, data)
+        if data is None:
+            return None
+        given = self._given(path) if self.stand_ins else None
+        if given is None or given.startswith(f"{os.devnull}/"):
+            return decode(path, data)
+        return replace(decode(path, data), given=self.name_of(given))
 
     def _bytes(self, path: str) -> bytes | None:
         try:
@@ -193,8 +231,8 @@ class Workspace:
 
     def _overlaid_in(self, folder: str) -> Iterator[str]:
         prefix = folder.rstrip("/") + "/"
-        for path, data in self.overlay.items():
-            if data is not None and path.startswith(prefix):
+        for path in self._added:
+            if path.startswith(prefix):
                 yield path[len(prefix) :].partition("/")[0]
 
     def find(self, glob: str) -> list[str]:

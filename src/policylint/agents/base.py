@@ -43,7 +43,8 @@ class Agent(ABC):
     """Importing an agent's package must stay cheap: its methods import what they need.
 
     `project_files` and `user_files` are the globs, for `Workspace.find`, of every file that can
-    make `load` return a policy. `user_files` includes the managed ones.
+    make `load` return a policy. `user_files` includes the managed ones. Of each format, the main
+    file comes first.
     """
 
     name: str

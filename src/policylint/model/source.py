@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,16 +19,23 @@ class Source:
     """A file's text, with its line ends as stored and without its byte-order mark.
 
     `path` is spelt like an action's. `encoding` is `utf-8`, `utf-16-le` or `utf-16-be`. Bytes that
-    are not valid UTF-8 are kept as lone surrogates, so `to_bytes` gives the file back.
+    are not valid UTF-8 are kept as lone surrogates, so `to_bytes` gives the file back. `given` is
+    the file that the text came from, if that stands in for the one at `path`.
     """
 
     path: str
     text: str = field(repr=False)
     encoding: str = "utf-8"
     bom: bool = False
+    given: str | None = None
 
     def __hash__(self) -> int:
         return hash(self.text)
+
+    @property
+    def name(self) -> str:
+        """The path to show."""
+        return self.given or self.path
 
     @cached_property
     def line_starts(self) -> tuple[int, ...]:
@@ -68,7 +75,7 @@ class Source:
                 raise ValueError(f"overlapping edits at {edit.span.location}")
             pieces += [self.text[done : edit.span.start], _storable(edit.text)]
             done = edit.span.end
-        return Source(self.path, "".join(pieces) + self.text[done:], self.encoding, self.bom)
+        return replace(self, text="".join(pieces) + self.text[done:])
 
     def to_bytes(self) -> bytes:
         errors = "surrogateescape" if self.encoding == "utf-8" else "surrogatepass"
@@ -108,7 +115,7 @@ class Span(NamedTuple):
     @property
     def location(self) -> Location:
         source = self.source
-        return Location(source.path, *source.position(self.start), *source.position(self.end))
+        return Location(source.name, *source.position(self.start), *source.position(self.end))
 
 
 class Edit(NamedTuple):

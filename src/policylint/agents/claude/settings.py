@@ -107,10 +107,12 @@ class Settings:
 
 def read_layers(workspace: Workspace) -> list[Layer]:
     paths = [(files.LOCAL, Scope.LOCAL), (files.PROJECT, Scope.PROJECT)]
-    if workspace.user_layers:
+    if workspace.reads(files.MANAGED):
         drop_ins = [p for p in workspace.find(files.MANAGED_DROP_INS) if ".d/." not in p]
         managed = [*reversed(drop_ins), files.MANAGED]
-        paths = [*((path, Scope.MANAGED) for path in managed), *paths, (files.USER, Scope.USER)]
+        paths = [*((path, Scope.MANAGED) for path in managed), *paths]
+    if workspace.user_layers:
+        paths.append((files.USER, Scope.USER))
     # In the home folder, the project's file is the user's.
     scopes = {workspace.places.absolute(path): scope for path, scope in paths}
     sources = ((workspace.read(path), scope) for path, scope in scopes.items())

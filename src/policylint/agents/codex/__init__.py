@@ -15,7 +15,7 @@ class Codex(Agent):
     user_files = locations.USER_FILES
 
     def load(self, workspace: Workspace) -> Sequence[Policy]:
-        globs = self.project_files + self.user_files * workspace.user_layers
+        globs = filter(workspace.reads, self.project_files + self.user_files)
         if not any(map(workspace.find, globs)):
             return ()
         from policylint.agents.codex.lowering import lower

@@ -33,8 +33,8 @@ _PROJECT = Layer(".codex", Scope.PROJECT)
 PROJECT_FILES = tuple(f".codex/{name}" for name in (*_READ, *UNREAD_RULES, UNREAD_REQUIREMENTS))
 USER_FILES = (
     *(f"~/.codex/{name}" for name in (*_READ, *UNREAD_RULES, UNREAD_REQUIREMENTS)),
-    *(f"/etc/codex/{name}" for name in _READ),
     REQUIREMENTS,
+    *(f"/etc/codex/{name}" for name in _READ),
     MANAGED_CONFIG,
 )
 
@@ -49,6 +49,5 @@ def rule_paths(workspace: Workspace, layer: Layer, *, links: bool = False) -> li
 def layers(workspace: Workspace) -> tuple[Layer, ...]:
     """The weakest first. In the home folder itself, `.codex` is the user's."""
     at_home = workspace.places.root == workspace.places.home
-    if not workspace.user_layers:
-        return (_USER,) if at_home else (_PROJECT,)
-    return (_SYSTEM, _USER) if at_home else (_SYSTEM, _USER, _PROJECT)
+    personal = tuple(layer for layer in (_SYSTEM, _USER) if workspace.reads(layer.folder))
+    return tuple(dict.fromkeys((*personal, _USER if at_home else _PROJECT)))

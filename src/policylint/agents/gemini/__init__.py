@@ -42,7 +42,7 @@ class Gemini(Agent):
         from policylint.agents.gemini.lowering import load_policies
 
         own = (path for glob in self.project_files for path in workspace.find(glob))
-        bare = replace(workspace.with_files(dict.fromkeys(own)), user_layers=False)
+        bare = replace(workspace.with_files(dict.fromkeys(own)), user_layers=False, stand_ins=())
         return load_policies(bare)[0]
 
     def writer(self) -> Writer:

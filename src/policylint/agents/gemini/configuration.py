@@ -64,7 +64,8 @@ class Configuration:
 
     def _is_visible(self, path: str) -> bool:
         """A path with a variable in it depends on the environment."""
-        in_reach = self.workspace.user_layers or self._scope(path) is Scope.PROJECT
+        is_given = path.startswith("/") and self.workspace.reads(path)
+        in_reach = self.workspace.user_layers or is_given or self._scope(path) is Scope.PROJECT
         return in_reach and "$" not in path
 
     def _toml(self, place: str) -> list[str]:

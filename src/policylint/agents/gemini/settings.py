@@ -138,14 +138,13 @@ class Settings:
 
 
 def _paths(workspace: Workspace) -> list[tuple[str, Scope]]:
-    if not workspace.user_layers:
-        return [(PROJECT_SETTINGS, Scope.PROJECT)]
-    return [
+    paths = [
         *((f"{folder}/system-defaults.json", Scope.MANAGED) for folder in SYSTEM),
         (USER_SETTINGS, Scope.USER),
         (PROJECT_SETTINGS, Scope.PROJECT),
         *((f"{folder}/settings.json", Scope.MANAGED) for folder in SYSTEM),
     ]
+    return [(path, scope) for path, scope in paths if workspace.reads(path)]
 
 
 def parse_settings(source: Source) -> Node:

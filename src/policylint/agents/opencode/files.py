@@ -58,7 +58,7 @@ def find_files(workspace: Workspace) -> list[File]:
     )
     found: dict[str, File] = {}
     for read, scope, *where in layers:
-        if scope is Scope.PROJECT or workspace.user_layers:
+        if workspace.reads(where[0]):
             for file in read(scope, *where):
                 found.setdefault(file.source.path, file)
     return list(found.values())
