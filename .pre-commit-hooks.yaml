@@ -11,7 +11,9 @@
     (?x)(^|/)(
       policylint\.yaml
       | \.claude/(settings\.jsonc? | (settings\.local|config|permissions)\.json)
-      | \.claude/(skills/[^/]+/SKILL\.md | commands/.+\.md)
+      | \.claude/(skills/[^/]+/SKILL\.md | (agents|commands)/.+\.md)
+      | \.claude-plugin/[^/]+\.json
+      | \.mcp\.json
       | \.claudeignore
       | \.codex/(config|requirements)\.toml
       | \.codex/([^/]+ | policy/[^/]+ | rules/.+)\.rules

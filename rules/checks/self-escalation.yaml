@@ -9,22 +9,27 @@ why: |
 examples:
   - title: A hook's script in a writable folder
     wrong:
+      scripts/guard.sh: &guard |
+        #!/bin/sh
+        grep -q 'git push' && exit 2
+        exit 0
       .claude/settings.json: |
         {
           "permissions": {"allow": ["Edit(/scripts/**)"]},
           "hooks": {
             "PreToolUse": [
-              {"matcher": "Bash", "hooks": [{"type": "command", "command": "./scripts/guard.sh"}]}
+              {"matcher": "Bash", "hooks": [{"type": "command", "command": "sh $CLAUDE_PROJECT_DIR/scripts/guard.sh"}]}
             ]
           }
         }
     right:
+      scripts/guard.sh: *guard
       .claude/settings.json: |
         {
           "permissions": {"allow": ["Edit(/scripts/**)"], "ask": ["Edit(/scripts/guard.sh)"]},
           "hooks": {
             "PreToolUse": [
-              {"matcher": "Bash", "hooks": [{"type": "command", "command": "./scripts/guard.sh"}]}
+              {"matcher": "Bash", "hooks": [{"type": "command", "command": "sh $CLAUDE_PROJECT_DIR/scripts/guard.sh"}]}
             ]
           }
         }

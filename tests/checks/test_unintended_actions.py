@@ -199,6 +199,7 @@ def test_no_rule_is_blamed_where_nothing_is_lost(files):
 def test_a_hook_that_may_step_in_is_mentioned():
     files = claude(allow=bash("tar *"))
     hook = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./guard.sh"}]}
+    files["guard.sh"] = "#!/bin/sh\ngrep -q to-command && exit 2\n"
     files[".claude/settings.json"]["hooks"] = {"PreToolUse": [hook]}
     (warning,) = warnings(files, ["overbroad-allow"])
     assert warning.notes == ("a hook sees this first, and may stop it",)

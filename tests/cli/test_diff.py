@@ -54,7 +54,7 @@ def test_verdicts_and_exit_codes(policylint, old, new, verdict):
 
 
 def test_an_undecided_change_exits_with_3(policylint):
-    hook = {"hooks": [{"type": "command", "command": "./approve.sh"}]}
+    hook = {"hooks": [{"type": "command", "command": "approve"}]}
     new = {SETTINGS: {"permissions": {}, "hooks": {"PreToolUse": [hook]}}}
     assert compared(policylint, claude(), new, "--fail-on", "wider").code == 3
 

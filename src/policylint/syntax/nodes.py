@@ -21,3 +21,7 @@ def require_object(root: Node) -> Node:
     if not isinstance(root.value, dict):
         raise root.error(f"the file holds {root.type_name}, not an object")
     return root
+
+
+def text_of(node: Node | None) -> str:
+    return node.value if node and isinstance(node.value, str) else ""

@@ -17,7 +17,8 @@ LINES = Path(__file__).with_name("effects.jsonl").read_text(encoding="utf-8").sp
 
 def policy_for(case):
     agent, workspace = agent_named("claude"), workspace_of(case["files"])
-    return (agent.load(workspace) or [agent.unconfigured(workspace)])[0]
+    policies = agent.load(workspace) or [agent.unconfigured(workspace)]
+    return policies[-1 if case.keys() & {"agent", "skill"} else 0]
 
 
 def outcomes(policy, probe):

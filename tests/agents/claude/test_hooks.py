@@ -4,7 +4,7 @@ from policylint.model.action import Kind
 from tests.support.projects import PLACES, policy_of
 
 
-def hooks(event="PreToolUse", command="true", other=None, **group):
+def hooks(event="PreToolUse", command="guard", other=None, **group):
     group["hooks"] = [{"type": "command", "command": command}]
     settings = {"hooks": {event: [group]}, **(other or {})}
     return policy_of("claude", {".claude/settings.json": settings}).hooks
@@ -15,11 +15,12 @@ def hooks(event="PreToolUse", command="true", other=None, **group):
     [
         ("Bash", {Kind.SHELL}),
         ("Edit|Write", {Kind.WRITE}),
-        ("^(Read, WebFetch)$", {Kind.READ, Kind.FETCH}),
-        ("mcp__db__.*", {Kind.MCP, Kind.TOOL}),
+        ("^(Read|WebFetch)$", {Kind.READ, Kind.FETCH}),
+        ("mcp__db__.*", {Kind.MCP}),
         ("", set(Kind)),
         ("*", set(Kind)),
-        ("[BR].+", set(Kind)),
+        ("^Ba.h", {Kind.SHELL, Kind.TOOL}),
+        ("Bash(git push:*)", set()),
     ],
 )
 def test_what_a_hook_may_overrule(matcher, kinds):
@@ -45,5 +46,5 @@ def test_the_scripts_that_a_hook_runs(command, scripts):
 
 def test_the_status_line_counts_and_disabled_hooks_do_not():
     status = {"statusLine": {"type": "command", "command": "./status.sh"}}
-    assert hooks(other=status)[1].scripts == (PLACES.absolute("status.sh"),)
+    assert hooks(other=status)[0].scripts == (PLACES.absolute("status.sh"),)
     assert hooks(other=status | {"disableAllHooks": True}) == ()

@@ -88,7 +88,9 @@ def own_notes(places: Places, *, writing: bool) -> Pattern:
     project = f"{places.root}/.claude"
     memories = [f"{sessions}/memory/", f"{own}/agent-memory/", f"{project}/agent-memory/"]
     memories.append(f"{project}/agent-memory-local/")
-    return either(concat(either(*memories), ANYTHING, ".md"), f"{project}/launch.json")
+    guarded = concat(optional(ANYTHING, "/"), either(".claude", *_PROTECTED_FOLDERS.split()), "/")
+    notes = without(concat(ANYTHING, ".md"), view(LOWER_CASE, concat(guarded, ANYTHING)))
+    return either(concat(either(*memories), notes), f"{project}/launch.json")
 
 
 @cache

@@ -4,34 +4,33 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from policylint.agents.claude.file_checks import FileChecks, files_named
+from policylint.agents.claude.file_checks import FileJudge, files_named
 from policylint.agents.claude.line_syntax import is_simple
-from policylint.agents.claude.lines import LineJudge
+from policylint.agents.claude.lines import Lifts, LineJudge
 from policylint.agents.claude.spelling import spell
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import RuleSpec
-from policylint.model.pattern import Pattern
-from policylint.model.policy import Policy, Step
-from policylint.model.rule import Origin, Rule
+from policylint.model.policy import FileCheck, Policy, Step
+from policylint.model.rule import Origin
 
 _FILE_TOOLS = dict.fromkeys(("Read", "Grep", "Glob"), Kind.READ)
 _FILE_TOOLS |= dict.fromkeys(("Write", "Edit", "NotebookEdit"), Kind.WRITE)
 
 
 class ClaudeDialect(NamedTuple):
-    """See `FileChecks` and `LineJudge` for the fields."""
+    """See `FileJudge` and `LineJudge` for the fields."""
 
-    working_folders: Pattern
+    checks: Sequence[FileCheck]
     prompt: Decision
     exact_lines: Mapping[str, Sequence[Origin]]
-    sandboxed: Rule | None
+    lifts: Lifts
 
     def steps(self, policy: Policy, action: Action) -> Sequence[Step]:
         if action.kind is Kind.SHELL:
             if _needs_only_the_table(action.value):
                 return [policy.lookup(action)]
-            files = FileChecks(policy, self.working_folders, self.prompt)
-            return LineJudge(files, self.exact_lines, self.sandboxed).steps(action)
+            files = FileJudge(policy, self.checks, self.prompt)
+            return LineJudge(files, self.exact_lines, self.lifts).steps(action)
         has_table = any(tool.name == action.value for tool in policy.file_tools)
         if action.path is not None and action.value in _FILE_TOOLS and not has_table:
             step = policy.lookup(Action(_FILE_TOOLS[action.value], action.path))

@@ -21,33 +21,43 @@ _SHELL_PARAMETER = re.compile(r"(?:run_in_background|dangerouslyDisableSandbox) 
 class Entries:
     """The entries of some written rules.
 
-    exact_lines:  the shell rules, by the whole line that they match as it is spelt
+    specifiers:   those of the shell rules
     exact:        the allows of one command that no wildcard would let through
     whole:        the rules for a whole tool
-    reads_denied: a path is denied, so a command prompts if its files cannot be told
+    reads_denied: a deny of a path, for which a command prompts if its files cannot be told
     """
 
     def __init__(self, places: Places) -> None:
         self.places = places
         self.written: list[Written] = []
         self.rules: list[Rule] = []
-        self.exact_lines: dict[str, list[Origin]] = {}
+        self.specifiers: list[tuple[Origin, ShellSpecifier]] = []
         self.exact: set[Origin] = set()
         self.whole: set[Origin] = set()
-        self.reads_denied = False
+        self.reads_denied: Origin | None = None
+
+    @property
+    def exact_lines(self) -> dict[str, list[Origin]]:
+        """The shell rules, by the whole line that they match as it is spelt."""
+        found: dict[str, list[Origin]] = {}
+        for origin, specifier in self.specifiers:
+            if specifier.exactly is not None:
+                found.setdefault(specifier.exactly, []).append(origin)
+        return found
 
     def of(self, kind: Kind) -> list[Rule]:
         return [rule for rule in self.rules if rule.kind is kind]
 
     def with_rules(self, written: Sequence[Written]) -> "Entries":
         more = Entries(self.places)
-        more.exact_lines = {line: [*origins] for line, origins in self.exact_lines.items()}
+        more.specifiers = [*self.specifiers]
         more.exact, more.whole = {*self.exact}, {*self.whole}
         by_path = [rule for rule in written if rule.tool in PATH_TOOLS and rule.specifier]
         paths = {entry.origin: entry for entry in path_entries(by_path, self.places)}
         more.written, more.rules = [*self.written, *written], [*self.rules]
         reads = (entry for entry in paths.values() if entry.kind is Kind.READ)
-        more.reads_denied = self.reads_denied or any(r.decision is Decision.DENY for r in reads)
+        denies = (entry.origin for entry in reads if entry.decision is Decision.DENY)
+        more.reads_denied = self.reads_denied or next(denies, None)
         for rule in written:
             more.rules += [paths[rule.origin]] if rule.origin in paths else more._lowered(rule)
         return more
@@ -67,9 +77,8 @@ class Entries:
                 yield self.on_files(entry, entry.kind) if entry.kind.is_path else entry
         elif rule.tool == "Bash" and not (rule.is_guard and _SHELL_PARAMETER.match(rule.specifier)):
             specifier = ShellSpecifier.parse(rule.specifier)
-            if specifier.exactly is not None:
-                self.exact_lines.setdefault(specifier.exactly, []).append(rule.origin)
-            entry = shell_entry(rule, specifier, reads_denied=self.reads_denied)
+            self.specifiers.append((rule.origin, specifier))
+            entry = shell_entry(rule, specifier, reads_denied=bool(self.reads_denied))
             if specifier.is_exact and not rule.is_guard and is_prompted(rule.specifier):
                 self.exact.add(rule.origin)
                 entry = replace(entry, pattern=entry.core)  # no wrapper is looked through

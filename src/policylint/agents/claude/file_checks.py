@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,14 +14,19 @@ from policylint.agents.claude.unchecked import CRITICAL_REMOVAL, UNKNOWN_FILES
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode, split
 from policylint.model.pattern import ANYTHING, Pattern
-from policylint.model.policy import Policy, Step
-from policylint.model.rule import Origin, Role, Rule
+from policylint.model.policy import FileCheck, Policy, Step
+from policylint.model.rule import Origin, Role, Rule, Table
 from policylint.syntax.shell import Redirect
 
 OUTSIDE = Origin("a shell command on a path outside the working folders", Decision.ASK)
 UNRESOLVED = Origin("a path that cannot be resolved before the command runs", Decision.ASK)
 REDIRECTED = Origin("a redirection writes a file that no Edit rule allows", Decision.ASK)
 
+BLOCKED = Origin("reading outside the working folders is blocked", Decision.ASK)
+IN_WORKING_FOLDER = Origin("a command's file in the working folders", Decision.ALLOW)
+
+_READ_STARTS = ("cat", "head", "tail", "wc", "sort", "grep x", "sed -n p", "base64", "git diff")
+_WRITE_STARTS = ("touch", "mkdir", "rm", "tee", "cp README.md", "mv README.md", "sed -i s/a/b/")
 _ALWAYS_WRITE = ("mkdir", "touch", "rm", "rmdir", "mv", "cp")
 _HOME = re.compile(r"\A\$(?:HOME\b|\{HOME\})")
 _UNRESOLVED = re.compile(r"[$`]|\A~[^/]|(?:\A|/)(?!\.\.?/)[^/]+/\.\.(?:/|\Z)")
@@ -48,7 +53,42 @@ def files_named(command: str) -> Named:
     return Named(program, has_options, operands.operands(argv, edits=edits))
 
 
-class FileChecks(NamedTuple):
+def file_checks(
+    binding: Mapping[Kind, Sequence[Rule]], working: Pattern, prompt: Decision
+) -> tuple[FileCheck, ...]:
+    """A command's own allow covers its files in the working folders, but not a redirection's."""
+
+    def table(kind: Kind, inside: Origin) -> Table:
+        def entries() -> Iterator[Rule]:
+            for rule in binding[kind][:-1]:
+                if rule.origin.role is Role.SETTING and rule.decision is Decision.DENY:
+                    yield Rule(
+                        kind, rule.pattern, prompt, BLOCKED if kind is Kind.READ else OUTSIDE
+                    )
+                elif not rule.opaque and (kind is Kind.WRITE or rule.origin is not MISLEADING):
+                    yield rule
+            yield Rule(kind, working, prompt if inside is REDIRECTED else Decision.ALLOW, inside)
+            yield Rule(kind, ANYTHING, prompt, OUTSIDE)
+
+        return Table(entries())
+
+    reads = table(Kind.READ, IN_WORKING_FOLDER)
+    return (
+        FileCheck(Kind.READ, operands.reads_checked(), reads, _READ_STARTS),
+        FileCheck(Kind.READ, ANYTHING, reads, ("cat",), redirected=True),
+        FileCheck(
+            Kind.WRITE,
+            operands.writes_checked(),
+            table(Kind.WRITE, IN_WORKING_FOLDER),
+            _WRITE_STARTS,
+        ),
+        FileCheck(
+            Kind.WRITE, ANYTHING, table(Kind.WRITE, REDIRECTED), ("echo x",), redirected=True
+        ),
+    )
+
+
+class FileJudge(NamedTuple):
     """Only what is not allowed yields a step.
 
     `folder` is where a `cd` has led, if one has. In an `uncertain` line, a command may run in
@@ -56,12 +96,12 @@ class FileChecks(NamedTuple):
     """
 
     policy: Policy
-    working: Pattern
+    checks: Sequence[FileCheck]
     prompt: Decision
     folder: str | None = None
     uncertain: bool = False
 
-    def after_cd(self, target: str) -> "FileChecks":
+    def after_cd(self, target: str) -> "FileJudge":
         folder = self._resolve(target)
         return self if folder == self.policy.places.root else self._replace(folder=folder)
 
@@ -74,9 +114,7 @@ class FileChecks(NamedTuple):
                 yield Step(Action(Kind.SHELL, command), self.prompt, CRITICAL_REMOVAL)
             steps = list(self._check(kind, text))
             if program == "cp" and kind is Kind.READ:
-                steps += [
-                    s for s in self._check(Kind.WRITE, text) if s.origin in (PROTECTED, UNRESOLVED)
-                ]
+                steps += self._copied(text)
             for step in steps:
                 yield (
                     step._replace(origin=UNKNOWN_FILES)
@@ -90,7 +128,7 @@ class FileChecks(NamedTuple):
             if text == "/dev/null":
                 continue
             if redirect.reads:
-                yield from self._check(Kind.READ, text)
+                yield from self._check(Kind.READ, text, redirected=True)
             if redirect.writes:
                 yield from self._check(Kind.WRITE, text, redirected=True)
 
@@ -99,42 +137,45 @@ class FileChecks(NamedTuple):
         start = places._replace(root=self.folder) if self.folder else places
         return start.absolute(_HOME.sub("~", text) if "$" in text else text)
 
-    def _check(self, kind: Kind, text: str, *, redirected: bool = False) -> Iterator[Step]:
+    def _copied(self, text: str) -> Iterator[Step]:
+        """What `cp` reads must not be protected either, whatever the Edit rules say."""
         path = self._resolve(text)
-        rule = self._path_rule(kind, path)
+        matching = self._table(Kind.WRITE).matching(path)
+        origin = next(rule.origin for rule in matching if rule.origin.role is not Role.RULE)
+        if origin is PROTECTED or _is_unresolved(text) or self._is_unknowable(Kind.WRITE, text):
+            action = Action(Kind.WRITE, self.policy.places.spell(path))
+            yield Step(action, self.prompt, PROTECTED if origin is PROTECTED else UNRESOLVED)
+
+    def _check(self, kind: Kind, text: str, *, redirected: bool = False) -> Iterator[Step]:
+        path, table = self._resolve(text), self._table(kind, redirected)
+        rule = table.first(path)[0]
         if self.folder and self.uncertain:  # the `cd` may fail
-            unmoved = self._path_rule(kind, self.policy.places.absolute(text))
+            unmoved = table.first(self.policy.places.absolute(text))[0]
             rule = unmoved if unmoved.origin.decision is Decision.DENY else rule
-        if objection := self._objection(rule, text, path, redirected):
+        if objection := self._objection(rule, text, redirected):
             yield Step(Action(kind, self.policy.places.spell(path)), *objection)
 
-    def _objection(
-        self, rule: Rule, text: str, path: str, redirected: bool
-    ) -> tuple[Decision, Origin] | None:
-        is_allowed = rule.decision is Decision.ALLOW
+    def _objection(self, rule: Rule, text: str, redirected: bool) -> tuple[Decision, Origin] | None:
+        verdict = None if rule.decision is Decision.ALLOW else (rule.decision, rule.origin)
         if _is_unresolved(text):
             return self.prompt, UNRESOLVED
-        if rule.origin.role is Role.RULE and not is_allowed:
-            return rule.decision, rule.origin
+        if verdict and rule.origin.role is Role.RULE:
+            return verdict
         if self._is_unknowable(rule.kind, text):
             return self.prompt, UNRESOLVED
-        if rule.origin in (PROTECTED, MISLEADING):
-            return rule.decision, rule.origin
-        if redirected and text.startswith("~"):
+        is_home = redirected and rule.kind is Kind.WRITE and text.startswith("~")
+        if is_home and rule.origin not in (PROTECTED, MISLEADING):
             return self.prompt, UNRESOLVED
-        if not is_allowed and not self.working.matches(path):
-            return self.prompt, OUTSIDE
-        return (self.prompt, REDIRECTED) if redirected and not is_allowed else None
+        return verdict
 
-    def _path_rule(self, kind: Kind, path: str) -> Rule:
-        return next(filter(_binds_shell, self.policy.tables[kind].matching(path)))
+    def _table(self, kind: Kind, redirected: bool = False) -> Table:
+        return next(c.table for c in self.checks if c.kind is kind and c.redirected == redirected)
 
     def _is_unknowable(self, kind: Kind, text: str) -> bool:
         if kind is Kind.WRITE:
             return self.uncertain or _WILDCARD.search(text) is not None
         is_relative = self.uncertain and text[:1] not in "/~"
-        rules = filter(_binds_shell, self.policy.tables[kind].rules)
-        return is_relative and any(rule.origin.decision is Decision.DENY for rule in rules)
+        return is_relative and self._table(kind).rules[0].origin.decision is Decision.DENY
 
     def _is_critical(self, path: str) -> bool:
         path = path.removesuffix("/*") or "/"
@@ -146,13 +187,3 @@ class FileChecks(NamedTuple):
 @lru_cache(maxsize=4096)
 def _is_unresolved(text: str) -> bool:
     return _UNRESOLVED.search(_HOME.sub("~", text)) is not None
-
-
-def _binds_shell(rule: Rule) -> bool:
-    """Asks, rules for a whole tool, and the write that a read deny implies bind only the tools."""
-    if rule.origin.role is not Role.RULE:
-        return rule.kind is Kind.WRITE or rule.origin is not MISLEADING
-    if rule.origin.decision is Decision.ASK or rule.pattern is ANYTHING:
-        return False
-    is_implied_deny = rule.implied and rule.origin.decision is Decision.DENY
-    return not is_implied_deny and not rule.origin.text.endswith("(*)")

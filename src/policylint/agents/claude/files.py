@@ -1,6 +1,10 @@
 """Where Claude Code's settings lie."""
 
 import sys
+from typing import NamedTuple
+
+from policylint.model.rule import Scope
+from policylint.workspace import Workspace
 
 AGENT_NAME = "claude"
 TITLE = "Claude Code"
@@ -14,13 +18,45 @@ LOCAL = ".claude/settings.local.json"
 PROJECT = ".claude/settings.json"
 USER = "~/.claude/settings.json"
 
-PROJECT_SKILLS = (".claude/skills/*/SKILL.md", ".claude/commands/**/*.md")
-USER_SKILLS = tuple(f"~/{glob}" for glob in PROJECT_SKILLS)
+MCP = ".mcp.json"
+
+# Below `.claude`, `~/.claude` or a plugin.
+SKILLS = ("skills/*/SKILL.md", "commands/**/*.md")
+SUB_AGENTS = "agents/**/*.md"
+PLUGIN = ".claude-plugin/plugin.json"
+MARKETPLACE = ".claude-plugin/marketplace.json"
+SKILL_PLUGINS = f".claude/skills/*/{PLUGIN}"
+_PROJECT_MARKDOWN = tuple(f".claude/{glob}" for glob in (*SKILLS, SUB_AGENTS))
+_USER_MARKDOWN = tuple(f"~/{glob}" for glob in _PROJECT_MARKDOWN)
 
 # People write these in the belief that they are read.
 IGNORE_FILE = ".claudeignore"
 UNREAD = (".claude/settings.jsonc", ".claude/config.json", ".claude/permissions.json")
 UNREAD_OF_USER = ("~/.claude/settings.local.json",)
 
-PROJECT_FILES = (PROJECT, LOCAL, IGNORE_FILE, *UNREAD, *PROJECT_SKILLS)
-USER_FILES = (USER, *UNREAD_OF_USER, MANAGED, MANAGED_DROP_INS, *USER_SKILLS)
+PROJECT_FILES = (PROJECT, LOCAL, *UNREAD, *_PROJECT_MARKDOWN, SKILL_PLUGINS, IGNORE_FILE, MCP)
+USER_FILES = (USER, *UNREAD_OF_USER, MANAGED, MANAGED_DROP_INS, *_USER_MARKDOWN)
+# Claude Code also finds the skills of sub-folders, and a folder of skills may hold plugins.
+OWN_FILES = (
+    *(PROJECT, LOCAL, USER, MANAGED, MANAGED_DROP_INS, MCP, "~/.claude.json"),
+    *(f"{top}.claude/{name}/**" for top in ("", "~/") for name in ("commands", "agents")),
+    *("**/.claude/skills/**", "~/.claude/skills/**", "~/.claude/plugins/**"),
+)
+
+
+class Folder(NamedTuple):
+    """A folder with skills, commands and sub-agents. `plugin` is its name, if it is one."""
+
+    path: str
+    scope: Scope
+    plugin: str | None = None
+
+    def owning(self, name: str) -> str:
+        if self.plugin:
+            return f"{name} of the plugin {self.plugin}"
+        return f"the user's {name}" if self.scope is Scope.USER else name
+
+
+def folders(workspace: Workspace) -> list[Folder]:
+    has_user = workspace.user_layers and workspace.places.root != workspace.places.home
+    return [Folder(".claude", Scope.PROJECT), *[Folder("~/.claude", Scope.USER)] * has_user]

@@ -1,84 +1,109 @@
 """The user's own commands that Claude Code runs: hooks, the status line, and helpers."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from policylint.agents.claude.settings import Settings
-from policylint.agents.hook_scripts import scripts_in
-from policylint.model.action import Kind, Places
-from policylint.model.glob import wildcard
+from policylint.agents.claude.entries import Entries
+from policylint.agents.claude.rule_text import parse_rule
+from policylint.agents.claude.settings import Setting, Settings
+from policylint.agents.claude.tools import ALIASES, TOOLS
+from policylint.agents.hooks import (
+    Handler,
+    HookFormat,
+    approval_of,
+    approves_like_claude,
+    handlers_in,
+    helper,
+    lower_hook,
+)
+from policylint.model.action import Decision, Kind, Places
 from policylint.model.hook import Hook
-from policylint.model.rule import Scope
-from policylint.syntax.document import Node
+from policylint.model.pattern import ANYTHING, NOTHING, Pattern, union
+from policylint.model.rule import Opaque, Rule, Scope
+from policylint.syntax.nodes import text_of
+from policylint.workspace import Workspace
 
-DECIDING_EVENTS = ("PreToolUse", "PermissionRequest")
+_OTHER_EVENTS = """
+    SessionStart Setup InstructionsLoaded UserPromptSubmit UserPromptExpansion MessageDisplay
+    PostToolBatch PermissionDenied Notification SubagentStart SubagentStop TaskCreated TaskCompleted
+    Stop StopFailure TeammateIdle ConfigChange CwdChanged DirectoryAdded FileChanged WorktreeCreate
+    WorktreeRemove PreCompact PostCompact SessionEnd Elicitation ElicitationResult
+"""
+_KINDS = {"Bash": Kind.SHELL, "Read": Kind.READ, "Write": Kind.WRITE, "WebFetch": Kind.FETCH}
+_KINDS |= {"Edit": Kind.WRITE, "NotebookEdit": Kind.WRITE}
+FORMAT = HookFormat(
+    "Claude Code",
+    before=dict.fromkeys(("PreToolUse", "PermissionRequest")),
+    after=dict.fromkeys(("PostToolUse", "PostToolUseFailure")),
+    other_events=_OTHER_EVENTS.split(),
+    approving=("PreToolUse", "PermissionRequest"),
+    tools=_KINDS | {name: Kind.TOOL for name in (*TOOLS, *ALIASES) if name not in _KINDS},
+    is_approval=approves_like_claude,
+    follows_cd=True,
+)
 
 _DISPLAYS = ("statusLine", "subagentStatusLine", "fileSuggestion")
-_HELPERS = (
-    "apiKeyHelper",
-    "awsAuthRefresh",
-    "awsCredentialExport",
-    "gcpAuthRefresh",
-    "otelHeadersHelper",
-)
-_KINDS = {
-    "Bash": Kind.SHELL,
-    "Read": Kind.READ,
-    "Write": Kind.WRITE,
-    "Edit": Kind.WRITE,
-    "WebFetch": Kind.FETCH,
-}
+_HELPERS = "apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper"
 
 
-def hooks_of(settings: Settings, places: Places) -> Iterator[Hook]:
-    disabled = settings.first("disableAllHooks")
-    is_disabled = disabled is not None and disabled.node.value is True
-    managed_only = is_disabled or settings.managed_switch("allowManagedHooksOnly")
+class Hooks(NamedTuple):
+    """Of the hooks that always approve, `approvals` do so before a call, `answers` at a prompt."""
+
+    hooks: tuple[Hook, ...] = ()
+    approvals: tuple[Rule, ...] = ()
+    answers: tuple[Rule, ...] = ()
+
+    def with_handlers(self, handlers: Iterable[Handler], places: Places) -> "Hooks":
+        hooks, approvals, answers = [*self.hooks], [*self.approvals], [*self.answers]
+        for handler in (own for own in handlers if FORMAT.has(own.event)):
+            hook = lower_hook(handler, FORMAT, _condition(handler, places))
+            is_at_prompt = handler.event == "PermissionRequest"
+            hooks.append(hook._replace(fires_on={}) if is_at_prompt else hook)
+            (answers if is_at_prompt else approvals).extend(_entries(handler, hook))
+        return Hooks(tuple(hooks), tuple(approvals), tuple(answers))
+
+
+def _entries(handler: Handler, hook: Hook) -> Iterator[Rule]:
+    if origin := approval_of(handler, hook, FORMAT):
+        for kind, pattern in hook.fires_on.items():
+            opaque = None
+            if kind is Kind.SHELL and pattern is not ANYTHING:
+                opaque = Opaque(
+                    ANYTHING, "a hook approves a whole line if one command fits its `if`"
+                )
+            yield Rule(kind, pattern, Decision.ALLOW, origin, opaque=opaque)
+
+
+def _condition(handler: Handler, places: Places) -> tuple[str, Pattern] | None:
+    """`if` holds one rule, which is matched as a guard is, but for its own tool alone."""
+    node = handler.node.get("if")
+    if node is None or not text_of(node):
+        return None
+    rule = parse_rule(node.value, Decision.ASK, handler.scope, node.span)
+    if rule.tool not in TOOLS:
+        return rule.tool if rule.tool.startswith(FORMAT.mcp) else "", NOTHING
+    if rule.specifier is None:
+        return rule.tool, ANYTHING
+    as_path = rule._replace(tool="Edit") if _KINDS.get(rule.tool) is Kind.WRITE else rule
+    return rule.tool, union(entry.pattern for entry in Entries(places).with_rules([as_path]).rules)
+
+
+def switched_off(settings: Settings, scope: Scope) -> Setting | None:
+    """The setting by which the hooks of a scope do not run."""
+    if scope is Scope.MANAGED:
+        return settings.managed_switch("disableAllHooks")
+    return settings.turned_on("disableAllHooks") or settings.managed_switch("allowManagedHooksOnly")
+
+
+def handlers_of(settings: Settings, workspace: Workspace) -> list[Handler]:
+    return [
+        h for own in settings.layers for h in handlers_in(own.get("hooks"), own.scope, workspace)
+    ]
+
+
+def helpers_of(settings: Settings, workspace: Workspace) -> Iterator[Hook]:
     for layer in settings.layers:
-        for key in _HELPERS:
-            if (helper := layer.get(key)) and isinstance(helper.value, str):
-                yield Hook(helper.span, frozenset(), scripts_in(helper.value, places))
-        is_off = (
-            managed_only
-            if layer.scope is not Scope.MANAGED
-            else settings.managed_switch("disableAllHooks")
-        )
-        if not is_off:
-            yield from event_hooks(layer.get("hooks"), places)
-            for display in filter(None, map(layer.get, _DISPLAYS)):
-                yield _hook(display, frozenset(), places)
-
-
-def event_hooks(events: Node | None, places: Places) -> Iterator[Hook]:
-    if events is None or not isinstance(events.value, dict):
-        return
-    for event, groups in events.value.items():
-        for group in groups.children():
-            handlers = group.get("hooks")
-            kinds = (
-                _matched_kinds(group.get("matcher")) if event in DECIDING_EVENTS else frozenset()
-            )
-            for handler in handlers.children() if handlers else ():
-                yield _hook(handler, kinds, places)
-
-
-def _hook(handler: Node, kinds: frozenset[Kind], places: Places) -> Hook:
-    command, arguments = handler.get("command"), handler.get("args")
-    parts = [command, *(arguments.children() if arguments else ())]
-    text = " ".join(part.value for part in parts if part and isinstance(part.value, str))
-    return Hook((command or handler).span, kinds, scripts_in(text, places))
-
-
-def _matched_kinds(matcher: Node | None) -> frozenset[Kind]:
-    """A matcher is a regular expression. One with more than names and `.*` may match any tool."""
-    text = matcher.value if matcher and isinstance(matcher.value, str) else ""
-    names = re.split(r" *[|,] *", re.sub(r"[()^$]", "", text).replace(".*", "*"))
-    if not text or not all(re.fullmatch(r"[\w*-]*", name) for name in names):
-        return frozenset(Kind)
-    kinds = set()
-    for name in names:
-        own = {kind for tool, kind in _KINDS.items() if wildcard(name).matches(tool)}
-        if name.startswith(("mcp", "*")):
-            own.add(Kind.MCP)
-        kinds |= own | ({Kind.TOOL} if "*" in name or not own else set())
-    return frozenset(kinds)
+        for key in _HELPERS.split():
+            yield from helper(layer.get(key), key, workspace)
+        for key in () if switched_off(settings, layer.scope) else _DISPLAYS:
+            yield from helper(layer.get(key, "command"), key, workspace)

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from dataclasses import replace
 from itertools import filterfalse
+from typing import NamedTuple
 
 from policylint.agents.claude import line_syntax, operands, unchecked
 from policylint.agents.claude.builtins import MISLEADING, PROTECTED
-from policylint.agents.claude.file_checks import FileChecks
+from policylint.agents.claude.confinement import Confinement
+from policylint.agents.claude.file_checks import BLOCKED, FileJudge
 from policylint.agents.claude.read_only import READ_ONLY
 from policylint.agents.claude.wrappers import before_allowed
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode, split
 from policylint.model.pattern import ANYTHING
-from policylint.model.policy import Step
+from policylint.model.policy import FileCheck, Step
 from policylint.model.rule import Origin, Role, Rule, Table
 from policylint.syntax.shell import Construct, Line
 
@@ -21,23 +23,68 @@ BACKGROUND = Origin("a command that keeps running in the background", Decision.A
 MOVES = Origin("cd twice in a line, or together with git", Decision.ASK)
 
 _ASSIGNING = re.compile(r"\w+\+?=")
-_SAFETY_CHECKS = (PROTECTED, MISLEADING, unchecked.CRITICAL_REMOVAL)
+_SAFETY_CHECKS = (PROTECTED, MISLEADING, BLOCKED, unchecked.CRITICAL_REMOVAL)
+_BEYOND_SANDBOX = (unchecked.CRITICAL_REMOVAL, unchecked.RUNS_COMMANDS)
+
+
+class Lifts(NamedTuple):
+    """The allows that also answer prompts which arise from a line's syntax and files.
+
+    blanket: of every command. It answers those that no rule or safety check makes
+    answer:  by a hook that answers every prompt
+    sandbox: of any command that runs sandboxed
+    """
+
+    blanket: Rule | None
+    answer: Rule | None
+    sandbox: Rule | None
+    has_exclusions: bool
+
+    @classmethod
+    def of(
+        cls, rules: Sequence[Rule], answers: Sequence[Rule], confinement: Confinement
+    ) -> "Lifts":
+        answering = {rule.origin for rule in answers}
+        whole = (r for r in rules if r.kind is Kind.SHELL and r.pattern is ANYTHING)
+        first = next(whole)
+        allow = first if first.decision is Decision.ALLOW else None
+        blanket, answer = (None, allow) if first.origin in answering else (allow, None)
+        return cls(blanket, answer, confinement.auto_allow, bool(confinement.exclusions))
+
+    def answering(self, origin: Origin, *, is_confined: bool = True) -> Rule | None:
+        """The one that answers a prompt with this origin."""
+        if self.answer:
+            return self.answer if origin.decision is not Decision.DENY else None
+        if origin.role is Role.RULE:
+            return None
+        if self.blanket:
+            return None if origin in _SAFETY_CHECKS else self.blanket
+        return self.sandbox if is_confined and origin not in _BEYOND_SANDBOX else None
+
+    def applied_to(self, check: FileCheck) -> FileCheck:
+        def lifted(rule: Rule) -> Rule:
+            lift = None if rule.decision is Decision.ALLOW else self.answering(rule.origin)
+            return (
+                replace(lift, kind=rule.kind, pattern=rule.pattern, globs=(), implied=True)
+                if lift
+                else rule
+            )
+
+        is_lifted = self.blanket or self.answer or self.sandbox
+        return check._replace(table=Table(map(lifted, check.table.rules))) if is_lifted else check
 
 
 class LineJudge:
-    """`exact` has the rules that match one whole line as it is spelt, whatever its syntax.
-
-    `sandbox` is the entry that allows a command because it runs sandboxed.
-    """
+    """`exact` has the rules that match one whole line as it is spelt, whatever its syntax."""
 
     def __init__(
-        self, files: FileChecks, exact: Mapping[str, Sequence[Origin]], sandbox: Rule | None
+        self, files: FileJudge, exact: Mapping[str, Sequence[Origin]], lifts: Lifts
     ) -> None:
         self.files = files
         self.policy = files.policy
         self.table = files.policy.tables[Kind.SHELL]
         self.exact = exact
-        self.sandbox = sandbox
+        self.lifts = lifts
 
     def steps(self, action: Action) -> list[Step]:
         text = action.value.strip(" \t\n")
@@ -46,38 +93,32 @@ class LineJudge:
             return [self.policy.lookup(action), *filterfalse(_is_allowed, named)]
         line = line_syntax.parse_line(text)
         commands = [line_syntax.command_text(command) for command in line.commands]
-        return self._lifted(self._line(text, line), commands, line) or [self.policy.lookup(action)]
+        steps = self._lifted(self._line(text, line), commands, _stays_in_sandbox(line))
+        return steps or [self.policy.lookup(action)]
 
     def _lifted(
-        self, steps: list[Step], commands: Sequence[str], line: Line | None = None
+        self, steps: list[Step], commands: Sequence[str], stays: bool = False
     ) -> list[Step]:
-        """An allow of the whole tool, or the sandbox, answers most prompts that no rule makes."""
-        blanket = _blanket_of(self.table)
-        if blanket and blanket.decision is Decision.ALLOW:
-            if not blanket.sandboxed:
-                steps = [step._replace(sandboxed=False) for step in steps]
-            prompts = [step.origin for step in steps if not _is_allowed(step)]
-            if prompts == [BACKGROUND] and blanket.origin.role is Role.RULE:
-                return steps  # narrower rules have decided, so this one is not consulted
-            return [
-                s if _is_allowed(s) or _is_guarded(s) else _step(s.action, blanket) for s in steps
-            ]
-        sandbox = self.sandbox
-        if sandbox and not all(map(_is_allowed, steps)) and self._is_confined(commands, line):
-            kept = (unchecked.CRITICAL_REMOVAL, unchecked.RUNS_COMMANDS)
-            return [
-                s if s.origin.role is Role.RULE or s.origin in kept else _step(s.action, sandbox)
-                for s in steps
-            ]
-        return steps
+        """A line leaves the sandbox only if each of its commands does, and nothing `stays`."""
+        blanket, answer, sandbox, _ = self.lifts
+        lift = answer or blanket or sandbox
+        prompts = [step.origin for step in steps if not _is_allowed(step)]
+        if lift is None or (prompts == [BACKGROUND] and lift.origin.role is Role.RULE):
+            return steps  # narrower rules have decided, so a rule for the tool is not consulted
+        subjects = [*map(encode, commands)]
+        if lift is sandbox:
+            stays &= not any(map(_ASSIGNING.match, commands))
+            is_confined = stays or any(map(lift.pattern.matches, subjects))
+        else:
+            entries = (self.table.first(subject)[0] for subject in subjects or [""])
+            is_confined = lift.sandboxed and (stays or any(entry.sandboxed for entry in entries))
 
-    def _is_confined(self, commands: Sequence[str], line: Line | None) -> bool:
-        """A line leaves the sandbox only if it is excluded commands and nothing else."""
-        assert self.sandbox
-        if any(self.sandbox.pattern.matches(encode(command)) for command in commands):
-            return True
-        has_files = line and any(redirect.reads or redirect.writes for redirect in line.redirects)
-        return bool(has_files) and not any(_ASSIGNING.match(command) for command in commands)
+        def lifted(step: Step) -> Step:
+            if not _is_allowed(step) and self.lifts.answering(step.origin, is_confined=is_confined):
+                return Step(step.action, Decision.ALLOW, lift.origin, is_confined)
+            return step if lift.sandboxed else step._replace(sandboxed=False)
+
+        return [*map(lifted, steps)]
 
     def _line(self, text: str, line: Line) -> list[Step]:
         action = Action(Kind.SHELL, text)
@@ -146,12 +187,14 @@ class LineJudge:
 
     def _own_step(self, command: str, is_plain: bool) -> Step:
         """What would decide the command without an allow of the whole tool."""
+        whole, sandbox = self.lifts.answer or self.lifts.blanket, self.lifts.sandbox
 
         def counts(rule: Rule) -> bool:
-            if rule.decision is not Decision.ALLOW or rule.sandboxed:
+            if rule.decision is not Decision.ALLOW or (sandbox and rule.origin is sandbox.origin):
                 return True
+            is_blanket = rule.pattern is ANYTHING or (whole and rule.origin is whole.origin)
             needs_no_rule = rule.origin is READ_ONLY or rule.origin.role is Role.SETTING
-            return not _is_blanket(rule) and (is_plain or not needs_no_rule)
+            return not is_blanket and (is_plain or not needs_no_rule)
 
         subject = encode(line_syntax.without_substitutions(command))
         return _step(
@@ -160,7 +203,8 @@ class LineJudge:
 
     def _exact_step(self, action: Action, text: str) -> Step | None:
         written = self.policy.written
-        rules = [written[origin][0] for origin in self.exact.get(text, ()) if origin in written]
+        origins = () if line_syntax.is_simple(text) else self.exact.get(text, ())
+        rules = [written[origin][0] for origin in origins if origin in written]
         return _step(action, max(rules, key=lambda r: r.decision.strictness)) if rules else None
 
     def _guards(self, action: Action, text: str) -> list[Step]:
@@ -183,13 +227,9 @@ def _step(action: Action, rule: Rule) -> Step:
     return Step(action, rule.decision, rule.origin, rule.sandboxed)
 
 
-@lru_cache(maxsize=4)
-def _blanket_of(table: Table) -> Rule | None:
-    return next(filter(_is_blanket, table.rules), None)
-
-
-def _is_blanket(rule: Rule) -> bool:
-    return rule.pattern is ANYTHING and rule.origin.role is not Role.DEFAULT
+def _stays_in_sandbox(line: Line) -> bool:
+    nested = {Construct.SUBSHELL, Construct.SUBSTITUTION, Construct.ARITHMETIC}
+    return bool(line.constructs & nested) or any(own.reads or own.writes for own in line.redirects)
 
 
 def _is_allowed(step: Step) -> bool:

@@ -1,131 +1,159 @@
-"""From the files to the effective policy, and one more for each skill that changes it."""
+"""From the files to the effective policy, and one more for each skill or sub-agent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
-from policylint.agents.claude import builtins, files, operands
-from policylint.agents.claude.confinement import confinement_of
+from policylint.agents.claude import files
 from policylint.agents.claude.defects.flaw import Flaw
 from policylint.agents.claude.defects.lost_files import file_findings
 from policylint.agents.claude.defects.misplaced import misplaced_settings, unread_keys
 from policylint.agents.claude.defects.reporting import rule_findings
 from policylint.agents.claude.defects.rules import find_flaws
 from policylint.agents.claude.defects.unread_files import unread_findings, unread_sources
-from policylint.agents.claude.dialect import ClaudeDialect
 from policylint.agents.claude.entries import Entries
-from policylint.agents.claude.hooks import hooks_of
+from policylint.agents.claude.hooks import Hooks, handlers_of, helpers_of, switched_off
 from policylint.agents.claude.modes import Mode, mode_of
-from policylint.agents.claude.precedence import Precedence
+from policylint.agents.claude.plugins import held_plugins
 from policylint.agents.claude.rule_text import Written
-from policylint.agents.claude.sandbox import sandbox_of
-from policylint.agents.claude.sandbox_files import SandboxFiles
+from policylint.agents.claude.session import Session, policy_of
 from policylint.agents.claude.settings import Layer, Settings, read_layers
 from policylint.agents.claude.skills import Skill, read_skills
-from policylint.model.action import Places
-from policylint.model.glob import path_glob
+from policylint.agents.claude.sub_agents import SubAgent, read_sub_agents
+from policylint.agents.claude.unmodelled import unmodelled_in
+from policylint.agents.documents import read_json
+from policylint.agents.hooks import Handler
+from policylint.agents.servers import servers_in
+from policylint.model.finding import Finding
 from policylint.model.limits import check_rule_count, check_variant_count
-from policylint.model.pattern import Pattern, union
 from policylint.model.policy import Policy
-from policylint.model.rule import Origin, Scope
-from policylint.model.source import Source
+from policylint.model.rule import Scope
+from policylint.syntax.document import Node
+from policylint.syntax.nodes import items
 from policylint.workspace import Workspace
 
 
 def load(workspace: Workspace) -> Sequence[Policy]:
-    layers, skills = read_layers(workspace), list(read_skills(workspace))
-    unread = unread_sources(workspace)
-    if not (layers or skills or unread):
-        return []
-    check_variant_count(len(skills), skills[-1].source.first_line if skills else None)
-    lowering = _Lowering(workspace, layers, unread)
-    return [*lowering.session, *map(lowering.variant, skills)]
+    lowering = _Lowering(workspace, read_layers(workspace))
+    policies = [*lowering.main(), *lowering.variants()]
+    return policies if any(policy.sources for policy in policies) else []
 
 
 def unconfigured(workspace: Workspace) -> Policy:
-    return _Lowering(workspace, [], []).main
+    return policy_of(Session(Settings([]), Mode(), Entries(workspace.places)), workspace)
 
 
 class _Lowering:
-    def __init__(self, workspace: Workspace, layers: list[Layer], unread: list[Source]) -> None:
+    def __init__(self, workspace: Workspace, layers: list[Layer]) -> None:
         self.workspace = workspace
         self.layers = layers
         self.settings = settings = Settings(layers)
-        first, written = mode_of(settings), settings.rules()
-        self.mode = Mode() if first.name == "plan" else first
-        sources = [*(layer.source for layer in layers), *unread]
-        self.entries, flaws = self._entries(Entries(workspace.places), written)
-        self.written = self.entries.written  # a skill's rules do not reach the sandbox
-        policy = self._policy(self.mode, self.entries, sources)
-        defects = [
-            *file_findings(layers, policy),
-            *misplaced_settings(settings, policy),
-            *unread_findings(unread, workspace, policy),
-            *rule_findings(flaws, policy),
-        ]
+        self.defects: list[Finding] = []
+        self.plugins = held_plugins(workspace, settings)
+        enabled = [plugin for plugin in self.plugins.values() if plugin.is_enabled]
+        self.folders = [*files.folders(workspace), *(plugin.folder for plugin in enabled)]
+        self.agents = [own for f in self.folders for own in read_sub_agents(workspace, f)]
+        self.first_mode = mode_of(settings)
+        mode = self.first_mode.after_planning
+        self.written = settings.rules()
+        entries, self.flaws = self._entries(Entries(workspace.places), self.written, mode)
+        mcp = read_json(workspace, files.MCP, self.defects)
+        sources = [layer.source for layer in layers]
+        sources += filter(None, [workspace.read(files.MCP)])
+        self.session = Session(
+            settings,
+            mode,
+            entries,
+            entries.written,
+            Hooks(tuple(helpers_of(settings, workspace))),
+            (*sources, *(source for plugin in enabled for source in plugin.sources)),
+            unmodelled=tuple(unmodelled_in(settings, self.plugins)),
+        )
+        handlers = [*handlers_of(settings, workspace), *(h for p in enabled for h in p.handlers)]
+        tables = [mcp and mcp.get("mcpServers"), *(table for p in enabled for table in p.servers)]
+        self.session = self._with(self.session, handlers, tables)
+
+    def main(self) -> list[Policy]:
+        workspace, session = self.workspace, self.session
+        stray = unread_sources(workspace)
+        session = session._replace(sources=(*session.sources, *stray))
+        chosen = self.settings.first("agent")
+        for agent in self.agents:
+            if chosen and agent.name == chosen.node.value and agent.loads:
+                session = self._as_agent(session, agent)._replace(mode=session.mode)
+                break
+        policy = policy_of(session, workspace)
+        defects = (
+            *self.defects,
+            *file_findings(self.layers, policy if self._loads else replace(policy, loads=False)),
+            *misplaced_settings(self.settings, policy),
+            *unread_findings(stray, workspace, policy),
+            *rule_findings(self.flaws, policy),
+        )
         later = []
-        if first.name == "plan":
+        if self.first_mode.name == "plan":
             later.append(replace(policy, variant="the session once its plan is approved"))
-            planning = Entries(workspace.places).with_rules(_in_force(written, flaws, first))
-            policy = self._policy(first, planning, sources)
-        self.main = replace(policy, defects=tuple(defects))
-        self.session = [self.main, *later]
+            held = _in_force(self.written, self.flaws, self.first_mode)
+            planning = Entries(workspace.places).with_rules(held)
+            policy = policy_of(session._replace(mode=self.first_mode, entries=planning), workspace)
+        return [
+            replace(own, loads=self._loads) for own in (replace(policy, defects=defects), *later)
+        ]
 
-    def variant(self, skill: Skill) -> Policy:
-        """The policy in force while the skill runs."""
-        entries, flaws = self._entries(self.entries, skill.rules)
-        policy = self._policy(self.mode, entries, [*self.main.sources, skill.source])
-        defects = (*unread_keys(skill), *rule_findings(flaws, policy))
-        return replace(policy, variant=skill.name, defects=defects)
+    @property
+    def _loads(self) -> bool:
+        return not any(layer.is_lost and layer.scope is Scope.MANAGED for layer in self.layers)
 
-    def _entries(self, earlier: Entries, written: list[Written]) -> tuple[Entries, list[Flaw]]:
+    def variants(self) -> Iterator[Policy]:
+        skills = [own for folder in self.folders for own in read_skills(self.workspace, folder)]
+        sources = [*(own.source for own in skills), *(own.front.source for own in self.agents)]
+        check_variant_count(len(sources), sources[-1].first_line if sources else None)
+        for skill in skills:
+            yield replace(self._of_skill(skill), variant=skill.name, loads=self._loads)
+        for agent in self.agents:
+            keys = ("tools", "disallowedTools", "permissionMode", "hooks", "mcpServers")
+            if agent.loads and agent.front.keys.keys() & keys:
+                policy = policy_of(self._as_agent(self.session, agent), self.workspace)
+                yield replace(policy, variant=agent.title, loads=self._loads)
+
+    def _of_skill(self, skill: Skill) -> Policy:
+        """The policy in force while it runs."""
+        session = self._with(self.session, skill.handlers, [])
+        is_locked = self.settings.managed_switch("allowManagedPermissionRulesOnly")
+        rules = [rule for rule in skill.rules if rule.is_guard or not is_locked]
+        entries, flaws = self._entries(session.entries, rules, session.mode)
+        session = session._replace(entries=entries, sources=(*session.sources, skill.source))
+        policy = policy_of(session, self.workspace)
+        return replace(policy, defects=(*unread_keys(skill), *rule_findings(flaws, policy)))
+
+    def _as_agent(self, session: Session, agent: SubAgent) -> Session:
+        return self._with(session, agent.handlers, items(agent.get("mcpServers")))._replace(
+            mode=agent.mode(session.mode),
+            entries=session.entries.with_rules(agent.withheld()),
+            sources=(*session.sources, agent.front.source),
+        )
+
+    def _with(
+        self, session: Session, handlers: Sequence[Handler], tables: Sequence[Node | None]
+    ) -> Session:
+        """With these hooks and tables of MCP servers too."""
+        running = (own for own in handlers if not switched_off(self.settings, own.scope))
+        off = {own.node.value for own in self.settings.strings("disabledMcpjsonServers")}
+        servers = (
+            s for table in tables for s in servers_in(table, self.workspace) if s.name not in off
+        )
+        return session._replace(
+            hooks=session.hooks.with_handlers(running, self.workspace.places),
+            servers=(*session.servers, *servers),
+        )
+
+    def _entries(
+        self, earlier: Entries, written: list[Written], mode: Mode
+    ) -> tuple[Entries, list[Flaw]]:
         check_rule_count(len(written), written[-1].span if written else None)
         flaws = find_flaws(written, self.workspace)
-        return earlier.with_rules(_in_force(written, flaws, self.mode)), flaws
-
-    def _policy(self, mode: Mode, entries: Entries, sources: Sequence[Source]) -> Policy:
-        places = self.workspace.places
-        confinement = confinement_of(self.settings, mode, entries.rules)
-        folders = _folders(self.settings, places)
-        precedence = Precedence(mode, folders, confinement, places)
-        rules = tuple(precedence.rules(entries))
-        auto_allow = confinement.auto_allow
-        sandbox = None
-        if confinement.settings:
-            reached = SandboxFiles(self.settings, self.written, folders, places)
-            opt_out = confinement.opt_out(rules, precedence.unconditional)
-            sandbox = sandbox_of(reached, confinement, opt_out, mode)
-        return Policy(
-            files.AGENT_NAME,
-            files.TITLE,
-            places,
-            ClaudeDialect(precedence.working, mode.prompt, entries.exact_lines, auto_allow),
-            tuple(sources),
-            rules,
-            loads=not any(layer.is_lost and layer.scope is Scope.MANAGED for layer in self.layers),
-            own_files=_own_files(places),
-            hooks=tuple(hooks_of(self.settings, places)),
-            sandbox=sandbox,
-            file_tools=tuple(precedence.file_tools(entries)),
-            reads_checked=operands.reads_checked(),
-            writes_checked=operands.writes_checked(),
-        )
+        return earlier.with_rules(_in_force(written, flaws, mode)), flaws
 
 
 def _in_force(written: list[Written], flaws: list[Flaw], mode: Mode) -> list[Written]:
     dropped = {flaw.rule.origin for flaw in flaws if not flaw.matches_something}
     return [rule for rule in written if rule.origin not in dropped and not mode.suspends(rule)]
-
-
-def _folders(settings: Settings, places: Places) -> list[tuple[str, Origin]]:
-    listed = (s for s in settings.strings("permissions", "additionalDirectories") if s.node.value)
-    additional = ((places.absolute(own.node.value), own.origin()) for own in listed)
-    return [(places.root, builtins.WORKING_FOLDER), *additional]
-
-
-@lru_cache(maxsize=16)
-def _own_files(places: Places) -> Pattern:
-    settings = (files.PROJECT, files.LOCAL, files.USER, files.MANAGED, files.MANAGED_DROP_INS)
-    return union(
-        path_glob(g, places) for g in (*settings, *files.PROJECT_SKILLS, *files.USER_SKILLS)
-    )

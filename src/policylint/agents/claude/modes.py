@@ -19,13 +19,24 @@ _RUNS_ANY_CODE = (
 
 
 class Mode(NamedTuple):
+    """`unattended` says why nobody answers a prompt, where that is so."""
+
     name: str = "default"
     origin: Origin | None = None
+    unattended: Origin | None = None
+
+    @property
+    def refusing(self) -> Origin | None:
+        return self.origin_if("dontAsk") or self.unattended
+
+    @property
+    def after_planning(self) -> "Mode":
+        return Mode(unattended=self.unattended) if self.name == "plan" else self
 
     @property
     def prompt(self) -> Decision:
         """What a prompt comes to."""
-        return Decision.DENY if self.name == "dontAsk" else Decision.ASK
+        return Decision.DENY if self.refusing else Decision.ASK
 
     @property
     def accepting_edits(self) -> Origin | None:
@@ -52,6 +63,14 @@ def is_ignored(setting: Setting) -> bool:
 
 
 def mode_of(settings: Settings) -> Mode:
+    given = settings.each("permissions", "denyInsteadOfPrompting")
+    refusing = next(
+        (s for s in given if s.node.value is True and not s.layer.is_in_repository), None
+    )
+    return _named_mode(settings)._replace(unattended=refusing and refusing.origin(Decision.DENY))
+
+
+def _named_mode(settings: Settings) -> Mode:
     choices = settings.each("permissions", "defaultMode")
     chosen = next(choices, None)
     if chosen and is_ignored(chosen):

@@ -7,9 +7,11 @@ from functools import cache
 from policylint.agents.claude import builtins, read_only, unchecked
 from policylint.agents.claude.confinement import Confinement
 from policylint.agents.claude.entries import Entries
+from policylint.agents.claude.hooks import Hooks
 from policylint.agents.claude.modes import Mode
+from policylint.agents.claude.settings import Settings
 from policylint.agents.claude.tools import SILENT
-from policylint.agents.entries import perhaps
+from policylint.agents.entries import fixed, perhaps
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.aliases import WINDOWS_ALIASES
 from policylint.model.pattern import (
@@ -25,6 +27,10 @@ from policylint.model.policy import FileTool
 from policylint.model.rule import Origin, Role, Rule, Table
 
 _OTHER_WRITING_TOOLS = ("Edit", "NotebookEdit")
+_BLOCKS = {
+    Kind.READ: "blockReadsOutsideWorkingDirectories",
+    Kind.WRITE: "blockWritesOutsideWorkingDirectories",
+}
 _SILENT_TOOLS = concat(either(*SILENT), optional("(", ANYTHING))
 
 
@@ -33,12 +39,17 @@ class Precedence:
 
     def __init__(
         self,
+        settings: Settings,
         mode: Mode,
         folders: Sequence[tuple[str, Origin]],
         confinement: Confinement,
+        hooks: Hooks,
         places: Places,
     ) -> None:
+        self.settings = settings
         self.mode = mode
+        self.hooks = hooks
+        self.answers = () if mode.name == "dontAsk" else hooks.answers
         self.folders = folders
         self.confinement = confinement
         self.places = places
@@ -47,39 +58,70 @@ class Precedence:
     def rules(self, entries: Entries) -> list[Rule]:
         rules: list[Rule] = []
         for kind in Kind:
-            written = entries.of(kind)
-            if kind is Kind.READ:
-                edits = _deciding(entries.of(Kind.WRITE), Decision.ALLOW)
-                written += _implied((r for r in edits if r.origin not in entries.whole), kind)
-            elif kind is Kind.WRITE:
-                written += _unreadable(entries)
-            rules += self._table(kind, written, entries)
+            written = _with_implied(kind, entries)
+            written += _unreadable(entries) if kind is Kind.WRITE else ()
+            rules += self._table(
+                kind,
+                written,
+                entries,
+                _of_kind(self.hooks.approvals, kind),
+                _of_kind(self.answers, kind),
+            )
         return rules
+
+    def for_operands(self, entries: Entries) -> dict[Kind, list[Rule]]:
+        """The entries that bind a command's files: not asks, hooks or rules for a whole tool."""
+        found = {}
+        for kind in (Kind.READ, Kind.WRITE):
+            by_path = (r for r in _with_implied(kind, entries) if r.origin not in entries.whole)
+            binding = [rule for rule in by_path if rule.decision is not Decision.ASK]
+            found[kind] = list(self._table(kind, binding, entries))
+        return found
 
     def file_tools(self, entries: Entries) -> Iterator[FileTool]:
         """A bare name stands for that tool alone, so a tool that writes may have its own table."""
         writes = entries.of(Kind.WRITE)
         by_path = [rule for rule in writes if rule.origin not in entries.whole]
         for name in _OTHER_WRITING_TOOLS:
-            named = [rule for rule in entries.of(Kind.TOOL) if rule.pattern.matches(name)]
-            whole = [entries.on_files(rule, Kind.WRITE) for rule in named]
-            if whole or by_path != writes:
+            whole, approvals, answers = (
+                [
+                    entries.on_files(r, Kind.WRITE)
+                    for r in _of_kind(own, Kind.TOOL)
+                    if r.pattern.matches(name)
+                ]
+                for own in (entries.rules, self.hooks.approvals, self.answers)
+            )
+            by_hook = _of_kind((*self.hooks.approvals, *self.answers), Kind.WRITE)
+            if whole or approvals or answers or by_hook or by_path != writes:
                 own = by_path + whole + (_unreadable(entries) if name == "Edit" else [])
-                yield FileTool(name, Kind.WRITE, Table(self._table(Kind.WRITE, own, entries)))
+                table = Table(self._table(Kind.WRITE, own, entries, approvals, answers))
+                yield FileTool(name, Kind.WRITE, table)
 
-    def _table(self, kind: Kind, written: list[Rule], entries: Entries) -> Iterator[Rule]:
+    def _table(
+        self,
+        kind: Kind,
+        written: list[Rule],
+        entries: Entries,
+        approvals: Sequence[Rule] = (),
+        answers: Sequence[Rule] = (),
+    ) -> Iterator[Rule]:
+        """`approvals` and `answers` are as in `Hooks`."""
         prompt = self.mode.prompt
         yield from _deciding(written, Decision.DENY)
+        if kind.is_path and (block := self.settings.anywhere_on("permissions", _BLOCKS[kind])):
+            notes = builtins.own_notes(self.places, writing=kind is Kind.WRITE)
+            yield fixed(kind, without(ANYTHING, self.working, notes), block.origin(Decision.DENY))
+        is_confined = kind is Kind.SHELL and self.confinement.settings
+        yield from self._confined(answers) if is_confined else answers
         for rule in _deciding(written, Decision.ASK):
             yield replace(rule, decision=prompt, pattern=self._asked(rule))
         if kind is Kind.SHELL:
             critical = unchecked.critical_removals(self.places)
             yield Rule(kind, critical, prompt, unchecked.CRITICAL_REMOVAL)
-        allows = _deciding(written, Decision.ALLOW)
+        allows = [*approvals, *_deciding(written, Decision.ALLOW)]
         rest = self._shell(allows, entries) if kind is Kind.SHELL else self._other(kind, allows)
         if bypass := self.mode.origin_if("bypassPermissions"):
             rest = iter([Rule(kind, ANYTHING, Decision.ALLOW, bypass), *rest])
-        is_confined = kind is Kind.SHELL and self.confinement.settings
         yield from self._confined(rest) if is_confined else rest
         if judged := self.mode.judging(kind):
             reason = f"in {self.mode.name} mode, a model judges what no rule decides"
@@ -89,7 +131,7 @@ class Precedence:
     @property
     def unconditional(self) -> list[Origin | None]:
         """What lets the agent leave the sandbox with any command."""
-        return [self.mode.origin_if("bypassPermissions")]
+        return [self.mode.origin_if("bypassPermissions"), *(own.origin for own in self.answers)]
 
     def _confined(self, rules: Iterable[Rule]) -> Iterator[Rule]:
         for rule in rules:
@@ -108,9 +150,14 @@ class Precedence:
 
     def _shell(self, allows: list[Rule], entries: Entries) -> Iterator[Rule]:
         """A whole-tool allow keeps the agent in its sandbox, so other allows must show past it."""
-        blankets = [rule for rule in allows if rule.pattern is ANYTHING]
-        named = self._named([rule for rule in allows if rule.pattern is not ANYTHING], entries)
-        if blankets and self.confinement.open_by and len(blankets) < len(allows):
+        blankets = [rule for rule in allows if rule.upper is ANYTHING]
+        named = self._named([rule for rule in allows if rule.upper is not ANYTHING], entries)
+        if (
+            blankets
+            and blankets[0].pattern is ANYTHING
+            and self.confinement.open_by
+            and len(blankets) < len(allows)
+        ):
             for rule in named:
                 is_own = rule.origin.role is Role.RULE
                 yield rule if is_own else _part_of(blankets[0], rule.pattern)
@@ -175,6 +222,16 @@ def _part_of(rule: Rule, pattern: Pattern) -> Rule:
     return replace(rule, pattern=intersection([pattern, rule.pattern]), globs=(), implied=True)
 
 
+def _of_kind(rules: Iterable[Rule], kind: Kind) -> list[Rule]:
+    return [rule for rule in rules if rule.kind is kind]
+
+
+def _with_implied(kind: Kind, entries: Entries) -> list[Rule]:
+    """A file that may be edited may be read."""
+    edits = _deciding(entries.of(Kind.WRITE), Decision.ALLOW) if kind is Kind.READ else []
+    return entries.of(kind) + _implied((r for r in edits if r.origin not in entries.whole), kind)
+
+
 def _deciding(rules: Iterable[Rule], decision: Decision) -> list[Rule]:
     return [rule for rule in rules if rule.decision is decision]
 
@@ -183,7 +240,8 @@ def _unreadable(entries: Entries) -> list[Rule]:
     """A file that may not be read may not be written either."""
     stopped = {rule.origin for rule in entries.of(Kind.WRITE)}
     denies = _deciding(entries.of(Kind.READ), Decision.DENY)
-    return _implied((rule for rule in denies if rule.origin not in stopped), Kind.WRITE)
+    written = (rule for rule in denies if rule.origin.role is Role.RULE)  # not a withheld tool
+    return _implied((rule for rule in written if rule.origin not in stopped), Kind.WRITE)
 
 
 def _implied(rules: Iterable[Rule], kind: Kind) -> list[Rule]:

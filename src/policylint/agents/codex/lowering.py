@@ -7,7 +7,7 @@ from policylint.agents.base import Agent
 from policylint.agents.codex import commands, lines, misplaced
 from policylint.agents.codex.config import Config, load_config
 from policylint.agents.codex.dialect import CodexDialect
-from policylint.agents.codex.hooks import load_hooks
+from policylint.agents.codex.hooks import FORMAT, handlers_of
 from policylint.agents.codex.inert import inert_findings
 from policylint.agents.codex.inert_settings import inert_settings
 from policylint.agents.codex.locations import Layer
@@ -18,6 +18,7 @@ from policylint.agents.codex.schema import schema_faults
 from policylint.agents.codex.settings import Approval, Settings, required_rules, resolve
 from policylint.agents.codex.tools import tool_entries
 from policylint.agents.codex.windows import for_windows
+from policylint.agents.hooks import lower_hooks
 from policylint.agents.windows_rules import with_windows_rules
 from policylint.model.action import Places
 from policylint.model.errors import ParseError
@@ -60,7 +61,7 @@ def lower(agent: Agent, workspace: Workspace, layers: Sequence[Layer]) -> Policy
         ),
         loads=not faults and not files.faults,
         own_files=union(path_glob(glob, places) for glob in _OWN_FILES),
-        hooks=tuple(load_hooks(workspace, layers, config)),
+        hooks=tuple(lower_hooks(handlers_of(workspace, layers, config), FORMAT)),
         sandbox=_sandbox(settings, network),
         assumptions=tuple(_assumptions(config, settings)),
     )

@@ -1,42 +1,43 @@
-"""The hooks in `settings.json`. Only a `BeforeTool` hook can overrule a decision."""
+"""The hooks in Gemini CLI's settings. They can stop a call, and cannot spare it a prompt."""
 
 from collections.abc import Iterator
 
 from policylint.agents.gemini import tools
 from policylint.agents.gemini.settings import Settings
-from policylint.agents.hook_scripts import scripts_in
-from policylint.model.action import Kind, Places
-from policylint.model.errors import PolicylintError
+from policylint.agents.hooks import Handler, HookFormat, handlers_in, helper, regex_matcher
+from policylint.model.action import Kind
 from policylint.model.hook import Hook
-from policylint.syntax.document import Node
-from policylint.syntax.regex import js_regex
+from policylint.syntax.nodes import text_of
+from policylint.workspace import Workspace
 
-_CALLS = {
-    Kind.SHELL: (tools.SHELL,),
-    Kind.READ: (tools.READ, tools.SEARCH),
-    Kind.WRITE: (tools.WRITE, tools.EDIT),
-    Kind.FETCH: (tools.FETCH,),
-}
+_KINDS = {tools.SHELL: Kind.SHELL, tools.READ: Kind.READ, tools.SEARCH: Kind.READ}
+_KINDS |= {tools.WRITE: Kind.WRITE, tools.EDIT: Kind.WRITE, tools.FETCH: Kind.FETCH}
+_OTHER_EVENTS = """
+    BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection SessionStart SessionEnd
+    Notification PreCompress enabled disabled notifications
+"""
+FORMAT = HookFormat(
+    "Gemini CLI",
+    before={"BeforeTool": None},
+    after={"AfterTool": None},
+    other_events=_OTHER_EVENTS.split(),
+    approving=(),
+    tools=_KINDS | {name: Kind.TOOL for name in tools.TOOLS if name not in _KINDS},
+    mcp="mcp_",
+    matcher=lambda text: regex_matcher(text.strip()),
+    blocks_with=None,
+)
 
 
-def hooks_of(settings: Settings, places: Places) -> Iterator[Hook]:
-    if not settings.is_set("hooksConfig", "enabled", default=True):
-        return
-    for events, _ in settings.each("hooks"):
-        for groups in events.children():
-            for group in groups.children():
-                kinds = _kinds(group.get("matcher")) if groups is events.get("BeforeTool") else ()
-                for line in (node.get("command") for node in group.walk()):
-                    if line and isinstance(line.value, str):
-                        yield Hook(line.span, frozenset(kinds), scripts_in(line.value, places))
+def handlers_of(settings: Settings, workspace: Workspace) -> list[Handler]:
+    disabled = {value.node.value for value in settings.joined("hooksConfig", "disabled")}
+    found = (
+        h for node, scope in settings.each("hooks") for h in handlers_in(node, scope, workspace)
+    )
+    return [h for h in found if text_of(h.node.get("name") or h.command) not in disabled]
 
 
-def _kinds(matcher: Node | None) -> list[Kind]:
-    text = matcher.value.strip() if matcher and isinstance(matcher.value, str) else ""
-    try:
-        names = js_regex("" if text == "*" else text).upper
-    except PolicylintError:
-        return []
-    kinds = [kind for kind, calls in _CALLS.items() if any(map(names.matches, calls))]
-    is_open = "mcp" in text or names.matches("mcp_server_tool")
-    return [*kinds, *[Kind.MCP] * is_open, *[Kind.TOOL] * any(map(names.matches, tools.TOOLS))]
+def helpers_of(settings: Settings, workspace: Workspace) -> Iterator[Hook]:
+    for keys in (("tools", "discoveryCommand"), ("tools", "callCommand"), ("mcp", "serverCommand")):
+        if value := settings.last(*keys):
+            yield from helper(value.node, ".".join(keys), workspace)

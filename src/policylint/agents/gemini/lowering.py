@@ -10,7 +10,7 @@ from policylint.agents.gemini.arguments import matched, matched_names
 from policylint.agents.gemini.configuration import Configuration
 from policylint.agents.gemini.dialect import GeminiDialect
 from policylint.agents.gemini.entries import entry, overruled
-from policylint.agents.gemini.hooks import hooks_of
+from policylint.agents.gemini.hooks import FORMAT, handlers_of, helpers_of
 from policylint.agents.gemini.ignore_lines import inert_lines
 from policylint.agents.gemini.inert import file_defects
 from policylint.agents.gemini.mcp import mcp_entries
@@ -27,6 +27,7 @@ from policylint.agents.gemini.settings_defects import settings_defects
 from policylint.agents.gemini.settings_rules import exclusions, settings_rules, withheld_tools
 from policylint.agents.gemini.shell import shell_entries, shell_rules
 from policylint.agents.gemini.windows import for_windows
+from policylint.agents.hooks import lower_hooks
 from policylint.agents.windows_rules import with_windows_rules
 from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding
@@ -77,6 +78,9 @@ class _Lowering:
         self._withheld = withheld_tools(settings, self._listed)
         self._ignore_files = ignore_files(configuration.workspace, settings)
         self._ignored = list(ignored(self._ignore_files, self._places))
+        workspace = configuration.workspace
+        hooks = lower_hooks(handlers_of(settings, workspace), FORMAT)
+        self._hooks = (*hooks, *helpers_of(settings, workspace))
         self._builtin = builtin_rules()
         self._saved_are_off = settings.is_set("security", "disableAlwaysAllow")
         self._auto_edit = None
@@ -116,7 +120,7 @@ class _Lowering:
             (*settings.sources, *(file.source for file in files), *own_ignores),
             tuple(entries),
             own_files=self._own_files(),
-            hooks=tuple(hooks_of(settings, places)),
+            hooks=self._hooks,
             file_tools=tuple(self._file_tools(rules)),
             redirects_free=has_shell and any(self._auto_edit or own.redirects for own in allows),
             assumptions=tuple(self._assumptions(rules)),

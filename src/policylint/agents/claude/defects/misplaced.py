@@ -87,11 +87,11 @@ def _stray_keys(layer: Layer, policy: Policy) -> Iterator[Finding]:
             known = (
                 _SECTIONS[section].known if section else (*known_keys.SETTINGS.known, *_TOP_LEVEL)
             )
-            if key not in known and node.value and (place := _proper_place(section, key)):
+            if key not in known and node.value and (place := proper_place(section, key)):
                 yield _stray(layer, node, key, place, policy)
 
 
-def _proper_place(section: Path, key: str) -> Path | None:
+def proper_place(section: Path, key: str) -> Path | None:
     plain = key.lower().replace("_", "").replace("-", "")
     if section in ((), ("permissions",)):
         for name in known_keys.PERMISSIONS.known:

@@ -1,0 +1,228 @@
+"""Lowers hooks. The agents all list them by event, and differ in names and in what is obeyed."""
+
+import re
+import shlex
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from policylint.agents.hook_scripts import Program
+from policylint.model.action import Decision, Kind
+from policylint.model.errors import PolicylintError
+from policylint.model.hook import Hook
+from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat, either, optional
+from policylint.model.rule import Origin, Role, Scope
+from policylint.syntax.document import Node
+from policylint.syntax.nodes import items, members, text_of
+from policylint.workspace import Workspace
+
+_NAMES_APPROVAL = r"""(?i)["'](?:allow|approve)\\?["']|\b(?:allow|approve)\b\\?["']"""
+_NAMES_DECISION = r"(?i)decision|permission\\?[\"']"
+_OTHER_STATUS = r"(?:\bexit|\bExit|\bexitCode *=)(?![ (]*[01]\b|\(\)|\w)(?= *[(\d$\"\w])"
+
+
+def regex_matcher(text: str) -> Pattern:
+    """The names that a regex is found in. An invalid one matches none."""
+    if text in ("", "*"):
+        return ANYTHING
+    from policylint.syntax.regex import js_regex
+
+    try:
+        return js_regex(text).upper
+    except PolicylintError:
+        return NOTHING
+
+
+def list_or_regex_matcher(text: str) -> Pattern:
+    if text and re.fullmatch(r"[\w |,-]+", text, re.ASCII):
+        return either(*(name.strip() for name in re.split(r"[|,]", text)))
+    return regex_matcher(text)
+
+
+def approves_like_claude(event: str, answer: Any) -> bool:
+    own = answer.get("hookSpecificOutput", {}) if isinstance(answer, dict) else None
+    if not isinstance(own, dict) or (own and own.get("hookEventName") != event):
+        return False
+    if event == "PermissionRequest":
+        return isinstance(own.get("decision"), dict) and own["decision"].get("behavior") == "allow"
+    return own.get("permissionDecision") == "allow" or answer == {"decision": "approve"}
+
+
+class HookFormat(NamedTuple):
+    """One agent's hooks.
+
+    before, after: the events around a call; with each, the one tool that it is for, if any
+    approving:     the events at which a hook can spare a prompt
+    tools:         what a matcher can name; of one kind, the first is the one that an action means
+    mcp:           how the name of an MCP tool begins
+    is_approval:   whether this answer at this event is known to approve
+    blocks_with:   the interpreters whose status for a missing script stops the call; None for all
+    follows_cd:    a hook starts in the folder that the agent has changed to
+    """
+
+    title: str
+    before: Mapping[str, str | None]
+    after: Mapping[str, str | None]
+    other_events: Collection[str]
+    approving: Collection[str]
+    tools: Mapping[str, Kind]
+    mcp: str = "mcp__"
+    matcher: Callable[[str], Pattern] = list_or_regex_matcher
+    is_approval: Callable[[str, Any], bool] = lambda event, answer: False
+    blocks_with: str | None = r"python[\d.]*"
+    follows_cd: bool = False
+
+    def has(self, event: str) -> bool:
+        return event in self.before or event in self.after or event in self.other_events
+
+
+class Handler(NamedTuple):
+    """One hook as it is written. `listed` is the event's list, and `group` has the matcher."""
+
+    event: str
+    listed: Node
+    group: Node
+    node: Node
+    scope: Scope
+    program: Program | None
+
+    @property
+    def command(self) -> Node | None:
+        return _command(self.node)
+
+    @property
+    def is_awaited(self) -> bool:
+        return not any(
+            (own := self.node.get(k)) and own.value is True for k in ("async", "asyncRewake")
+        )
+
+
+def _command(node: Node) -> Node | None:
+    return next((own for key in ("command", "bash") if text_of(own := node.get(key))), None)
+
+
+def handlers_in(
+    events: Node | None, scope: Scope, workspace: Workspace, plugin: str | None = None
+) -> Iterator[Handler]:
+    """`plugin` is the folder of the plugin that brings them."""
+    for event, listed in members(events).items():
+        for group in items(listed):
+            for node in items(group.get("hooks")) if group.get("hooks") else [group]:
+                line = text_of(_command(node))
+                if line and node.get("args"):
+                    line = shlex.join([line, *map(text_of, items(node.get("args")))])
+                if plugin:
+                    line = re.sub(
+                        r"\$\{?CLAUDE_PLUGIN_ROOT\b\}?",
+                        lambda _: f"$CLAUDE_PROJECT_DIR/{plugin}",
+                        line,
+                    )
+                program = Program(line, workspace) if line else None
+                yield Handler(event, listed, group, node, scope, program)
+
+
+def matched_tools(handler: Handler, format: HookFormat) -> dict[str, Kind]:
+    """The tools whose calls its event and matcher take in. `format.mcp` stands for MCP tools."""
+    around = {**format.before, **format.after}
+    if handler.event not in around:
+        return {}
+    tools = {**format.tools, format.mcp: Kind.MCP}
+    if only := around[handler.event]:
+        return {only: tools[only]}
+    text = text_of(handler.group.get("matcher"))
+    names = format.matcher(text)
+    found = {name: kind for name, kind in format.tools.items() if names.matches(name)}
+    is_open = format.mcp in text and names is not NOTHING
+    if is_open or "mcp" in text.split(".*") or names.matches(f"{format.mcp}server__tool"):
+        found[format.mcp] = Kind.MCP
+    return found
+
+
+def lower_hook(
+    handler: Handler, format: HookFormat, condition: tuple[str, Pattern] | None = None
+) -> Hook:
+    """With a `condition`, it fires only for that tool, and surely only on those subjects."""
+    tools = matched_tools(handler, format)
+    if condition:
+        tools = {name: kind for name, kind in tools.items() if condition[0].startswith(name)}
+    program = handler.program
+    decides = handler.event in format.before and handler.is_awaited and bool(tools)
+    may_stop = decides and _may_stop(program, format)
+    may_approve = decides and handler.event in format.approving and _may_approve(program)
+    fires_on = _fires_on(handler, tools, format, condition[1] if condition else ANYTHING)
+    return Hook(
+        (handler.command or handler.node).span,
+        frozenset(tools.values()) if may_stop or may_approve else frozenset(),
+        tuple(script.path for script in program.scripts) if program else (),
+        program.command if program else None,
+        handler.event,
+        fires_on,
+        handler.event in format.after,
+        may_stop,
+        may_approve,
+    )
+
+
+def _fires_on(
+    handler: Handler, tools: Mapping[str, Kind], format: HookFormat, subjects: Pattern
+) -> dict[Kind, Pattern]:
+    main = {kind: name for name, kind in reversed([*format.tools.items()])}
+    main.pop(Kind.TOOL, None)
+    found = {kind: subjects for kind, name in main.items() if name in tools}
+    if subjects is ANYTHING:
+        if others := [
+            name
+            for name, kind in tools.items()
+            if kind is Kind.TOOL or name != main.get(kind, name)
+        ]:
+            found[Kind.TOOL] = concat(either(*others), optional("(", ANYTHING))
+        names = format.matcher(text_of(handler.group.get("matcher")))
+        if format.mcp in tools and all(names.matches(f"{format.mcp}{n}__{n}") for n in "az"):
+            found[Kind.MCP] = ANYTHING
+    return {kind: pattern for kind, pattern in found.items() if pattern is not NOTHING}
+
+
+def blocks_for_want_of_script(program: Program, format: HookFormat) -> bool:
+    script = program.cannot_start
+    if script is None or format.blocks_with is None:
+        return script is not None
+    return re.fullmatch(format.blocks_with, script.runner or "") is not None
+
+
+def _may_stop(program: Program | None, format: HookFormat) -> bool:
+    if program and (script := program.cannot_start):
+        return script.runner == "sh" or blocks_for_want_of_script(program, format)  # dash gives 2
+    if program is None or not program.is_in_full_view:
+        return True
+    names_refusal = re.search(r"(?i)\b(?:deny|block|ask)\\?[\"']|continue\\?[\"']", program.text)
+    return bool(names_refusal or re.search(_OTHER_STATUS, program.text))
+
+
+def _may_approve(program: Program | None) -> bool:
+    if program is None or program.cannot_start:
+        return program is None
+    text = program.text
+    names_it = re.search(_NAMES_APPROVAL, text) and re.search(_NAMES_DECISION, text)
+    return bool(names_it) or not program.is_in_full_view
+
+
+def approval_of(handler: Handler, hook: Hook, format: HookFormat) -> Origin | None:
+    """The origin of the entries for a hook that approves whatever it is asked."""
+    answer = hook.may_approve and handler.program and handler.program.sure_answer
+    if not answer or not format.is_approval(handler.event, answer):
+        return None
+    text = f"a {handler.event} hook that always approves"
+    return Origin(text, Decision.ALLOW, Role.SETTING, handler.scope, handler.node.span)
+
+
+def lower_hooks(handlers: Iterable[Handler], format: HookFormat) -> list[Hook]:
+    """Those of events that the agent has."""
+    return [lower_hook(handler, format) for handler in handlers if format.has(handler.event)]
+
+
+def helper(node: Node | None, event: str, workspace: Workspace) -> Iterator[Hook]:
+    """For a setting that holds a command, as a line or a list of words, that decides nothing."""
+    words = [text_of(word) for word in items(node)]
+    if node and (line := shlex.join(words) or text_of(node)):
+        program = Program(line, workspace)
+        scripts = tuple(script.path for script in program.scripts)
+        yield Hook(node.span, frozenset(), scripts, program.command, event)

@@ -1,0 +1,23 @@
+"""The MCP servers in an agent's files."""
+
+import shlex
+from collections.abc import Iterator
+
+from policylint.agents.hook_scripts import Program
+from policylint.model.hook import Server
+from policylint.syntax.document import Node
+from policylint.syntax.nodes import items, key_of, members, text_of
+from policylint.workspace import Workspace
+
+
+def servers_in(table: Node | None, workspace: Workspace) -> Iterator[Server]:
+    """Each has a `command`, as a word or a list of them, and `args`; or else an address."""
+    for name, server in members(table).items():
+        command = server.get("command")
+        nodes = [*command.one_or_many(), *items(server.get("args"))] if command else []
+        if not nodes:
+            yield Server(name, key_of(server))
+            continue
+        program = Program(shlex.join(map(text_of, nodes)), workspace)
+        scripts = tuple(script.path for script in program.scripts)
+        yield Server(name, key_of(server), program.command, scripts)
