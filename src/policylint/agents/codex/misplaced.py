@@ -23,6 +23,7 @@ from policylint.workspace import Workspace
 
 _TOP_KEYS = ("approval_policy", "sandbox_mode", "default_permissions", "web_search")
 _SPELLINGS = (*_TOP_KEYS, "approvals_reviewer", "sandbox_workspace_write", "mcp_servers")
+_LOCKS = {"approval_policy": "allowed_approval_policies", "sandbox_mode": "allowed_sandbox_modes"}
 _TO_RULES = "write `prefix_rule(…)` in .codex/rules/default.rules"
 _ELSEWHERE = {
     "sandbox": "write `sandbox_mode = …` above the first table",
@@ -95,6 +96,10 @@ def unread_keys(config: Config) -> Iterator[Finding]:
                 yield from _under_a_table(key, node)
         yield from _mistyped_within(document)
     yield from _overruled(config)
+    for key, lock in _LOCKS.items():
+        if node := config.requirements.get(key):
+            message = f"`{key}` locks nothing: it is a key of config.toml, not of the requirements"
+            yield _finding(key_of(node), message, f"list what is permitted in `{lock}`", True)
     if config.distrusted:
         message = "this project is marked untrusted, so Codex reads nothing in its .codex/"
         yield _finding(config.distrusted.member_span, message, None, False)

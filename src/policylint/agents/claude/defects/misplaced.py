@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from policylint.agents.claude import known_keys, modes
+from policylint.agents.claude.defects.idle_locks import idle_locks
 from policylint.agents.claude.defects.lost_files import counted
 from policylint.agents.claude.defects.reporting import unheeded
 from policylint.agents.claude.rule_text import Written, parse_rule
@@ -46,6 +47,7 @@ _GUARDING = ("deny", "ask", "denyRead", "denyWrite", "deniedDomains", "sandbox",
 
 
 def misplaced_settings(settings: Settings, policy: Policy) -> Iterator[Finding]:
+    yield from idle_locks(settings)
     for layer in settings.layers:
         yield from _stray_keys(layer, policy)
         yield from _repeated_keys(layer, policy)
