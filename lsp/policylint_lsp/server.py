@@ -31,10 +31,10 @@ class Server(LanguageServer):
 server = Server("policylint", __version__, types.TextDocumentSyncKind.Full)
 
 
-def serve(home: str | None, config: str | None = None) -> int:
-    """Serve on stdio, and return the exit code. The arguments are as for `policylint.load`."""
+def serve(reading: editor.Reading) -> int:
+    """Serve on stdio, and return the exit code."""
     logging.getLogger("pygls").setLevel(logging.ERROR)
-    server.session = Session(server, home, config)
+    server.session = Session(server, reading)
     # An analysis makes tens of thousands of objects, and the protocol's types never die.
     gc.freeze()
     gc.set_threshold(50_000)

@@ -26,13 +26,12 @@ _NO_PROJECT = os.path.abspath("/policylint-no-project")
 class Session:
     """Its methods run on the event loop. Paths are absolute."""
 
-    def __init__(self, server: LanguageServer, home: str | None, config: str | None) -> None:
+    def __init__(self, server: LanguageServer, reading: editor.Reading) -> None:
         self.worker = Worker()
-        self.watcher = Watcher(server, home)
+        self.watcher = Watcher(server, reading.home)
         self.debounce = 0.15
         self._server = server
-        self._home = home
-        self._config = config
+        self._reading = reading
         self._board = Board()
         self._snapshots: dict[str, Snapshot] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
@@ -112,7 +111,7 @@ class Session:
         return roots
 
     def _is_personal(self, path: str) -> bool:
-        return self._home is not None and not editor.root_of(path) and editor.is_personal_file(path)
+        return not editor.root_of(path) and editor.is_outer_layer(self._reading, path)
 
     def _bears_on(self, root: str, path: str) -> bool:
         return path in self._named_files.get(root, ()) or self._is_read_by(root, path)
@@ -127,9 +126,7 @@ class Session:
             for path, buffer in self._buffers().items()
             if editor.is_within(path, root) or self._bears_on(root, path)
         }
-        return Snapshot(
-            root, self._home, self._config, buffers, self._server.workspace.position_codec
-        )
+        return Snapshot(root, self._reading, buffers, self._server.workspace.position_codec)
 
     def _restart(self, root: str, delay: float) -> None:
         if root in self._tasks:

@@ -24,16 +24,14 @@ class Snapshot:
     def __init__(
         self,
         root: str,
-        home: str | None,
-        config: str | None,
+        reading: editor.Reading,
         buffers: Mapping[str, Buffer],
         codec: PositionCodec,
     ) -> None:
         self.root = root
         self.buffers = buffers
         self.is_stale = False
-        self._home = home
-        self._config = config
+        self._reading = reading
         self._units = codec.client_num_units
         self._paths: dict[str, str] = {}
         self._repairs: dict[str, Repair | None] = {}
@@ -41,7 +39,7 @@ class Snapshot:
     @cached_property
     def project(self) -> Project:
         texts = {path: buffer.text for path, buffer in self.buffers.items()}
-        return editor.open_project(self.root, self._home, texts, self._config)
+        return editor.open_project(self.root, self._reading, texts)
 
     @cached_property
     def usable_project(self) -> Project:

@@ -31,7 +31,7 @@ class Ignore(NamedTuple):
         return (
             self.check == finding.check
             and self.rule in (None, finding.rule)
-            and self.path in (None, finding.span.source.path)
+            and self.path in (None, finding.span.source.path, finding.span.source.name)
         )
 
 
@@ -71,11 +71,7 @@ def load_config(workspace: Workspace) -> Config:
 
 
 def config_path(workspace: Workspace) -> str:
-    """From the project's root, unless the two have no folder in common."""
-    given, root = workspace.config_file, workspace.stored.root
-    if given is None:
-        return CONFIG_FILE
-    return given if os.path.commonpath([given, root]) == "/" else os.path.relpath(given, root)
+    return workspace.name_of(workspace.config_file) if workspace.config_file else CONFIG_FILE
 
 
 def own_config(workspace: Workspace) -> Config:

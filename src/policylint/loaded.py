@@ -160,9 +160,24 @@ class LoadedProject:
                 secrets=self.secrets,
             )
             report = report.keeping(self._once_per_file(report))
+            if self.workspace.stand_ins:
+                report = self._with_given_names(report)
             # With some agents left out, an ignore may be meant for one of those.
             self._reports[chosen] = replace(report, unused_ignores=()) if self._only else report
         return self._reports[chosen]
+
+    def _with_given_names(self, report: CheckReport) -> CheckReport:
+        """Several files may stand in for one, in turn, so each gets fingerprints of its own."""
+        from policylint.checks.runner import digest
+
+        def named(finding: Finding) -> Finding:
+            given = finding.span.source.given
+            own = given and digest(f"{given.rpartition('/')[2]}/{finding.fingerprint}")
+            return finding.but(fingerprint=own) if own else finding
+
+        names = {source.path: source.name for policy in self.policies for source in policy.sources}
+        files = tuple(file._replace(path=names.get(file.path, file.path)) for file in report.files)
+        return replace(report, files=files, findings=tuple(map(named, report.findings)))
 
     def _once_per_file(self, report: CheckReport) -> Callable[[Finding], bool]:
         """A file with two names is loaded twice, but its rules are not each other's copies."""

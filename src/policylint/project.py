@@ -16,6 +16,7 @@ from policylint.model.finding import CHECK_IDS, Finding, Fix
 from policylint.model.policy import Policy
 from policylint.model.rule import Scope
 from policylint.model.secrets import Secrets
+from policylint.stand_ins import managed_layer
 from policylint.workspace import Path, Workspace
 
 if TYPE_CHECKING:
@@ -126,14 +127,24 @@ class Project(LoadedProject):
         return replay(self, expanded(os.fspath(path) for path in paths), agents=agents, top=top)
 
 
-def load(root: Path, home: Path | None = None, *, config: Path | None = None) -> Project:
+def load(
+    root: Path,
+    home: Path | None = None,
+    *,
+    config: Path | None = None,
+    managed: Path | Iterable[Path] = (),
+    agent: str | None = None,
+) -> Project:
     """The project in `root`. `home` is where the user's layers are; None reads none.
 
-    `config` is read in place of `policylint.yaml`.
+    `config` is read in place of `policylint.yaml`, and the files or folders `managed` as the
+    managed layer. `agent` leaves out the others, and says whose a file of another name is.
     """
     if not os.path.isdir(root):
         raise PolicylintError(f"{os.fspath(root)}: no such folder")
-    return Project(Workspace.at(root, home, config))
+    agents = [agent_named(agent).name] if agent else None
+    paths = [managed] if isinstance(managed, str | os.PathLike) else managed
+    return Project(Workspace.at(root, home, config, managed_layer(paths, agents)), agents)
 
 
 def diff(old: Project, new: Project) -> Diff:
@@ -149,10 +160,9 @@ def diff(old: Project, new: Project) -> Diff:
 def _pairs(old: Project, new: Project, agent: Agent) -> Iterator[tuple[Policy, Policy]]:
     """Also without the personal layers, which can hide a change that all others get."""
     sides = old.layers_of(agent), new.layers_of(agent)
-    personal = (
-        {path for side in sides for path in side.get(scope, ())}
-        for scope in (Scope.LOCAL, Scope.USER, Scope.MANAGED)
-    )
+    is_given = old.workspace.is_managed_given or new.workspace.is_managed_given
+    scopes = [Scope.LOCAL, Scope.USER] + [Scope.MANAGED] * (not is_given)
+    personal = ({path for side in sides for path in side.get(scope, ())} for scope in scopes)
     for absent in absences([*filter(None, personal)]):
         for before, after in old.without(absent).paired_with(new.without(absent), agent):
             if absent:

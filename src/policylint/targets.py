@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from policylint.agents import all_agents
 from policylint.config import CONFIG_FILE
-from policylint.loaded import looked_for
 from policylint.model.errors import PolicylintError
 from policylint.project import Project
-from policylint.workspace import Workspace, folders_above
+from policylint.stand_ins import alone
+from policylint.workspace import StandIns, Workspace, folders_above
 
 
 class Target(NamedTuple):
@@ -21,12 +21,21 @@ class Target(NamedTuple):
 
     `is_personal`: the files are the user's or managed, so those layers must be read.
     `found_from`: the folder that was named, if the project lies above it.
+    `stand_ins`: for a file that lies where no agent reads it, which is then the whole policy.
+    `is_container`: the folder is no project, and only holds some.
     """
 
     root: str
     files: frozenset[str] | None = None
     is_personal: bool = False
     found_from: str | None = None
+    stand_ins: StandIns = ()
+    is_container: bool = False
+
+    @property
+    def path(self) -> str:
+        """What tells it from the other targets of a run."""
+        return min(self.files) if self.stand_ins and self.files else self.root
 
 
 class Reading(NamedTuple):
@@ -35,13 +44,16 @@ class Reading(NamedTuple):
     home: str | None = None
     agents: Collection[str] | None = None
     config: str | None = None
+    managed: StandIns = ()
 
     def project(self, target: Target) -> Project:
         home = self.home or (os.path.expanduser("~") if target.is_personal else None)
-        return Project(Workspace.at(target.root, home, self.config), self.agents)
+        own = {place: given for place, given in target.stand_ins if given}
+        stand_ins = tuple((dict(target.stand_ins) | dict(self.managed) | own).items())
+        return Project(Workspace.at(target.root, home, self.config, stand_ins), self.agents)
 
 
-def resolve_target(path: str) -> Target:
+def resolve_target(path: str, agents: Collection[str] | None = None) -> Target:
     absolute = os.path.abspath(path)
     if os.path.isdir(absolute):
         parent, name = os.path.split(absolute)
@@ -62,7 +74,10 @@ def resolve_target(path: str) -> Target:
         project.workspace.on_disk(s.path) == absolute for p in project.policies for s in p.sources
     ):
         return here
-    raise PolicylintError(f"{path}: no agent reads a policy there", help=looked_for(all_agents()))
+    if stand_ins := alone(absolute, agents):
+        return here._replace(stand_ins=stand_ins)
+    help = "if it is a template, give --agent; if it is a managed file, --managed too"
+    raise PolicylintError(f"{path}: no agent reads a policy there", help=help)
 
 
 def is_project(workspace: Workspace) -> bool:

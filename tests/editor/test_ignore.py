@@ -3,13 +3,13 @@ import json
 import pytest
 
 from policylint import PolicylintError
-from policylint.editor import finding_with, ignore_edit, ignore_title, open_project
+from policylint.editor import Reading, finding_with, ignore_edit, ignore_title, open_project
 
 OTHER = "{check: guard-gap, reason: known}"
 
 
 def project_and_finding(root, config, rule="Bash(ship it)", check="shadowed-rule"):
-    project = open_project(str(root), None, {})
+    project = open_project(str(root), Reading(), {})
     settings = json.dumps({"permissions": {"allow": [rule], "deny": ["Bash(ship *)"]}})
     project = project.with_files({"policylint.yaml": config, ".claude/settings.json": settings})
     (finding,) = (f for f in project.check(fixes=False).findings if f.check == check)

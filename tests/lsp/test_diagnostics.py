@@ -193,3 +193,11 @@ async def test_a_command_in_a_workspace_inside_a_project(serving, tmp_path):
         uri = editor.uri("src/a.py")
         rows = await editor.command("explainAction", uri, "shell", "deploy staging")
         assert rows[0]["status"] == "deny"
+
+
+async def test_a_given_managed_file_is_checked_as_it_is_typed(serving, tmp_path):
+    managed = "org/managed-settings.json"
+    (tmp_path / "org").mkdir()
+    (tmp_path / managed).write_text("{}")
+    async with serving("--managed", str(tmp_path / managed), folders=[tmp_path]) as client:
+        assert shadowed(await Editor(client, tmp_path).open(managed, SHADOWED))

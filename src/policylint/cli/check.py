@@ -19,7 +19,7 @@ from policylint.survey.check import Checked, Request, check_each, merged_changes
 from policylint.survey.discovery import exclusion, find_targets
 from policylint.survey.each import Survey
 from policylint.syntax.document import did_you_mean
-from policylint.targets import Target
+from policylint.targets import Reading, Target
 from policylint.workspace import Workspace
 
 
@@ -55,20 +55,21 @@ def run(
     agents: options.Agents = None,
     user: options.User = False,
     config: options.Config = None,
+    managed: options.Managed = None,
     format: options.CiFormat = "text",
     pre_commit: options.PreCommit = False,
 ) -> int:
     """Find what is wrong with a policy."""
     if unsafe and not (fix or diff):
         raise PolicylintError("--unsafe-fixes needs --fix or --diff")
-    reading = options.reading_of(user, agents, config)
+    reading = options.reading_of(user, agents, config, managed)
     checks = _check_ids(select or CHECK_IDS) - _check_ids(ignore or ())
     targets = (
-        _hook_targets(paths or [], config) if pre_commit else find_targets(paths or ["."], config)
+        _hook_targets(paths or [], reading) if pre_commit else find_targets(paths or ["."], reading)
     )
     if not targets:  # `exclude` names them all
         return options.CLEAN
-    options.name_projects_above(targets)
+    options.name_guesses(targets)
     request = Request(reading, checks, severity, verify=format in ("json", "sarif") and not diff)
     if baseline or write_baseline:
         request = _with_baselines(request, targets, baseline, write_baseline)
@@ -104,12 +105,12 @@ def _check_ids(texts: Sequence[str]) -> frozenset[str]:
     return frozenset(ids)
 
 
-def _hook_targets(paths: Sequence[str], config: str | None) -> list[Target]:
+def _hook_targets(paths: Sequence[str], reading: Reading) -> list[Target]:
     from policylint.cli.hook import projects_with_deletions
 
     left = filter(os.path.isdir, projects_with_deletions())
-    named = {target.root: target for target in find_targets(paths, config)}
-    excluded = exclusion(os.getcwd(), config)
+    named = {target.root: target for target in find_targets(paths, reading)}
+    excluded = exclusion(os.getcwd(), reading.config)
     return [*(named | {root: Target(root) for root in left if not excluded(root)}).values()]
 
 

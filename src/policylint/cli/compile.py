@@ -30,6 +30,7 @@ def run(
     unchecked_operands: Annotated[bool, Option("--unchecked-operands", help=_OPERANDS)] = False,
     keep_builtins: Annotated[bool, Option("--keep-builtins", help=_BUILTINS)] = False,
     config: options.Config = None,
+    managed: options.Managed = None,
     format: options.Format = "text",
 ) -> int:
     """Write a policy, or invariants, in another agent's format."""
@@ -40,7 +41,7 @@ def run(
         if is_set and not source:
             raise PolicylintError(f"--{name.replace('_', '-')} needs --from")
     # The files are shared, so no personal layer goes into them.
-    project = options.open_project(path, options.reading_of(False, None, config))
+    project = options.open_project(path, options.reading_of(False, None, config, managed))
     result = project.compile(to.value, source=source.value if source else None, **chosen)
     is_acceptable = result.is_proved or accept_wider
     is_written = write and is_acceptable

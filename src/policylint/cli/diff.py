@@ -39,22 +39,24 @@ def run(
     agents: options.Agents = None,
     user: options.User = False,
     config: options.Config = None,
+    managed: options.Managed = None,
     format: options.CiFormat = "text",
 ) -> int:
     """Show what a change newly permits, or newly stops."""
-    reading = options.reading_of(user, agents, config)
+    reading = options.reading_of(user, agents, config, managed)
+    resolve = partial(resolve_target, agents=reading.agents)
     past: Past
     if old is None and new is None:
         path = project or "."
-        past = Revision.named(resolve_target(path).root, "HEAD" if revision is None else revision)
+        past = Revision.named(resolve(path).root, "HEAD" if revision is None else revision)
     elif old is None or new is None:
         raise PolicylintError("--old and --new go together")
     elif revision or project:
         raise PolicylintError("--old and --new take the place of REV and --project")
     else:
-        path, past = new, OldFolder(resolve_target(old).root, resolve_target(new).root)
-    targets = find_targets([path], config, past, upward=old is None) or [resolve_target(path)]
-    options.name_projects_above(targets)
+        path, past = new, OldFolder(resolve(old).path, resolve(new).path)
+    targets = find_targets([path], reading, past, upward=old is None) or [resolve(path)]
+    options.name_guesses(targets)
     with progress_on_stderr("projects") as progress:
         parts = survey(targets, partial(_diff, reading, past, format, bool(fail_on)), progress)
     if not parts.done and not parts.failures:

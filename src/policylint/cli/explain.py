@@ -25,6 +25,7 @@ def run(
     agents: options.Agents = None,
     user: options.User = True,
     config: options.Config = None,
+    managed: options.Managed = None,
     format: options.Format = "text",
 ) -> int:
     """Show what an agent would do with an action, and which rule decides."""
@@ -37,7 +38,7 @@ def run(
         )
         raise PolicylintError("give one action", help=help)
     action = Action.typed(*given[0])
-    project = options.open_project(path, options.reading_of(user, agents, config))
+    project = options.open_project(path, options.reading_of(user, agents, config, managed))
     places, folder = project.workspace.places, os.path.abspath(path)
     if action.kind.is_path and folder != places.root and os.path.isdir(folder):
         action = places.action(action.kind, places._replace(root=folder).absolute(action.value))

@@ -19,10 +19,11 @@ def run(
     config: Annotated[
         str | None, Option(metavar="FILE", help=f"Write this in place of {CONFIG_FILE}.")
     ] = None,
+    managed: options.Managed = None,
 ) -> int:
     """Write a first policylint.yaml."""
     # The file is for CI, which has no user's layers.
-    project = options.open_project(path, options.reading_of(False, agents, None))
+    project = options.open_project(path, options.reading_of(False, agents, None, managed))
     name, file = config or CONFIG_FILE, config or project.workspace.on_disk(CONFIG_FILE)
     if os.path.lexists(file) and not stdout:
         raise PolicylintError(f"{name} already exists", help="--stdout prints a fresh one")

@@ -9,8 +9,10 @@ from policylint.cli import options
 
 
 def run(
+    agents: options.Agents = None,
     user: options.User = True,
     config: options.Config = None,
+    managed: options.Managed = None,
     stdio: Annotated[
         bool, Option("--stdio", help="Changes nothing; some editors pass it.")
     ] = False,
@@ -18,4 +20,5 @@ def run(
     """Run the language server on stdio."""
     from policylint_lsp.server import serve
 
-    return serve(options.reading_of(user, None, config).home, config and os.path.abspath(config))
+    reading = options.reading_of(user, agents, config, managed)
+    return serve(reading._replace(config=config and os.path.abspath(config)))

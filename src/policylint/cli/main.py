@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-from policylint.model.errors import PolicylintError
-
 # Nearly all that a run allocates stays in use, so frequent collections would find nothing.
 _OBJECTS_PER_COLLECTION = 300_000
 _COULD_NOT_RUN = 2
@@ -56,12 +54,7 @@ def _print_error(error: Exception) -> None:
     from policylint.credentials import secrets_in_error
     from policylint.report.check_text import render_error
     from policylint.report.style import Style
+    from policylint.survey.each import as_policylint_error
 
-    if isinstance(error, FileNotFoundError) and not error.filename:  # from os.getcwd
-        error = PolicylintError("the working folder no longer exists")
-    elif isinstance(error, OSError):
-        error = PolicylintError(": ".join(map(str, filter(None, (error.filename, error.strerror)))))
-    elif not isinstance(error, PolicylintError):
-        help = "this is a bug; POLICYLINT_TRACEBACK=1 shows where"
-        error = PolicylintError(f"internal error: {error!r}", help=help)
+    error = as_policylint_error(error)
     print(render_error(error, Style.of(sys.stderr, secrets_in_error(error))), file=sys.stderr)

@@ -12,7 +12,9 @@ from policylint.agents import AGENT_NAMES
 from policylint.model.errors import PolicylintError
 from policylint.project import Project
 from policylint.report.style import Style
+from policylint.stand_ins import managed_layer
 from policylint.targets import Reading, Target, project_around, resolve_target
+from policylint.workspace import StandIns
 
 CLEAN, FAILED, COULD_NOT_RUN, UNDECIDED = 0, 1, 2, 3
 
@@ -26,6 +28,14 @@ Agents = Annotated[list[AgentName] | None, Option("--agent", help="Only this age
 User = Annotated[bool, Option("--user/--no-user", help="Read the user's and the managed files.")]
 Config = Annotated[
     str | None, Option("--config", metavar="FILE", help="Use this in place of policylint.yaml.")
+]
+Managed = Annotated[
+    list[str] | None,
+    Option(
+        "--managed",
+        metavar="PATH",
+        help="Read this file or folder as the managed layer. Repeatable.",
+    ),
 ]
 Assertions = Annotated[
     list[str] | None,
@@ -41,24 +51,38 @@ CiFormat = Annotated[
 PreCommit = Annotated[bool, Option("--pre-commit", hidden=True)]
 
 
-def reading_of(user: bool, agents: Sequence[AgentName] | None, config: str | None) -> Reading:
+def reading_of(
+    user: bool,
+    agents: Sequence[AgentName] | None,
+    config: str | None,
+    managed: Sequence[str] | None,
+) -> Reading:
     if config is not None and not os.path.exists(config):
         raise PolicylintError(f"{config}: no such file")
     names = [agent.value for agent in agents] if agents else None
-    return Reading(os.path.expanduser("~") if user else None, names, config)
+    stand_ins = managed_layer(managed or (), names)
+    _name_stand_ins(stand_ins)
+    return Reading(os.path.expanduser("~") if user else None, names, config, stand_ins)
 
 
 def open_project(path: str, reading: Reading) -> Project:
     """The project in or around a folder, or the one that a policy file belongs to."""
-    target = resolve_target(path)
+    target = resolve_target(path, reading.agents)
     if target.root == os.path.abspath(path):
         target = project_around(target.root)
-    name_projects_above([target])
+    name_guesses([target])
     return reading.project(target)
 
 
-def name_projects_above(targets: Sequence[Target]) -> None:
+def _name_stand_ins(stand_ins: StandIns) -> None:
+    for place, given in stand_ins:
+        if given:
+            note(f"reading {os.path.relpath(given)} as {place}")
+
+
+def name_guesses(targets: Sequence[Target]) -> None:
     for target in targets:
+        _name_stand_ins(target.stand_ins)
         if target.found_from:
             note(
                 f"using the project in {target.root}; "

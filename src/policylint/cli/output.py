@@ -57,7 +57,7 @@ class Part(NamedTuple):
 
 def print_parts(parts: Survey[Part], format: str) -> int:
     """Returns the worst exit code."""
-    shown = {done.folder: done.result.shown for done in parts.done}
+    shown = {parts.name_of(done.target): done.result.shown for done in parts.done}
     if format == "json":
         print_json(_as_one_json(shown, parts.failures))
     elif format != "text" and shown:

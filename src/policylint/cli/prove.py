@@ -49,6 +49,7 @@ def run(
     agents: options.Agents = None,
     user: options.User = False,
     config: options.Config = None,
+    managed: options.Managed = None,
     format: options.CiFormat = "text",
     pre_commit: options.PreCommit = False,
 ) -> int:
@@ -60,12 +61,12 @@ def run(
             return options.CLEAN
         paths = None  # a change in one place bears on the projects below it
     request = _Request(
-        options.reading_of(user, agents, config), assertions, strict, emit_smt, format
+        options.reading_of(user, agents, config, managed), assertions, strict, emit_smt, format
     )
-    targets = find_targets(paths or ["."], config)
+    targets = find_targets(paths or ["."], request.reading)
     if not targets:  # `exclude` names them all
         raise PolicylintError("nothing to prove: `exclude` names every project given")
-    options.name_projects_above(targets)
+    options.name_guesses(targets)
     with progress_on_stderr("projects") as progress:
         proved = survey(targets, partial(_prove, request), progress)
     parts = [Done(t, folder, own) for t, folder, own in proved.done if isinstance(own, Part)]
@@ -74,7 +75,7 @@ def run(
         raise next(iter(skipped.values()), request.reading.project(targets[0]).no_policy_error())
     for folder, error in skipped.items():
         options.note(f"in {folder}: {error}")
-    return print_parts(Survey(proved.base, parts, proved.failures), format)
+    return print_parts(Survey(proved.base, proved.targets, parts, proved.failed), format)
 
 
 def _prove(request: _Request, target: Target, folder: str) -> Part | NotCovered | None:

@@ -19,10 +19,11 @@ def run(
     agents: options.Agents = None,
     user: options.User = False,
     config: options.Config = None,
+    managed: options.Managed = None,
     format: options.Format = "text",
 ) -> int:
     """Find the smallest edit after which the invariants are proved."""
-    project = options.open_project(path, options.reading_of(user, agents, config))
+    project = options.open_project(path, options.reading_of(user, agents, config, managed))
     with progress_on_stderr("round(s) done") as progress:
         result = repair(project, assertions, lambda done: progress(done, None))
     if write:

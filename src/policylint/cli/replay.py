@@ -25,10 +25,11 @@ def run(
     top: Annotated[int, Option(min=0, metavar="N", help="How many prompts to list.")] = 10,
     user: options.User = True,
     config: options.Config = None,
+    managed: options.Managed = None,
     format: options.Format = "text",
 ) -> int:
     """Show what a policy would have done with the actions in transcripts."""
-    reading = options.reading_of(user, agents, config)
+    reading = options.reading_of(user, agents, config, managed)
     project = options.open_project(path, reading)
     paths = expanded(transcripts or ()) or _own_transcripts(project)
     with progress_on_stderr("actions") as progress:

@@ -17,10 +17,15 @@ from policylint.targets import project_around
 def run(
     name: Annotated[str | None, Argument(metavar="[ID]", help="A check or an effect.")] = None,
     config: options.Config = None,
+    managed: options.Managed = None,
     format: options.Format = "text",
 ) -> int:
     """List the checks and effects, or show the page of one."""
-    catalog = options.reading_of(False, None, config).project(project_around(os.getcwd())).catalog
+    catalog = (
+        options.reading_of(False, None, config, managed)
+        .project(project_around(os.getcwd()))
+        .catalog
+    )
     known = [*CHECK_IDS, *catalog.effects]
     if name is not None and name not in known:
         raise PolicylintError(f"no check or effect {name!r}", help=did_you_mean(name, known))

@@ -11,6 +11,7 @@ from policylint.editor.projects import (
     BOM,
     has_config,
     is_config,
+    is_outer_layer,
     is_within,
     named_files,
     open_project,
@@ -25,11 +26,12 @@ from policylint.editor.rows import Row, error_row, explanation_rows
 from policylint.editor.text import plain_style
 from policylint.editor.verdicts import badges, config_problems, hover_invariant, verdict_rows
 from policylint.model.source import Source
-from policylint.targets import is_personal_file
+from policylint.targets import Reading
 
 __all__ = [
     "BOM",
     "Problem",
+    "Reading",
     "Repair",
     "Row",
     "Source",
@@ -47,7 +49,7 @@ __all__ = [
     "ignore_edit",
     "ignore_title",
     "is_config",
-    "is_personal_file",
+    "is_outer_layer",
     "is_within",
     "named_files",
     "open_project",

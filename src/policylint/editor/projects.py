@@ -12,6 +12,8 @@ from policylint.model.errors import PolicylintError
 from policylint.model.source import Source
 from policylint.project import Project
 from policylint.targets import (
+    Reading,
+    Target,
     is_personal_file,
     is_project,
     project_around,
@@ -69,13 +71,19 @@ def personal_file_globs() -> list[str]:
     return [*dict.fromkeys(glob for agent in all_agents() for glob in agent.user_files)]
 
 
-def open_project(
-    root: str, home: str | None, buffers: Mapping[str, str], config: str | None = None
-) -> Project:
+def is_outer_layer(reading: Reading, path: str) -> bool:
+    """Whether an absolute path is a user's or a managed file, and is read."""
+    for place, given in reading.managed:
+        if given and is_within(path, given) and is_personal_file(place + path[len(given) :]):
+            return True
+    return reading.home is not None and is_personal_file(path)
+
+
+def open_project(root: str, reading: Reading, buffers: Mapping[str, str]) -> Project:
     """`buffers` hold the text of open files, by absolute path."""
-    workspace = Workspace.at(root, home, config)
+    workspace = reading.project(Target(root)).workspace
     files = {path: _as_saved(workspace, path, text) for path, text in buffers.items()}
-    return Project(workspace.with_files(files))
+    return Project(workspace.with_files(files), reading.agents)
 
 
 def _as_saved(workspace: Workspace, path: str, text: str) -> bytes:

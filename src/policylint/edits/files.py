@@ -33,14 +33,14 @@ def changes_between(old: Workspace, new: Workspace) -> tuple[FileChange, ...]:
 
 def write_changes(workspace: Workspace, changes: Sequence[FileChange]) -> None:
     """Nothing is written if a file no longer holds what was analysed."""
-    on_disk = Workspace(workspace.places, workspace.stored)
+    on_disk = Workspace(workspace.places, workspace.stored, stand_ins=workspace.stand_ins)
     by_file: dict[Hashable, Source] = {}
     for old, new in changes:
         if (on_disk.read(old.path) or Source(old.path, "")).to_bytes() != old.to_bytes():
-            raise PolicylintError(f"{old.path}: changed meanwhile, so nothing was written")
+            raise PolicylintError(f"{old.name}: changed meanwhile, so nothing was written")
         first = by_file.setdefault(on_disk.identity(new.path), new)
         if first.text != new.text:
-            message = f"{first.path} and {new.path} are one file, with two different edits"
+            message = f"{first.name} and {new.name} are one file, with two different edits"
             raise PolicylintError(f"{message}, so nothing was written")
     write_files({on_disk.on_disk(new.path): new.to_bytes() for new in by_file.values()})
 

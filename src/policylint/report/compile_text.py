@@ -32,7 +32,7 @@ def _removed(result: Compiled, style: Style) -> Iterator[str]:
     if result.removed:
         yield style(f"Removed, for being wider than {result.source_title}", "bold")
     for wider in result.removed:
-        place = f"  {wider.origin.span.source.path}" if wider.origin.span else ""
+        place = f"  {wider.origin.span.source.name}" if wider.origin.span else ""
         yield f"  {style(wider.origin.text)}{style(place, 'dim')}"
         yield from _example(result, wider, style, "ran with no prompt")
         if not (wider.example or wider.doubt):

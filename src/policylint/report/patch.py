@@ -18,8 +18,8 @@ def render_patch(changes: Sequence[FileChange], style: Style) -> str:
 def _lines(change: FileChange, style: Style) -> Iterator[str]:
     """With one line of context, the least that `git apply` takes."""
     old, new = (re.findall(r"[^\n]*\n|[^\n]+", _BOM * own.bom + own.text) for own in change)
-    old_name = f"a/{change.old.path}" if old else "/dev/null"
-    for number, line in enumerate(unified_diff(old, new, old_name, f"b/{change.new.path}", n=1)):
+    old_name = f"a/{change.old.name}" if old else "/dev/null"
+    for number, line in enumerate(unified_diff(old, new, old_name, f"b/{change.new.name}", n=1)):
         colour = "bold" if number < 2 else _COLOURS.get(line[0])
         text = style.secrets.mask(line.removesuffix("\n"))
         # What the file's own layout needs stays as it is, so that the patch applies.

@@ -33,7 +33,7 @@ def render_repair(repair: Repair, style: Style, *, written: bool) -> str:
 def _edit(own: AgentRepair, style: Style) -> Iterator[str]:
     yield style(own.agent.title, "bold")
     paths = [
-        step.removed and step.removed.span and step.removed.span.source.path for step in own.steps
+        step.removed and step.removed.span and step.removed.span.source.name for step in own.steps
     ]
     for path, run in groupby(zip(paths, own.steps, strict=True), itemgetter(0)):
         if len(set(filter(None, paths))) > 1:
@@ -112,6 +112,6 @@ def _summary(repair: Repair, style: Style, written: bool) -> str:
     lines = [", ".join(style(f"{n:,} {what}", c) for what, (n, c) in counts.items() if n)]
     if repair.files:
         lines[0] += "; `policylint prove` lists what the proofs assume"
-        paths = ", ".join(change.new.path for change in repair.files)
+        paths = ", ".join(change.new.name for change in repair.files)
         lines.append(style(f"Wrote {paths}." if written else "Nothing was written: add --write."))
     return "\n".join(lines)

@@ -90,7 +90,7 @@ def baseline_text(path: str, base: str, reports: Iterable[tuple[str, CheckReport
         own = os.path.relpath(root, top)
         for finding in report.findings:
             fingerprint = moved_fingerprint(finding, own)
-            where = moved_path(finding.span.source.path, own)
+            where = moved_path(finding.span.source.name, own)
             entry = {"path": where, "check": finding.check, "rule": finding.rule}
             entries[fingerprint] = report.secrets.mask_json(entry) | {"fingerprint": fingerprint}
     listed = sorted(entries.values(), key=lambda entry: [value or "" for value in entry.values()])

@@ -77,7 +77,7 @@ def _check(request: Request, readers: _Readers, target: Target, _: str) -> Check
     named = {*map(identity, target.files or ())}
 
     def is_asked_for(path: str) -> bool:
-        return target.files is None or identity(path) in named
+        return target.files is None or bool(target.stand_ins) or identity(path) in named
 
     def wanted(finding: Finding) -> bool:
         return finding.check in request.checks and is_asked_for(finding.span.source.path)
@@ -134,11 +134,11 @@ def merged_changes(checked: Survey[Checked], top: str) -> tuple[FileChange, ...]
     changes = []
     for target, _, (_, own, _) in checked.done:
         for old, new in own:
-            real = os.path.realpath(Workspace.at(target.root, None).on_disk(old.path))
+            real = os.path.realpath(Workspace.at(target.root, None).on_disk(old.name))
             path = os.path.relpath(real, os.path.realpath(top))
             if path.startswith(("../", "~")):
-                path = moved_path(old.path, os.path.relpath(target.root, top))
-            changes.append(FileChange(replace(old, path=path), replace(new, path=path)))
+                path = moved_path(old.name, os.path.relpath(target.root, top))
+            changes.append(FileChange(*(replace(s, path=path, given=None) for s in (old, new))))
     return tuple(changes)
 
 
@@ -154,7 +154,7 @@ def merged_report(checked: Survey[Checked], request: Request) -> tuple[CheckRepo
         everything.update(moved_fingerprint(finding, folder) for finding in own.findings)
         new = tuple(finding for finding in own.findings if not request.accepts(target, finding))
         reports.append(moved(replace(own, files=files, findings=new), folder))
-    findings = {finding.fingerprint: finding for report in reports for finding in report.findings}
+    findings = {(f.fingerprint, f.span.source.given): f for own in reports for f in own.findings}
     unused = Counter(ignore for report in reports for ignore in report.unused_ignores)
     readers = len(reports) if request.reading.config else 1
     merged = CheckReport(
@@ -166,4 +166,4 @@ def merged_report(checked: Survey[Checked], request: Request) -> tuple[CheckRepo
         failures=(*(failure for own in reports for failure in own.failures), *checked.failures),
         secrets=Secrets().merged(*(report.secrets for report in reports)),
     )
-    return merged, len(everything) - len(findings)
+    return merged, len(everything - {fingerprint for fingerprint, _ in findings})

@@ -10,6 +10,7 @@ from policylint.model.action import Places
 from policylint.model.errors import PolicylintError
 from policylint.model.glob import path_glob
 from policylint.targets import (
+    Reading,
     Target,
     is_project,
     project_around,
@@ -33,7 +34,7 @@ class Past(Protocol):
 
 def find_targets(
     paths: Sequence[str],
-    config: str | None = None,
+    reading: Reading = Reading(),  # noqa: B008 (an immutable tuple)
     past: Past | None = None,
     *,
     upward: bool = True,
@@ -41,30 +42,33 @@ def find_targets(
     """One per project. With `upward`, a folder that holds none stands for the project above it."""
     merged: dict[str, Target] = {}
     for path in paths:
-        for target in _targets_of(path, config, past, upward):
-            earlier = merged.get(target.root, target)
-            merged[target.root] = earlier._replace(
+        for target in _targets_of(path, reading, past, upward):
+            earlier = merged.get(target.path, target)
+            merged[target.path] = earlier._replace(
                 files=earlier.files and target.files and earlier.files | target.files,
                 is_personal=earlier.is_personal or target.is_personal,
             )
     return list(merged.values())
 
 
-def _targets_of(path: str, config: str | None, past: Past | None, upward: bool) -> list[Target]:
+def _targets_of(path: str, reading: Reading, past: Past | None, upward: bool) -> list[Target]:
+    config = reading.config
+
     def holds(folder: str) -> bool:
         now = Workspace.at(folder, None)
         return is_project(now) or (past is not None and is_project(past.workspace(now)))
 
     def nested(root: str) -> list[str]:
-        found = _nested(root, paths_below(root), exclusion(root, config))
+        is_excluded = exclusion(root, config)
+        checkouts = [own for own in _checkouts_in(root) if not is_excluded(own)]
+        found = _nested(root, paths_below(root), is_excluded).union(checkouts)
+        for own in checkouts:
+            found |= _nested(own, paths_below(own), _either(is_excluded, exclusion(own, config)))
         if past:
-            with suppress(PolicylintError):  # an old policylint.yaml may be what the change mends
-                excluded = exclusion(root, config, past.workspace)
-                return sorted(found | _nested(root, past.paths(root), excluded))
-            found |= _nested(root, past.paths(root), exclusion(root, config))
+            found |= _nested(root, past.paths(root), exclusion(root, config, past.workspace))
         return sorted(found)
 
-    target = resolve_target(path)
+    target = resolve_target(path, reading.agents)
     if target.files is not None:
         return [] if exclusion(os.getcwd(), config)(target.root) else [target]
     if os.path.abspath(path) not in (target.root, os.path.join(target.root, CONFIG_FILE)):
@@ -72,7 +76,28 @@ def _targets_of(path: str, config: str | None, past: Past | None, upward: bool) 
     below = nested(target.root)
     if upward and not below and (target := project_around(target.root, holds)).found_from:
         below = nested(target.root)
-    return [target, *map(Target, below)]
+    is_container = below and not is_repository(target.root) and not holds(target.root)
+    return [target._replace(is_container=bool(is_container)), *map(Target, below)]
+
+
+def _either(*tests: Callable[[str], bool]) -> Callable[[str], bool]:
+    return lambda folder: any(test(folder) for test in tests)
+
+
+def _checkouts_in(root: str) -> list[str]:
+    """The repositories in a folder that is none itself, whether or not they have a policy."""
+    if is_repository(root):
+        return []
+    # Inside another repository, whose folders may be huge, only `name` and `owner/name`.
+    deepest = 2 if repository_of(root) else None
+    found: list[str] = []
+    for folder, folders, _ in os.walk(root):
+        folders[:] = [name for name in folders if name not in _NEVER_PROJECTS]
+        own = [name for name in folders if is_repository(os.path.join(folder, name))]
+        found += (os.path.join(folder, name) for name in own)
+        is_last = folder[len(root) :].count("/") + 1 == deepest
+        folders[:] = () if is_last else {*folders}.difference(own)
+    return found
 
 
 def exclusion(
@@ -82,7 +107,10 @@ def exclusion(
     above = () if config else folders_above(root, os.path.expanduser("~"))
     patterns = []
     for folder in (root, *above):
-        for text in own_config(side(Workspace.at(folder, None, config))).exclude:
+        texts: Sequence[str] = ()
+        with suppress(PolicylintError):  # its own project reports that, and the others go on
+            texts = own_config(side(Workspace.at(folder, None, config))).exclude
+        for text in texts:
             globs = (text, f"{text.rstrip('/')}/**")
             own = [path_glob(glob, Places(folder, folder)) for glob in globs]
             if folder == root or not any(pattern.matches(root) for pattern in own):
@@ -154,7 +182,11 @@ def _containing(listing: bytes, needle: bytes) -> Iterator[str]:
 
 def _walked(root: str, names: set[str]) -> Iterator[str]:
     for folder, folders, files in os.walk(root):
-        folders[:] = [name for name in folders if name not in _NEVER_PROJECTS]
+        folders[:] = [
+            name
+            for name in folders
+            if name not in _NEVER_PROJECTS and not is_repository(os.path.join(folder, name))
+        ]
         if folder == root:  # its own policy is no nested one
             folders[:] = [name for name in folders if name not in names]
             continue

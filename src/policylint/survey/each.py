@@ -1,6 +1,7 @@
 """Does one job for each project, in parallel where there are many."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
@@ -25,11 +26,23 @@ class Done(NamedTuple, Generic[_T]):
 
 
 class Survey(NamedTuple, Generic[_T]):
-    """`failures` say which projects could not be answered, and why. They are masked."""
+    """`failed` are the projects that could not be answered, each with the masked cause."""
 
     base: str
+    targets: Sequence[Target]
     done: Sequence[Done[_T]]
-    failures: tuple[str, ...]
+    failed: Sequence[Done[str]]
+
+    def name_of(self, target: Target) -> str:
+        return os.path.relpath(target.path, self.base)
+
+    @property
+    def failures(self) -> tuple[str, ...]:
+        return tuple(f"in {self.name_of(target)}: {cause}" for target, _, cause in self.failed)
+
+
+class _Failure(NamedTuple):
+    cause: str
 
 
 def survey(
@@ -39,32 +52,51 @@ def survey(
 
     It and its result must pickle.
     """
-    base = base_of(targets)
-    done, failures = [], []
-    for count, one in enumerate(_each(partial(_contained, job, base, len(targets)), targets), 1):
-        if isinstance(one, str):
-            failures.append(one)
-        elif one:
-            done.append(one)
+    base, is_alone = base_of(targets), len(targets) == 1
+    targets = [target for target in targets if not target.is_container]
+    results = _each(partial(_contained, job, base, is_alone), targets)
+    done, failed = [], []
+    for count, (target, result) in enumerate(zip(targets, results, strict=True), 1):
+        folder = os.path.relpath(target.root, base)
+        if isinstance(result, _Failure):
+            failed.append(Done(target, folder, result.cause))
+        elif result is not None:
+            done.append(Done(target, folder, result))
         progress(count, len(targets))
-    return Survey(base, done, tuple(failures))
+    return Survey(base, targets, done, failed)
 
 
 def _contained(
-    job: Callable[[Target, str], _T | None], base: str, count: int, target: Target
-) -> Done[_T] | str | None:
+    job: Callable[[Target, str], _T | None], base: str, is_alone: bool, target: Target
+) -> _T | _Failure | None:
     folder = os.path.relpath(target.root, base)
     try:
-        result = job(target, folder)
-    except PolicylintError as error:
-        if count == 1 and folder == ".":
+        return job(target, folder)
+    except Exception as error:
+        if (is_alone and folder == ".") or os.environ.get("POLICYLINT_TRACEBACK"):
             raise
-        return secrets_in_error(error).mask(f"in {folder}: {error}")
-    return None if result is None else Done(target, folder, result)
+        explained = as_policylint_error(error)
+        return _Failure(secrets_in_error(explained).mask(str(explained)))
+
+
+def as_policylint_error(error: Exception) -> PolicylintError:
+    if isinstance(error, PolicylintError):
+        return error
+    if isinstance(error, FileNotFoundError) and not error.filename:  # from os.getcwd
+        return PolicylintError("the working folder no longer exists")
+    if isinstance(error, OSError):
+        return PolicylintError(": ".join(map(str, filter(None, (error.filename, error.strerror)))))
+    help = "this is a bug; POLICYLINT_TRACEBACK=1 shows where"
+    return PolicylintError(f"internal error: {error!r}", help=help)
+
+
+def _cores() -> int:
+    """A container may have fewer than its machine."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _each(job: Callable[[Target], _T], targets: Sequence[Target]) -> Iterator[_T]:
-    workers = min(os.cpu_count() or 1, len(targets) // 2)
+    workers = min(_cores(), len(targets) // 2)
     if len(targets) < _FEWEST_FOR_WORKERS or workers < 2:
         yield from map(job, targets)
         return

@@ -19,9 +19,15 @@ def moved_path(path: str, folder: str) -> str:
     return path if is_fixed else posixpath.normpath(f"{folder}/{path}")
 
 
+def is_shared(finding: Finding) -> bool:
+    """Whether it lies in a personal or managed file, and is the same for every project."""
+    source = finding.span.source
+    others = [span.source for span, _ in finding.related] if source.given else []
+    return all(own.path.startswith(("/", "~/")) for own in (source, *others))
+
+
 def moved_fingerprint(finding: Finding, folder: str) -> str:
-    path = finding.span.source.path
-    is_fixed = moved_path(path, folder) == path
+    is_fixed = folder == "." or is_shared(finding)
     return finding.fingerprint if is_fixed else digest(f"{folder}/{finding.fingerprint}")
 
 
@@ -40,7 +46,8 @@ def moved(result: _T, folder: str) -> _T:
 
     def rebuilt(value: Any) -> Any:
         if isinstance(value, Source):
-            return replace(value, path=moved_path(value.path, folder))
+            given = value.given and moved_path(value.given, folder)
+            return replace(value, path=moved_path(value.path, folder), given=given)
         if isinstance(value, tuple):
             parts = [*map(move, value)]
             make = getattr(value, "_make", tuple)

@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 import posixpath
 import subprocess
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from pathlib import PurePath
 from typing import NamedTuple
 
 from policylint.model.errors import LimitError, PolicylintError
 from policylint.model.limits import MAX_FILE_BYTES
 from policylint.survey.discovery import paths_below
-from policylint.workspace import Workspace
+from policylint.workspace import StandIns, Workspace
 
 _FOLDER, _LINK, _SUBMODULE = "040000", "120000", "160000"
 _MOST_LINKS = 40
@@ -69,7 +70,20 @@ class Revision(NamedTuple):
 
     def workspace(self, now: Workspace) -> Workspace:
         stored = now.stored._replace(root=os.path.realpath(now.stored.root))
-        return RevisionWorkspace(now.places, stored, now.user_layers, tree=_tree_of(self))
+
+        def real(path: str) -> str:
+            """Links inside the repository are the revision's to follow."""
+            folders = (
+                folder
+                for folder in map(str, (path, *PurePath(path).parents))
+                if os.path.isdir(folder)
+            )
+            top = next((own for own in folders if os.path.realpath(own) == self.top), None)
+            return self.top + path[len(top) :] if top else path
+
+        return RevisionWorkspace(
+            now.places, stored, now.user_layers, {}, *_given(now, real), tree=_tree_of(self)
+        )
 
     def paths(self, root: str) -> Iterable[str]:
         return _tree_of(self).below(os.path.realpath(root))
@@ -160,17 +174,26 @@ class RevisionWorkspace(Workspace):
 
 
 class OldFolder(NamedTuple):
-    """A folder that is the old side of the folder `new`."""
+    """A folder or a file that is the old side of `new`."""
 
     old: str
     new: str
 
     def workspace(self, now: Workspace) -> Workspace:
         stored = now.stored._replace(root=self._old_of(now.stored.root))
-        return Workspace(now.places, stored, now.user_layers)
+        config, stand_ins = _given(now, self._old_of)
+        return Workspace(now.places, stored, now.user_layers, {}, config, stand_ins)
 
     def paths(self, root: str) -> Iterable[str]:
         return paths_below(self._old_of(root))
 
-    def _old_of(self, folder: str) -> str:
-        return os.path.normpath(os.path.join(self.old, os.path.relpath(folder, self.new)))
+    def _old_of(self, path: str) -> str:
+        if os.path.commonpath([path, self.new]) != self.new:
+            return path
+        return os.path.normpath(os.path.join(self.old, os.path.relpath(path, self.new)))
+
+
+def _given(now: Workspace, old_of: Callable[[str], str]) -> tuple[str | None, StandIns]:
+    """The files of `--config` and `--managed` have a past too."""
+    stand_ins = tuple((place, given and old_of(given)) for place, given in now.stand_ins)
+    return now.config_file and old_of(now.config_file), stand_ins
