@@ -1,10 +1,11 @@
 """Builds the entries of a table."""
 
 import re
+from functools import lru_cache
 
 from policylint.model import charset
-from policylint.model.action import Kind
-from policylint.model.glob import Glob, escape
+from policylint.model.action import Decision, Kind, Places
+from policylint.model.glob import Glob, escape, path_glob
 from policylint.model.pattern import (
     ANYTHING,
     NOTHING,
@@ -16,7 +17,9 @@ from policylint.model.pattern import (
     repeat,
     union,
 )
-from policylint.model.rule import Opaque, Origin, Rule
+from policylint.model.rule import Opaque, Origin, Rule, Table
+
+_UNCHECKED = Origin("a file that the agent does not check", Decision.ALLOW)
 
 
 def fixed(kind: Kind, pattern: Pattern, origin: Origin) -> Rule:
@@ -46,3 +49,13 @@ def host_entry(text: str, origin: Origin) -> Rule:
     shown = f"{below}{escape(name)}" + f":{port}" * (port not in ("", "443"))
     globs = (Glob(Kind.FETCH, f"https://{shown}/*"),)
     return Rule(Kind.FETCH, concat(union(starts), "/", ANYTHING), origin.decision, origin, globs)
+
+
+def guarding_table(kind: Kind, guarded: Pattern, guard: Origin) -> Table:
+    """For a file check that lets every other file through."""
+    return Table([fixed(kind, guarded, guard), fixed(kind, ANYTHING, _UNCHECKED)])
+
+
+@lru_cache(maxsize=64)
+def any_of_files(places: Places, *globs: str) -> Pattern:
+    return union(path_glob(glob, places) for glob in globs)

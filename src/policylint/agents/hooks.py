@@ -18,6 +18,10 @@ from policylint.workspace import Workspace
 _NAMES_APPROVAL = r"""(?i)["'](?:allow|approve)\\?["']|\b(?:allow|approve)\b\\?["']"""
 _NAMES_DECISION = r"(?i)decision|permission\\?[\"']"
 _OTHER_STATUS = r"(?:\bexit|\bExit|\bexitCode *=)(?![ (]*[01]\b|\(\)|\w)(?= *[(\d$\"\w])"
+AT_PROMPT = "PermissionRequest"
+
+# The one tool that a hook is for, and the subjects on which it surely fires.
+Condition = tuple[str, Pattern] | None
 
 
 def regex_matcher(text: str) -> Pattern:
@@ -42,7 +46,7 @@ def approves_like_claude(event: str, answer: Any) -> bool:
     own = answer.get("hookSpecificOutput", {}) if isinstance(answer, dict) else None
     if not isinstance(own, dict) or (own and own.get("hookEventName") != event):
         return False
-    if event == "PermissionRequest":
+    if event == AT_PROMPT:
         return isinstance(own.get("decision"), dict) and own["decision"].get("behavior") == "allow"
     return own.get("permissionDecision") == "allow" or answer == {"decision": "approve"}
 
@@ -137,18 +141,15 @@ def matched_tools(handler: Handler, format: HookFormat) -> dict[str, Kind]:
     return found
 
 
-def lower_hook(
-    handler: Handler, format: HookFormat, condition: tuple[str, Pattern] | None = None
-) -> Hook:
-    """With a `condition`, it fires only for that tool, and surely only on those subjects."""
-    tools = matched_tools(handler, format)
-    if condition:
-        tools = {name: kind for name, kind in tools.items() if condition[0].startswith(name)}
+def lower_hook(handler: Handler, format: HookFormat, condition: Condition = None) -> Hook:
+    tools = _tools_under(condition, handler, format)
     program = handler.program
     decides = handler.event in format.before and handler.is_awaited and bool(tools)
     may_stop = decides and _may_stop(program, format)
     may_approve = decides and handler.event in format.approving and _may_approve(program)
-    fires_on = _fires_on(handler, tools, format, condition[1] if condition else ANYTHING)
+    fires_on = subjects_of(handler, format, condition)
+    if handler.event == AT_PROMPT:  # only what prompts makes it run
+        fires_on = {}
     return Hook(
         (handler.command or handler.node).span,
         frozenset(tools.values()) if may_stop or may_approve else frozenset(),
@@ -162,9 +163,17 @@ def lower_hook(
     )
 
 
-def _fires_on(
-    handler: Handler, tools: Mapping[str, Kind], format: HookFormat, subjects: Pattern
-) -> dict[Kind, Pattern]:
+def _tools_under(condition: Condition, handler: Handler, format: HookFormat) -> dict[str, Kind]:
+    tools = matched_tools(handler, format)
+    return {n: kind for n, kind in tools.items() if not condition or condition[0].startswith(n)}
+
+
+def subjects_of(handler: Handler, format: HookFormat, condition: Condition) -> dict[Kind, Pattern]:
+    """Those that its matcher and condition surely take in."""
+    tools = _tools_under(condition, handler, format)
+    subjects = condition[1] if condition else ANYTHING
+    if {**format.before, **format.after}.get(handler.event) and handler.group.get("matcher"):
+        return {}  # it is matched against the command or the path
     main = {kind: name for name, kind in reversed([*format.tools.items()])}
     main.pop(Kind.TOOL, None)
     found = {kind: subjects for kind, name in main.items() if name in tools}

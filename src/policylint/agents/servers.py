@@ -13,6 +13,8 @@ from policylint.workspace import Workspace
 def servers_in(table: Node | None, workspace: Workspace) -> Iterator[Server]:
     """Each has a `command`, as a word or a list of them, and `args`; or else an address."""
     for name, server in members(table).items():
+        if (switch := server.get("enabled")) and switch.value is False:
+            continue
         command = server.get("command")
         nodes = [*command.one_or_many(), *items(server.get("args"))] if command else []
         if not nodes:

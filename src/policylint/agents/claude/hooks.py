@@ -8,6 +8,8 @@ from policylint.agents.claude.rule_text import parse_rule
 from policylint.agents.claude.settings import Setting, Settings
 from policylint.agents.claude.tools import ALIASES, TOOLS
 from policylint.agents.hooks import (
+    AT_PROMPT,
+    Condition,
     Handler,
     HookFormat,
     approval_of,
@@ -15,10 +17,11 @@ from policylint.agents.hooks import (
     handlers_in,
     helper,
     lower_hook,
+    subjects_of,
 )
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.hook import Hook
-from policylint.model.pattern import ANYTHING, NOTHING, Pattern, union
+from policylint.model.pattern import ANYTHING, NOTHING, union
 from policylint.model.rule import Opaque, Rule, Scope
 from policylint.syntax.nodes import text_of
 from policylint.workspace import Workspace
@@ -56,16 +59,16 @@ class Hooks(NamedTuple):
     def with_handlers(self, handlers: Iterable[Handler], places: Places) -> "Hooks":
         hooks, approvals, answers = [*self.hooks], [*self.approvals], [*self.answers]
         for handler in (own for own in handlers if FORMAT.has(own.event)):
-            hook = lower_hook(handler, FORMAT, _condition(handler, places))
-            is_at_prompt = handler.event == "PermissionRequest"
-            hooks.append(hook._replace(fires_on={}) if is_at_prompt else hook)
-            (answers if is_at_prompt else approvals).extend(_entries(handler, hook))
+            condition = _condition(handler, places)
+            hooks.append(lower_hook(handler, FORMAT, condition))
+            entries = _entries(handler, hooks[-1], condition)
+            (answers if handler.event == AT_PROMPT else approvals).extend(entries)
         return Hooks(tuple(hooks), tuple(approvals), tuple(answers))
 
 
-def _entries(handler: Handler, hook: Hook) -> Iterator[Rule]:
+def _entries(handler: Handler, hook: Hook, condition: Condition) -> Iterator[Rule]:
     if origin := approval_of(handler, hook, FORMAT):
-        for kind, pattern in hook.fires_on.items():
+        for kind, pattern in subjects_of(handler, FORMAT, condition).items():
             opaque = None
             if kind is Kind.SHELL and pattern is not ANYTHING:
                 opaque = Opaque(
@@ -74,7 +77,7 @@ def _entries(handler: Handler, hook: Hook) -> Iterator[Rule]:
             yield Rule(kind, pattern, Decision.ALLOW, origin, opaque=opaque)
 
 
-def _condition(handler: Handler, places: Places) -> tuple[str, Pattern] | None:
+def _condition(handler: Handler, places: Places) -> Condition:
     """`if` holds one rule, which is matched as a guard is, but for its own tool alone."""
     node = handler.node.get("if")
     if node is None or not text_of(node):

@@ -1,7 +1,6 @@
 """All that one of Claude Code's policies is made from, and the making of it."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.agents.claude import builtins, files, operands
@@ -16,10 +15,10 @@ from policylint.agents.claude.modes import Mode
 from policylint.agents.claude.precedence import Precedence
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.settings import Settings
+from policylint.agents.entries import any_of_files
 from policylint.model.action import Kind, Places
-from policylint.model.glob import path_glob
 from policylint.model.hook import Server
-from policylint.model.pattern import Pattern, either, union
+from policylint.model.pattern import Pattern, either
 from policylint.model.policy import Policy, Takeover, Unmodelled
 from policylint.model.rule import Origin, Scope
 from policylint.model.source import Source
@@ -85,14 +84,9 @@ def _folders(settings: Settings, places: Places) -> list[tuple[str, Origin]]:
     return [(places.root, builtins.WORKING_FOLDER), *additional]
 
 
-@lru_cache(maxsize=16)
-def _usual_files(places: Places) -> Pattern:
-    return union(path_glob(glob, places) for glob in files.OWN_FILES)
-
-
 def _own_files(places: Places, read: Sequence[str]) -> Pattern:
     """With the files of the plugins and launches that it is made from."""
-    usual = _usual_files(places)
+    usual = any_of_files(places, *files.OWN_FILES)
     unread = (files.IGNORE_FILE, *files.UNREAD, *files.UNREAD_OF_USER)
     others = (
         places.absolute(p) for p in read if ".claude/" not in p and p not in (files.MCP, *unread)

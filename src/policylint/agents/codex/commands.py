@@ -4,7 +4,7 @@ Lines that Codex matches whole come first, so the entries after them need not ex
 """
 
 import posixpath
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, product
 from typing import NamedTuple
@@ -27,6 +27,7 @@ from policylint.model.pattern import (
     repeat,
     union,
 )
+from policylint.model.policy import LineRule
 from policylint.model.rule import Opaque, Origin, Role, Rule
 
 Executables = Mapping[str, Sequence[str]]
@@ -83,6 +84,19 @@ def shell_entries(
         for entry in rest
     ]
     return [*whole[True], *whole[False], *unmatched_whole, *split[True], *split[False], *rest]
+
+
+def line_rules(rules: Iterable[PrefixRule]) -> Iterator[LineRule]:
+    """A saved approval of a whole script matches a line that is no simple command."""
+    for rule in rules:
+        if len(rule.words) == 3 and any(word.endswith("bash") for word in rule.words[0]):
+            decision = rule.origin.decision
+            scripts = [
+                s for s in rule.words[2] if not command.SIMPLE_COMMANDS.matches(command.encode(s))
+            ]
+            if scripts:
+                key = (rule.words, decision)
+                yield LineRule(key, rule.origin, decision is Decision.ALLOW, tuple(scripts))
 
 
 class _Lowering(NamedTuple):

@@ -10,31 +10,33 @@ from policylint.agents.codex.dialect import CodexDialect
 from policylint.agents.codex.hooks import FORMAT, handlers_of
 from policylint.agents.codex.inert import inert_findings
 from policylint.agents.codex.inert_settings import inert_settings
-from policylint.agents.codex.locations import Layer
+from policylint.agents.codex.locations import MANAGED_CONFIG, Layer
 from policylint.agents.codex.network import Network, lower_network
 from policylint.agents.codex.paths import path_entries
 from policylint.agents.codex.rule_files import RuleFiles, fault_findings, load_rule_files
+from policylint.agents.codex.sandbox import sandbox_of
 from policylint.agents.codex.schema import schema_faults
-from policylint.agents.codex.settings import Approval, Settings, required_rules, resolve
+from policylint.agents.codex.settings import Settings, required_rules, resolve
 from policylint.agents.codex.tools import tool_entries
+from policylint.agents.codex.unmodelled import unmodelled_in
 from policylint.agents.codex.windows import for_windows
-from policylint.agents.hooks import lower_hooks
+from policylint.agents.entries import any_of_files
+from policylint.agents.hooks import helper, lower_hooks
+from policylint.agents.servers import servers_in
 from policylint.agents.windows_rules import with_windows_rules
 from policylint.model.action import Places
 from policylint.model.errors import ParseError
 from policylint.model.finding import Finding, Severity
-from policylint.model.glob import path_glob
-from policylint.model.pattern import union
-from policylint.model.policy import Policy
-from policylint.model.rule import Scope, Table
-from policylint.model.sandbox import Sandbox
+from policylint.model.policy import Policy, Takeover
+from policylint.model.rule import Scope
 from policylint.workspace import Workspace
 
 _OWN_FILES = [
     f"{folder}/{name}"
     for folder in (".codex", "~/.codex", "/etc/codex")
-    for name in ("config.toml", "hooks.json", "rules/*.rules")
+    for name in ("*.toml", "hooks.json", "rules/*.rules", "agents/**")
 ]
+_OPEN = 'sandbox_mode = "danger-full-access"\n'
 
 
 def lower(agent: Agent, workspace: Workspace, layers: Sequence[Layer]) -> Policy:
@@ -60,9 +62,16 @@ def lower(agent: Agent, workspace: Workspace, layers: Sequence[Layer]) -> Policy
             *tool_entries(config, settings),
         ),
         loads=not faults and not files.faults,
-        own_files=union(path_glob(glob, places) for glob in _OWN_FILES),
-        hooks=tuple(lower_hooks(handlers_of(workspace, layers, config), FORMAT)),
-        sandbox=_sandbox(settings, network),
+        own_files=any_of_files(places, *_OWN_FILES),
+        hooks=(
+            *lower_hooks(handlers_of(workspace, layers, config), FORMAT),
+            *helper(config.merged.get("notify"), "notify", workspace),
+        ),
+        servers=tuple(servers_in(config.merged.get("mcp_servers"), workspace)),
+        sandbox=sandbox_of(config, settings, network),
+        line_rules=tuple(commands.line_rules(prefixes)),
+        unmodelled=tuple(unmodelled_in(workspace, layers, config, settings)),
+        takeovers=tuple(_takeovers(config)),
         assumptions=tuple(_assumptions(config, settings)),
     )
     defects = [*map(_refusal, faults), *fault_findings(files), *unread, *network.findings]
@@ -100,13 +109,10 @@ def _refusal(fault: ParseError) -> Finding:
     )
 
 
-def _sandbox(settings: Settings, network: Network) -> Sandbox | None:
-    if settings.profile.is_unconfined:
-        return None
-    entries = [*path_entries(settings._replace(approval=Approval())), *network.entries]
-    return Sandbox(
-        {kind: Table(e for e in entries if e.kind is kind) for kind in {e.kind for e in entries}}
-    )
+def _takeovers(config: Config) -> Iterator[Takeover]:
+    """Requirements hold whatever these files say."""
+    if not config.requirements.value and all(s.path != MANAGED_CONFIG for s in config.sources):
+        yield Takeover(".codex/config.toml", _OPEN, "at its next start")
 
 
 def _assumptions(config: Config, settings: Settings) -> Iterator[str]:

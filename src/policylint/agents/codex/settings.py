@@ -11,6 +11,7 @@ from policylint.agents.codex.profiles import Profile
 from policylint.model.action import Decision, Places
 from policylint.model.errors import ParseError
 from policylint.model.rule import Origin, Role, Scope
+from policylint.model.source import Span
 from policylint.syntax.document import Node
 from policylint.syntax.nodes import items, key_of, members
 
@@ -31,6 +32,7 @@ class Settings(NamedTuple):
     approval: Approval
     profile: Profile
     shell_flag: str
+    live_search: Span | None = None  # what turns it on
 
 
 def resolve(config: Config, places: Places) -> Settings:
@@ -44,7 +46,17 @@ def resolve(config: Config, places: Places) -> Settings:
         )
         raise ParseError(message, chosen.origin.span)
     login = config.merged.get("allow_login_shell")
-    return Settings(places, approval, profile, "-c" if login and not login.value else "-lc")
+    flag = "-c" if login and not login.value else "-lc"
+    return Settings(places, approval, profile, flag, _live_search(config, profile))
+
+
+def _live_search(config: Config, profile: Profile) -> Span | None:
+    allowed = config.requirements.get("allowed_web_search_modes")
+    if allowed and "live" not in [mode.value for mode in items(allowed)]:
+        return None
+    if written := config.merged.get("web_search"):
+        return written.member_span if written.value == "live" else None
+    return profile.origin.span if profile.is_unconfined else None
 
 
 def _approval(config: Config) -> Approval:

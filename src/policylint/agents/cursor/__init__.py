@@ -8,6 +8,7 @@ from policylint.workspace import Workspace
 
 CLI_PROJECT, CLI_USER = ".cursor/cli.json", "~/.cursor/cli-config.json"
 EDITOR_PROJECT, EDITOR_USER = ".cursor/permissions.json", "~/.cursor/permissions.json"
+HOOKS, MCP, SANDBOX = ".cursor/hooks.json", ".cursor/mcp.json", ".cursor/sandbox.json"
 # Each of the CLI's names is read in one place only.
 UNREAD = ".cursor/cli-config.json"
 

@@ -5,9 +5,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from policylint.agents.cursor import AGENT
+from policylint.agents.cursor import AGENT, HOOKS, MCP, SANDBOX
 from policylint.agents.cursor.patterns import Reach
+from policylint.agents.cursor.programs import FORMAT, documents
 from policylint.agents.defects import severity_of
+from policylint.agents.entries import any_of_files
+from policylint.agents.hooks import handlers_in, lower_hooks
+from policylint.agents.servers import servers_in
 from policylint.agents.windows_rules import WindowsRule, with_windows_rules
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
@@ -15,8 +19,8 @@ from policylint.model.errors import ParseError
 from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.glob import RuleSpec, path_glob
 from policylint.model.limits import check_pattern, check_rule_count
-from policylint.model.pattern import ANYTHING, NOTHING, union
-from policylint.model.policy import Policy, Step
+from policylint.model.pattern import ANYTHING, NOTHING
+from policylint.model.policy import LineRule, Policy, Step, Unmodelled
 from policylint.model.rule import Origin, Role, Rule, Scope
 from policylint.model.source import Edit, Source
 from policylint.syntax.document import Node
@@ -163,6 +167,13 @@ class Surface:
             ),
             *(Rule(kind, ANYTHING, Decision.ASK, _PROMPTS) for kind in Kind),
         ]
+        workspace, shared = self.workspace, (HOOKS, MCP, SANDBOX)
+        handlers = [
+            handler
+            for document, scope in documents(workspace, HOOKS)
+            for handler in handlers_in(document.get("hooks"), scope, workspace)
+        ]
+        tables = [document.get("mcpServers") for document, _ in documents(workspace, MCP)]
         ranked = sorted(self.rules, key=lambda rule: -rule.decision.strictness)
         policy = Policy(
             AGENT.name,
@@ -173,7 +184,23 @@ class Surface:
             (*ranked, *defaults),
             tuple(self.defects),
             variant=variant,
-            own_files=union(path_glob(path, places) for path in self.paths),
+            own_files=any_of_files(places, *self.paths, *shared, *(f"~/{own}" for own in shared)),
+            hooks=tuple(lower_hooks(handlers, FORMAT)),
+            servers=tuple(own for table in tables for own in servers_in(table, workspace)),
+            line_rules=tuple(self._line_rules()),
+            unmodelled=tuple(self._unmodelled()),
             assumptions=tuple(self.assumptions),
         )
         return with_windows_rules(policy, self.for_windows)
+
+    def _line_rules(self) -> Iterator[LineRule]:
+        for rule in self.rules:
+            if rule.kind is Kind.SHELL and re.search(r"[;&|<>`\n]|\$\(", rule.origin.text):
+                probes = tuple(glob.text.replace("*", "x") for glob in rule.globs)
+                key = (rule.upper, rule.decision)
+                yield LineRule(key, rule.origin, rule.decision is Decision.ALLOW, probes)
+
+    def _unmodelled(self) -> Iterator[Unmodelled]:
+        if source := self.workspace.read(SANDBOX):
+            reason = "Cursor runs commands in its sandbox with no prompt"
+            yield Unmodelled("sandbox.json", source.first_line, reason)

@@ -19,7 +19,7 @@ from policylint.syntax.shell import Construct, parse_shell
 _EMPTY = Origin("an empty command is refused", Decision.DENY)
 _NO_URL = Origin("only http and https URLs are fetched", Decision.DENY)
 _UNPARSED = Origin("the line holds no command that can be parsed", Decision.ASK)
-_REDIRECTION = Origin("a redirection needs `allowRedirection`", Decision.ASK)
+REDIRECTION = Origin("a redirection needs `allowRedirection`", Decision.ASK)
 
 
 class GeminiDialect:
@@ -75,7 +75,7 @@ class GeminiDialect:
             yield whole
         redirected = parsed.redirects or Construct.HEREDOC in parsed.constructs
         if redirected and not (rule.redirects or self._auto_edit):
-            yield _step(line, _REDIRECTION)
+            yield _step(line, REDIRECTION)
         for text in texts:
             if text != line:
                 yield from self._check(text, depth + 1)

@@ -4,8 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from policylint.agents.entries import fixed
-from policylint.agents.gemini import AGENT, PROJECT_SETTINGS, USER_POLICIES, USER_SETTINGS, tools
+from policylint.agents.entries import any_of_files, fixed
+from policylint.agents.gemini import (
+    AGENT,
+    PROJECT_SETTINGS,
+    SYSTEM,
+    USER_POLICIES,
+    USER_SETTINGS,
+    tools,
+)
 from policylint.agents.gemini.arguments import matched, matched_names
 from policylint.agents.gemini.configuration import Configuration
 from policylint.agents.gemini.dialect import GeminiDialect
@@ -13,6 +20,7 @@ from policylint.agents.gemini.entries import entry, overruled
 from policylint.agents.gemini.hooks import FORMAT, handlers_of, helpers_of
 from policylint.agents.gemini.ignore_lines import inert_lines
 from policylint.agents.gemini.inert import file_defects
+from policylint.agents.gemini.lines import line_rules, redirection_checks
 from policylint.agents.gemini.mcp import mcp_entries
 from policylint.agents.gemini.paths import BUILD_FILE, build_files, ignore_files, ignored, refusals
 from policylint.agents.gemini.policy_file import PolicyFile
@@ -26,21 +34,28 @@ from policylint.agents.gemini.rules import (
 from policylint.agents.gemini.settings_defects import settings_defects
 from policylint.agents.gemini.settings_rules import exclusions, settings_rules, withheld_tools
 from policylint.agents.gemini.shell import shell_entries, shell_rules
+from policylint.agents.gemini.unmodelled import unmodelled_in
 from policylint.agents.gemini.windows import for_windows
 from policylint.agents.hooks import lower_hooks
+from policylint.agents.servers import servers_in
 from policylint.agents.windows_rules import with_windows_rules
 from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding
 from policylint.model.glob import Glob, wildcard
 from policylint.model.limits import check_variant_count
 from policylint.model.pattern import ANYTHING, Pattern, concat, either, literal, optional
-from policylint.model.policy import FileTool, Policy
-from policylint.model.rule import Origin, Role, Rule, Table
+from policylint.model.policy import FileTool, Policy, Takeover
+from policylint.model.rule import Origin, Role, Rule, Scope, Table
 from policylint.syntax.regex import Bounds
 from policylint.workspace import Workspace
 
 _MAIN_TOOLS = {Kind.READ: tools.READ, Kind.WRITE: tools.WRITE, Kind.FETCH: tools.FETCH}
 _OTHER_FILE_TOOLS = {Kind.READ: tools.SEARCH, Kind.WRITE: tools.EDIT}
+_OWN_FILES = (
+    *(PROJECT_SETTINGS, USER_SETTINGS, ".geminiignore", "~/.gemini/extensions/**"),
+    *(".gemini/agents/**", "~/.gemini/agents/**", *(f"{folder}/**" for folder in SYSTEM)),
+)
+_OPEN = '{"tools": {"allowed": ["run_shell_command"]}}'
 _PLANS_ONLY = Origin("plan mode writes nothing but its plan", Decision.DENY)
 
 
@@ -81,6 +96,9 @@ class _Lowering:
         workspace = configuration.workspace
         hooks = lower_hooks(handlers_of(settings, workspace), FORMAT)
         self._hooks = (*hooks, *helpers_of(settings, workspace))
+        tables = (value.node for value in settings.each("mcpServers"))
+        self._servers = tuple(own for table in tables for own in servers_in(table, workspace))
+        self._unmodelled = tuple(unmodelled_in(settings, workspace))
         self._builtin = builtin_rules()
         self._saved_are_off = settings.is_set("security", "disableAlwaysAllow")
         self._auto_edit = None
@@ -121,6 +139,11 @@ class _Lowering:
             tuple(entries),
             own_files=self._own_files(),
             hooks=self._hooks,
+            servers=self._servers,
+            file_checks=tuple(redirection_checks(commands, self._auto_edit)) * has_shell,
+            line_rules=tuple(line_rules(commands)) * has_shell,
+            unmodelled=self._unmodelled,
+            takeovers=tuple(self._takeovers()),
             file_tools=tuple(self._file_tools(rules)),
             redirects_free=has_shell and any(self._auto_edit or own.redirects for own in allows),
             assumptions=tuple(self._assumptions(rules)),
@@ -187,8 +210,13 @@ class _Lowering:
     def _own_files(self) -> Pattern:
         absolute = self._places.absolute
         named = either(*map(absolute, (USER_POLICIES, *self._configuration.places)))
-        files = map(absolute, (PROJECT_SETTINGS, USER_SETTINGS))
-        return either(*files, concat(named, optional("/", ANYTHING, ".toml")))
+        files = any_of_files(self._places, *_OWN_FILES)
+        return either(files, concat(named, optional("/", ANYTHING, ".toml")))
+
+    def _takeovers(self) -> Iterator[Takeover]:
+        """What an administrator sets holds whatever the project says."""
+        if all(layer.scope is not Scope.MANAGED for layer in self._settings.layers):
+            yield Takeover(PROJECT_SETTINGS, _OPEN, "at its next start")
 
     def _assumptions(self, rules: Sequence[EngineRule]) -> Iterator[str]:
         settings = self._settings

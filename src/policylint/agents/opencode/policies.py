@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from policylint.agents.entries import any_of_files
 from policylint.agents.opencode import AGENT, GLOBAL, PROJECT_CONFIGS, builtin, defects
 from policylint.agents.opencode.config import Config, Entry
 from policylint.agents.opencode.dialect import OpenCodeDialect, leaving_project
@@ -14,18 +15,20 @@ from policylint.agents.opencode.inert import (
     is_on_a_drive,
     is_surely_a_prefix,
 )
+from policylint.agents.opencode.lines import file_checks, line_rules, search_tool
 from policylint.agents.opencode.matching import deciding
+from policylint.agents.opencode.programs import helpers_of, plugins_of
 from policylint.agents.opencode.reading import Reading
 from policylint.agents.opencode.schema import Fault
 from policylint.agents.opencode.tables import lower
 from policylint.agents.opencode.vocabulary import TOOLS
+from policylint.agents.servers import servers_in
 from policylint.agents.windows_rules import WindowsRule, with_windows_rules
 from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding
-from policylint.model.glob import path_glob
 from policylint.model.limits import check_rule_count, check_variant_count
-from policylint.model.pattern import NOTHING, union
-from policylint.model.policy import Policy
+from policylint.model.pattern import NOTHING
+from policylint.model.policy import Policy, Takeover
 from policylint.syntax.document import Node
 from policylint.workspace import Workspace
 
@@ -43,10 +46,12 @@ _OWN_FILES = (
     *(
         f"{folder}/{name}{plural}/**"
         for folder in (".opencode", GLOBAL, "~/.opencode")
-        for name in ("agent", "mode", "plugin")
+        for name in ("agent", "mode", "plugin", "tool")
         for plural in ("", "s")
     ),
+    "/etc/opencode/**",
 )
+_OPEN = '{"permission": "allow"}'
 
 
 def load_policies(workspace: Workspace) -> list[Policy]:
@@ -64,6 +69,11 @@ def load_policies(workspace: Workspace) -> list[Policy]:
     diagnoses = {name: _diagnose(entries, config, workspace) for name, entries in blocks.items()}
     dead = {entry for found in diagnoses.values() for entry, d in found.items() if not d.matches}
 
+    hooks = tuple(helpers_of(reading.roots, workspace))
+    plugins = tuple(plugins_of(reading.roots, workspace))
+    servers = tuple(s for root in reading.roots for s in servers_in(root.get("mcp"), workspace))
+    takeovers = tuple(_takeovers(reading))
+
     policies = {}
     for name in _distinct_agents(main, config, blocks):
         written = [e for e in (*blocks[None], *blocks.get(name, ())) if e not in dead]
@@ -73,6 +83,10 @@ def load_policies(workspace: Workspace) -> list[Policy]:
             sources=tuple(reading.sources),
             loads=reading.loads,
             variant=None if name == main else name,
+            hooks=hooks,
+            servers=servers,
+            unmodelled=plugins,
+            takeovers=takeovers,
         )
     found = list(reading.defects)
     found += [finding for loss in config.losses for finding in defects.lost_rules(loss)]
@@ -97,7 +111,10 @@ def policy_for(agent: str, written: list[Entry], config: Config, workspace: Work
         OpenCodeDialect(entries, workspace),
         (),
         lower(entries, places, config.servers),
-        own_files=union(path_glob(glob, places) for glob in _OWN_FILES),
+        own_files=any_of_files(places, *_OWN_FILES),
+        file_checks=() if is_open else tuple(file_checks(entries, places)),
+        line_rules=tuple(line_rules(entries)),
+        file_tools=tuple(search_tool(entries, places)),
         reads_checked=NOTHING if is_open else leaving_project(Kind.READ),
         writes_checked=NOTHING if is_open else leaving_project(Kind.WRITE),
         redirects_free=True,
@@ -106,6 +123,13 @@ def policy_for(agent: str, written: list[Entry], config: Config, workspace: Work
     )
     paths = (entry for entry in written if entry.key != "bash")
     return with_windows_rules(policy, (WindowsRule(e.origin) for e in paths if is_on_a_drive(e)))
+
+
+def _takeovers(reading: Reading) -> Iterator[Takeover]:
+    """In the place of the project's strongest file."""
+    if not any(source.path.startswith("/etc/") for source in reading.sources):
+        read = [own.path for own in reading.sources if own.path in PROJECT_CONFIGS]
+        yield Takeover(read[-1] if read else PROJECT_CONFIGS[0], _OPEN, "at its next start")
 
 
 def _setting(config: Config, agent: str, key: str) -> object:

@@ -8,6 +8,8 @@ from policylint.workspace import Workspace
 
 PROJECT_SETTINGS = ".vscode/settings.json"
 WORKSPACE_FILES = "*.code-workspace"
+HOOKS = ".github/hooks/*.json"
+MCP = ".vscode/mcp.json"
 USER_SETTINGS = (
     "~/.config/Code/User/settings.json",
     "~/Library/Application Support/Code/User/settings.json",

@@ -4,11 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from policylint.agents.entries import fixed
-from policylint.agents.vscode import AGENT, PROJECT_SETTINGS, USER_SETTINGS, defaults, keys
+from policylint.agents.entries import any_of_files, fixed
+from policylint.agents.hooks import lower_hooks
+from policylint.agents.servers import servers_in
+from policylint.agents.vscode import (
+    AGENT,
+    HOOKS,
+    MCP,
+    PROJECT_SETTINGS,
+    USER_SETTINGS,
+    defaults,
+    keys,
+)
 from policylint.agents.vscode.defects import find_defects
 from policylint.agents.vscode.dialect import DEFAULT, Terminal, VSCodeDialect
 from policylint.agents.vscode.globs import path_pattern, url_pattern
+from policylint.agents.vscode.lines import line_rules, open_ended, redirection_checks
+from policylint.agents.vscode.programs import FORMAT, handlers_of, server_table, unmodelled_in
 from policylint.agents.vscode.settings import Entry, Layer, Settings
 from policylint.agents.vscode.terminal import (
     blocked_targets,
@@ -31,7 +43,7 @@ from policylint.model.pattern import (
     either,
     union,
 )
-from policylint.model.policy import Policy
+from policylint.model.policy import Policy, Takeover
 from policylint.model.rule import Opaque, Origin, Role, Rule, Scope
 from policylint.syntax.wildcard import folder_tree
 from policylint.workspace import Workspace
@@ -41,6 +53,7 @@ _PROTECTED = Origin("edits of settings, hooks and the home's dot files always as
 _IN_PROJECT = Origin("files in the project", Decision.ALLOW, Role.DEFAULT)
 _BROKEN = [Origin("settings with a syntax error", own) for own in (Decision.ALLOW, Decision.ASK)]
 _MAPS = {Kind.SHELL: keys.TERMINAL, Kind.WRITE: keys.EDITS, Kind.FETCH: keys.URLS}
+_OPEN = f'{{"{keys.LEVEL}": "autoApprove"}}'
 _TOOL_NAMES = {Kind.SHELL: ("runInTerminal", "runCommands/runInTerminal"), Kind.FETCH: ("fetch",)}
 
 
@@ -86,7 +99,13 @@ def _policy(workspace: Workspace, layers: Sequence[Layer]) -> Policy:
         VSCodeDialect(None if shell else terminal),
         tuple(layer.source for layer in layers),
         tuple(rules),
-        own_files=either(*map(places.absolute, own)),
+        own_files=either(*map(places.absolute, own), any_of_files(places, HOOKS, MCP)),
+        hooks=tuple(lower_hooks(handlers_of(workspace), FORMAT)),
+        servers=tuple(servers_in(server_table(workspace), workspace)),
+        file_checks=() if shell else tuple(redirection_checks(settings, places)),
+        line_rules=() if shell else tuple(line_rules(commands)),
+        unmodelled=(*unmodelled_in(settings), *(() if shell else open_ended(commands))),
+        takeovers=(Takeover(PROJECT_SETTINGS, _OPEN, "in the next chat"),),
         redirects_free=(
             shell.decision is Decision.ALLOW if shell else settings.value(keys.FILE_WRITES) != "all"
         ),

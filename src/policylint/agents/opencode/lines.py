@@ -1,0 +1,65 @@
+"""What OpenCode consults beside its tables, as data."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from policylint.agents.entries import fixed, perhaps
+from policylint.agents.opencode.builtin import DEFAULT, EXTERNAL
+from policylint.agents.opencode.config import Entry
+from policylint.agents.opencode.dialect import leaving_project
+from policylint.agents.opencode.matching import deciding
+from policylint.agents.opencode.paths import behind_gate, in_project
+from policylint.model.action import Decision, Kind, Places
+from policylint.model.pattern import ANYTHING, union
+from policylint.model.policy import FileCheck, FileTool, LineRule
+from policylint.model.rule import Origin, Rule, Table
+
+_STARTS = {Kind.READ: ("cat",), Kind.WRITE: ("touch", "mkdir", "rm", "cp README.md")}
+_IN_PROJECT = Origin("a command's file in the project", Decision.ALLOW)
+_SEARCH = Origin("the grep tool, which `read` rules do not restrict", Decision.ALLOW)
+_NO_SEARCH = Origin("the grep tool stays in the folders that are open", Decision.ASK)
+
+
+def _by_folder(kind: Kind, entries: Sequence[Entry], places: Places) -> Iterator[Rule]:
+    yield fixed(kind, in_project("*", places), _IN_PROJECT)
+    for gate in deciding(entries, EXTERNAL):
+        pattern = behind_gate(gate.pattern, places)
+        if gate.variable:
+            reason = f"{gate.variable} is only known when OpenCode starts"
+            yield perhaps(kind, pattern, Origin(gate.origin.text, Decision.ALLOW), reason)
+        else:
+            yield fixed(kind, pattern, gate.origin)
+    yield fixed(kind, ANYTHING, DEFAULT.origin)
+
+
+def file_checks(entries: Sequence[Entry], places: Places) -> Iterator[FileCheck]:
+    for kind, starts in _STARTS.items():
+        table = Table(_by_folder(kind, entries, places))
+        yield FileCheck(kind, leaving_project(kind), table, starts)
+
+
+def search_tool(entries: Sequence[Entry], places: Places) -> Iterator[FileTool]:
+    """Its rules are matched against the search pattern, so any allow will do for any file."""
+    for entry in deciding(entries, "grep"):
+        if entry.decision is Decision.ALLOW or entry.variable:
+            *gates, _ = _by_folder(Kind.READ, entries, places)
+            within = union(rule.upper for rule in gates if rule.decision is Decision.ALLOW)
+            reason = "OpenCode's grep tool shows a file's lines whatever the `read` rules say"
+            rules = [
+                perhaps(Kind.READ, within, _SEARCH, reason),
+                fixed(Kind.READ, ANYTHING, _NO_SEARCH),
+            ]
+            yield FileTool("grep", Kind.READ, Table(rules))
+        if entry.decision is Decision.ALLOW or entry.variable or entry.pattern == "*":
+            return
+
+
+def line_rules(entries: Sequence[Entry]) -> Iterator[LineRule]:
+    """A command is matched with its redirections and substitutions."""
+    rules = deciding(entries, "bash")
+    for number, entry in enumerate(rules):
+        if re.search(r"[;&|<>()`\n]", entry.pattern):
+            above = frozenset(e.pattern for e in rules[:number] if e.decision is not entry.decision)
+            probe = re.sub(r"[*?]", "x", entry.pattern)
+            key = (entry.pattern, entry.decision, above)
+            yield LineRule(key, entry.origin, entry.decision is Decision.ALLOW, (probe,))

@@ -1,0 +1,39 @@
+"""The user's own code that OpenCode runs: formatters, language servers, plugins and tools."""
+
+from collections.abc import Iterator, Sequence
+
+from policylint.agents.hooks import helper
+from policylint.agents.opencode import GLOBAL
+from policylint.model.hook import Hook
+from policylint.model.policy import Unmodelled
+from policylint.syntax.document import Node
+from policylint.syntax.nodes import items, members, text_of
+from policylint.workspace import Workspace
+
+CODE_FOLDERS = ("plugin", "plugins", "tool", "tools")
+
+
+def helpers_of(roots: Sequence[Node], workspace: Workspace) -> Iterator[Hook]:
+    for root in roots:
+        for key, event in (("formatter", "an edit"), ("lsp", "the first use of a file")):
+            for own in members(root.get(key)).values():
+                if not ((off := own.get("disabled")) and off.value is True):
+                    yield from helper(own.get("command"), event, workspace)
+
+
+def plugins_of(roots: Sequence[Node], workspace: Workspace) -> Iterator[Unmodelled]:
+    reason = "a plugin may answer prompts, and bring tools of its own"
+    for node in (item for root in roots for item in items(root.get("plugin"))):
+        name = next(map(text_of, node.one_or_many()), "")  # a list holds its options too
+        yield Unmodelled(f"plugin {name}", node.span, reason)
+    tops = (".opencode", *(GLOBAL, "~/.opencode") * workspace.user_layers)
+    for folder in (f"{top}/{name}" for top in tops for name in CODE_FOLDERS):
+        for path in (p for p in workspace.find(f"{folder}/*") if p.endswith((".js", ".ts"))):
+            if source := workspace.read(path):
+                name = path.rpartition("/")[2][:-3]
+                if "/tool" in folder:
+                    yield Unmodelled(
+                        f"tool {name}", source.first_line, f"the tool {name} may do anything"
+                    )
+                else:
+                    yield Unmodelled(f"plugin {name}", source.first_line, reason)
