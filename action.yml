@@ -42,7 +42,9 @@ runs:
         ARGS: ${{ inputs.args }}
         FORMAT: ${{ inputs.format }}
         OUTPUT: ${{ inputs.output }}
+        DOCS: ${{ github.action_repository && format('{0}/{1}/blob/{2}/docs', github.server_url, github.action_repository, github.action_ref) }}
       run: |
         read -r -d '' -a words <<< "$ARGS" || true
+        export POLICYLINT_DOCS_URL="${POLICYLINT_DOCS_URL:-$DOCS}"
         [ -z "$OUTPUT" ] || exec > "$OUTPUT"
         "$RUNNER_TEMP/policylint/bin/policylint" "$COMMAND" --format "$FORMAT" "${words[@]}"

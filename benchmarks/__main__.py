@@ -14,6 +14,7 @@ BENCHMARKS = {
     "scaling": "time and memory at 50, 500 and 5,000 rules",
     "invariants": "one invariant, over all packs and real policies",
     "monorepo": "finding and checking 50 policies among 100,000 files",
+    "repositories": "`check` and `prove` over 100 and 1,000 checkouts",
     "mistakes": "planted mistakes that each tool finds, and its warnings on the repaired twins",
     "solver": "the derivative walk against z3, on the queries of real policies",
     "editor": "from an edit to its diagnostics",

@@ -159,7 +159,17 @@ OUTPUTS = {
                 reason=maybe(TEXT),
                 notes=many(TEXT),
             )
-        )
+        ),
+        "loosened": many(
+            record(
+                key=choice("invariants", "trust", "ignore", "exclude", "programs", "effects"),
+                subject=TEXT,
+                message=TEXT,
+                location=LOCATION,
+                removed=FLAG,
+                action=maybe(ACTION),
+            )
+        ),
     },
     "repair": {
         "verdict": VERDICT,
@@ -224,6 +234,20 @@ OUTPUTS = {
         ),
     },
 }
+OVERVIEW = {
+    "repositories": told(
+        "Only in a run over several repositories, as is `causes`.",
+        many(
+            record(
+                path=TEXT,
+                counts={"type": "object", "additionalProperties": COUNT},
+                failures=many(TEXT),
+                note=maybe(TEXT),
+            )
+        ),
+    ),
+    "causes": many(record(kind=TEXT, cause=TEXT, repositories=FROM_ONE)),
+}
 
 INVARIANT = closed(
     "assert",
@@ -260,6 +284,7 @@ def schemas() -> dict[str, str]:
     for command, members in OUTPUTS.items():
         title = f"policylint {command} --format json"
         found[command] = {"title": title, **record(version={"const": 1}, **members)}
+        found[command]["properties"] |= OVERVIEW if command in ("check", "prove", "diff") else {}
         found[command]["definitions"] = DEFINITIONS
     draft = {"$schema": "http://json-schema.org/draft-07/schema#"}
     return {f"{n}.schema.json": json.dumps(draft | s, indent=2) + "\n" for n, s in found.items()}

@@ -40,12 +40,20 @@ class Config(NamedTuple):
 
     source: Source | None = None
     ignore: tuple[Ignore, ...] = ()
-    trust: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
+    trust_entries: tuple[Node, ...] = ()
+    exclude_entries: tuple[Node, ...] = ()
     extends: Node | None = None
     invariants: Node | None = None
     programs: Node | None = None
     effects: Node | None = None
+
+    @property
+    def trust(self) -> tuple[str, ...]:
+        return tuple(entry.value for entry in self.trust_entries)
+
+    @property
+    def exclude(self) -> tuple[str, ...]:
+        return tuple(entry.value for entry in self.exclude_entries)
 
     @property
     def states_invariants(self) -> bool:
@@ -63,7 +71,7 @@ def load_config(workspace: Workspace) -> Config:
             return own._replace(
                 extends=above.extends,
                 invariants=above.invariants,
-                trust=above.trust + own.trust,
+                trust_entries=above.trust_entries + own.trust_entries,
                 programs=own.programs or above.programs,
                 effects=own.effects or above.effects,
             )
@@ -102,8 +110,8 @@ def _parsed(workspace: Workspace, path: str) -> Config:
     return Config(
         source,
         ignore=tuple(map(_ignore, members["ignore"].sequence())) if "ignore" in members else (),
-        trust=_globs(members.get("trust")),
-        exclude=_globs(members.get("exclude")),
+        trust_entries=_globs(members.get("trust")),
+        exclude_entries=_globs(members.get("exclude")),
         extends=members.get("extends"),
         invariants=members.get("invariants"),
         programs=members.get("programs"),
@@ -120,12 +128,12 @@ def _check_version(document: Node) -> None:
         )
 
 
-def _globs(listed: Node | None) -> tuple[str, ...]:
+def _globs(listed: Node | None) -> tuple[Node, ...]:
     if listed is None:
         return ()
     for item in listed.one_or_many():
         check_pattern(item.string(), item.span, "*")
-    return listed.strings()
+    return tuple(listed.one_or_many())
 
 
 def _ignore(entry: Node) -> Ignore:

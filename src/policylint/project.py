@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
-from policylint.agents import agent_named
+from policylint.agents import AGENT_NAMES, agent_named
 from policylint.agents.base import Agent
+from policylint.config import Config
 from policylint.loaded import LoadedProject, absences
 from policylint.model.action import Action
 from policylint.model.errors import PolicylintError
@@ -27,11 +29,21 @@ if TYPE_CHECKING:
     from policylint.edits.repair.run import Repair
     from policylint.explanation import Explanation
     from policylint.proofs.diff import Diff
+    from policylint.proofs.invariants import Invariant
+    from policylint.proofs.loosening import Loosening
     from policylint.replay.result import Replay
 
 
 class Project(LoadedProject):
     """The public API. It adds to the loaded files whatever edits them or reads transcripts."""
+
+    @property
+    def invariants(self) -> list[Invariant]:
+        """Those of `policylint.yaml`, and of the packs that it extends."""
+        from policylint.proofs.invariants import InvariantReader
+
+        reader = InvariantReader(self.workspace, self.catalog.effects, AGENT_NAMES)
+        return reader.configured(self.config)
 
     def write(self, files: Sequence[FileChange]) -> None:
         """Apply the `files` of a result. Nothing is written if one has changed meanwhile."""
@@ -154,7 +166,23 @@ def diff(old: Project, new: Project) -> Diff:
     if old.workspace.places != new.workspace.places:
         old = Project(old.workspace.seen_from(new.workspace.places), old._only)
     pairs = [pair for agent in new.agents for pair in _pairs(old, new, agent)]
-    return replace(diff_policies(pairs, new.catalog), secrets=old.secrets.merged(new.secrets))
+    secrets = old.secrets.merged(new.secrets)
+    loosened = tuple(_loosenings(old, new))
+    return replace(diff_policies(pairs, new.catalog), secrets=secrets, loosened=loosened)
+
+
+def _loosenings(old: Project, new: Project) -> Iterator[Loosening]:
+    config, invariants = Config(), []
+    with suppress(PolicylintError):  # it then asked for nothing, and may be what the change mends
+        config, invariants = old.config, old.invariants
+    if config == new.config == Config():
+        return
+    from policylint.proofs.loosening import Successors, new_excuses
+
+    policy = new.main_policy(new.agents[0])
+    successors = Successors(new.invariants, AGENT_NAMES, policy, new.catalog)
+    yield from filter(None, map(successors.loosening_of, invariants))
+    yield from new_excuses(config, new.config)
 
 
 def _pairs(old: Project, new: Project, agent: Agent) -> Iterator[tuple[Policy, Policy]]:

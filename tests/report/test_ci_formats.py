@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from jsonschema import validate
 
+from policylint.model.finding import CHECK_IDS
+from policylint.report.ci.sarif_rules import sarif_rule
 from tests.support.projects import claude
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "webshop" / ".claude" / "settings.json"
@@ -64,3 +66,26 @@ def test_markdown_fits_a_comment(policylint):
     comment = policylint("check", "--format", "markdown").out
     assert 30_000 < len(comment) < 65_536
     assert "more items" in comment
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_sarif_has_what_github_reads(webshop, command):
+    [run] = webshop(*COMMANDS[command], "--format", "sarif").json["runs"]
+    rules = run["tool"]["driver"]["rules"]
+    for result in run["results"]:
+        rule = rules[result["ruleIndex"]]
+        assert rule["id"] == result["ruleId"]
+        assert len(result["locations"][0]["physicalLocation"]["region"]) == 4
+    assert any(float(rule["properties"].get("security-severity", 0)) > 4 for rule in rules)
+
+
+@pytest.mark.parametrize("id", [*CHECK_IDS, "refuted", "undecided", "loosened", "wider"])
+def test_each_sarif_rule_is_described_and_linked(id, monkeypatch):
+    rule = sarif_rule(id)
+    assert 0 < len(rule["shortDescription"]["text"]) < len(rule["help"]["text"])
+    assert 0 < len(rule["fullDescription"]["text"]) <= 1024
+    assert ("security" in rule["properties"]["tags"]) == ("security-severity" in rule["properties"])
+    assert rule["helpUri"].startswith("https://cwe.mitre.org/")
+    docs = Path(__file__).parents[2] / "docs"
+    monkeypatch.setenv("POLICYLINT_DOCS_URL", str(docs))
+    assert Path(sarif_rule(id)["helpUri"]).is_file()

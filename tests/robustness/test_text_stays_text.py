@@ -18,7 +18,7 @@ ACTIVE = (
 TOKEN = "ghp" + "_Zq8xA1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6"
 PASSWORD = "Xk9#" + "mQ2vLp8w"
 CREDENTIALS = re.compile(r"(?i)A1b2C3d4|mQ2vLp")
-FORMATS_OF_OUTPUT = ("text", "json", "sarif", "github", "markdown")
+FORMATS_OF_OUTPUT = ("text", "json", "sarif", "github", "markdown", "html")
 REPORTS = (
     ("check", "--severity=info"),
     ("prove", '--assert=never shell "echo *"', '--assert=always read "**/*.key"'),

@@ -12,10 +12,19 @@ from policylint.cli import options, output
 from policylint.edits.files import write_changes, write_files
 from policylint.model.errors import PolicylintError
 from policylint.model.finding import CHECK_IDS, Severity
+from policylint.model.source import Json
 from policylint.report.check_text import render_check
+from policylint.report.json_text import json_text
 from policylint.report.progress import progress_on_stderr
 from policylint.report.style import Style, counted
-from policylint.survey.check import Checked, Request, check_each, merged_changes, merged_report
+from policylint.survey.check import (
+    Checked,
+    Request,
+    by_project,
+    check_each,
+    merged_changes,
+    merged_report,
+)
 from policylint.survey.discovery import exclusion, find_targets
 from policylint.survey.each import Survey
 from policylint.syntax.document import did_you_mean
@@ -91,7 +100,7 @@ def run(
             hidden += len(report.findings)
             report = report.keeping(lambda _: False)
             _write_baseline(write_baseline, checked, hidden)
-        _print_report(report, severity, hidden, format, checked.base)
+        _print_report(checked, report, severity, hidden, format)
         code = options.FAILED if report.at_least(fail_on or severity).findings else options.CLEAN
     output.print_failures(report.failures, report.secrets)
     return options.COULD_NOT_RUN if report.failures else code
@@ -162,13 +171,18 @@ def _print_patch(checked: Survey[Checked], report: CheckReport, request: Request
 
 
 def _print_report(
-    report: CheckReport, lowest: Severity, hidden: int, format: str, base: str
+    checked: Survey[Checked], report: CheckReport, lowest: Severity, hidden: int, format: str
 ) -> None:
+    listed = report.at_least(lowest)
+    body: str | Json = listed.to_json() if format == "json" else ""
     if format == "text":
-        print(render_check(report, lowest, output.stdout_style(report.secrets), hidden))
-    elif format == "json":
-        output.print_json(report.at_least(lowest).to_json())
-    else:
-        from policylint.report.ci import digest_of, render_for_ci
+        body = render_check(report, lowest, output.stdout_style(report.secrets), hidden)
+    if body and len(checked.targets) == 1:  # a hook's run need not import the rest
+        print(body if isinstance(body, str) else json_text(body))
+        return
+    from policylint.report.ci import digest_of
+    from policylint.report.overview import overview_of
 
-        print(render_for_ci(digest_of(report.at_least(lowest)), format, base))
+    digests = {name: digest_of(own) for name, own in by_project(checked, listed).items()}
+    overview = overview_of("check", checked, digests, {})
+    output.print_run(checked, digest_of(listed), overview, format, body)

@@ -34,7 +34,8 @@ def run(
     ] = None,
     new: Annotated[str | None, Option(metavar="DIR", help="The project after it.")] = None,
     fail_on: Annotated[
-        Literal["wider"] | None, Option(help="Exit with 1 if anything is newly permitted.")
+        Literal["wider"] | None,
+        Option(help="Exit with 1 if more is permitted, or less is required."),
     ] = None,
     agents: options.Agents = None,
     user: options.User = False,
@@ -61,7 +62,7 @@ def run(
         parts = survey(targets, partial(_diff, reading, past, format, bool(fail_on)), progress)
     if not parts.done and not parts.failures:
         raise reading.project(targets[0]).no_policy_error()
-    return print_parts(parts, format)
+    return print_parts("diff", parts, format)
 
 
 def _diff(
@@ -69,9 +70,9 @@ def _diff(
 ) -> Part | None:
     new = reading.project(target)
     old = Project(past.workspace(new.workspace), reading.agents)
-    if not old.policies and not new.policies:
-        return None
     result = moved(diff(old, new), folder)
+    if not (old.policies or new.policies or result.loosened):
+        return None
     results = (
         replace(own, files=tuple(f._replace(path=moved_path(f.path, folder)) for f in own.files))
         for own in result.results
@@ -82,6 +83,6 @@ def _diff(
 
 def _exit_code(result: Diff) -> int:
     verdicts = {agent.verdict for agent in result.results}
-    if verdicts & {Relation.WIDER, Relation.MIXED}:
+    if result.loosened or verdicts & {Relation.WIDER, Relation.MIXED}:
         return options.FAILED
     return options.UNDECIDED if Relation.UNDECIDED in verdicts else options.CLEAN

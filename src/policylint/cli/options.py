@@ -45,7 +45,7 @@ Assertions = Annotated[
 ]
 Format = Annotated[Literal["text", "json"], Option(help="What to print.")]
 CiFormat = Annotated[
-    Literal["text", "json", "sarif", "github", "markdown"], Option(help="What to print.")
+    Literal["text", "json", "sarif", "github", "markdown", "html"], Option(help="What to print.")
 ]
 # Only for .pre-commit-hooks.yaml; see `cli/hook.py`.
 PreCommit = Annotated[bool, Option("--pre-commit", hidden=True)]

@@ -70,12 +70,14 @@ def run(
     with progress_on_stderr("projects") as progress:
         proved = survey(targets, partial(_prove, request), progress)
     parts = [Done(t, folder, own) for t, folder, own in proved.done if isinstance(own, Part)]
-    skipped = {folder: own for _, folder, own in proved.done if isinstance(own, NotCovered)}
+    skipped = {proved.name_of(t): own for t, _, own in proved.done if isinstance(own, NotCovered)}
     if not parts and not proved.failures:
         raise next(iter(skipped.values()), request.reading.project(targets[0]).no_policy_error())
     for folder, error in skipped.items():
         options.note(f"in {folder}: {error}")
-    return print_parts(Survey(proved.base, proved.targets, parts, proved.failed), format)
+    notes = {name: error.message for name, error in skipped.items()}
+    answered = Survey(proved.base, proved.targets, parts, proved.failed)
+    return print_parts("prove", answered, format, notes)
 
 
 def _prove(request: _Request, target: Target, folder: str) -> Part | NotCovered | None:
@@ -87,7 +89,8 @@ def _prove(request: _Request, target: Target, folder: str) -> Part | NotCovered 
     except NotCovered as error:
         return error
     if request.emit_smt:
-        _write_queries(proofs, os.path.join(request.emit_smt, folder))
+        name = os.path.basename(target.path) if target.stand_ins else ""
+        _write_queries(proofs, os.path.join(request.emit_smt, folder, name))
     return Part.of(
         _EXIT_CODES[proofs.verdict], moved(proofs, folder), request.format, render_proofs
     )

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from policylint.hazards.catalog import Catalog
     from policylint.hazards.effects import Effect
     from policylint.hazards.forms import Form
+    from policylint.proofs.loosening import Loosening
 
 
 class FileStatus(StrEnum):
@@ -83,10 +84,13 @@ class AgentDiff:
 class Diff:
     results: tuple[AgentDiff, ...] = ()
     secrets: Secrets = Secrets()  # noqa: RUF009 (an immutable tuple)
+    loosened: tuple[Loosening, ...] = ()
 
     def to_json(self) -> Json:
         data = {"version": 1, "results": [result.to_json() for result in self.results]}
-        masked: Json = self.secrets.mask_json(data)
+        masked: Json = self.secrets.mask_json(
+            data | {"loosened": [own.to_json() for own in self.loosened]}
+        )
         return masked
 
 

@@ -21,11 +21,22 @@ MEANINGS = {
     Relation.MIXED: "it permits more, and stops more",
     Relation.UNDECIDED: "it may permit more, or stop more",
 }
+LOOSENED = "`check` or `prove` may now pass where it failed"
 
 
 def render_diff(diff: Diff, style: Style) -> str:
     blocks = ["\n".join(_agent(result, style)) for result in diff.results]
+    blocks += ["\n".join(_loosened(diff, style))] if diff.loosened else []
     return "\n\n".join(blocks) or "No policy is in force on either side."
+
+
+def _loosened(diff: Diff, style: Style) -> Iterator[str]:
+    yield f"{style('Configuration:', 'bold')} {style('loosened', 'yellow')} ({LOOSENED})"
+    for own in diff.loosened:
+        yield f"  {style(own.message, 'yellow')}: {style(own.subject)}"
+        if own.action:
+            yield f"    no longer covered: {style(str(own.action))}"
+        yield style(f"    {'was at' if own.removed else 'at'} {own.span.location}", "dim")
 
 
 def cause_of(change: Change) -> str:

@@ -18,7 +18,7 @@ from policylint.model.finding import Finding, Severity
 from policylint.model.secrets import Secrets
 from policylint.project import Project
 from policylint.survey.each import Progress, Survey, survey
-from policylint.survey.relocation import moved, moved_fingerprint, moved_path
+from policylint.survey.relocation import is_shared, moved, moved_fingerprint, moved_path
 from policylint.targets import Reading, Target
 from policylint.workspace import Workspace
 
@@ -167,3 +167,27 @@ def merged_report(checked: Survey[Checked], request: Request) -> tuple[CheckRepo
         secrets=Secrets().merged(*(report.secrets for report in reports)),
     )
     return merged, len(everything - {fingerprint for fingerprint, _ in findings})
+
+
+def by_project(checked: Survey[Checked], merged: CheckReport) -> dict[str, CheckReport]:
+    """The merged report taken apart. What all projects share goes under the name of its file."""
+    parts: dict[str, CheckReport] = {}
+    left = {(own.fingerprint, own.span.source.given): own for own in merged.findings}
+    shared: dict[str, list[Finding]] = {}
+    for target, folder, (report, *_) in checked.done:
+        findings: list[Finding] = []
+        for own in report.findings:
+            given = own.span.source.given
+            key = moved_fingerprint(own, folder), given and moved_path(given, folder)
+            if listed := left.pop(key, None):
+                is_apart = is_shared(own) and not target.stand_ins
+                home = shared.setdefault(listed.span.source.name, []) if is_apart else findings
+                home.append(listed)
+        if report.files or findings or report.failures:
+            rest = moved(CheckReport(undecided=report.undecided), folder)
+            parts[checked.name_of(target)] = replace(
+                rest, findings=tuple(findings), failures=report.failures, secrets=report.secrets
+            )
+    for name, listed_there in shared.items():
+        parts[name] = CheckReport(findings=tuple(listed_there), secrets=merged.secrets)
+    return parts

@@ -10,6 +10,7 @@ from policylint.credentials import secrets_in_error
 from policylint.model.errors import PolicylintError
 from policylint.survey.discovery import base_of
 from policylint.targets import Target
+from policylint.workspace import is_repository
 
 _T = TypeVar("_T")
 Progress = Callable[[int, int], None]
@@ -35,6 +36,22 @@ class Survey(NamedTuple, Generic[_T]):
 
     def name_of(self, target: Target) -> str:
         return os.path.relpath(target.path, self.base)
+
+    def repositories(self) -> dict[str, str]:
+        """By each project's name, that of its repository; with none, of the outermost project."""
+        answered = {own.target.path for own in self.done} | {own.target.path for own in self.failed}
+
+        def home(path: str) -> str:
+            folders = [path]
+            while folders[-1].startswith(f"{self.base.rstrip('/')}/") and folders[-1] != "/":
+                folders.append(os.path.dirname(folders[-1]))
+            outermost = next(filter(answered.__contains__, reversed(folders)), path)
+            return os.path.relpath(next(filter(is_repository, folders), outermost), self.base)
+
+        return {
+            self.name_of(target): self.name_of(target) if target.stand_ins else home(target.path)
+            for target in self.targets
+        }
 
     @property
     def failures(self) -> tuple[str, ...]:

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from policylint.model.finding import Fix, Related, Severity
 from policylint.model.secrets import Secrets
-from policylint.model.source import Span
+from policylint.model.source import Location
 from policylint.report.style import counted
+
+_MOST_SUMMARIES = 4
 
 
 class Detail(NamedTuple):
@@ -19,24 +21,38 @@ class Detail(NamedTuple):
 
 
 class Item(NamedTuple):
-    """`kind` is a check's id or the like. An item with no severity is good news: no annotation."""
+    """`kind` is a check's id or the like. An item with no severity is good news: no annotation.
+
+    `steps` are a route's actions, in order. An overview counts the item under `tally`, and groups
+    it with others of its `cause`.
+    """
 
     kind: str
     severity: Severity | None
     message: str
-    span: Span | None
+    place: Location | None
     details: tuple[Detail, ...] = ()
     related: tuple[Related, ...] = ()
     fingerprint: str | None = None
     fix: Fix | None = None
+    steps: tuple[str, ...] = ()
+    tally: str | None = None
+    cause: str | None = None
+
+    @property
+    def all_details(self) -> list[Detail]:
+        """With the steps, unless the details hold them all."""
+        steps = [Detail(f"step {n}", step, is_code=True) for n, step in enumerate(self.steps, 1)]
+        is_told = {own.text for own in self.details}.issuperset(self.steps)
+        return [*(() if is_told else steps), *self.details]
 
     @property
     def lines(self) -> list[str]:
-        return [self.message, *(f"{detail.heading}: {detail.text}" for detail in self.details)]
+        return [self.message, *(f"{detail.heading}: {detail.text}" for detail in self.all_details)]
 
 
 class Section(NamedTuple):
-    """`fallback` stands in for the span of an item that has none, where a format needs one."""
+    """`fallback` stands in for the place of an item that has none, where a format needs one."""
 
     heading: str
     items: tuple[Item, ...]
@@ -44,26 +60,28 @@ class Section(NamedTuple):
 
 
 class Digest(NamedTuple):
-    """`kinds` describes each kind of item. `folder` is the project, from the working folder."""
+    """`folder` is the project, from the working folder. `failures` say what got no answer."""
 
     command: str
     summary: str
     sections: tuple[Section, ...]
-    kinds: Mapping[str, str]
     secrets: Secrets
-    succeeded: bool = True
+    failures: tuple[str, ...] = ()
     folder: str = "."
+
+    @property
+    def items(self) -> list[Item]:
+        return [item for section in self.sections for item in section.items]
 
     def path(self, path: str) -> str:
         """As CI knows the file: from the working folder, or else absolute."""
         return posixpath.normpath(posixpath.join(self.folder, os.path.expanduser(path)))
 
 
-def merged(digests: Mapping[str, Digest], *, succeeded: bool) -> Digest:
+def merged(command: str, digests: Mapping[str, Digest], failures: tuple[str, ...]) -> Digest:
     """Those of several projects, by their folders."""
-    first, *others = digests.values()
     if [*digests] == ["."]:
-        return first._replace(succeeded=succeeded)
+        return digests["."]._replace(failures=failures)
     sections = (
         Section(
             f"In {folder}: {section.heading}".removesuffix(": "),
@@ -73,13 +91,15 @@ def merged(digests: Mapping[str, Digest], *, succeeded: bool) -> Digest:
         for folder, digest in digests.items()
         for section in digest.sections
     )
-    summaries = Counter(digest.summary for digest in digests.values())
-    return first._replace(
-        summary="; ".join(f"{text} ({counted(n, 'project')})" for text, n in summaries.items()),
-        sections=tuple(sections),
-        secrets=first.secrets.merged(*(digest.secrets for digest in others)),
-        succeeded=succeeded,
-    )
+    counts = Counter(digest.summary for digest in digests.values())
+    told = [f"{text} ({counted(n, 'project')})" for text, n in counts.most_common(_MOST_SUMMARIES)]
+    if digests and (command == "prove" or len(counts) > _MOST_SUMMARIES):
+        tallies = Counter(item.tally for digest in digests.values() for item in digest.items)
+        totals = ", ".join(f"{n:,} {tally}" for tally, n in tallies.items() if tally)
+        told = [f"{totals} ({counted(len(digests), 'project')})"]
+    told += [f"{counted(len(failures), 'project')} with no answer"] * bool(failures)
+    secrets = Secrets().merged(*(digest.secrets for digest in digests.values()))
+    return Digest(command, "; ".join(told), tuple(sections), secrets, failures)
 
 
 def _of_project(item: Item, folder: str) -> Item:

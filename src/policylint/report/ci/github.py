@@ -20,8 +20,7 @@ def render_github(digest: Digest) -> str:
 
 def _annotation(command: str, item: Item, digest: Digest, style: Style) -> str:
     properties: dict[str, object] = {}
-    if item.span:
-        place = item.span.location
+    if place := item.place:
         properties = {
             "file": digest.path(place.path),
             "line": place.line,

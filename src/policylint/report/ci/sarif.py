@@ -5,8 +5,9 @@ from urllib.parse import quote
 
 from policylint import __version__
 from policylint.model.finding import Fix, Severity
-from policylint.model.source import Json, Span
+from policylint.model.source import Json, Location
 from policylint.report.ci.digest import Digest, Item, Section
+from policylint.report.ci.sarif_rules import sarif_rule
 from policylint.report.json_text import json_text
 from policylint.report.style import visible
 
@@ -17,14 +18,25 @@ _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: 
 
 
 def render_sarif(digest: Digest) -> str:
-    rules = [{"id": id, "shortDescription": {"text": text}} for id, text in digest.kinds.items()]
+    kinds = sorted({item.kind for item in digest.items if item.severity})
+    driver = {"name": "policylint", "version": __version__, "semanticVersion": __version__}
+    invocation = {
+        "executionSuccessful": not digest.failures,
+        "toolExecutionNotifications": [
+            {"level": "error", "message": _message(digest, text)} for text in digest.failures
+        ],
+    }
     run = {
-        "tool": {"driver": {"name": "policylint", "version": __version__, "rules": rules}},
+        "tool": {"driver": {**driver, "rules": [*map(sarif_rule, kinds)]}},
         "automationDetails": {"id": f"policylint/{digest.command}/"},
-        "invocations": [{"executionSuccessful": digest.succeeded}],
+        "invocations": [invocation],
         "columnKind": "unicodeCodePoints",
         "results": [
-            {"level": _LEVELS[item.severity], **_result(item, section, digest)}
+            {
+                "ruleIndex": kinds.index(item.kind),
+                "level": _LEVELS[item.severity],
+                **_result(item, section, digest),
+            }
             for section in digest.sections
             for item in section.items
             if item.severity
@@ -37,17 +49,17 @@ def render_sarif(digest: Digest) -> str:
 
 def _result(item: Item, section: Section, digest: Digest) -> Json:
     result: Json = {"ruleId": item.kind, "message": _message(digest, *item.lines)}
-    if item.span:
-        result["locations"] = [_location(item.span, digest)]
+    if item.place:
+        result["locations"] = [_location(item.place, digest)]
     elif section.fallback:  # code scanning refuses a result with no location
         place = {
             "artifactLocation": _artifact(section.fallback, digest),
-            "region": {"startLine": 1},
+            "region": {"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1},
         }
         result["locations"] = [{"physicalLocation": place}]
     if item.related:
         result["relatedLocations"] = [
-            {"id": number, "message": _message(digest, text), **_location(span, digest)}
+            {"id": number, "message": _message(digest, text), **_location(span.location, digest)}
             for number, (span, text) in enumerate(item.related)
         ]
     if item.fingerprint:
@@ -68,21 +80,21 @@ def _artifact(path: str, digest: Digest) -> Json:
     return {"uri": f"file://{uri}" if uri.startswith("/") else uri}
 
 
-def _region(span: Span) -> Json:
+def _region(place: Location) -> Json:
     names = ("startLine", "startColumn", "endLine", "endColumn")
-    return dict(zip(names, span.location[1:], strict=True))
+    return dict(zip(names, place[1:], strict=True))
 
 
-def _location(span: Span, digest: Digest) -> Json:
-    place = {"artifactLocation": _artifact(span.source.path, digest), "region": _region(span)}
-    return {"physicalLocation": place}
+def _location(place: Location, digest: Digest) -> Json:
+    artifact = _artifact(place.path, digest)
+    return {"physicalLocation": {"artifactLocation": artifact, "region": _region(place)}}
 
 
 def _fix(fix: Fix, digest: Digest) -> Json:
     by_file: dict[str, list[Json]] = {}
     for span, text in fix.edits:
-        replacement = {"deletedRegion": _region(span), "insertedContent": {"text": text}}
-        by_file.setdefault(span.source.path, []).append(replacement)
+        replacement = {"deletedRegion": _region(span.location), "insertedContent": {"text": text}}
+        by_file.setdefault(span.source.name, []).append(replacement)
     changes = [
         {"artifactLocation": _artifact(path, digest), "replacements": replacements}
         for path, replacements in by_file.items()
