@@ -49,7 +49,7 @@ def measure(words: list[str], root: Path) -> tuple[float, float, float, int]:
         with subprocess.Popen(command, cwd=root, env=python_environment(), **streams) as process:
             while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
                 peak = max(peak, megabytes(process.pid))
-                time.sleep(0.1)
+                time.sleep(0.25)
         wall = time.perf_counter() - start
         page.seek(0)
         errors.seek(0)

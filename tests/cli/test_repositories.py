@@ -1,8 +1,13 @@
 """A folder of checkouts: the overview, and one broken repository among the rest."""
 
+import os
+import sys
+
 import pytest
 from jsonschema import validate
 
+from policylint.survey.each import survey
+from policylint.targets import Target
 from tests.support.schemas import schema_of
 
 SETTINGS = ".claude/settings.json"
@@ -99,3 +104,18 @@ def test_markdown_still_fits_a_comment(policylint):
     assert len(comment) < 65_536
     assert {line.count("|") for line in comment.splitlines() if line.startswith("|")} == {6}
     assert "| **120 repositories** | 120 | 0 | 0 | 90 not listed |" in comment
+
+
+def _dying(target, folder):
+    return os._exit(9) if folder == "5" else os.getpid()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts cores as Linux does")
+def test_a_killed_worker_costs_one_project(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
+    targets = [Target(str(tmp_path / str(number))) for number in range(9)]
+    counted = []
+    result = survey(targets, _dying, lambda done, total: counted.append((done, total)))
+    assert result.failures == ("in 5: its process was killed, perhaps for memory",)
+    assert [done.folder for done in result.done] == [*"01234678"]
+    assert counted == [(done, 9) for done in range(1, 10)]

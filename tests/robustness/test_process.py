@@ -75,7 +75,7 @@ def test_a_killed_worker_is_not_waited_for(policylint):
     policylint.write({f"app{n}/{CLAUDE.path}": CLAUDE.text for n in range(8)})
     run = capped("check", prelude=IN_WORKERS.replace("time.sleep(600)", "os._exit(9)"))
     assert run.code == 2
-    assert "a worker process was killed" in run.err
+    assert "its process was killed" in run.err
 
 
 def test_ctrl_c_leaves_a_file_whole(policylint):

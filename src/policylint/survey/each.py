@@ -1,21 +1,19 @@
 """Does one job for each project, in parallel where there are many."""
 
 import os
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from policylint.credentials import secrets_in_error
 from policylint.model.errors import PolicylintError
 from policylint.survey.discovery import base_of
+from policylint.survey.workers import each
 from policylint.targets import Target
 from policylint.workspace import is_repository
 
 _T = TypeVar("_T")
 Progress = Callable[[int, int], None]
-
-_FEWEST_FOR_WORKERS = 4
 
 
 class Done(NamedTuple, Generic[_T]):
@@ -62,6 +60,9 @@ class _Failure(NamedTuple):
     cause: str
 
 
+_KILLED = _Failure("its process was killed, perhaps for memory")
+
+
 def survey(
     targets: Sequence[Target], job: Callable[[Target, str], _T | None], progress: Progress
 ) -> Survey[_T]:
@@ -71,15 +72,17 @@ def survey(
     """
     base, is_alone = base_of(targets), len(targets) == 1
     targets = [target for target in targets if not target.is_container]
-    results = _each(partial(_contained, job, base, is_alone), targets)
+    results: dict[int, _T | _Failure | None] = {}
+    for index, result in each(partial(_contained, job, base, is_alone), targets, _KILLED):
+        results[index] = result
+        progress(len(results), len(targets))
     done, failed = [], []
-    for count, (target, result) in enumerate(zip(targets, results, strict=True), 1):
-        folder = os.path.relpath(target.root, base)
+    for index, target in enumerate(targets):
+        folder, result = os.path.relpath(target.root, base), results[index]
         if isinstance(result, _Failure):
             failed.append(Done(target, folder, result.cause))
         elif result is not None:
             done.append(Done(target, folder, result))
-        progress(count, len(targets))
     return Survey(base, targets, done, failed)
 
 
@@ -105,29 +108,3 @@ def as_policylint_error(error: Exception) -> PolicylintError:
         return PolicylintError(": ".join(map(str, filter(None, (error.filename, error.strerror)))))
     help = "this is a bug; POLICYLINT_TRACEBACK=1 shows where"
     return PolicylintError(f"internal error: {error!r}", help=help)
-
-
-def _cores() -> int:
-    """A container may have fewer than its machine."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def _each(job: Callable[[Target], _T], targets: Sequence[Target]) -> Iterator[_T]:
-    workers = min(_cores(), len(targets) // 2)
-    if len(targets) < _FEWEST_FOR_WORKERS or workers < 2:
-        yield from map(job, targets)
-        return
-    import signal
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import active_children
-
-    yield job(targets[0])  # workers that fork from here start with its imports and caches
-    with ProcessPoolExecutor(workers, None, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        try:
-            yield from (done.result() for done in [pool.submit(job, t) for t in targets[1:]])
-        except BrokenExecutor:
-            raise PolicylintError("a worker process was killed, perhaps for memory") from None
-        except BaseException:  # or the pool would first finish every project
-            for worker in active_children():
-                worker.terminate()
-            raise
