@@ -112,7 +112,8 @@ class LoadedProject:
             names = ", ".join(sorted(map(self.workspace.stored.spell, files)))
             return PolicylintError(f"{names}: holds no permission policy")
         root = self.workspace.stored.root
-        return PolicylintError(f"no policy file found in {root}", help=looked_for(self.agents))
+        help = f"{looked_for(self.agents)}; for managed files, give --managed"
+        return PolicylintError(f"no policy file found in {root}", help=help)
 
     def with_files(self, files: Mapping[str, str | bytes | None]) -> Self:
         """The project as it would be with this content; None removes a file. Nothing is written."""

@@ -58,6 +58,8 @@ def opencode_layer(random):
         return {key: random.choice(["allow", "allow", "allow", "ask", "deny"]) for key in chosen}
 
     bash = table(["*", "* > *", *(c + end for c in COMMANDS for end in ("", " *"))])
+    if random.random() < 0.5:  # or hardly any rule would be redundant
+        bash |= {"make *": "allow", "make test": "allow"}
     outside = table(["*", "~/*", "~/notes/*", "/tmp/*"])
     return json.dumps({"permission": {"bash": bash, "external_directory": outside}})
 

@@ -44,7 +44,8 @@ def run(
         action = places.action(action.kind, places._replace(root=folder).absolute(action.value))
     if not agents:
         project.require_policy()
-    if project.policies and all(file.startswith(("/", "~/")) for file in project.files):
+    is_personal = all(file.startswith(("/", "~/")) for file in project.files)
+    if project.policies and is_personal and not project.workspace.stand_ins:
         options.note(f"no project in or above {places.root}, so your own files decide alone")
     explanation = project.explain(action)
     if format == "json":
