@@ -27,6 +27,10 @@ def many(item):
     return {"type": "array", "items": item}
 
 
+def one_or_many(item):
+    return {"anyOf": [item, many(item)]}
+
+
 def maybe(schema):
     return {"anyOf": [schema, {"type": "null"}]}
 
@@ -252,7 +256,10 @@ OVERVIEW = {
 INVARIANT = closed(
     "assert",
     name=told("What the invariant is called in reports.", TEXT),
-    agents=told("The agents that it applies to. Default: every agent found.", many(AGENT)),
+    agents=told(
+        "The agents that it applies to. Default: every agent found.",
+        one_or_many(AGENT) | {"minItems": 1},
+    ),
     routes=told(
         "`all` also counts commands that reach the same files or effects; `direct` does not.",
         choice("all", "direct"),
@@ -265,15 +272,15 @@ IGNORE = closed(
     check=told("The check to suppress.", choice(*CHECK_IDS)),
     rule=told("Only at this rule, as it is written.", TEXT),
     path=told("Only in this file.", TEXT),
-    reason=told("Why this is acceptable.", TEXT | {"minLength": 1}),
+    reason=told("Why this is acceptable.", TEXT | {"pattern": r"\S"}),
 )
 CONFIG = closed(
     version=told("The version of this file's format.", {"const": 1}),
-    extends=told("Bundled packs of invariants, or paths to your own.", maybe(many(TEXT))),
+    extends=told("Bundled packs of invariants, or paths to your own.", maybe(one_or_many(TEXT))),
     invariants=told("What `policylint prove` must prove.", maybe(many(INVARIANT))),
-    trust=told("Commands that proofs accept as harmless.", maybe(many(TEXT))),
+    trust=told("Commands that proofs accept as harmless.", maybe(one_or_many(TEXT))),
     ignore=told("Findings to suppress, each with a reason.", maybe(many(IGNORE))),
-    exclude=told("Folders whose nested projects `check` skips.", maybe(many(TEXT))),
+    exclude=told("Folders whose nested projects are skipped.", maybe(one_or_many(TEXT))),
     programs=told("What your own programs can do.", maybe({"type": "object"})),
     effects=told("Your own effects, for `programs` and invariants.", maybe({"type": "object"})),
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
@@ -40,7 +41,7 @@ def alone(path: str, agents: Collection[str] | None = None) -> StandIns:
     """
     everyone = all_agents()
     own = dict.fromkeys(glob.partition("/")[0] for a in everyone for glob in a.project_files)
-    mains = [agent.project_files[0] for agent in everyone]
+    mains = [agent.project_files[0] for agent in everyone if not agents or agent.name in agents]
     place = _by_name(path, mains)
     if not place and _by_name(path, (glob for a in everyone for glob in _managed_globs(a))):
         return (*own.items(), *managed_layer([path], agents))
@@ -117,7 +118,8 @@ def _by_name(path: str, globs: Iterable[str]) -> str | None:
             return _place(path, glob)
     for glob in globs:
         stem = posixpath.basename(glob).partition(".")[0]
-        if stem and stem not in _COMMON_STEMS and stem in name and _has_format(path, glob):
+        is_named = stem and re.search(rf"(?<![a-z]){re.escape(stem)}(?![a-z])", name)
+        if is_named and stem not in _COMMON_STEMS and _has_format(path, glob):
             return _place(path, glob)
     return None
 

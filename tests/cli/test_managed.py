@@ -209,3 +209,9 @@ MODE = {"defaultMode": "plan"}
 def test_keys_that_lock_nothing(policylint, path, idle, firm):
     assert policylint.write({path: idle})("check", path).out.count("locks nothing") == 1
     assert "misplaced-setting" not in policylint.write({path: firm})("check", path).out
+
+
+def test_a_name_tells_the_agent_only_by_a_whole_word_and_not_against_the_flag(policylint):
+    policylint.write({"client.json": SHADOWED, "cli-strict.json": SHADOWED})
+    assert "no agent reads a policy there" in policylint("check", "client.json").err
+    assert "shadowed-rule" in policylint("check", "cli-strict.json", "--agent", "claude").out

@@ -119,3 +119,10 @@ def test_a_killed_worker_costs_one_project(tmp_path, monkeypatch):
     assert result.failures == ("in 5: its process was killed, perhaps for memory",)
     assert [done.folder for done in result.done] == [*"01234678"]
     assert counted == [(done, 9) for done in range(1, 10)]
+
+
+@pytest.mark.parametrize("text", ["[", "invariants: [{assert: nevr}]"])
+def test_a_fault_in_the_given_config_is_told_once(checkouts, text):
+    run = checkouts.write({"org.yaml": text})(*PROVE)
+    assert (run.code, run.out, run.err.count("error:")) == (2, "", 1)
+    assert "org.yaml:" in run.err

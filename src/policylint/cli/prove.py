@@ -67,6 +67,8 @@ def run(
     if not targets:  # `exclude` names them all
         raise PolicylintError("nothing to prove: `exclude` names every project given")
     options.name_guesses(targets)
+    if config and not assertions:  # or every project would report the same fault
+        _ = request.reading.project(Target(os.getcwd())).invariants
     with progress_on_stderr("projects") as progress:
         proved = survey(targets, partial(_prove, request), progress)
     parts = [Done(t, folder, own) for t, folder, own in proved.done if isinstance(own, Part)]

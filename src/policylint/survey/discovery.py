@@ -40,6 +40,8 @@ def find_targets(
     upward: bool = True,
 ) -> list[Target]:
     """One per project. With `upward`, a folder that holds none stands for the project above it."""
+    if reading.config:  # or every project would report the same fault
+        own_config(Workspace.at(".", None, reading.config))
     merged: dict[str, Target] = {}
     for path in paths:
         for target in _targets_of(path, reading, past, upward):
