@@ -10,12 +10,12 @@
   files: &policies |
     (?x)(^|/)(
       policylint\.yaml
-      | \.claude/(settings\.jsonc? | (settings\.local|config|permissions)\.json)
+      | \.claude/(settings\.jsonc? | (settings\.local|config|permissions|hooks)\.json)
       | \.claude/(skills/[^/]+/SKILL\.md | (agents|commands)/.+\.md)
       | \.claude-plugin/[^/]+\.json
       | \.mcp\.json
       | \.claudeignore
-      | \.codex/(config|requirements)\.toml
+      | \.codex/((config|requirements)\.toml | hooks\.json)
       | \.codex/([^/]+ | policy/[^/]+ | rules/.+)\.rules
       | \.codex/(rules|policy)/[^/]+\.codexpolicy
       | \.codex/rules/[^/]+\.(rule|star|starlark|bzl)
@@ -23,9 +23,12 @@
       | \.geminiignore
       | (\.opencode/)?opencode\.jsonc?
       | \.opencode(\.json | /(config|settings)\.json | /(agents?/.+ | modes?/[^/]+)\.md)
-      | \.vscode/settings\.json
+      | \.vscode/(settings|mcp)\.json
       | [^/]+\.code-workspace
-      | \.cursor/(cli|permissions|cli-config)\.json
+      | \.cursor/(cli|permissions|cli-config|hooks|mcp)\.json
+      | \.github/(hooks/[^/]+\.json | (workflows/[^/]+ | actions/.+/action)\.ya?ml)
+      | \.gitlab(-ci | /.+)\.yml
+      | \.(claude|codex|cursor|gemini|github)/hooks/.+
     )$
 - id: policylint-prove
   name: policylint prove

@@ -172,6 +172,10 @@ class Workspace:
             return self.overlay[absolute] is not None
         return absolute in self._overlaid_folders or self._is_stored(path)
 
+    def lacks_execute_bit(self, path: str) -> bool:
+        stored = self.on_disk(path)
+        return os.path.isfile(stored) and not os.access(stored, os.X_OK)
+
     def _is_stored(self, path: str) -> bool:
         return os.path.lexists(self.on_disk(path))
 

@@ -1,7 +1,6 @@
 """Finds the scripts that a hook's command runs, and reads what it might answer. Nothing is run."""
 
 import json
-import os
 import posixpath
 import re
 import sys
@@ -23,6 +22,9 @@ _ANCHOR = "\0"  # stands for the project while a line is split into words
 _SCRIPT = r"[^*$=<>|:-][^*$=<>|:]*\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|lua|go)"
 _PROGRAM = r"(?!/(?:usr|bin|opt)/)[^*$=<>|:]*/[^*$=<>|:]+"
 _RUNNER = r"(?:\S*/)?(?:(?:ba|z|da)?sh|python[\d.]*|node|bun|ruby|perl|php|source|\.)"
+_BEFORE_SCRIPT = (
+    rf"(?:uv run )?({_RUNNER})(?: -[uSIB]| run)*|(uv run|(?:npx |bunx )?tsx)(?: --[a-z-]+)*"
+)
 _GENERATED = r"(?:\A|/)(?:node_modules|\.?venv|dist|build|target|out|vendor|\.git)/"
 # Programs whose output comes from their arguments and input.
 _PLAIN = """
@@ -30,6 +32,10 @@ _PLAIN = """
     head jq local logger mkdir printf pwd read readonly realpath return sed set shift shopt sort
     tail tee test touch tr true uniq unset wc
 """
+_CALLS_CODE = (
+    r"(?m)(?:^|[;&|(])[ \t]*(?:(?:source|\.|exec|eval|bash|sh|npx|uv)[ \t]"
+    r"""|(?:python3?|node|bun) +[^-<\s]|"?(?:\$\{?\w+\}?"?|\.)/\S+\.\w+"?(?:[ \t]|$))"""
+)
 _REACHES_OUT = {"subprocess", "importlib", "runpy", "urllib", "http", "socket", "ctypes", "pty"}
 _MOST_SCRIPTS = 20  # past this many, what the hook answers is taken to be unknown
 
@@ -63,8 +69,8 @@ def scripts_in(command: str, workspace: Workspace) -> list[Script]:
             words.pop(0)
         for number, word in enumerate(words):
             runner = None if number else ""
-            if number == 1 and re.fullmatch(_RUNNER, words[0]):
-                runner = posixpath.basename(words[0])
+            if number and (before := re.fullmatch(_BEFORE_SCRIPT, " ".join(words[:number]))):
+                runner = posixpath.basename(before[1] or before[2])
             if re.fullmatch(_SCRIPT, word) or (runner is not None and re.fullmatch(_PROGRAM, word)):
                 spelt = word.replace(_ANCHOR, ".")
                 path = workspace.places.absolute(spelt)
@@ -94,12 +100,15 @@ class Program:
         is_sure = script.runner is not None and not re.search(_GENERATED, script.word)
         has_moved = not script.is_anchored and re.search(r"\bcd ", self.command)
         in_sight = is_sure and not has_moved and self._is_in_sight(script)
-        return in_sight and not self.workspace.exists(script.path)
+        if not in_sight or self.workspace.exists(script.path):
+            return False
+        modules = self.workspace.read(".gitmodules")
+        folders = re.findall(r"path *= *(\S+)", modules.text) if modules else ()
+        return not any(script.path.startswith(self.workspace.places.absolute(f)) for f in folders)
 
     def is_not_executable(self, script: Script) -> bool:
-        stored = self.workspace.on_disk(script.path)
-        is_stored = script.runner == "" and self._is_in_sight(script) and os.path.isfile(stored)
-        return is_stored and not os.access(stored, os.X_OK)
+        is_run = script.runner == "" and self._is_in_sight(script)
+        return is_run and self.workspace.lacks_execute_bit(script.path)
 
     @cached_property
     def cannot_start(self) -> Script | None:
@@ -129,6 +138,26 @@ class Program:
         return re.sub(r"(?m)^[ \t]*(?:#|//).*", "", "\n".join(texts))
 
     @cached_property
+    def is_readable(self) -> bool:
+        """It may call tools such as git, but all of its own logic is in `text`."""
+        if any(script.path not in self.sources for script in self.scripts):
+            return False
+        return all(map(self._stands_alone, self.sources.values())) and (
+            bool(self.sources) or self._is_plain(self.command, "git")
+        )
+
+    def _stands_alone(self, source: Source) -> bool:
+        text = re.sub(r"(?m)^[ \t]*(?:#|//).*", "", source.text)
+        if is_shell(source):
+            return not re.search(_CALLS_CODE, text)
+        if source.path.endswith(".py") or re.match(r"#!.*python", source.text):
+            return _modules_of(text) <= sys.stdlib_module_names - {"importlib", "runpy"}
+        is_node = re.search(r"\.[cm]?[jt]s\Z", source.path)
+        return bool(is_node) and not re.search(
+            r"""(?:require|import|from)[ (]+(?!['"`][\w:/]+['"`])['"`p]""", text
+        )
+
+    @cached_property
     def is_in_full_view(self) -> bool:
         """It runs no code but `text`."""
         if not (self.is_one_command and self.sources) and not self._is_plain(self.command):
@@ -154,9 +183,9 @@ class Program:
             )
         return False
 
-    def _is_plain(self, text: str) -> bool:
+    def _is_plain(self, text: str, *more: str) -> bool:
         line = _parsed(text)
-        own = {*_PLAIN.split(), *re.findall(r"(?m)^\s*(?:function +)?(\w+) *\(\)", text)}
+        own = {*_PLAIN.split(), *more, *re.findall(r"(?m)^\s*(?:function +)?(\w+) *\(\)", text)}
 
         def is_plain(command: Command) -> bool:
             program, *rest = command.argv or [":"]
@@ -219,9 +248,12 @@ def _parsed(text: str) -> Line | None:
     return None if line.broken else line
 
 
-def _is_plain_python(text: str) -> bool:
+def _modules_of(text: str) -> set[str]:
     lists = re.findall(r"(?m)(?:^|;)[ \t]*(?:from +(\S+) +import|import +([^;#\n]+))", text)
     names = (name.strip() for own in lists for name in "".join(own).split(","))
-    modules = {re.split(r"[. ]", name)[0] for name in names}
+    return {re.split(r"[. ]", name)[0] for name in names}
+
+
+def _is_plain_python(text: str) -> bool:
     runs = re.search(r"\b(?:exec\w*|eval|system|popen|spawn\w*|__import__)\(", text)
-    return not runs and modules <= sys.stdlib_module_names - _REACHES_OUT
+    return not runs and _modules_of(text) <= sys.stdlib_module_names - _REACHES_OUT

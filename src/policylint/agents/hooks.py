@@ -2,22 +2,24 @@
 
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from policylint.agents.hook_scripts import Program
 from policylint.model.action import Decision, Kind
 from policylint.model.errors import PolicylintError
+from policylint.model.finding import Finding
 from policylint.model.hook import Hook
 from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat, either, optional
 from policylint.model.rule import Origin, Role, Scope
+from policylint.model.source import Span
 from policylint.syntax.document import Node
 from policylint.syntax.nodes import items, members, text_of
 from policylint.workspace import Workspace
 
 _NAMES_APPROVAL = r"""(?i)["'](?:allow|approve)\\?["']|\b(?:allow|approve)\b\\?["']"""
 _NAMES_DECISION = r"(?i)decision|permission\\?[\"']"
-_OTHER_STATUS = r"(?:\bexit|\bExit|\bexitCode *=)(?![ (]*[01]\b|\(\)|\w)(?= *[(\d$\"\w])"
+_OTHER_STATUS = r"(?:\bexit|Exit|\bexitCode *=)(?![ (]*{}\b|\(\)|\w)(?= *[(\d$\"\w])"
 AT_PROMPT = "PermissionRequest"
 
 # The one tool that a hook is for, and the subjects on which it surely fires.
@@ -61,6 +63,9 @@ class HookFormat(NamedTuple):
     is_approval:   whether this answer at this event is known to approve
     blocks_with:   the interpreters whose status for a missing script stops the call; None for all
     follows_cd:    a hook starts in the folder that the agent has changed to
+    project:       how a command names the project's folder
+    input_key:     the member of a hook's input that holds a call's arguments, if it is one alone
+    lists_tools:   `tools` is complete
     """
 
     title: str
@@ -74,6 +79,9 @@ class HookFormat(NamedTuple):
     is_approval: Callable[[str, Any], bool] = lambda event, answer: False
     blocks_with: str | None = r"python[\d.]*"
     follows_cd: bool = False
+    project: str | None = None
+    input_key: str | None = "tool_input"
+    lists_tools: bool = False
 
     def has(self, event: str) -> bool:
         return event in self.before or event in self.after or event in self.other_events
@@ -92,6 +100,10 @@ class Handler(NamedTuple):
     @property
     def command(self) -> Node | None:
         return _command(self.node)
+
+    @property
+    def span(self) -> Span:
+        return (self.command or self.node).span
 
     @property
     def is_awaited(self) -> bool:
@@ -151,7 +163,7 @@ def lower_hook(handler: Handler, format: HookFormat, condition: Condition = None
     if handler.event == AT_PROMPT:  # only what prompts makes it run
         fires_on = {}
     return Hook(
-        (handler.command or handler.node).span,
+        handler.span,
         frozenset(tools.values()) if may_stop or may_approve else frozenset(),
         tuple(script.path for script in program.scripts) if program else (),
         program.command if program else None,
@@ -202,8 +214,19 @@ def _may_stop(program: Program | None, format: HookFormat) -> bool:
         return script.runner == "sh" or blocks_for_want_of_script(program, format)  # dash gives 2
     if program is None or not program.is_in_full_view:
         return True
-    names_refusal = re.search(r"(?i)\b(?:deny|block|ask)\\?[\"']|continue\\?[\"']", program.text)
-    return bool(names_refusal or re.search(_OTHER_STATUS, program.text))
+    return names_refusal(program.text) or has_blocking_status(program.text, format)
+
+
+def names_refusal(text: str) -> bool:
+    return (
+        re.search(r"(?i)\b(?:deny|block|ask|continue)\\?[\"']|\bcontinue: *false", text) is not None
+    )
+
+
+def has_blocking_status(text: str, format: HookFormat) -> bool:
+    """It may exit with 2, or with any other status that stops a call."""
+    passing = "[01]" if format.blocks_with is None else r"(?:[013-9]|\d\d+)"
+    return re.search(_OTHER_STATUS.format(passing), text) is not None
 
 
 def _may_approve(program: Program | None) -> bool:
@@ -235,3 +258,18 @@ def helper(node: Node | None, event: str, workspace: Workspace) -> Iterator[Hook
         program = Program(line, workspace)
         scripts = tuple(script.path for script in program.scripts)
         yield Hook(node.span, frozenset(), scripts, program.command, event)
+
+
+def defects_of(
+    handlers: Sequence[Handler], format: HookFormat, off: Node | None = None
+) -> list[Finding]:
+    """`off` is the setting that switches them off, if one does."""
+    if not handlers:
+        return []
+    from policylint.agents.hook_defects import hook_defects, switch_defects
+
+    return (
+        [*switch_defects(off.member_span, handlers, format)]
+        if off
+        else [*hook_defects(handlers, format)]
+    )

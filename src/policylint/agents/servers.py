@@ -13,6 +13,8 @@ from policylint.workspace import Workspace
 def servers_in(table: Node | None, workspace: Workspace) -> Iterator[Server]:
     """Each has a `command`, as a word or a list of them, and `args`; or else an address."""
     for name, server in members(table).items():
+        if not members(server):
+            continue
         if (switch := server.get("enabled")) and switch.value is False:
             continue
         command = server.get("command")

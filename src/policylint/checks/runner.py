@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from policylint.hazards.catalog import Catalog
 
 # Only an agent's lowering can see these, so they have no module: they are `Policy.defects`.
-_DEFECTS = ("invalid-file", "invalid-rule", "inert-rule", "misplaced-setting")
+_DEFECTS: tuple[str, ...] = ("invalid-file", "invalid-rule", "inert-rule", "misplaced-setting")
+_DEFECTS += ("traffic-redirect",)
 
 
 def run_checks(
@@ -72,6 +73,10 @@ def _contained(check: str, context: Context, failures: list[str]) -> Iterator[Fi
         yield from (defect for defect in context.policy.defects if defect.check == check)
         if check not in _DEFECTS:
             yield from _module_of(check).run(context)
+        if check == "guard-bypass" and context.policy.sandbox:
+            yield from _module_of("sandbox_holes").run(context)
+        if check == "inert-rule" and context.policy.servers:
+            yield from _module_of("unknown_server").run(context)
     except (PolicylintError, Cancelled):
         raise
     except Exception as error:

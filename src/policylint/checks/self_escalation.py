@@ -65,8 +65,13 @@ def _targets(policy: Policy) -> list[_Target]:
     files = [source.path for source in policy.sources]
     own = [_Target(path) for path in files if policy.own_files.matches(places.absolute(path))]
     scripts = [_Target(places.spell(path), hook) for hook in policy.hooks for path in hook.scripts]
-    deciding = [target for target in scripts if target.hook and target.hook.kinds]
+    deciding = [target for target in scripts if target.hook and _decides(target.hook)]
     return [*deciding, *own, *(target for target in scripts if target not in deciding)]
+
+
+def _decides(hook: Hook) -> bool:
+    """Or would, once its script is rewritten."""
+    return bool(hook.kinds or (hook.fires_on and not hook.after))
 
 
 def _by_file_tool(context: Context, target: _Target) -> list[Finding]:
@@ -75,7 +80,7 @@ def _by_file_tool(context: Context, target: _Target) -> list[Finding]:
 
 
 def _is_grave(context: Context, target: _Target, route: Route) -> bool:
-    if (target.hook and not target.hook.kinds) or is_built_in(context.policy, route.step):
+    if (target.hook and not _decides(target.hook)) or is_built_in(context.policy, route.step):
         return False
     if route.step.action.kind is not Kind.SHELL:
         return True

@@ -16,6 +16,7 @@ CHECK_IDS = (
     "invalid-file",
     "secret-in-rule",
     "prompts-off",
+    "traffic-redirect",
     "misplaced-setting",
     "invalid-rule",
     "inert-rule",
@@ -29,6 +30,7 @@ CHECK_IDS = (
     "overbroad-deny",
     "redundant-rule",
     "one-off-rule",
+    "not-modelled",
 )
 
 

@@ -138,6 +138,9 @@ class _Tree:
     def has(self, path: str) -> bool:
         return path in self._entries or any(own.startswith(f"{path}/") for own in self._ignored)
 
+    def is_plain_file(self, path: str) -> bool:
+        return path in self._entries and self._entries[path].mode == "100644"
+
     def names_in(self, folder: str) -> list[str]:
         return self._children.get(folder, [])
 
@@ -156,6 +159,10 @@ class RevisionWorkspace(Workspace):
 
     def identity(self, path: str) -> Hashable:
         return self.tree.resolve(self.on_disk(path))[0]
+
+    def lacks_execute_bit(self, path: str) -> bool:
+        resolved, is_kept = self.tree.resolve(self.on_disk(path))
+        return self.tree.is_plain_file(resolved) if is_kept else super().lacks_execute_bit(path)
 
     def _is_stored(self, path: str) -> bool:
         resolved, is_kept = self.tree.resolve(self.on_disk(path))

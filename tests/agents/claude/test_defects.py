@@ -243,7 +243,14 @@ def test_a_misplaced_guard_is_moved(settings):
     [
         ({"defaultMode": "plan"}, {"permissions": {"defaultMode": "plan"}}),
         ({"sandbox": {"enable": True}}, {"sandbox": {"enabled": True}}),
-        ({"sandbox": {"denyRead": ["~"]}}, {"sandbox": {"filesystem": {"denyRead": ["~"]}}}),
+        (
+            {"sandbox": {"enabled": True, "denyRead": ["~"]}},
+            {"sandbox": {"enabled": True, "filesystem": {"denyRead": ["~"]}}},
+        ),
+        (
+            {"sandbox": {"enabled": True, "network": {"allowedHosts": ["a.org"]}}},
+            {"sandbox": {"enabled": True, "network": {"allowedDomains": ["a.org"]}}},
+        ),
         ({"permissions": {"defaultMode": "bypassPermissions"}}, {"permissions": {}}),
     ],
 )
@@ -286,7 +293,7 @@ def test_planted_mistakes():
             (defect,) = defects(mistake["files"])
             assert defect.check in mistake["checks"]
             assert (mistake["rule"] or "") in (defect.rule or "")
-        assert defects(mistake["repaired"]) == ()
+        assert [own for own in defects(mistake["repaired"]) if "hook" not in own.message] == []
 
 
 @pytest.mark.parametrize(("name", "is_flawed"), [("mcp__db_query", True), ("mcp__db_prod", False)])

@@ -13,6 +13,7 @@ from policylint.model.action import Action, Decision, Kind
 from tests.support.projects import shell, workspace_of
 
 LINES = Path(__file__).with_name("effects.jsonl").read_text(encoding="utf-8").splitlines()
+CASES = [case for case in map(json.loads, LINES) if "flags" not in case]
 
 
 def policy_for(case):
@@ -33,11 +34,18 @@ def outcomes(policy, probe):
     outcome = policy.decide(shell(rest) if kind == "where" else action)
     if kind == "where" and outcome.decision is Decision.ALLOW:
         return {"inside" if outcome.sandboxed else "outside"}
-    return {outcome.decision.value}
+    is_guarded = any(hook.may_stop and action.kind in hook.kinds for hook in policy.hooks)
+    return {outcome.decision.value, *["deny"] * is_guarded}
 
 
-@pytest.mark.parametrize("case", [*map(json.loads, LINES)], ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_recorded_effects(case):
     policy = policy_for(case)
     differing = [p for p, seen in case["seen"].items() if seen not in outcomes(policy, p)]
     assert differing == case.get("differs", [])
+
+
+@pytest.mark.parametrize("case", [c for c in CASES if "guard" in c], ids=lambda case: case["name"])
+def test_a_guard_is_reported_if_and_only_if_the_engine_went_past_it(case):
+    reported = [own for own in policy_for(case).defects if own.severity != "info"]
+    assert len(reported) == (case["seen"]["mk"] == "allow")

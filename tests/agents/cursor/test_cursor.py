@@ -13,7 +13,7 @@ CLI, EDITOR = ".cursor/cli.json", ".cursor/permissions.json"
 
 
 def cli(**lists):
-    return {CLI: {"permissions": lists}}
+    return {CLI: {"permissions": {"allow": [], **lists}}}
 
 
 def decided(files, action):

@@ -15,7 +15,13 @@ SSH = rule("deny", commandPrefix="ssh")
 
 
 def defects(files):
-    return [found for policy in GEMINI.load(workspace_of(files)) for found in policy.defects]
+    return defects_in(workspace_of(files))
+
+
+def defects_in(workspace):
+    """But for the warning that every short `tools.allowed` gets."""
+    found = (found for policy in GEMINI.load(workspace) for found in policy.defects)
+    return [own for own in found if own.check != "overbroad-deny"]
 
 
 def toml(*arguments, **fields):
@@ -163,7 +169,7 @@ def test_a_defect_is_reported_once_at_its_cause(files, kind, text, message):
 def test_the_remedy_cures_it(files):
     (found,) = defects(files)
     repaired = workspace_of(files).with_edits(found.remedies[0].edits)
-    assert [policy.defects for policy in GEMINI.load(repaired)] == [()]
+    assert (len(GEMINI.load(repaired)), defects_in(repaired)) == (1, [])
 
 
 @pytest.mark.parametrize(

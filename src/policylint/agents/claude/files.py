@@ -32,9 +32,13 @@ _USER_MARKDOWN = tuple(f"~/{glob}" for glob in _PROJECT_MARKDOWN)
 # People write these in the belief that they are read.
 IGNORE_FILE = ".claudeignore"
 UNREAD = (".claude/settings.jsonc", ".claude/config.json", ".claude/permissions.json")
+UNREAD_HOOKS = (".claude/hooks.json", ".claude/hooks/hooks.json")
 UNREAD_OF_USER = ("~/.claude/settings.local.json",)
 
-PROJECT_FILES = (PROJECT, LOCAL, *UNREAD, *_PROJECT_MARKDOWN, SKILL_PLUGINS, IGNORE_FILE, MCP)
+PROJECT_FILES = (
+    *(PROJECT, LOCAL, *UNREAD, *UNREAD_HOOKS, *_PROJECT_MARKDOWN, SKILL_PLUGINS),
+    *(PLUGIN, MARKETPLACE, IGNORE_FILE, MCP),
+)
 USER_FILES = (USER, *UNREAD_OF_USER, MANAGED, MANAGED_DROP_INS, *_USER_MARKDOWN)
 # Claude Code also finds the skills of sub-folders, and a folder of skills may hold plugins.
 OWN_FILES = (

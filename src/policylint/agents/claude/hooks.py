@@ -43,6 +43,8 @@ FORMAT = HookFormat(
     tools=_KINDS | {name: Kind.TOOL for name in (*TOOLS, *ALIASES) if name not in _KINDS},
     is_approval=approves_like_claude,
     follows_cd=True,
+    project="$CLAUDE_PROJECT_DIR",
+    lists_tools=True,
 )
 
 _DISPLAYS = ("statusLine", "subagentStatusLine", "fileSuggestion")

@@ -143,3 +143,21 @@ SETTINGS = Fields(
         ),
     }
 )
+
+# All that is lowered, or that cannot let more through.
+_UNDERSTOOD = {
+    ("permissions",): """allow ask deny defaultMode additionalDirectories disableAutoMode
+        disableBypassPermissionsMode blockReadsOutsideWorkingDirectories
+        blockWritesOutsideWorkingDirectories denyInsteadOfPrompting""",
+    ("sandbox",): """enabled filesystem network excludedCommands allowUnsandboxedCommands ripgrep
+        failIfUnavailable autoAllowBashIfSandboxed allowManagedExcludedCommandsOnly credentials
+        windows
+        ignoreViolations enabledPlatforms enableWeakerNestedSandbox enableWeakerNetworkIsolation
+        allowAppleEvents allowNestedUserNamespaces bwrapPath socatPath""",
+    ("sandbox", "filesystem"): """allowWrite denyWrite allowRead denyRead disabled
+        allowManagedReadPathsOnly""",
+    ("sandbox", "network"): """allowedDomains deniedDomains strictAllowlist allowManagedDomainsOnly
+        allowUnixSockets allowAllUnixSockets allowLocalBinding allowLocalPorts allowMachLookup
+        httpProxyPort socksProxyPort tlsTerminate""",
+}
+UNDERSTOOD = {section: keys.split() for section, keys in _UNDERSTOOD.items()}

@@ -9,7 +9,12 @@ from policylint.agents.claude.defects.lost_files import file_findings
 from policylint.agents.claude.defects.misplaced import misplaced_settings, unread_keys
 from policylint.agents.claude.defects.reporting import rule_findings
 from policylint.agents.claude.defects.rules import find_flaws
-from policylint.agents.claude.defects.unread_files import unread_findings, unread_sources
+from policylint.agents.claude.defects.servers import server_findings
+from policylint.agents.claude.defects.unread_files import (
+    unread_findings,
+    unread_hooks,
+    unread_sources,
+)
 from policylint.agents.claude.entries import Entries
 from policylint.agents.claude.hooks import Hooks, handlers_of, helpers_of, switched_off
 from policylint.agents.claude.modes import Mode, mode_of
@@ -20,9 +25,11 @@ from policylint.agents.claude.settings import Layer, Settings, read_layers
 from policylint.agents.claude.skills import Skill, read_skills
 from policylint.agents.claude.sub_agents import SubAgent, read_sub_agents
 from policylint.agents.claude.unmodelled import unmodelled_in
+from policylint.agents.defects import REFUSED, unheard
 from policylint.agents.documents import read_json
 from policylint.agents.hooks import Handler
 from policylint.agents.servers import servers_in
+from policylint.model.action import Decision
 from policylint.model.finding import Finding
 from policylint.model.limits import check_rule_count, check_variant_count
 from policylint.model.policy import Policy
@@ -69,19 +76,54 @@ class _Lowering:
             unmodelled=tuple(unmodelled_in(settings, self.plugins)),
         )
         handlers = [*handlers_of(settings, workspace), *(h for p in enabled for h in p.handlers)]
-        tables = [mcp and mcp.get("mcpServers"), *(table for p in enabled for table in p.servers)]
+        tables = [
+            mcp and (mcp.get("mcpServers") or mcp),
+            *(table for p in enabled for table in p.servers),
+        ]
         self.session = self._with(self.session, handlers, tables)
+        self.skills = [own for folder in self.folders for own in read_skills(workspace, folder)]
+        self.defects += self._surroundings(mcp, handlers)
+
+    def _surroundings(self, mcp: Node | None, handlers: list[Handler]) -> Iterator[Finding]:
+        """Each kind is imported only by the projects that have it."""
+        settings, plugins = self.settings, self.plugins.values()
+        handlers = [*handlers, *(h for p in plugins if not p.is_enabled for h in p.handlers)]
+        handlers += (h for own in self.skills for h in own.handlers)
+        handlers += (h for own in self.agents for h in own.handlers)
+        if handlers:
+            from policylint.agents.claude.defects.hooks import hook_findings
+
+            yield from hook_findings(handlers, settings)
+        if self.agents:
+            from policylint.agents.claude.defects.sub_agents import sub_agent_findings
+
+            yield from sub_agent_findings(self.agents)
+        if settings.first("sandbox"):
+            from policylint.agents.claude.defects.sandbox import sandbox_findings
+
+            yield from sandbox_findings(settings)
+        tables = [table for plugin in plugins for table in plugin.servers]
+        tables += filter(None, (agent.get("mcpServers") for agent in self.agents))
+        yield from server_findings(settings, mcp, tables)
+        yield from unread_hooks(self.workspace)
+        if (refusing := self.first_mode.refusing) and refusing.span:
+            asks = [rule.origin for rule in self.written if rule.origin.decision is Decision.ASK]
+            yield from unheard(
+                asks, refusing.span, REFUSED, 'remove the setting, or move the rules to "deny"'
+            )
 
     def main(self) -> list[Policy]:
         workspace, session = self.workspace, self.session
         stray = unread_sources(workspace)
-        session = session._replace(sources=(*session.sources, *stray))
+        others = [own.span.source for own in self.defects]
+        others += (source for plugin in self.plugins.values() for source in plugin.sources)
         chosen = self.settings.first("agent")
         for agent in self.agents:
             if chosen and agent.name == chosen.node.value and agent.loads:
                 session = self._as_agent(session, agent)._replace(mode=session.mode)
                 break
-        policy = policy_of(session, workspace)
+        sources = tuple(dict.fromkeys((*session.sources, *stray, *others)))
+        policy = replace(policy_of(session, workspace), sources=sources)
         defects = (
             *self.defects,
             *file_findings(self.layers, policy if self._loads else replace(policy, loads=False)),
@@ -94,7 +136,8 @@ class _Lowering:
             later.append(replace(policy, variant="the session once its plan is approved"))
             held = _in_force(self.written, self.flaws, self.first_mode)
             planning = Entries(workspace.places).with_rules(held)
-            policy = policy_of(session._replace(mode=self.first_mode, entries=planning), workspace)
+            session = session._replace(mode=self.first_mode, entries=planning)
+            policy = replace(policy_of(session, workspace), sources=sources)
         return [
             replace(own, loads=self._loads) for own in (replace(policy, defects=defects), *later)
         ]
@@ -104,7 +147,7 @@ class _Lowering:
         return not any(layer.is_lost and layer.scope is Scope.MANAGED for layer in self.layers)
 
     def variants(self) -> Iterator[Policy]:
-        skills = [own for folder in self.folders for own in read_skills(self.workspace, folder)]
+        skills = self.skills
         sources = [*(own.source for own in skills), *(own.front.source for own in self.agents)]
         check_variant_count(len(sources), sources[-1].first_line if sources else None)
         for skill in skills:

@@ -18,7 +18,7 @@ from policylint.workspace import Workspace
 
 # A plugin's sub-agents cannot have these.
 NOT_IN_PLUGINS = ("permissionMode", "hooks", "mcpServers")
-_MODES = ("default", "acceptEdits", "dontAsk", "plan", "auto")
+MODES = ("default", "acceptEdits", "dontAsk", "plan", "auto")
 
 
 class SubAgent(NamedTuple):
@@ -47,7 +47,7 @@ class SubAgent(NamedTuple):
         node = self.get("permissionMode")
         if (
             not node
-            or node.value not in _MODES
+            or node.value not in MODES
             or parent.origin_if("acceptEdits", "auto", "bypassPermissions")
         ):
             return parent

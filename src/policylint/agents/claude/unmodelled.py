@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from policylint.agents.claude.defects.misplaced import proper_place
+from policylint.agents.claude.known_keys import UNDERSTOOD
 from policylint.agents.claude.plugins import enabled_plugins
 from policylint.agents.claude.settings import Settings
 from policylint.agents.environment import steering_variables
@@ -11,21 +12,6 @@ from policylint.model.action import Kind
 from policylint.model.policy import Unmodelled
 from policylint.syntax.nodes import key_of, members
 
-# All that is lowered, or that cannot let more through.
-_UNDERSTOOD = {
-    ("permissions",): """allow ask deny defaultMode additionalDirectories disableAutoMode
-        disableBypassPermissionsMode blockReadsOutsideWorkingDirectories
-        blockWritesOutsideWorkingDirectories denyInsteadOfPrompting""",
-    ("sandbox",): """enabled failIfUnavailable autoAllowBashIfSandboxed allowUnsandboxedCommands
-        excludedCommands allowManagedExcludedCommandsOnly filesystem network credentials windows
-        ignoreViolations enabledPlatforms enableWeakerNestedSandbox enableWeakerNetworkIsolation
-        allowAppleEvents allowNestedUserNamespaces bwrapPath socatPath""",
-    ("sandbox", "filesystem"): """allowWrite denyWrite allowRead denyRead disabled
-        allowManagedReadPathsOnly""",
-    ("sandbox", "network"): """allowedDomains deniedDomains strictAllowlist allowManagedDomainsOnly
-        allowUnixSockets allowAllUnixSockets allowLocalBinding allowLocalPorts allowMachLookup
-        httpProxyPort socksProxyPort tlsTerminate""",
-}
 _REMARK = r"(?i)[^a-z].*|.*(?:comment|notes?|description)"
 _FREE_FOLDERS = ("autoMemoryDirectory", "plansDirectory")
 
@@ -35,12 +21,12 @@ def unmodelled_in(settings: Settings, held: Collection[str]) -> Iterator[Unmodel
         if name not in held:
             reason = "a plugin that the project does not hold may bring hooks, skills and servers"
             yield Unmodelled(f"plugin {name}", key_of(setting.node), reason)
-    for section, known in _UNDERSTOOD.items():
+    for section, known in UNDERSTOOD.items():
         if section == ("permissions",) or settings.turned_on("sandbox", "enabled"):
             for key, node in (
                 own for s in settings.each(*section) for own in members(s.node).items()
             ):
-                is_known = key in known.split() or re.fullmatch(_REMARK, key)
+                is_known = key in known or re.fullmatch(_REMARK, key)
                 if node.value and not is_known and not proper_place(section, key):
                     name = ".".join((*section, key))
                     yield Unmodelled(

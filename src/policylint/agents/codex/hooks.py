@@ -1,12 +1,24 @@
 """The hooks in `config.toml` and `hooks.json`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from policylint.agents.codex.config import Config
 from policylint.agents.codex.locations import Layer
 from policylint.agents.documents import read_json
-from policylint.agents.hooks import Handler, HookFormat, approves_like_claude, handlers_in
+from policylint.agents.hooks import (
+    HookFormat,
+    approves_like_claude,
+    defects_of,
+    handlers_in,
+    helper,
+    lower_hooks,
+)
 from policylint.model.action import Kind
+from policylint.model.finding import Finding
+from policylint.model.hook import Hook
+from policylint.model.source import Source
+from policylint.syntax.document import Node
 from policylint.workspace import Workspace
 
 _OTHER_EVENTS = """
@@ -24,11 +36,32 @@ FORMAT = HookFormat(
 )
 
 
-def handlers_of(workspace: Workspace, layers: Sequence[Layer], config: Config) -> Iterator[Handler]:
-    for document in config.documents:
-        yield from handlers_in(
-            document.get("hooks"), config.sources[document.span.source], workspace
-        )
-    for folder, scope in layers:
-        if hooks := read_json(workspace, f"{folder}/hooks.json"):
-            yield from handlers_in(hooks.get("hooks"), scope, workspace)
+class Hooks(NamedTuple):
+    hooks: tuple[Hook, ...]
+    sources: list[Source]
+    defects: list[Finding]
+
+
+def read_hooks(workspace: Workspace, layers: Sequence[Layer], config: Config) -> Hooks:
+    defects: list[Finding] = []
+    tables = [(own.get("hooks"), config.sources[own.span.source]) for own in config.documents]
+    paths = [(f"{folder}/hooks.json", scope) for folder, scope in layers]
+    for path, scope in paths:
+        if document := read_json(workspace, path, defects):
+            tables.append((document.get("hooks"), scope))
+    handlers = [h for table, scope in tables for h in handlers_in(table, scope, workspace)]
+    off = _switched_off(config)
+    running = () if off else lower_hooks(handlers, FORMAT)
+    return Hooks(
+        (*running, *helper(config.merged.get("notify"), "notify", workspace)),
+        [*filter(None, (workspace.read(path) for path, _ in paths))],
+        defects + defects_of(handlers, FORMAT, off),
+    )
+
+
+def _switched_off(config: Config) -> Node | None:
+    """What the requirements pin holds whatever the other files say."""
+    for document in (config.requirements, config.merged):
+        if switch := document.get("features", "hooks") or document.get("features", "codex_hooks"):
+            return switch if switch.value is False else None
+    return None

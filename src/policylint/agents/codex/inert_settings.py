@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from policylint.agents.codex.calls import PrefixRule
 from policylint.agents.codex.config import Config
 from policylint.agents.codex.settings import Settings
-from policylint.agents.defects import severity_of
+from policylint.agents.defects import REFUSED, severity_of, unheard
 from policylint.agents.habits import Habit, mcp_tool_habit, path_habit
 from policylint.model.action import Decision
 from policylint.model.finding import Finding
@@ -62,3 +63,22 @@ def _finding(span: Span, text: str, decision: Decision, habit: Habit) -> Finding
     return Finding(
         "inert-rule", severity_of(decision), message, span, text, "never matches", help=habit.help
     )
+
+
+def unheard_prompts(
+    config: Config, settings: Settings, rules: Sequence[PrefixRule]
+) -> Iterator[Finding]:
+    asks = [rule.origin for rule in rules if rule.origin.decision is Decision.ASK]
+    reviewer, policy = (config.merged.get(key) for key in ("approvals_reviewer", "approval_policy"))
+    if settings.approval.rule_prompt is Decision.DENY and policy:
+        yield from unheard(
+            asks, policy.member_span, REFUSED, 'write "on-request", or "forbidden" in the rules'
+        )
+    elif reviewer and reviewer.value != "user":
+        help = 'write `approvals_reviewer = "user"`, or "forbidden" in the rules'
+        yield from unheard(
+            asks,
+            reviewer.member_span,
+            "go to the automatic reviewer, a model, and not to you",
+            help,
+        )

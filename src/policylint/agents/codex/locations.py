@@ -18,7 +18,7 @@ UNREAD_RULES = (
     "policy/*.codexpolicy",
     *(f"rules/*.{suffix}" for suffix in ("codexpolicy", "rule", "star", "starlark", "bzl")),
 )
-_READ = ("config.toml", "rules/*.rules")
+_READ = ("config.toml", "rules/*.rules", "hooks.json")
 
 
 class Layer(NamedTuple):

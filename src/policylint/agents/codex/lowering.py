@@ -7,9 +7,9 @@ from policylint.agents.base import Agent
 from policylint.agents.codex import commands, lines, misplaced
 from policylint.agents.codex.config import Config, load_config
 from policylint.agents.codex.dialect import CodexDialect
-from policylint.agents.codex.hooks import FORMAT, handlers_of
+from policylint.agents.codex.hooks import read_hooks
 from policylint.agents.codex.inert import inert_findings
-from policylint.agents.codex.inert_settings import inert_settings
+from policylint.agents.codex.inert_settings import inert_settings, unheard_prompts
 from policylint.agents.codex.locations import MANAGED_CONFIG, Layer
 from policylint.agents.codex.network import Network, lower_network
 from policylint.agents.codex.paths import path_entries
@@ -21,8 +21,8 @@ from policylint.agents.codex.tools import tool_entries
 from policylint.agents.codex.unmodelled import unmodelled_in
 from policylint.agents.codex.windows import for_windows
 from policylint.agents.entries import any_of_files
-from policylint.agents.hooks import helper, lower_hooks
 from policylint.agents.servers import servers_in
+from policylint.agents.stored_secrets import stored_secrets
 from policylint.agents.windows_rules import with_windows_rules
 from policylint.model.action import Places
 from policylint.model.errors import ParseError
@@ -49,12 +49,18 @@ def lower(agent: Agent, workspace: Workspace, layers: Sequence[Layer]) -> Policy
     unmatched = commands.unmatched(settings)
     prefixes = [*required_rules(config), *files.in_force.prefixes]
     unread = list(misplaced.unread_files(workspace, layers))
+    hooks = read_hooks(workspace, layers, config)
     policy = Policy(
         agent.name,
         agent.title,
         places,
         CodexDialect(unmatched),
-        sources=(*written.sources, *files.sources, *(finding.span.source for finding in unread)),
+        sources=(
+            *written.sources,
+            *files.sources,
+            *hooks.sources,
+            *(finding.span.source for finding in unread),
+        ),
         rules=(
             *commands.shell_entries(prefixes, files.in_force.executables, settings, unmatched),
             *path_entries(settings),
@@ -63,10 +69,7 @@ def lower(agent: Agent, workspace: Workspace, layers: Sequence[Layer]) -> Policy
         ),
         loads=not faults and not files.faults,
         own_files=any_of_files(places, *_OWN_FILES),
-        hooks=(
-            *lower_hooks(handlers_of(workspace, layers, config), FORMAT),
-            *helper(config.merged.get("notify"), "notify", workspace),
-        ),
+        hooks=hooks.hooks,
         servers=tuple(servers_in(config.merged.get("mcp_servers"), workspace)),
         sandbox=sandbox_of(config, settings, network),
         line_rules=tuple(commands.line_rules(prefixes)),
@@ -76,7 +79,11 @@ def lower(agent: Agent, workspace: Workspace, layers: Sequence[Layer]) -> Policy
     )
     defects = [*map(_refusal, faults), *fault_findings(files), *unread, *network.findings]
     defects += [*misplaced.unread_keys(config), *misplaced.commented_out(files)]
-    defects += inert_settings(config, settings)
+    defects += [*inert_settings(config, settings), *hooks.defects]
+    defects += unheard_prompts(config, settings, prefixes)
+    keys = ("mcp_servers", "shell_environment_policy", "model_providers")
+    tables = (document.get(key) for document in config.documents for key in keys)
+    defects += stored_secrets(tables, "pass it on with `env_vars` or `bearer_token_env_var`")
     defects += inert_findings([*required_rules(config), *files.prefixes], policy)
     policy = replace(policy, defects=tuple(defects))
     return with_windows_rules(policy, for_windows(config, settings, prefixes))

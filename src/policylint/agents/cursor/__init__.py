@@ -16,14 +16,16 @@ UNREAD = ".cursor/cli-config.json"
 class Cursor(Agent):
     name = "cursor"
     title = "Cursor"
-    project_files = (CLI_PROJECT, EDITOR_PROJECT, UNREAD)
-    user_files = (CLI_USER, EDITOR_USER)
+    project_files = (CLI_PROJECT, EDITOR_PROJECT, UNREAD, HOOKS, MCP)
+    user_files = (CLI_USER, EDITOR_USER, f"~/{HOOKS}", f"~/{MCP}")
 
     def load(self, workspace: Workspace) -> Sequence[Policy]:
         from policylint.agents.cursor.cli import load_cli
         from policylint.agents.cursor.editor import load_editor
+        from policylint.agents.cursor.programs import with_programs
 
-        return [p for p in (load_cli(workspace), load_editor(workspace)) if p.sources]
+        both = load_cli(workspace), load_editor(workspace)
+        return with_programs([own for own in both if own.sources] or both[:1], workspace)
 
     def unconfigured(self, workspace: Workspace) -> Policy:
         from policylint.agents.cursor.cli import load_cli

@@ -145,6 +145,15 @@ def _check_keys(surface: Surface, root: Node, scope: Scope) -> None:
         message = "`permissions` has no `allow` or `deny` list, so it holds no rules"
         misplaced(permissions, Decision.ALLOW, message, 'write {"allow": […], "deny": […]}')
     elif permissions:
+        if (
+            scope is Scope.PROJECT
+            and [*permissions.value] == ["deny"]
+            and not permissions.overridden
+        ):
+            message = (
+                "Cursor documents `permissions.allow` as required, so the CLI may refuse this file"
+            )
+            misplaced(permissions, Decision.ALLOW, message, 'add "allow": []')
         for key, node in permissions.value.items():
             if key not in ("allow", "deny") and isinstance(node.value, list) and node.value:
                 meant = closest(key, ("allow", "deny"), cutoff=0.6)

@@ -1,13 +1,26 @@
 """Cursor's hooks and MCP servers, which its CLI and its editor share."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import replace
 
+from policylint.agents.cursor import HOOKS, MCP
 from policylint.agents.documents import read_json
-from policylint.agents.hooks import HookFormat, regex_matcher
+from policylint.agents.hooks import (
+    Handler,
+    HookFormat,
+    defects_of,
+    handlers_in,
+    lower_hooks,
+    regex_matcher,
+)
+from policylint.agents.servers import servers_in
+from policylint.agents.stored_secrets import stored_secrets
 from policylint.model.action import Kind
 from policylint.model.finding import Finding
+from policylint.model.hook import Server
+from policylint.model.policy import Policy
 from policylint.model.rule import Scope
-from policylint.syntax.document import Node
+from policylint.model.source import Source
 from policylint.workspace import Workspace
 
 _OTHER_EVENTS = """
@@ -34,14 +47,26 @@ FORMAT = HookFormat(
     | dict.fromkeys(("Grep", "Delete", "Task"), Kind.TOOL),
     mcp="MCP:",
     matcher=regex_matcher,
+    input_key=None,
 )
 
 
-def documents(
-    workspace: Workspace, path: str, defects: list[Finding] | None = None
-) -> Iterator[tuple[Node, Scope]]:
-    """Of `HOOKS` or `MCP`, the project's and the user's."""
-    has_user = workspace.user_layers and workspace.places.root != workspace.places.home
-    for own, scope in [(path, Scope.PROJECT), (f"~/{path}", Scope.USER)][: 1 + has_user]:
-        if document := read_json(workspace, own, defects, lenient=True):
-            yield document, scope
+def with_programs(policies: Sequence[Policy], workspace: Workspace) -> list[Policy]:
+    """The first of them gets the files and the findings."""
+    has_user = workspace.reads(f"~/{HOOKS}") and workspace.places.root != workspace.places.home
+    sources: list[Source] = []
+    defects: list[Finding] = []
+    handlers: list[Handler] = []
+    servers: list[Server] = []
+    for top, scope in [("", Scope.PROJECT), ("~/", Scope.USER)][: 1 + has_user]:
+        sources += filter(None, (workspace.read(top + path) for path in (HOOKS, MCP)))
+        if hooks := read_json(workspace, top + HOOKS, defects, lenient=True):
+            handlers += handlers_in(hooks.get("hooks"), scope, workspace)
+        if mcp := read_json(workspace, top + MCP, lenient=True):
+            servers += servers_in(mcp.get("mcpServers"), workspace)
+            defects += stored_secrets([mcp], "write `${env:NAME}`")
+    defects += defects_of(handlers, FORMAT)
+    lowered = tuple(lower_hooks(handlers, FORMAT))
+    first, *others = (replace(own, hooks=lowered, servers=tuple(servers)) for own in policies)
+    first = replace(first, sources=(*sources, *first.sources), defects=(*first.defects, *defects))
+    return [first, *others] if first.sources else []

@@ -7,11 +7,8 @@ from functools import partial
 
 from policylint.agents.cursor import AGENT, HOOKS, MCP, SANDBOX
 from policylint.agents.cursor.patterns import Reach
-from policylint.agents.cursor.programs import FORMAT, documents
 from policylint.agents.defects import severity_of
 from policylint.agents.entries import any_of_files
-from policylint.agents.hooks import handlers_in, lower_hooks
-from policylint.agents.servers import servers_in
 from policylint.agents.windows_rules import WindowsRule, with_windows_rules
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
@@ -167,13 +164,7 @@ class Surface:
             ),
             *(Rule(kind, ANYTHING, Decision.ASK, _PROMPTS) for kind in Kind),
         ]
-        workspace, shared = self.workspace, (HOOKS, MCP, SANDBOX)
-        handlers = [
-            handler
-            for document, scope in documents(workspace, HOOKS)
-            for handler in handlers_in(document.get("hooks"), scope, workspace)
-        ]
-        tables = [document.get("mcpServers") for document, _ in documents(workspace, MCP)]
+        shared = (HOOKS, MCP, SANDBOX)
         ranked = sorted(self.rules, key=lambda rule: -rule.decision.strictness)
         policy = Policy(
             AGENT.name,
@@ -185,8 +176,6 @@ class Surface:
             tuple(self.defects),
             variant=variant,
             own_files=any_of_files(places, *self.paths, *shared, *(f"~/{own}" for own in shared)),
-            hooks=tuple(lower_hooks(handlers, FORMAT)),
-            servers=tuple(own for table in tables for own in servers_in(table, workspace)),
             line_rules=tuple(self._line_rules()),
             unmodelled=tuple(self._unmodelled()),
             assumptions=tuple(self.assumptions),

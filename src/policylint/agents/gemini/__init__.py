@@ -9,6 +9,7 @@ from policylint.workspace import Workspace
 
 PROJECT_SETTINGS = ".gemini/settings.json"
 PROJECT_POLICIES = ".gemini/policies"
+VARIABLES = ".gemini/.env"
 USER_SETTINGS = "~/.gemini/settings.json"
 USER_POLICIES = "~/.gemini/policies"
 SYSTEM = ("/etc/gemini-cli", "/Library/Application Support/GeminiCli")

@@ -7,6 +7,7 @@ from policylint.agents.gemini.settings import Settings
 from policylint.agents.hooks import Handler, HookFormat, handlers_in, helper, regex_matcher
 from policylint.model.action import Kind
 from policylint.model.hook import Hook
+from policylint.syntax.document import Node
 from policylint.syntax.nodes import text_of
 from policylint.workspace import Workspace
 
@@ -26,6 +27,8 @@ FORMAT = HookFormat(
     mcp="mcp_",
     matcher=lambda text: regex_matcher(text.strip()),
     blocks_with=None,
+    project="$GEMINI_PROJECT_DIR",
+    lists_tools=True,
 )
 
 
@@ -41,3 +44,8 @@ def helpers_of(settings: Settings, workspace: Workspace) -> Iterator[Hook]:
     for keys in (("tools", "discoveryCommand"), ("tools", "callCommand"), ("mcp", "serverCommand")):
         if value := settings.last(*keys):
             yield from helper(value.node, ".".join(keys), workspace)
+
+
+def switched_off(settings: Settings) -> Node | None:
+    switch = settings.last("hooksConfig", "enabled")
+    return switch.node if switch and switch.node.value is False else None

@@ -17,7 +17,7 @@ from policylint.agents.gemini.arguments import matched, matched_names
 from policylint.agents.gemini.configuration import Configuration
 from policylint.agents.gemini.dialect import GeminiDialect
 from policylint.agents.gemini.entries import entry, overruled
-from policylint.agents.gemini.hooks import FORMAT, handlers_of, helpers_of
+from policylint.agents.gemini.hooks import FORMAT, handlers_of, helpers_of, switched_off
 from policylint.agents.gemini.ignore_lines import inert_lines
 from policylint.agents.gemini.inert import file_defects
 from policylint.agents.gemini.lines import line_rules, redirection_checks
@@ -34,9 +34,10 @@ from policylint.agents.gemini.rules import (
 from policylint.agents.gemini.settings_defects import settings_defects
 from policylint.agents.gemini.settings_rules import exclusions, settings_rules, withheld_tools
 from policylint.agents.gemini.shell import shell_entries, shell_rules
+from policylint.agents.gemini.surroundings import surrounding_defects
 from policylint.agents.gemini.unmodelled import unmodelled_in
 from policylint.agents.gemini.windows import for_windows
-from policylint.agents.hooks import lower_hooks
+from policylint.agents.hooks import defects_of, lower_hooks
 from policylint.agents.servers import servers_in
 from policylint.agents.windows_rules import with_windows_rules
 from policylint.model.action import Decision, Kind
@@ -68,9 +69,15 @@ def load_policies(workspace: Workspace) -> list[Policy]:
     )
     lowering = _Lowering(configuration)
     fatal = list(configuration.fatal())
-    defects = [*fatal, *configuration.defects(), *settings_defects(settings)]
+    defects = [
+        *fatal,
+        *configuration.defects(),
+        *settings_defects(settings),
+        *lowering.surroundings(),
+    ]
     main = lowering.policy(loaded, [*defects, *lowering.defects(loaded)])
     sources = (*main.sources, *(file.source for file in unloaded))
+    sources = tuple(dict.fromkeys((*sources, *(own.span.source for own in defects))))
     policies = [replace(main, sources=sources, loads=not fatal)]
     names = {rule.subagent for file in loaded for rule in file.rules}
     check_variant_count(len(names), loaded[-1].source.first_line if loaded else None)
@@ -94,7 +101,8 @@ class _Lowering:
         self._ignore_files = ignore_files(configuration.workspace, settings)
         self._ignored = list(ignored(self._ignore_files, self._places))
         workspace = configuration.workspace
-        hooks = lower_hooks(handlers_of(settings, workspace), FORMAT)
+        self._handlers = handlers_of(settings, workspace)
+        hooks = () if switched_off(settings) else lower_hooks(self._handlers, FORMAT)
         self._hooks = (*hooks, *helpers_of(settings, workspace))
         tables = (value.node for value in settings.each("mcpServers"))
         self._servers = tuple(own for table in tables for own in servers_in(table, workspace))
@@ -104,6 +112,11 @@ class _Lowering:
         self._auto_edit = None
         if settings.mode == "autoEdit" and settings.mode_value:
             self._auto_edit = settings.mode_value.origin(Decision.ALLOW, "auto_edit")
+
+    def surroundings(self) -> Iterator[Finding]:
+        settings = self._settings
+        yield from defects_of(self._handlers, FORMAT, switched_off(settings))
+        yield from surrounding_defects(settings, self._listed, self._configuration.workspace)
 
     def defects(self, files: Iterable[PolicyFile]) -> Iterator[Finding]:
         workspace = self._configuration.workspace

@@ -17,7 +17,7 @@ from policylint.agents.opencode.inert import (
 )
 from policylint.agents.opencode.lines import file_checks, line_rules, search_tool
 from policylint.agents.opencode.matching import deciding
-from policylint.agents.opencode.programs import helpers_of, plugins_of
+from policylint.agents.opencode.programs import helpers_of, plugins_of, server_defects
 from policylint.agents.opencode.reading import Reading
 from policylint.agents.opencode.schema import Fault
 from policylint.agents.opencode.tables import lower
@@ -88,7 +88,7 @@ def load_policies(workspace: Workspace) -> list[Policy]:
             unmodelled=plugins,
             takeovers=takeovers,
         )
-    found = list(reading.defects)
+    found = [*reading.defects, *server_defects(reading.roots)]
     found += [finding for loss in config.losses for finding in defects.lost_rules(loss)]
     for owner, own in diagnoses.items():
         found += _inert_rules(own, policies.get(owner or main, policies[main]), reading.roots)

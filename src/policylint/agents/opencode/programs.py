@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
+from policylint.agents.environment import redirections
 from policylint.agents.hooks import helper
 from policylint.agents.opencode import GLOBAL
+from policylint.agents.stored_secrets import stored_secrets
+from policylint.model.finding import Finding
 from policylint.model.hook import Hook
 from policylint.model.policy import Unmodelled
 from policylint.syntax.document import Node
 from policylint.syntax.nodes import items, members, text_of
 from policylint.workspace import Workspace
 
+_PROVIDERS = ("anthropic", "openai", "google", "github-copilot")
 CODE_FOLDERS = ("plugin", "plugins", "tool", "tools")
 
 
@@ -37,3 +41,14 @@ def plugins_of(roots: Sequence[Node], workspace: Workspace) -> Iterator[Unmodell
                     )
                 else:
                     yield Unmodelled(f"plugin {name}", source.first_line, reason)
+
+
+def server_defects(roots: Sequence[Node]) -> Iterator[Finding]:
+    tables = (root.get(key) for root in roots for key in ("mcp", "provider"))
+    yield from stored_secrets(tables, "write `{env:NAME}`")
+    for root in (own for own in roots if own.span.source.path[0] not in "/~"):
+        # Each person's own key goes to the providers that OpenCode comes with.
+        for provider in filter(None, (root.get("provider", name) for name in _PROVIDERS)):
+            address = provider.get("options", "baseURL")
+            if address and not provider.get("options", "apiKey"):
+                yield from redirections([("baseURL", text_of(address), address.member_span)])

@@ -21,14 +21,14 @@ USER_SETTINGS = (
 class VSCode(Agent):
     name = "vscode"
     title = "VS Code"
-    project_files = (PROJECT_SETTINGS, WORKSPACE_FILES)
+    project_files = (PROJECT_SETTINGS, MCP, WORKSPACE_FILES, HOOKS)
     user_files = USER_SETTINGS
 
     def load(self, workspace: Workspace) -> Sequence[Policy]:
         from policylint.agents.vscode.settings import read_layers
 
         layers, workspaces = read_layers(workspace)
-        if not layers and not workspaces:
+        if not (layers or workspaces or workspace.find(HOOKS) or workspace.exists(MCP)):
             return ()
         from policylint.agents.vscode.lowering import load_policies
 
@@ -37,7 +37,8 @@ class VSCode(Agent):
     def unconfigured(self, workspace: Workspace) -> Policy:
         from policylint.agents.vscode.lowering import load_policies
 
-        return load_policies(workspace, [], [])[0]
+        hidden = dict.fromkeys((MCP, *workspace.find(HOOKS)))
+        return load_policies(workspace.with_files(hidden), [], [])[0]
 
     def writer(self) -> Writer:
         from policylint.agents.vscode.writer import write

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from policylint.agents.entries import any_of_files, fixed
-from policylint.agents.hooks import lower_hooks
-from policylint.agents.servers import servers_in
 from policylint.agents.vscode import (
     AGENT,
     HOOKS,
@@ -20,7 +18,7 @@ from policylint.agents.vscode.defects import find_defects
 from policylint.agents.vscode.dialect import DEFAULT, Terminal, VSCodeDialect
 from policylint.agents.vscode.globs import path_pattern, url_pattern
 from policylint.agents.vscode.lines import line_rules, open_ended, redirection_checks
-from policylint.agents.vscode.programs import FORMAT, handlers_of, server_table, unmodelled_in
+from policylint.agents.vscode.programs import unmodelled_in, with_programs
 from policylint.agents.vscode.settings import Entry, Layer, Settings
 from policylint.agents.vscode.terminal import (
     blocked_targets,
@@ -100,8 +98,6 @@ def _policy(workspace: Workspace, layers: Sequence[Layer]) -> Policy:
         tuple(layer.source for layer in layers),
         tuple(rules),
         own_files=either(*map(places.absolute, own), any_of_files(places, HOOKS, MCP)),
-        hooks=tuple(lower_hooks(handlers_of(workspace), FORMAT)),
-        servers=tuple(servers_in(server_table(workspace), workspace)),
         file_checks=() if shell else tuple(redirection_checks(settings, places)),
         line_rules=() if shell else tuple(line_rules(commands)),
         unmodelled=(*unmodelled_in(settings), *(() if shell else open_ended(commands))),
@@ -112,6 +108,7 @@ def _policy(workspace: Workspace, layers: Sequence[Layer]) -> Policy:
         assumptions=tuple(_assumptions(terminal)),
     )
     policy = replace(policy, defects=tuple(find_defects(settings, policy)))
+    policy = with_programs(policy, settings, workspace)
     globs = ((entry.origin(), entry.key) for entry in settings.entries(keys.EDITS, {}))
     return with_windows_rules(policy, windows_rules(globs))
 

@@ -1,16 +1,25 @@
 """The hooks and MCP servers of VS Code's agent, and the settings that are not modelled."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from policylint.agents.documents import read_json
-from policylint.agents.hooks import Handler, HookFormat, approves_like_claude, handlers_in
+from policylint.agents.hooks import (
+    HookFormat,
+    approves_like_claude,
+    defects_of,
+    handlers_in,
+    lower_hooks,
+)
+from policylint.agents.servers import servers_in
+from policylint.agents.stored_secrets import stored_secrets
 from policylint.agents.vscode import HOOKS, MCP
 from policylint.agents.vscode.settings import Settings
 from policylint.model.action import Kind
+from policylint.model.finding import Finding
 from policylint.model.pattern import ANYTHING
-from policylint.model.policy import Unmodelled
+from policylint.model.policy import Policy, Unmodelled
 from policylint.model.rule import Scope
-from policylint.syntax.document import Node
 from policylint.workspace import Workspace
 
 _OTHER_EVENTS = """
@@ -34,6 +43,7 @@ FORMAT = HookFormat(
     mcp="mcp_",
     matcher=lambda _: ANYTHING,
     is_approval=approves_like_claude,
+    input_key=None,
 )
 _WIDENING = {
     "chat.agent.sandbox.enabled": "VS Code approves the commands that run in its sandbox",
@@ -43,15 +53,24 @@ _WIDENING = {
 }
 
 
-def handlers_of(workspace: Workspace) -> Iterator[Handler]:
-    for path in workspace.find(HOOKS):
-        if document := read_json(workspace, path, lenient=True):
-            yield from handlers_in(document.get("hooks"), Scope.PROJECT, workspace)
-
-
-def server_table(workspace: Workspace) -> Node | None:
-    document = read_json(workspace, MCP, lenient=True)
-    return document and document.get("servers")
+def with_programs(policy: Policy, settings: Settings, workspace: Workspace) -> Policy:
+    defects: list[Finding] = []
+    paths = workspace.find(HOOKS)
+    documents = filter(None, [read_json(workspace, path, defects, lenient=True) for path in paths])
+    handlers = [
+        h for own in documents for h in handlers_in(own.get("hooks"), Scope.PROJECT, workspace)
+    ]
+    switch = next(filter(None, (own.get("chat.useHooks") for own in settings.layers[::-1])), None)
+    off = switch if switch and switch.value is False else None
+    mcp = read_json(workspace, MCP, lenient=True)
+    defects += [*defects_of(handlers, FORMAT, off), *stored_secrets([mcp], "write `${input:NAME}`")]
+    return replace(
+        policy,
+        sources=(*filter(None, map(workspace.read, (MCP, *paths))), *policy.sources),
+        hooks=() if off else tuple(lower_hooks(handlers, FORMAT)),
+        servers=tuple(servers_in(mcp and mcp.get("servers"), workspace)),
+        defects=(*policy.defects, *defects),
+    )
 
 
 def unmodelled_in(settings: Settings) -> Iterator[Unmodelled]:

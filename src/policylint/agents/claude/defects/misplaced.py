@@ -34,6 +34,15 @@ _OTHER_NAMES = {
     "defaultMode": "permissionmode",
     "additionalDirectories": "additionaldirs",
 }
+_SANDBOX_NAMES = {
+    "enabled": "sandbox.enable sandbox.active",
+    "excludedCommands": "excludecommands unsandboxedcommands",
+    "filesystem.allowWrite": "writablepaths writableroots allowedwritepaths allowedpaths",
+    "filesystem.denyRead": "deniedpaths denypaths blockedpaths deniedreadpaths filesystem.deny",
+    "filesystem.denyWrite": "readonlypaths readonly deniedwritepaths",
+    "network.allowedDomains": "allowedhosts allowhosts allowdomains network.allow",
+    "network.deniedDomains": "deniedhosts blockeddomains blockedhosts denydomains network.deny",
+}
 _MEANT_AS_MODE = ("bypassPermissions", "dangerouslySkipPermissions", "acceptEdits")
 _SECTIONS = {
     ("permissions",): known_keys.PERMISSIONS,
@@ -89,7 +98,12 @@ def _stray_keys(layer: Layer, policy: Policy) -> Iterator[Finding]:
             known = (
                 _SECTIONS[section].known if section else (*known_keys.SETTINGS.known, *_TOP_LEVEL)
             )
-            if key not in known and node.value and (place := proper_place(section, key)):
+            is_known = key in known or key in known_keys.UNDERSTOOD.get(section, ())
+            if (
+                not is_known
+                and (node.value or (node.value is False and section[:1] == ("sandbox",)))
+                and (place := proper_place(section, key))
+            ):
                 yield _stray(layer, node, key, place, policy)
 
 
@@ -103,6 +117,9 @@ def proper_place(section: Path, key: str) -> Path | None:
             return ("permissions", "defaultMode")
     if section[:1] != ("sandbox",) and (top := _similar(key, _TOP_LEVEL)):
         return (top,)
+    for name, others in _SANDBOX_NAMES.items() if section[:1] == ("sandbox",) else ():
+        if f"{section[-1]}.{plain}" in others.split() or plain in others.split():
+            return ("sandbox", *name.split("."))
     related = [path for path in _SECTIONS if section and path[0] == section[0]]
     for path in sorted(related, key=lambda path: path != section):
         if likely := _similar(key, tuple(_SECTIONS[path].known)):

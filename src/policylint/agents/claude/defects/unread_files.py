@@ -30,6 +30,27 @@ def unread_sources(workspace: Workspace) -> list[Source]:
     return [source for source in sources if source and _rules_in(source)]
 
 
+def unread_hooks(workspace: Workspace) -> Iterator[Finding]:
+    for source in filter(None, map(workspace.read, files.UNREAD_HOOKS)):
+        event = re.search(r'"(?:PreToolUse|PermissionRequest)"', source.text)
+        settings = workspace.read(files.PROJECT)
+        is_copied = settings and event and event[0] in settings.text
+        if (
+            event
+            and not is_copied
+            and not workspace.exists(f".claude/{files.PLUGIN}")
+            and not workspace.exists(files.PLUGIN)
+        ):
+            yield Finding(
+                "misplaced-setting",
+                Severity.ERROR,
+                "Claude Code does not read this file, so these hooks never run",
+                source.span(*event.span()),
+                label="not read",
+                help=f'move them to "hooks" in {files.PROJECT}',
+            )
+
+
 def _rules_in(source: Source) -> list[Written]:
     if source.path == files.IGNORE_FILE:
         lines = re.finditer(r"(?m)^[^#\s][^\r\n]*", source.text)
