@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,9 +25,17 @@ class AgentDecision(NamedTuple):
     notes: tuple[str, ...]
 
     @classmethod
-    def of(cls, policy: Policy, action: Action) -> AgentDecision:
+    def of(cls, policy: Policy, action: Action, variants: Sequence[Policy] = ()) -> AgentDecision:
+        """An agent that only CI starts is explained by its first job."""
+        others = [own for own in variants if own.variant and own.in_force and own.loads]
+        if others and not policy.in_force:
+            policy = others.pop(0)
         outcome = policy.decide(action)
-        notes = [f"may differ: {outcome.doubt}"] if outcome.doubt else []
+        notes = [f"applies to: {policy.variant}"] if policy.started else []
+        notes += [f"may differ: {outcome.doubt}"] if outcome.doubt else []
+        notes += filter(None, (_otherwise(other, action, outcome) for other in others))
+        if policy.started and policy.started.outsiders:
+            notes.append("anyone can start this job")
         for hook in policy.hooks:
             if action.kind in hook.kinds:
                 notes.append(f"the hook at {hook.span.location} may decide otherwise")
@@ -60,6 +69,17 @@ class Explanation:
     def to_json(self) -> Json:
         results = [result.to_json() for result in self.results]
         return {"version": 1, "results": self.secrets.mask_json(results)}
+
+
+def _otherwise(variant: Policy, action: Action, usual: Outcome) -> str | None:
+    """For a sub-agent or skill that would allow more, and a CI job that allows more or less."""
+    step = variant.decide(action).deciding
+    is_allowed = step.decision is Decision.ALLOW
+    if is_allowed == (usual.decision is Decision.ALLOW) or not (is_allowed or variant.started):
+        return None
+    place = f" at {step.origin.span.location}" if step.origin.span else ""
+    who = ", which anyone can start" if variant.started and variant.started.outsiders else ""
+    return f"{step.decision} for {variant.variant}{who}: {step.origin.text}{place}"
 
 
 def _source(step: Step) -> str:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 from policylint.agents import AGENT_NAMES, agent_named, all_agents
 from policylint.agents.base import Agent
+from policylint.agents.ci import find_launches
 from policylint.agents.stray_characters import with_stray_characters
 from policylint.config import Config, config_path, load_config
 from policylint.credentials import secrets_in
@@ -24,6 +25,7 @@ from policylint.model.source import Edit, Span
 from policylint.workspace import Workspace
 
 if TYPE_CHECKING:
+    from policylint.agents.ci.launch import Launch
     from policylint.checks.report import CheckReport
     from policylint.hazards.catalog import Catalog
     from policylint.proofs.prove import Proofs
@@ -74,9 +76,17 @@ class LoadedProject:
         rules = {origin.text for policy in self.policies for origin in policy.written}
         return Secrets.found_in(rules).merged(*map(secrets_in, sources))
 
+    @cached_property
+    def _launches(self) -> Sequence[Launch]:
+        return find_launches(self.workspace)
+
     def policies_of(self, agent: Agent) -> Sequence[Policy]:
         if agent.name not in self._loaded:
             policies = agent.load(self.workspace) if self._files_of(agent) else ()
+            if launches := [own for own in self._launches if own.agent == agent.name]:
+                unused = policies or [replace(agent.unconfigured(self.workspace), in_force=False)]
+                runner = replace(self.workspace, user_layers=False, stand_ins=())
+                policies = [*unused, *(agent.launched(runner, own) for own in launches)]
             for policy in policies:
                 if policy.sources:
                     check_rule_count(len(policy.written), policy.sources[-1].first_line)

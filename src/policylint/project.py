@@ -63,7 +63,10 @@ class Project(LoadedProject):
             agents = [agent_named(agent)]
         else:
             agents = [found for found in self.agents if self._only or self.policies_of(found)]
-        results = tuple(AgentDecision.of(self.main_policy(found), action) for found in agents)
+        results = tuple(
+            AgentDecision.of(self.main_policy(found), action, self.policies_of(found))
+            for found in agents
+        )
         return Explanation(action, results, self.secrets.merged(Secrets.found_in([action.value])))
 
     def check(self, *, checks: Collection[str] = CHECK_IDS, fixes: bool = True) -> CheckReport:

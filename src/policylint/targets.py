@@ -9,6 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from policylint.agents import all_agents
+from policylint.agents.ci import CI_FILES
 from policylint.config import CONFIG_FILE
 from policylint.model.errors import PolicylintError
 from policylint.project import Project
@@ -109,7 +110,7 @@ def is_personal_file(path: str) -> bool:
 
 
 def project_globs() -> list[str]:
-    return [glob for agent in all_agents() for glob in agent.project_files]
+    return [*(glob for agent in all_agents() for glob in agent.project_files), *CI_FILES]
 
 
 @cache

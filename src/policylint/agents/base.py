@@ -2,13 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from policylint.model.glob import RuleSpec
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin
 from policylint.model.source import Edit
 from policylint.workspace import Workspace
+
+if TYPE_CHECKING:
+    from policylint.agents.ci.launch import Launch
 
 
 class Rewrite(NamedTuple):
@@ -58,6 +62,11 @@ class Agent(ABC):
     @abstractmethod
     def load(self, workspace: Workspace) -> Sequence[Policy]:
         """The main policy, then its variants. Nothing if no file holds a policy."""
+
+    def launched(self, workspace: Workspace, launch: "Launch") -> Policy:
+        """The policy of one start in CI. `workspace` has the project's files alone."""
+        policy: Policy = import_module(f"{type(self).__module__}.launches").lower(workspace, launch)
+        return policy
 
     @abstractmethod
     def unconfigured(self, workspace: Workspace) -> Policy:

@@ -6,7 +6,7 @@ from policylint.checks.context import Context
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.finding import Finding, Remedy, Severity
-from policylint.model.policy import Policy
+from policylint.model.policy import Policy, Started
 from policylint.model.rule import Origin, Role, Rule
 from policylint.solver.actions import Reached, find_action
 
@@ -47,6 +47,8 @@ def _finding(policy: Policy, origin: Origin) -> Finding | None:
     reached = find_action(policy, Kind.SHELL, [], by=is_its, candidates=candidates)
     if not isinstance(reached, Reached) or not policy.sources:
         return None
+    if policy.started:
+        return _in_ci(policy, policy.started, origin, reached.witness)
     if origin.span is None:
         return _by_default(policy, reached.witness) if policy.variant is None else None
     is_rule = origin.role is Role.RULE
@@ -61,6 +63,22 @@ def _finding(policy: Policy, origin: Origin) -> Finding | None:
         notes=_notes(policy),
         help="allow only the commands that you use" if is_rule else "remove it",
         remedies=(Remedy("Bring the prompts back", (origin,)),),
+    )
+
+
+def _in_ci(policy: Policy, started: Started, origin: Origin, witness: Witness) -> Finding:
+    """A runner is thrown away, but holds the job's token and secrets while the agent reads on."""
+    severity = Severity.WARNING if origin.span else Severity.INFO
+    return Finding(
+        "prompts-off",
+        Severity.ERROR if started.outsiders else severity,
+        f"this lets {policy.title} run any command in the job, with its token and secrets",
+        origin.span or started.span,
+        origin.text if origin.span else None,
+        label="permits everything",
+        witness=witness,
+        notes=_notes(policy),
+        help=started.advice,
     )
 
 

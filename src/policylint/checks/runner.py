@@ -37,7 +37,7 @@ def run_checks(
     found: dict[object, tuple[Finding, Policy]] = {}
     undecided: dict[Unsettled, None] = {}
     failures: list[str] = []
-    for policy in policies:
+    for policy in (own for own in policies if own.sources):
         context = Context(policy, policies, catalog)
         for check in filter(checks.__contains__, CHECK_IDS):
             for result in _contained(check, context, failures):
@@ -101,6 +101,9 @@ def _completed(found: Iterable[tuple[Finding, Policy]], secrets: Secrets) -> Ite
         fingerprint, notes = digest(f"{identity}\n{seen[identity]}"), finding.notes
         if policy.variant and finding.check not in _DEFECTS:
             notes = (*notes, f"applies to: {policy.variant}")
+        if policy.started and policy.started.outsiders and finding.check not in _DEFECTS:
+            notes = (*notes, "anyone can start this job, and give the agent text to act on")
+            finding = finding.but(related=(*finding.related, policy.started.outsiders))
         yield finding.but(agent=policy.agent, notes=notes, fingerprint=fingerprint)
 
 

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 from policylint.model.action import Action, Decision, Kind, Places
-from policylint.model.finding import Finding
+from policylint.model.finding import Finding, Related
 from policylint.model.glob import RuleSpec
 from policylint.model.hook import Hook, Server
 from policylint.model.pattern import NOTHING, Pattern
@@ -134,6 +134,17 @@ class Takeover(NamedTuple):
     when: str | None = None
 
 
+class Started(NamedTuple):
+    """Where a CI job starts the agent.
+
+    `advice` says how to narrow it, and `outsiders` why anyone can start it, if they can.
+    """
+
+    span: Span
+    advice: str
+    outsiders: Related | None = None
+
+
 class FileTool(NamedTuple):
     """Another tool that reads or writes files, where its rules differ from its kind's."""
 
@@ -149,7 +160,7 @@ class Policy:
     rules:          in order of precedence; per kind, the last matches everything
     defects:        what lowering noticed: dropped files and rules, inert rules, misplaced settings
     loads:          false where the agent would refuse to start
-    variant:        the sub-agent, skill or surface that this policy is for; None for the main one
+    variant:        the sub-agent, skill or CI job that this policy is for; None for the main one
     in_force:       false for files that the agent does not read, lowered as they would act
     own_files:      absolute paths whose content changes this policy
     reads_checked:  commands whose file operands the agent also decides as reads
@@ -169,6 +180,7 @@ class Policy:
     defects: tuple[Finding, ...] = ()
     loads: bool = True
     variant: str | None = None
+    started: Started | None = None
     in_force: bool = True
     own_files: Pattern = NOTHING
     hooks: tuple[Hook, ...] = ()

@@ -22,6 +22,7 @@ class Scope(StrEnum):
     USER = "user"
     PROJECT = "project"
     LOCAL = "local"
+    LAUNCH = "launch"  # the flags of a CI job
     BUILTIN = "builtin"
 
     @property

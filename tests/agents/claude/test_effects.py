@@ -4,19 +4,24 @@
 """
 
 import json
+import shlex
 from pathlib import Path
 
 import pytest
 
 from policylint.agents import agent_named
 from policylint.model.action import Action, Decision, Kind
-from tests.support.projects import shell, workspace_of
+from tests.support.projects import project_of, shell, workspace_of
 
 LINES = Path(__file__).with_name("effects.jsonl").read_text(encoding="utf-8").splitlines()
-CASES = [case for case in map(json.loads, LINES) if "flags" not in case]
+CASES = [*map(json.loads, LINES)]
 
 
 def policy_for(case):
+    if case.get("headless"):
+        step = {"run": shlex.join(["claude", "-p", *case.get("flags", [])])}
+        workflow = {".github/workflows/a.yml": {"jobs": {"a": {"steps": [step]}}}}
+        return project_of(case["files"] | workflow).policies[-1]
     agent, workspace = agent_named("claude"), workspace_of(case["files"])
     policies = agent.load(workspace) or [agent.unconfigured(workspace)]
     return policies[-1 if case.keys() & {"agent", "skill"} else 0]
@@ -24,6 +29,8 @@ def policy_for(case):
 
 def outcomes(policy, probe):
     """All that the model takes to be possible."""
+    if not policy.loads:
+        return {"none"}
     kind, _, rest = probe.partition(":")
     if kind == "inside":
         kind, _, target = rest.partition(":")

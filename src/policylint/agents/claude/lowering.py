@@ -1,5 +1,6 @@
 """From the files to the effective policy, and one more for each skill or sub-agent."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -33,14 +34,14 @@ from policylint.model.action import Decision
 from policylint.model.finding import Finding
 from policylint.model.limits import check_rule_count, check_variant_count
 from policylint.model.policy import Policy
-from policylint.model.rule import Scope
+from policylint.model.rule import Origin, Role, Scope
 from policylint.syntax.document import Node
 from policylint.syntax.nodes import items
 from policylint.workspace import Workspace
 
 
 def load(workspace: Workspace) -> Sequence[Policy]:
-    lowering = _Lowering(workspace, read_layers(workspace))
+    lowering = Lowering(workspace, read_layers(workspace))
     policies = [*lowering.main(), *lowering.variants()]
     return policies if any(policy.sources for policy in policies) else []
 
@@ -49,11 +50,16 @@ def unconfigured(workspace: Workspace) -> Policy:
     return policy_of(Session(Settings([]), Mode(), Entries(workspace.places)), workspace)
 
 
-class _Lowering:
-    def __init__(self, workspace: Workspace, layers: list[Layer]) -> None:
+class Lowering:
+    """A `bare` session has no hooks."""
+
+    def __init__(
+        self, workspace: Workspace, layers: list[Layer], *, trusted: bool = True, bare: bool = False
+    ) -> None:
+        self.bare = bare
         self.workspace = workspace
         self.layers = layers
-        self.settings = settings = Settings(layers)
+        self.settings = settings = Settings(layers, trusted=trusted)
         self.defects: list[Finding] = []
         self.plugins = held_plugins(workspace, settings)
         enabled = [plugin for plugin in self.plugins.values() if plugin.is_enabled]
@@ -113,24 +119,13 @@ class _Lowering:
             )
 
     def main(self) -> list[Policy]:
-        workspace, session = self.workspace, self.session
+        workspace, session = self.workspace, self._with_agent(self.session, None)
         stray = unread_sources(workspace)
         others = [own.span.source for own in self.defects]
         others += (source for plugin in self.plugins.values() for source in plugin.sources)
-        chosen = self.settings.first("agent")
-        for agent in self.agents:
-            if chosen and agent.name == chosen.node.value and agent.loads:
-                session = self._as_agent(session, agent)._replace(mode=session.mode)
-                break
         sources = tuple(dict.fromkeys((*session.sources, *stray, *others)))
         policy = replace(policy_of(session, workspace), sources=sources)
-        defects = (
-            *self.defects,
-            *file_findings(self.layers, policy if self._loads else replace(policy, loads=False)),
-            *misplaced_settings(self.settings, policy),
-            *unread_findings(stray, workspace, policy),
-            *rule_findings(self.flaws, policy),
-        )
+        defects = (*self.defects_of(policy), *unread_findings(stray, workspace, policy))
         later = []
         if self.first_mode.name == "plan":
             later.append(replace(policy, variant="the session once its plan is approved"))
@@ -141,6 +136,46 @@ class _Lowering:
         return [
             replace(own, loads=self._loads) for own in (replace(policy, defects=defects), *later)
         ]
+
+    def defects_of(self, policy: Policy) -> Iterator[Finding]:
+        yield from self.defects
+        yield from file_findings(
+            self.layers, policy if self._loads else replace(policy, loads=False)
+        )
+        yield from misplaced_settings(self.settings, policy)
+        yield from rule_findings(self.flaws, policy)
+
+    def launched(
+        self,
+        rules: list[Written],
+        mode: Mode,
+        folders: Sequence[tuple[str, Origin]],
+        servers: Sequence[Node | None],
+        *,
+        agent: str | None,
+        skill: str | None,
+    ) -> tuple[Policy, list[Flaw]]:
+        """With what flags add, and the flaws of those rules. `skill` is what the prompt calls."""
+        called = [own for own in self.skills if re.split(r" /?", own.name)[1] == skill]
+        session = self._with(self.session, [h for own in called for h in own.handlers], servers)
+        rules = [*rules, *(rule for own in called for rule in own.rules)]
+        flaws = find_flaws(
+            [rule for rule in rules if rule.origin.role is Role.RULE], self.workspace
+        )
+        held = _in_force([*self.written, *rules], [*self.flaws, *flaws], mode)
+        entries = Entries(self.workspace.places).with_rules(held)
+        sources = (*session.sources, *(own.source for own in called))
+        session = session._replace(
+            mode=mode, entries=entries, for_sandbox=held, folders=folders, sources=sources
+        )
+        return policy_of(self._with_agent(session, agent), self.workspace), flaws
+
+    def _with_agent(self, session: Session, name: str | None) -> Session:
+        """The session itself may run as a sub-agent."""
+        chosen = self.settings.first("agent")
+        name = name or (chosen.node.value if chosen else None)
+        agent = next((own for own in self.agents if own.name == name and own.loads), None)
+        return self._as_agent(session, agent)._replace(mode=session.mode) if agent else session
 
     @property
     def _loads(self) -> bool:
@@ -179,7 +214,9 @@ class _Lowering:
         self, session: Session, handlers: Sequence[Handler], tables: Sequence[Node | None]
     ) -> Session:
         """With these hooks and tables of MCP servers too."""
-        running = (own for own in handlers if not switched_off(self.settings, own.scope))
+        running = (
+            own for own in handlers if not self.bare and not switched_off(self.settings, own.scope)
+        )
         off = {own.node.value for own in self.settings.strings("disabledMcpjsonServers")}
         servers = (
             s for table in tables for s in servers_in(table, self.workspace) if s.name not in off

@@ -62,6 +62,13 @@ def is_ignored(setting: Setting) -> bool:
     return setting.layer.is_in_repository and setting.node.value in _SWITCHES
 
 
+def is_ruled_out(name: str, settings: Settings) -> bool:
+    key = _SWITCHES.get(name)
+    return bool(
+        key and (settings.first("permissions", key) or (name == "auto" and settings.first(key)))
+    )
+
+
 def mode_of(settings: Settings) -> Mode:
     given = settings.each("permissions", "denyInsteadOfPrompting")
     refusing = next(
@@ -78,8 +85,7 @@ def _named_mode(settings: Settings) -> Mode:
     if chosen is None:
         return Mode()
     name = chosen.node.value
-    key = _SWITCHES.get(name)
-    if key and (settings.first("permissions", key) or (name == "auto" and settings.first(key))):
+    if is_ruled_out(name, settings):
         return Mode()
     decision = Decision.DENY if name == "dontAsk" else Decision.ALLOW
     return Mode(name, chosen.origin(decision))

@@ -28,18 +28,23 @@ class PathSpecifier(NamedTuple):
 
     @classmethod
     def parse(cls, rule: Written, places: Places) -> "PathSpecifier":
-        return cls._parse(rule.specifier or "", rule.origin.scope, rule.is_guard, places)
+        top, file = places.root, rule.span.source.path
+        if rule.origin.scope is Scope.USER:
+            top = f"{places.home}/.claude"
+        elif rule.origin.scope is Scope.LAUNCH and file.endswith(".json"):
+            top = places.absolute(file).rpartition("/")[0]
+        return cls._parse(rule.specifier or "", top, rule.is_guard, places)
 
     @classmethod
     @lru_cache(maxsize=4096)
-    def _parse(cls, text: str, scope: Scope, is_guard: bool, places: Places) -> "PathSpecifier":
+    def _parse(cls, text: str, top: str, is_guard: bool, places: Places) -> "PathSpecifier":
+        """`top` is where a leading `/` starts."""
         if text.startswith("//"):
             anchor, folder, text = "//", "/", text[1:]
         elif text.startswith("~/"):
             anchor, folder, text = "~/", places.home, text[1:]
         elif text.startswith("/"):
-            in_home = scope is Scope.USER
-            anchor, folder = "/", f"{places.home}/.claude" if in_home else places.root
+            anchor, folder = "/", top
         else:
             anchor, folder, text = "", places.root, text.removeprefix("./")
         text = re.sub(r"/{2,}", "/", re.sub(r"\\\*\Z", "*", text))

@@ -38,13 +38,14 @@ class Session(NamedTuple):
     sources: tuple[Source, ...] = ()
     servers: tuple[Server, ...] = ()
     unmodelled: tuple[Unmodelled, ...] = ()
+    folders: Sequence[tuple[str, Origin]] = ()  # beside those of the settings
 
 
 def policy_of(session: Session, workspace: Workspace) -> Policy:
     settings, mode, entries, *_ = session
     places = workspace.places
     confinement = confinement_of(settings, mode, entries.rules)
-    folders = _folders(settings, places)
+    folders = [*_folders(settings, places), *((places.absolute(p), o) for p, o in session.folders)]
     precedence = Precedence(settings, mode, folders, confinement, session.hooks, places)
     rules = tuple(precedence.rules(entries))
     lifts = Lifts.of(rules, session.hooks.answers, confinement)
@@ -80,16 +81,24 @@ def policy_of(session: Session, workspace: Workspace) -> Policy:
 
 def _folders(settings: Settings, places: Places) -> list[tuple[str, Origin]]:
     listed = (s for s in settings.strings("permissions", "additionalDirectories") if s.node.value)
-    additional = ((places.absolute(own.node.value), own.origin()) for own in listed)
+    additional = (
+        (places.absolute(own.node.value), own.origin())
+        for own in listed
+        if settings.may_allow(own.layer.scope)
+    )
     return [(places.root, builtins.WORKING_FOLDER), *additional]
 
 
 def _own_files(places: Places, read: Sequence[str]) -> Pattern:
-    """With the files of the plugins and launches that it is made from."""
+    """With the files of the plugins that it is made from."""
     usual = any_of_files(places, *files.OWN_FILES)
     unread = (files.IGNORE_FILE, *files.UNREAD, *files.UNREAD_OF_USER)
     others = (
-        places.absolute(p) for p in read if ".claude/" not in p and p not in (files.MCP, *unread)
+        places.absolute(p)
+        for p in read
+        if ".claude/" not in p
+        and p not in (files.MCP, *unread)
+        and not p.endswith((".yml", ".yaml"))
     )
     return either(usual, *others)
 

@@ -68,9 +68,13 @@ class Setting(NamedTuple):
 
 
 class Settings:
-    """The layers that load, the one that takes precedence first."""
+    """The layers that load, the one that takes precedence first.
 
-    def __init__(self, layers: list[Layer]) -> None:
+    In a folder that is not `trusted`, the repository's files cannot allow anything.
+    """
+
+    def __init__(self, layers: list[Layer], *, trusted: bool = True) -> None:
+        self.trusted = trusted
         self.layers = [layer for layer in layers if not layer.is_lost]
 
     def each(self, *keys: str) -> Iterator[Setting]:
@@ -102,7 +106,12 @@ class Settings:
     def rules(self) -> list[Written]:
         managed_only = self.managed_switch("allowManagedPermissionRulesOnly")
         heeded = (one for one in self.layers if one.scope is Scope.MANAGED or not managed_only)
-        return [rule for layer in heeded for rule in layer.rules("permissions")]
+        sure = (layer for layer in heeded if self.trusted or layer.scope is not Scope.LOCAL)
+        rules = (rule for layer in sure for rule in layer.rules("permissions"))
+        return [rule for rule in rules if rule.is_guard or self.may_allow(rule.origin.scope)]
+
+    def may_allow(self, scope: Scope) -> bool:
+        return self.trusted or not scope.is_in_repository
 
 
 def read_layers(workspace: Workspace) -> list[Layer]:

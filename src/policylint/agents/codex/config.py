@@ -35,7 +35,7 @@ class Config(NamedTuple):
         return self._replace(documents=[], merged=_EMPTY, requirements=_EMPTY)
 
 
-def load_config(workspace: Workspace, layers: Sequence[Layer]) -> Config:
+def load_config(workspace: Workspace, layers: Sequence[Layer], flags: Node | None = None) -> Config:
     sources: dict[Source, Scope] = {}
     faults: list[ParseError] = []
 
@@ -58,6 +58,9 @@ def load_config(workspace: Workspace, layers: Sequence[Layer]) -> Config:
             distrusted = trust if trust and trust.value == "untrusted" else None
         if not distrusted:
             documents += read(f"{folder}/config.toml", scope)
+    if flags and flags.value:
+        documents.append(flags)
+        sources[flags.span.source] = Scope.LAUNCH
     required: list[Node] = []
     if any(layer.scope is Scope.MANAGED for layer in layers):
         documents += read(MANAGED_CONFIG, Scope.MANAGED)

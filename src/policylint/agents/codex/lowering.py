@@ -29,6 +29,7 @@ from policylint.model.errors import ParseError
 from policylint.model.finding import Finding, Severity
 from policylint.model.policy import Policy, Takeover
 from policylint.model.rule import Scope
+from policylint.syntax.document import Node
 from policylint.workspace import Workspace
 
 _OWN_FILES = [
@@ -39,12 +40,20 @@ _OWN_FILES = [
 _OPEN = 'sandbox_mode = "danger-full-access"\n'
 
 
-def lower(agent: Agent, workspace: Workspace, layers: Sequence[Layer]) -> Policy:
+def lower(
+    agent: Agent,
+    workspace: Workspace,
+    layers: Sequence[Layer],
+    flags: Node | None = None,
+    *,
+    with_rules: bool = True,
+) -> Policy:
+    """`flags` are the settings of a command line, which beat those of the files."""
     places = workspace.places
-    written = load_config(workspace, layers)
+    written = load_config(workspace, layers, flags)
     if written.distrusted:
         layers = [layer for layer in layers if layer.scope is not Scope.PROJECT]
-    files = load_rule_files(workspace, layers)
+    files = load_rule_files(workspace, layers if with_rules else ())
     config, settings, network, faults = _configured(written, files.in_force, places)
     unmatched = commands.unmatched(settings)
     prefixes = [*required_rules(config), *files.in_force.prefixes]

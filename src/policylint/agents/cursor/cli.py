@@ -34,7 +34,7 @@ _HOME = "`~/` in a Cursor CLI rule is the home folder"
 _MERGED = "the Cursor CLI adds the project's lists to the user's"
 
 
-def load_cli(workspace: Workspace) -> Policy:
+def load_cli(workspace: Workspace, force: Origin | None = None) -> Policy:
     surface = Surface(workspace, "The Cursor CLI", CLI_PROJECT, CLI_USER)
     for root, scope in surface.documents(parse_json):
         _check_keys(surface, root, scope)
@@ -46,6 +46,7 @@ def load_cli(workspace: Workspace) -> Policy:
                     surface.rules.append(reach.rule(decision, origin))
         if scope is Scope.USER and (mode := root.get("approvalMode")):
             surface.rules += _mode_rules(mode)
+    surface.rules += (Rule(kind, ANYTHING, Decision.ALLOW, force) for kind in Kind) if force else ()
     if len(surface.sources) > 1:
         surface.assumptions[_MERGED] = None
     unread = workspace.read(UNREAD) if workspace.places.root != workspace.places.home else None
@@ -148,7 +149,7 @@ def _check_keys(surface: Surface, root: Node, scope: Scope) -> None:
         if (
             scope is Scope.PROJECT
             and [*permissions.value] == ["deny"]
-            and not permissions.overridden
+            and not any(own.overridden for own in permissions.walk())
         ):
             message = (
                 "Cursor documents `permissions.allow` as required, so the CLI may refuse this file"

@@ -31,9 +31,9 @@ from policylint.workspace import Workspace
 class Configuration:
     """`loaded` is in the engine's order. `unloaded` are read as if `policyPaths` named them."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, settings: Settings | None = None) -> None:
         self.workspace = workspace
-        self.settings = Settings(workspace)
+        self.settings = settings or Settings(workspace)
         self.loaded: list[PolicyFile] = []
         self.unloaded: list[PolicyFile] = []
         self.named = [value.node.value for value in self.settings.joined("policyPaths")]

@@ -23,9 +23,12 @@ REDIRECTION = Origin("a redirection needs `allowRedirection`", Decision.ASK)
 
 
 class GeminiDialect:
-    """`rules` are empty where the shell tool is withheld."""
+    """`rules` are empty where the shell tool is withheld. A `wary` one asks before dangers."""
 
-    def __init__(self, rules: Sequence[ShellRule], places: Places, auto_edit: bool) -> None:
+    def __init__(
+        self, rules: Sequence[ShellRule], places: Places, auto_edit: bool, *, wary: bool = True
+    ) -> None:
+        self._wary = wary
         self.has_shell = bool(rules)
         self._rules = rules
         self._places = places
@@ -69,7 +72,7 @@ class GeminiDialect:
             return
         has_parts = texts or parsed.redirects or Construct.SUBSHELL in parsed.constructs
         if parsed.broken or not has_parts or "@P}" in line:
-            yield _step(line, _UNPARSED)
+            yield _step(line, _UNPARSED) if self._wary or rule.tests_arguments else whole
             return
         if whole.decision is not Decision.ALLOW or whole.doubt or texts in ([line], []):
             yield whole
@@ -94,7 +97,7 @@ class GeminiDialect:
 
     def _by_reputation(self, step: Step) -> Step:
         subject = as_one_command(step.action.value)
-        if step.decision is Decision.ALLOW and DANGEROUS.matches(subject):
+        if step.decision is Decision.ALLOW and self._wary and DANGEROUS.matches(subject):
             return step._replace(decision=Decision.ASK, origin=UNSAFE)
         if step.decision is Decision.ASK and either(*known_safe(self._places)).matches(subject):
             return step._replace(decision=Decision.ALLOW, origin=SAFE)

@@ -29,6 +29,7 @@ from policylint.agents.gemini.rules import (
     SAVED_PRIORITY,
     EngineRule,
     builtin_rules,
+    headless_rules,
     in_order,
 )
 from policylint.agents.gemini.settings_defects import settings_defects
@@ -60,30 +61,26 @@ _OPEN = '{"tools": {"allowed": ["run_shell_command"]}}'
 _PLANS_ONLY = Origin("plan mode writes nothing but its plan", Decision.DENY)
 
 
+def lower_main(configuration: Configuration, lowering: "_Lowering | None" = None) -> Policy:
+    lowering, loaded = lowering or _Lowering(configuration), configuration.loaded
+    fatal = list(configuration.fatal())
+    defects = [*fatal, *configuration.defects(), *settings_defects(configuration.settings)]
+    defects += lowering.surroundings()
+    main = lowering.policy(loaded, [*defects, *lowering.defects(loaded)])
+    others = (*(file.source for file in configuration.unloaded), *(d.span.source for d in defects))
+    return replace(main, sources=tuple(dict.fromkeys((*main.sources, *others))), loads=not fatal)
+
+
 def load_policies(workspace: Workspace) -> list[Policy]:
     configuration = Configuration(workspace)
-    settings, loaded, unloaded = (
-        configuration.settings,
-        configuration.loaded,
-        configuration.unloaded,
-    )
+    loaded, unloaded = configuration.loaded, configuration.unloaded
     lowering = _Lowering(configuration)
-    fatal = list(configuration.fatal())
-    defects = [
-        *fatal,
-        *configuration.defects(),
-        *settings_defects(settings),
-        *lowering.surroundings(),
-    ]
-    main = lowering.policy(loaded, [*defects, *lowering.defects(loaded)])
-    sources = (*main.sources, *(file.source for file in unloaded))
-    sources = tuple(dict.fromkeys((*sources, *(own.span.source for own in defects))))
-    policies = [replace(main, sources=sources, loads=not fatal)]
+    policies = [lower_main(configuration, lowering)]
     names = {rule.subagent for file in loaded for rule in file.rules}
     check_variant_count(len(names), loaded[-1].source.first_line if loaded else None)
     for name in sorted(filter(None, names)):
         variant = lowering.policy(loaded, [], name)
-        policies.append(replace(variant, variant=f"the sub-agent {name}", loads=not fatal))
+        policies.append(replace(variant, variant=f"the sub-agent {name}", loads=policies[0].loads))
     if unloaded:
         defects = [finding for file in unloaded for finding in file.fatal]
         variant = lowering.policy([*loaded, *unloaded], [*defects, *lowering.defects(unloaded)])
@@ -109,9 +106,9 @@ class _Lowering:
         self._unmodelled = tuple(unmodelled_in(settings, workspace))
         self._builtin = builtin_rules()
         self._saved_are_off = settings.is_set("security", "disableAlwaysAllow")
-        self._auto_edit = None
-        if settings.mode == "autoEdit" and settings.mode_value:
-            self._auto_edit = settings.mode_value.origin(Decision.ALLOW, "auto_edit")
+        self._auto_edit = settings.mode_origin if settings.mode == "autoEdit" else None
+        self._yolo = settings.mode_origin if settings.mode == "yolo" else None
+        self._builtin += headless_rules(self._yolo) if settings.is_headless else ()
 
     def surroundings(self) -> Iterator[Finding]:
         settings = self._settings
@@ -133,10 +130,18 @@ class _Lowering:
         written = [rule for file in files for rule in file.rules]
         if self._saved_are_off:
             written = [rule for rule in written if rule.priority != SAVED_PRIORITY]
-        rules = in_order([*written, *self._builtin, *self._listed], settings.mode, subagent)
+        rules = in_order(
+            [*written, *self._builtin, *self._listed],
+            settings.mode,
+            subagent,
+            headless=settings.is_headless,
+        )
         commands = shell_rules(rules)
         allows = [own.rule for own in commands if own.rule.decision is Decision.ALLOW]
-        entries = [*self._withholding(Kind.SHELL, tools.SHELL), *shell_entries(commands, places)]
+        entries = [
+            *self._withholding(Kind.SHELL, tools.SHELL),
+            *shell_entries(commands, places, wary=not self._yolo),
+        ]
         for kind, tool in _MAIN_TOOLS.items():
             entries += self._entries(kind, tool, rules)
         entries += mcp_entries(rules, settings, exclusions(settings, self._listed))
@@ -147,13 +152,19 @@ class _Lowering:
             AGENT.name,
             AGENT.title,
             places,
-            GeminiDialect(commands if has_shell else (), places, bool(self._auto_edit)),
+            GeminiDialect(
+                commands if has_shell else (),
+                places,
+                bool(self._auto_edit or self._yolo),
+                wary=not self._yolo,
+            ),
             (*settings.sources, *(file.source for file in files), *own_ignores),
             tuple(entries),
             own_files=self._own_files(),
             hooks=self._hooks,
             servers=self._servers,
-            file_checks=tuple(redirection_checks(commands, self._auto_edit)) * has_shell,
+            file_checks=tuple(redirection_checks(commands, self._auto_edit or self._yolo))
+            * has_shell,
             line_rules=tuple(line_rules(commands)) * has_shell,
             unmodelled=self._unmodelled,
             takeovers=tuple(self._takeovers()),

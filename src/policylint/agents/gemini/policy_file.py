@@ -150,7 +150,7 @@ def _rules(table: Table, tests: list[_Test], scope: Scope, tier: int) -> Iterato
                 server,
                 modes,
                 given.get("subagent"),
-                headless=given.get("interactive") is False,
+                interactive=given.get("interactive"),
                 annotated="toolAnnotations" in given,
                 redirects=given.get("allowRedirection", given.get("allow_redirection", False)),
             )

@@ -29,7 +29,7 @@ class EngineRule(NamedTuple):
     server: str | None = None
     modes: tuple[str, ...] = ()
     subagent: str | None = None
-    headless: bool = False
+    interactive: bool | None = None
     annotated: bool = False
     redirects: bool = False
 
@@ -51,12 +51,16 @@ class EngineRule(NamedTuple):
         return named and self.server is None and not self.annotated
 
 
-def in_order(rules: Iterable[EngineRule], mode: str, subagent: str | None) -> list[EngineRule]:
-    """Those that hold in an interactive session. In a tie the one loaded first wins."""
+def in_order(
+    rules: Iterable[EngineRule], mode: str, subagent: str | None, *, headless: bool = False
+) -> list[EngineRule]:
+    """Those that hold in such a session. In a tie the one loaded first wins."""
     holding = (
         rule
         for rule in rules
-        if mode in (rule.modes or MODES) and rule.subagent in (None, subagent) and not rule.headless
+        if mode in (rule.modes or MODES)
+        and rule.subagent in (None, subagent)
+        and rule.interactive is not headless
     )
     return sorted(holding, key=lambda rule: -rule.rank)
 
@@ -83,6 +87,14 @@ def builtin_rules() -> list[EngineRule]:
         *group("sub-agents", Decision.ALLOW, 50, [tools.DELEGATE], "default", "autoEdit"),
         *group("plan mode", Decision.DENY, 40, "*", "plan"),
     ]
+
+
+def headless_rules(yolo: Origin | None) -> list[EngineRule]:
+    """With nobody to ask, not even the known-safe commands run unless something allows them."""
+    if yolo:
+        return [EngineRule("*", yolo, BUILTIN_TIER + 0.998, redirects=True)]
+    origin = Origin("in CI nobody answers a prompt", Decision.DENY)
+    return [EngineRule(tools.SHELL, origin, BUILTIN_TIER + 0.01)]
 
 
 DEFAULT = Origin("no rule matches", Decision.ASK, Role.DEFAULT)

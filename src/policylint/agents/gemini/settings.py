@@ -1,6 +1,6 @@
 """Reads the `settings.json` files, and gives the values that win."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from policylint.agents.gemini import PROJECT_SETTINGS, SYSTEM, USER_SETTINGS
@@ -51,7 +51,7 @@ class Value(NamedTuple):
 class Settings:
     """`layers` go from the weakest to the strongest. With any `fatal`, the CLI does not start."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, given: Sequence[Layer] = ()) -> None:
         self.sources: list[Source] = []
         self.layers: list[Layer] = []
         self.fatal: list[Finding] = []
@@ -62,9 +62,12 @@ class Settings:
                     self.layers.append(Layer(parse_settings(source), scope))
                 except ParseError as error:
                     self.fatal.append(refusal(error))
+        self.layers += given
+        self.is_headless = False
         self.fatal += map(refusal, self._type_errors())
         self.mode_value = self._mode_value()
         self.mode = self._mode()
+        self.mode_origin = self.mode_value and self.mode_value.origin(Decision.ALLOW, "auto_edit")
 
     def each(self, *keys: str) -> list[Value]:
         found = ((layer.root.get(*keys), layer.scope) for layer in self.layers)

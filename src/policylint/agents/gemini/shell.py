@@ -65,7 +65,9 @@ def shell_rules(rules: Sequence[EngineRule]) -> list[ShellRule]:
     return [each for each in found if each.lines.upper is not NOTHING]
 
 
-def shell_entries(rules: Sequence[ShellRule], places: Places) -> Iterator[Rule]:
+def shell_entries(
+    rules: Sequence[ShellRule], places: Places, *, wary: bool = True
+) -> Iterator[Rule]:
     """The opaque entries do not depend on other rules, so two tables can be compared past them."""
     yield fixed(Kind.SHELL, _SUBSTITUTING, SUBSTITUTION)
     yield from _denied_scripts(rules)
@@ -75,7 +77,7 @@ def shell_entries(rules: Sequence[ShellRule], places: Places) -> Iterator[Rule]:
     for rule, lines in rules:
         if rule is whole_tool and rule.decision is Decision.ASK:
             yield from _known_safe(rules, places)
-        elif rule is whole_tool and rule.decision is Decision.ALLOW:
+        elif rule is whole_tool and rule.decision is Decision.ALLOW and wary:
             yield fixed(Kind.SHELL, DANGEROUS, UNSAFE)
         commands = Bounds(spelt(lines.lower), spelt(lines.upper), lines.doubt)
         if rule.decision is Decision.ALLOW and _may_be_unusual(rule, lines):

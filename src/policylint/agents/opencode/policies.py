@@ -56,16 +56,21 @@ _OPEN = '{"permission": "allow"}'
 
 def load_policies(workspace: Workspace) -> list[Policy]:
     reading = Reading(workspace)
-    config = reading.config
-    if not reading.sources:
-        return []
+    return policies_of(reading) if reading.sources else []
+
+
+def policies_of(reading: Reading, chosen: str | None = None) -> list[Policy]:
+    """First that of the `chosen` agent, or else of the default one."""
+    config, workspace = reading.config, reading.workspace
     main = _default_agent(reading)
+    main = chosen if chosen and chosen in _enabled(config, builtin.MODES, config.agents) else main
+    first = reading.sources[0].first_line if reading.sources else None
     blocks: dict[str | None, list[Entry]] = {None: list(config.permission)}
     blocks |= {
         name: list(config.agents[name].permission) for name in _enabled(config, config.agents)
     }
-    check_rule_count(sum(map(len, blocks.values())), reading.sources[0].first_line)
-    check_variant_count(len(config.agents), reading.sources[0].first_line)
+    check_rule_count(sum(map(len, blocks.values())), first)
+    check_variant_count(len(config.agents), first)
     diagnoses = {name: _diagnose(entries, config, workspace) for name, entries in blocks.items()}
     dead = {entry for found in diagnoses.values() for entry, d in found.items() if not d.matches}
 

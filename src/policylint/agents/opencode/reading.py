@@ -16,6 +16,7 @@ from policylint.agents.opencode.files import (
 from policylint.agents.opencode.schema import Fault, agent_faults, config_faults
 from policylint.model.errors import ParseError
 from policylint.model.finding import Finding, Severity
+from policylint.model.rule import Scope
 from policylint.model.source import Source
 from policylint.syntax.document import Node
 from policylint.syntax.frontmatter import find_frontmatter
@@ -27,7 +28,9 @@ REFUSES = "refuses to start"
 
 
 class Reading:
-    def __init__(self, workspace: Workspace) -> None:
+    """`given` are configurations from variables, which go over the files."""
+
+    def __init__(self, workspace: Workspace, given: Sequence[Node] = ()) -> None:
         self.workspace = workspace
         self.config = Config(workspace.places)
         self.sources: list[Source] = []
@@ -39,6 +42,9 @@ class Reading:
                 self._read_config(file)
             else:
                 self._read_agent(file, file.agent)
+        for root in given:
+            self.sources.append(root.span.source)
+            self._add_config(root, Scope.LAUNCH)
         self.config.finish()
         for path in UNREAD:
             if (source := workspace.read(path)) and '"permission"' in source.text:
@@ -56,12 +62,14 @@ class Reading:
         except ParseError as error:
             self.refuse([_fault(error, file.source)])
             return
-        if root is None:
-            return
+        if root:
+            self._add_config(root, file.scope)
+            self._check_references(file.source)
+
+    def _add_config(self, root: Node, scope: Scope) -> None:
         self.roots.append(root)
         self.refuse(list(config_faults(root)))
-        self._check_references(file.source)
-        self.config.add_config(root, file.scope)
+        self.config.add_config(root, scope)
         agents = (*members(root.get("agent")).values(), *members(root.get("mode")).values())
         for block in (root, *agents):
             self.defects += defects.misplaced_keys(block)
