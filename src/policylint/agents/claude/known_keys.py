@@ -161,3 +161,5 @@ _UNDERSTOOD = {
         httpProxyPort socksProxyPort tlsTerminate""",
 }
 UNDERSTOOD = {section: keys.split() for section, keys in _UNDERSTOOD.items()}
+# Keys that stand in for the comments that JSON lacks.
+REMARK = r"(?i)[^a-z].*|.*(?:comment|notes?|description)"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from policylint.agents.claude.defects.misplaced import proper_place
-from policylint.agents.claude.known_keys import UNDERSTOOD
+from policylint.agents.claude.known_keys import REMARK, UNDERSTOOD
 from policylint.agents.claude.plugins import enabled_plugins
 from policylint.agents.claude.settings import Settings
 from policylint.agents.environment import steering_variables
@@ -12,7 +12,6 @@ from policylint.model.action import Kind
 from policylint.model.policy import Unmodelled
 from policylint.syntax.nodes import key_of, members
 
-_REMARK = r"(?i)[^a-z].*|.*(?:comment|notes?|description)"
 _FREE_FOLDERS = ("autoMemoryDirectory", "plansDirectory")
 
 
@@ -26,7 +25,7 @@ def unmodelled_in(settings: Settings, held: Collection[str]) -> Iterator[Unmodel
             for key, node in (
                 own for s in settings.each(*section) for own in members(s.node).items()
             ):
-                is_known = key in known or re.fullmatch(_REMARK, key)
+                is_known = key in known or re.fullmatch(REMARK, key)
                 if node.value and not is_known and not proper_place(section, key):
                     name = ".".join((*section, key))
                     yield Unmodelled(

@@ -10,14 +10,13 @@ from policylint.agents.opencode.dialect import leaving_project
 from policylint.agents.opencode.matching import deciding
 from policylint.agents.opencode.paths import behind_gate, in_project
 from policylint.model.action import Decision, Kind, Places
-from policylint.model.pattern import ANYTHING, union
-from policylint.model.policy import FileCheck, FileTool, LineRule
+from policylint.model.pattern import ANYTHING
+from policylint.model.policy import FileCheck, LineRule, Unmodelled
 from policylint.model.rule import Origin, Rule, Table
+from policylint.model.source import Source
 
 _STARTS = {Kind.READ: ("cat",), Kind.WRITE: ("touch", "mkdir", "rm", "cp README.md")}
 _IN_PROJECT = Origin("a command's file in the project", Decision.ALLOW)
-_SEARCH = Origin("the grep tool, which `read` rules do not restrict", Decision.ALLOW)
-_NO_SEARCH = Origin("the grep tool stays in the folders that are open", Decision.ASK)
 
 
 def _by_folder(kind: Kind, entries: Sequence[Entry], places: Places) -> Iterator[Rule]:
@@ -38,18 +37,12 @@ def file_checks(entries: Sequence[Entry], places: Places) -> Iterator[FileCheck]
         yield FileCheck(kind, leaving_project(kind), table, starts)
 
 
-def search_tool(entries: Sequence[Entry], places: Places) -> Iterator[FileTool]:
+def open_search(entries: Sequence[Entry], source: Source) -> Iterator[Unmodelled]:
     """Its rules are matched against the search pattern, so any allow will do for any file."""
     for entry in deciding(entries, "grep"):
         if entry.decision is Decision.ALLOW or entry.variable:
-            *gates, _ = _by_folder(Kind.READ, entries, places)
-            within = union(rule.upper for rule in gates if rule.decision is Decision.ALLOW)
             reason = "OpenCode's grep tool shows a file's lines whatever the `read` rules say"
-            rules = [
-                perhaps(Kind.READ, within, _SEARCH, reason),
-                fixed(Kind.READ, ANYTHING, _NO_SEARCH),
-            ]
-            yield FileTool("grep", Kind.READ, Table(rules))
+            yield Unmodelled("grep", source.span(0, 0), reason, frozenset([Kind.READ]))
         if entry.decision is Decision.ALLOW or entry.variable or entry.pattern == "*":
             return
 

@@ -15,7 +15,7 @@ from policylint.agents.opencode.inert import (
     is_on_a_drive,
     is_surely_a_prefix,
 )
-from policylint.agents.opencode.lines import file_checks, line_rules, search_tool
+from policylint.agents.opencode.lines import file_checks, line_rules, open_search
 from policylint.agents.opencode.matching import deciding
 from policylint.agents.opencode.programs import helpers_of, plugins_of, server_defects
 from policylint.agents.opencode.reading import Reading
@@ -29,6 +29,7 @@ from policylint.model.finding import Finding
 from policylint.model.limits import check_rule_count, check_variant_count
 from policylint.model.pattern import NOTHING
 from policylint.model.policy import Policy, Takeover
+from policylint.model.source import Source
 from policylint.syntax.document import Node
 from policylint.workspace import Workspace
 
@@ -82,7 +83,7 @@ def policies_of(reading: Reading, chosen: str | None = None) -> list[Policy]:
     policies = {}
     for name in _distinct_agents(main, config, blocks):
         written = [e for e in (*blocks[None], *blocks.get(name, ())) if e not in dead]
-        policy = policy_for(name, written, config, workspace)
+        policy = policy_for(name, written, config, workspace, first and first.source)
         policies[name] = replace(
             policy,
             sources=tuple(reading.sources),
@@ -90,7 +91,7 @@ def policies_of(reading: Reading, chosen: str | None = None) -> list[Policy]:
             variant=None if name == main else name,
             hooks=hooks,
             servers=servers,
-            unmodelled=plugins,
+            unmodelled=(*policy.unmodelled, *plugins),
             takeovers=takeovers,
         )
     found = [*reading.defects, *server_defects(reading.roots)]
@@ -101,7 +102,13 @@ def policies_of(reading: Reading, chosen: str | None = None) -> list[Policy]:
     return list(policies.values())
 
 
-def policy_for(agent: str, written: list[Entry], config: Config, workspace: Workspace) -> Policy:
+def policy_for(
+    agent: str,
+    written: list[Entry],
+    config: Config,
+    workspace: Workspace,
+    source: Source | None = None,
+) -> Policy:
     places = workspace.places
     entries = builtin.ruleset(agent, written, places)
     is_open = True
@@ -119,7 +126,7 @@ def policy_for(agent: str, written: list[Entry], config: Config, workspace: Work
         own_files=any_of_files(places, *_OWN_FILES),
         file_checks=() if is_open else tuple(file_checks(entries, places)),
         line_rules=tuple(line_rules(entries)),
-        file_tools=tuple(search_tool(entries, places)),
+        unmodelled=tuple(open_search(entries, source or Source(PROJECT_CONFIGS[0], ""))),
         reads_checked=NOTHING if is_open else leaving_project(Kind.READ),
         writes_checked=NOTHING if is_open else leaving_project(Kind.WRITE),
         redirects_free=True,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from policylint.agents.claude.defects.misplaced import proper_place
-from policylint.agents.claude.known_keys import UNDERSTOOD
+from policylint.agents.claude.known_keys import REMARK, UNDERSTOOD
 from policylint.agents.claude.settings import Setting, Settings
 from policylint.agents.defects import as_one
 from policylint.model.finding import Finding, Remedy, Severity
@@ -56,7 +56,8 @@ def _unknown_keys(settings: Settings) -> Iterator[Finding]:
     for section, known in UNDERSTOOD.items():
         for block in settings.each(*section) if section[0] == "sandbox" else ():
             for key, node in members(block.node).items():
-                is_remark = re.fullmatch(r"(?i)[^a-z].*|.*(?:comment|notes?|description)", key)
+                # `idle_locks` has the locks.
+                is_remark = re.fullmatch(rf"{REMARK}|allowManaged.*", key)
                 if (
                     node.value
                     and key not in known

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from policylint.agents.claude.sub_agents import MODES, NOT_IN_PLUGINS, SubAgent
-from policylint.agents.defects import as_one
 from policylint.model.finding import Finding, Severity
 from policylint.model.source import Span
 from policylint.model.suggest import closest
@@ -14,11 +13,7 @@ _KEYS |= {"permissionmode": "permissionMode", "permissions?": "disallowedTools"}
 
 
 def sub_agent_findings(agents: list[SubAgent]) -> Iterator[Finding]:
-    """One habit is one finding, however many files show it."""
-    alike: dict[str, list[Finding]] = {}
-    for finding in (own for agent in agents if agent.loads for own in _findings(agent)):
-        alike.setdefault(finding.message, []).append(finding)
-    return map(as_one, alike.values())
+    return (finding for agent in agents if agent.loads for finding in _findings(agent))
 
 
 def _findings(agent: SubAgent) -> Iterator[Finding]:
