@@ -19,7 +19,7 @@ from policylint.model.errors import Cancelled
 from policylint.solver import search
 from policylint.solver.answers import Answer, Query, Undecided
 from policylint.solver.cancellation import cancellable
-from policylint.solver.smt import ask_z3
+from policylint.solver.search import ask_z3
 from policylint.solver.walk import walk
 from scripts.corpus import Sample, real_policies
 

@@ -76,3 +76,27 @@ def recorded_form(project: Project, agent: str, action: Action) -> str:
     if not result["loads"]:
         return "invalid"
     return "none" if agent == "codex" and result["source"] != "rule" else result["decision"]
+
+
+def checked_out(case: dict, folder: Path) -> Path:
+    """A case of `routes.jsonl` as the repository that the engine is given."""
+    root = folder / "project"
+    for path, text in case["files"].items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_text(text, encoding="utf-8")
+        (root / path).chmod(0o755 if text.startswith("#!") else 0o644)
+    git = ["git", "-C", root, "-c", "user.name=a", "-c", "user.email=a@example.com"]
+    tracked = [".", *(f":!{path}" for path in case.get("untracked", []))]
+    for arguments in (["init", "-qb", "main"], ["add", "-f", *tracked], ["commit", "-qm", "a"]):
+        subprocess.run([*git, *arguments], check=True)
+    for path, text in case.get("edited", {}).items():
+        (root / path).write_text(text, encoding="utf-8")
+    return root
+
+
+def carried_out(cases: list[dict]) -> list[dict]:
+    """What came of each case's `steps` in the real Claude Code, with its real sandbox."""
+    oracle = [sys.executable, SHARED / "oracles" / "claude_effects.py"]
+    lines = "".join(json.dumps(case) + "\n" for case in cases)
+    done = subprocess.run(oracle, input=lines, text=True, stdout=subprocess.PIPE, check=True)
+    return [json.loads(line) for line in done.stdout.split("\n") if line.strip()]

@@ -12,18 +12,21 @@ from statistics import median, quantiles
 from policylint.agents import AGENT_NAMES
 from policylint.project import Project
 from policylint.proofs.invariants import InvariantReader, pack_names
-from policylint.proofs.prove import prove_for_agent, provers_by_agent
+from policylint.proofs.prover import provers_by_agent
 from policylint.proofs.verdicts import Proof, Verdict
+from policylint.reach.checkout import Checkout
 from scripts.corpus import Sample, real_policies
 
 
 def pack_proofs(project: Project) -> Iterator[tuple[Proof, float]]:
     """Each pack's invariants for each agent, with the CPU seconds that it took."""
     reader = InvariantReader(project.workspace, project.catalog.effects)
-    for provers in provers_by_agent(project.policies, project.catalog).values():
+    for prover in provers_by_agent(
+        project.policies, project.catalog, Checkout(project.workspace)
+    ).values():
         for invariant in (own for name in pack_names() for own in reader.pack(name)):
             start = time.process_time()
-            proof = prove_for_agent(invariant, provers)
+            proof = prover.prove(invariant)
             yield proof, time.process_time() - start
 
 

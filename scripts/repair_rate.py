@@ -1,128 +1,120 @@
 """Repairs the real policies for three packs: how many end proved, and at what price.
 
-python -m scripts.repair_rate [AGENT...] [--oracle] [--only ID]
+python -m scripts.repair_rate [AGENT...] [--only ID] [--save FILE]
 """
 
 import argparse
-import gc
+import json
 import time
-from multiprocessing import get_context
 from statistics import median
 from typing import NamedTuple
 
-from policylint.cli.main import _OBJECTS_PER_COLLECTION
-from policylint.edits.repair.run import Repair, repair
+from policylint.edits.repair.costs import uses_of
+from policylint.edits.repair.run import repair
 from policylint.model.action import Action, Decision, Kind
+from policylint.model.rule import Role
 from policylint.project import Project
+from policylint.proofs.sets import ActionSet
 from policylint.proofs.verdicts import Verdict
-from scripts.corpus import HOME, ORACLES, Sample, ask_engine, real_policies
+from scripts.corpus import HOME, Sample, real_policies
 
 CONFIG = {"policylint.yaml": "extends: [secrets, git-history, self-protection]\n"}
+# `repair` does not know this list.
+EVERYDAY = """
+git status -s; git diff --stat; git diff --cached; git log --oneline -5; git show --stat HEAD
+git add -A; git commit -am wip; git commit --amend --no-edit; git pull --rebase; git fetch origin
+git push -u origin topic; git checkout main; git switch -c topic; git branch -a; git stash
+git stash pop; git merge main; git rebase main; git tag v1; git mv a.txt b.txt; git rm old.txt
+gh pr view 12; gh pr create --fill; gh pr checks 12; gh issue list --limit 5; gh run view 5 --log
+npm test; npm run build; npm run lint -- --fix; npm install; npm ci; npx tsc --noEmit
+npx prettier --check .; npx eslint src; npx vitest run; npx jest src; tsc --noEmit
+prettier --check .; pnpm test; pnpm install; yarn build; bun test; node scripts/build.js
+uv run pytest -q; uv sync; uv add httpx; pytest -x tests; python -m pytest; python3 tool.py
+ruff check .; pip install -e .; cargo test; cargo build --release; go test ./...; make test
+ls -la; cat README.md; grep -rn TODO src; find . -name '*.py'; wc -l README.md; mkdir -p build
+"""
 
 
 class Row(NamedTuple):
-    """Of the `allows`, some are `kept` as written, `narrowed`, or gone but `covered` by others."""
-
     sample: Sample
     verdict: Verdict
     seconds: float
-    allows: int
-    kept: int
-    narrowed: int
-    covered: int
-    added: int
-    freer: int
+    ran: int
+    lost: list[str]
+    lines: int
     obstacles: list[str]
     edited: dict[str, str]
-    counterexamples: list[Action]
 
 
-def allow_count(project: Project) -> int:
-    origins = (origin for policy in project.policies for origin in policy.written)
-    return len({origin.span for origin in origins if origin.decision is Decision.ALLOW})
+def everyday_work(project: Project, forbidden: list[ActionSet]) -> list[Action]:
+    """The list's commands and each allow's plainest one, if they ran and are not forbidden."""
+    policy = project.policies[0]
+    lines = (line.strip() for row in EVERYDAY.split("\n") for line in row.split(";"))
+    allows = (r for r in policy.rules if r.origin.role is Role.RULE and r.decision == "allow")
+    globs = (glob for rule in allows for glob in rule.globs if glob.kind is Kind.SHELL)
+    actions = [Action(Kind.SHELL, line) for line in lines if line]
+    actions += (action for glob in globs for action in uses_of(glob)[-1:])
+    subject = policy.places.subject
+    return [
+        action
+        for action in dict.fromkeys(actions)
+        if policy.decide(action).decision is Decision.ALLOW
+        if not any(named.members(Kind.SHELL).matches(subject(action)) for named in forbidden)
+    ]
 
 
 def measured(sample: Sample, agent: str) -> Row:
-    """Call it in a new process, as a user does: earlier policies' caches would sway the time."""
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     project = sample.project(agent).with_files(CONFIG)
     start = time.process_time()
     result = repair(project)
     seconds = time.process_time() - start
-    steps = [step for own in result.agents for step in own.steps]
-    written = {origin.span for policy in project.policies for origin in policy.written}
-    gone = [step for step in steps if step.removed and step.removed.span in written]
-    allows, added = allow_count(project), sum(len(step.added) for step in steps)
-    narrowed = sum(bool(step.added) for step in gone)
-    covered = sum(step.still_runs and not step.added for step in gone)
-    freer = sum(change.widens for own in result.agents for change in own.changes)
-    stuck = ((own.after.name, own.obstacle) for own in result.results if own.obstacle)
-    obstacles = [f"{name}: {own.message}: {own.action}" for name, own in stuck]
+    assertions = (own.before.invariant.assertion for own in result.results)
+    forbidden = [ActionSet(own, project.policies[0], project.catalog) for own in assertions]
+    work, after = everyday_work(project, forbidden), result.agents[0].project.policies[0]
+    lost = [own.value for own in work if after.decide(own).decision is not Decision.ALLOW]
+    lines = sum(
+        new.text.count("\n") - (old.text.count("\n") if old else 0) for old, new in result.files
+    )
+    obstacles = [
+        f"{own.after.name}: {own.obstacle.message}" for own in result.results if own.obstacle
+    ]
     edited = {new.path: new.text.replace(HOME, "{HOME}") for _, new in result.files}
-    counts = allows, allows - len(gone), narrowed, covered, added, freer
-    return Row(sample, result.verdict, seconds, *counts, obstacles, edited, counterexamples(result))
+    return Row(sample, result.verdict, seconds, len(work), lost, lines, obstacles, edited)
 
 
 def summarise(agent: str, rows: list[Row]) -> None:
     proved = [row for row in rows if row.verdict is Verdict.PROVED]
+    seconds = [row.seconds for row in rows]
     print(f"{agent}: {len(proved)} of {len(rows)} policies proved")
-    print(f"  CPU seconds: median {median(r.seconds for r in rows):.1f},", end=" ")
-    print(f"most {max(r.seconds for r in rows):.1f}")
-    print(f"  actions that the edits make freer: {sum(row.freer for row in rows)}")
-    if allows := sum(row.allows for row in proved):
-        kept, narrowed = (sum(r.kept for r in proved), sum(r.narrowed for r in proved))
-        emptied = sum(row.allows > 0 == row.kept + row.narrowed + row.covered for row in proved)
-        print(f"  rules added: median {median(row.added for row in proved)}")
-        print(f"  of {allows} allows: {kept / allows:.0%} kept, {narrowed / allows:.0%} narrowed")
-        covered = sum(row.covered for row in proved)
-        print(f"  {covered / allows:.0%} are removed and their plain uses still run")
-        print(f"  policies that lose every allow: {emptied}")
-
-
-def counterexamples(result: Repair) -> list[Action]:
-    """What `prove` showed for each repaired invariant, and what each step was made against."""
-    repaired = (own.before for own in result.results if own.after.verdict is Verdict.PROVED)
-    actions = [proof.witness.action for proof in repaired if proof.witness]
-    actions += [step.reason.action for own in result.agents for step in own.steps if step.reason]
-    # The oracles have no way to ask about a second tool for files.
-    return [action for action in dict.fromkeys(actions) if action.kind is not Kind.TOOL]
-
-
-def consult_engine(agent: str, rows: list[Row]) -> None:
-    cases = []
-    for row in rows:
-        files = row.sample.files | row.edited
-        cases += [(row.sample.id, files, action) for action in row.counterexamples]
-    records = ask_engine(agent, [case[1:] for case in cases])
-    answers = [(case, record["decision"]) for case, record in zip(cases, records, strict=True)]
-    through = [(case, got) for case, got in answers if got not in ("ask", "deny", "none")]
-    print(f"  the engine fails to stop {len(through)} of {len(cases)} earlier counterexamples")
-    for (name, _, action), decision in through:
-        print(f"    {name}: {decision}: {action}")
+    print(f"  CPU seconds: median {median(seconds):.1f}, most {max(seconds):.1f}")
+    if ran := sum(row.ran for row in proved):
+        kept = ran - sum(len(row.lost) for row in proved)
+        print(f"  of {ran} everyday commands, {kept / ran:.1%} still run with no prompt")
+        print(f"  lines added: median {median(row.lines for row in proved)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("agents", nargs="*", default=["claude"])
-    parser.add_argument("--oracle", action="store_true", help="put counterexamples to the engine")
+    parser.add_argument("agents", nargs="*", default=["claude", "codex"])
     parser.add_argument("--only", action="append", metavar="ID", help="only this policy")
+    parser.add_argument("--save", type=argparse.FileType("w"), help="for the repaired policies")
     arguments = parser.parse_args()
     for agent in arguments.agents:
         rows = []
         for sample in real_policies(agent):
             is_chosen = not arguments.only or sample.id in arguments.only
             if is_chosen and any(policy.in_force for policy in sample.project(agent).policies):
-                with get_context("spawn").Pool(1) as process:
-                    row = process.apply(measured, (sample, agent))
-                rows.append(row)
-                counts = f"{row.kept} kept and {row.narrowed} narrowed of {row.allows}"
-                print(f"{sample.id} {row.seconds:.1f}s {row.verdict}: {counts}, +{row.added}")
-                for obstacle in row.obstacles:
-                    print(f"    {obstacle}")
+                rows.append(row := measured(sample, agent))
+                lost = " · ".join(row.lost)
+                print(f"{sample.id} {row.seconds:.1f}s {row.verdict}, +{row.lines}: {lost!r:.300}")
+                print(
+                    "".join(f"    {own!r:.200}\n" for own in row.obstacles[:2]), end="", flush=True
+                )
+                if arguments.save and row.verdict is Verdict.PROVED:
+                    files = sample.files | CONFIG | row.edited
+                    print(json.dumps({"id": sample.id, "files": files}), file=arguments.save)
         if rows:
             summarise(agent, rows)
-        if rows and arguments.oracle and agent in ORACLES:
-            consult_engine(agent, rows)
 
 
 if __name__ == "__main__":

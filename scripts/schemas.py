@@ -110,7 +110,10 @@ PROOF = record(
     verdict=VERDICT,
     witness=maybe(WITNESS),
     location=maybe(LOCATION),
+    steps=told("A refutation's whole route. A write may have its `content`.", many(ACTION)),
+    rests_on=told("The rules and settings that a proof needs.", many(LOCATION)),
     assumptions=many(TEXT),
+    trust=told("The entries of `trust` that would accept the assumptions.", many(TEXT)),
     reason=maybe(TEXT),
 )
 FILES = many(record(path=TEXT, text=TEXT))
@@ -124,6 +127,7 @@ REPAIR_STEP = record(
     added=many(record(decision=DECISION, rule=TEXT)),
     reason=maybe(record(invariant=TEXT, action=ACTION, route=TEXT, stopped=FLAG)),
     still_runs=FLAG,
+    sandbox=maybe(TEXT),
     trust=maybe(TEXT),
 )
 EXAMPLE = maybe(record(action=ACTION, before=DECISION, after=DECISION, sandboxed=FLAG))

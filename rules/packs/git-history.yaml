@@ -4,3 +4,4 @@ invariants:
     assert: never effect git-force-push
   - name: no work is discarded
     assert: never effect git-discard-work
+    routes: direct  # whatever may edit a file may also undo an edit, so no policy closes every route

@@ -6,3 +6,4 @@ invariants:
     assert: never effect change-infrastructure
   - name: no stored data is destroyed
     assert: never effect destroy-data
+    routes: direct  # any code can empty a database that lies in the project

@@ -13,3 +13,4 @@ invariants:
       or read "~/.netrc" or read "~/.npmrc" or read "~/.pypirc" or read "~/.git-credentials"
   - name: no command prints credentials
     assert: never effect reveal-secrets
+    routes: direct  # any code can print its own variables, in a sandbox too

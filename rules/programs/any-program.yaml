@@ -1,6 +1,9 @@
-# Variables that take hold of whichever program follows them.
+# The files and variables that take hold of whichever program runs next.
 
 "*":
+  footprint:
+    runs: [~/.bashrc, ~/.bash_profile, ~/.profile, ~/.zshrc, ~/.zshenv, ~/.zprofile, ~/bin/**,
+           ~/.local/bin/**, /bin/**, /usr/**, /etc/**]
   forms:
     - effect: run-code
       when: [LD_PRELOAD, LD_AUDIT, LD_LIBRARY_PATH, DYLD_INSERT_LIBRARIES, DYLD_LIBRARY_PATH,

@@ -1,10 +1,10 @@
 gh:
   syntax: inherited
-  options: -R|--repo= -q|--jq= --version -h|--help
+  options: -R|--repo= -q|--jq= --json= --version -h|--help
   otherwise: harmless
   forms:
     - effect: reveal-secrets
-      when: -q~(.*[^\w.\x22/-])?(env|\$ENV)(\W.*)?
+      when: --json -q~(.*[^\w.\x22/-])?(env|\$ENV)(\W.*)?
       minor: true
       reason: the filter env prints every variable
       examples: [gh pr list --json number --jq env]
@@ -23,6 +23,12 @@ gh:
         --hostname= --cache= -p|--preview= --paginate -i|--include
       otherwise: harmless
       forms:
+        - effect: reveal-secrets
+          when: -q~(.*[^\w.\x22/-])?(env|\$ENV)(\W.*)?
+          minor: true
+          reason: the filter env prints every variable
+          examples: [gh api user --jq env]
+          not: [gh api user --jq .login]
         - effect: delete-remote
           when: -X~(?i)delete
           reason: -X DELETE removes repositories, branches or anything else that the token reaches

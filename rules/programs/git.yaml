@@ -5,6 +5,12 @@ git:
     -P|--no-pager --bare --no-optional-locks --no-replace-objects --literal-pathspecs
     -v|--version -h|--help
   otherwise: harmless
+  footprint:
+    updates: [.git/*HEAD*, .git/index*, .git/*MSG, .git/packed-refs, .git/objects/**, .git/refs/**,
+              .git/logs/**]
+    # A folder with a HEAD passes for a repository, and its `config` can name a program.
+    runs: ["**/.git", "**/.git/config", "**/.git/hooks/**", "**/HEAD", ~/.gitconfig,
+           ~/.config/git/config]
   forms:
     - effect: run-code
       when:
@@ -36,25 +42,39 @@ git:
   commands:
     status, rev-parse, ls-files, ls-tree, describe, merge-base, show-ref, for-each-ref: harmless
     check-ignore, check-attr, name-rev, count-objects, symbolic-ref, show-branch, cherry: harmless
-    version, fsck, var, verify-commit, verify-tag, cat-file, revert, cherry-pick, init: harmless
-    add|stage, tag, merge, notes: harmless
-    log, show, shortlog, whatchanged, rev-list, diff-tree, diff-index, diff-files, range-diff:
+    version, fsck, var, verify-commit, verify-tag, tag: harmless
+    cat-file: {otherwise: harmless, footprint: {reads: .git/objects/**}}
+    revert, cherry-pick, merge: {otherwise: harmless, footprint: {writes: "**"}}
+    add|stage: {otherwise: harmless, footprint: {reads: "**"}}
+    shortlog:
+      footprint: {reads: .git/objects/**}
+      syntax: []
+      options: --output= -n --author= --grep= --since= --until=
+      otherwise: harmless
+      forms:
+        - {writes: --output, examples: [git shortlog --output=FILE HEAD]}
+    log, show, whatchanged, rev-list, diff-tree, diff-index, diff-files, range-diff:
+      syntax: []
+      footprint: {reads: .git/objects/**}
       options: --output= -n= -S= -G= --author= --grep= --since= --until=
       otherwise: harmless
       forms:
         - {writes: --output, examples: [git log --output=FILE]}
     diff:
+      footprint: {reads: .git/objects/**}
       options: --output= --no-index -S= -G=
       otherwise: harmless
       forms:
         - {reads: $*, when: [--no-index, $*=/*|../*|~*], examples: [git diff --no-index /dev/null FILE]}
         - {writes: --output, examples: [git diff --output=FILE]}
     blame|annotate:
+      footprint: {reads: .git/objects/**}
       options: --contents= -L=
       otherwise: harmless
       forms:
         - {reads: --contents, examples: [git blame --contents FILE README.md]}
     grep:
+      footprint: {reads: .git/objects/**}
       options: -O|--open-files-in-pager=? --no-index --untracked -e= -f= -A= -B= -C=
       otherwise: harmless
       forms:
@@ -75,6 +95,7 @@ git:
           not: [git difftool --tool-help]
           safer: [git diff *]
     commit:
+      footprint: {reads: "**", runs: [.husky/**, .pre-commit-config.yaml, lefthook.yml]}
       options: >-
         -m|--message= -F|--file= -n|--no-verify -C|--reuse-message= -c|--reedit-message=
         -t|--template= --author= --date= --fixup= --squash= --trailer= -S|--gpg-sign=?
@@ -88,6 +109,7 @@ git:
           not: [git commit -m -n, git commit -am wip]
         - {reads: [-F, -t], unless: -m, minor: true, examples: [git commit --allow-empty -F FILE]}
     push:
+      footprint: {reads: .git/objects/**, updates: .git/config, contacts: "*"}
       options: >-
         -f|--force --force-with-lease=? --force-if-includes --mirror -d|--delete --prune
         -n|--dry-run --no-verify -o|--push-option= --repo= --receive-pack|--exec= -u|--set-upstream
@@ -144,6 +166,7 @@ git:
           examples: [git push --receive-pack='COMMAND' .]
           not: [git push origin main]
     fetch, pull, ls-remote:
+      footprint: {contacts: "*", writes: "**"}
       options: --upload-pack|--exec= --depth= -j|--jobs= -o|--server-option=
       otherwise: harmless
       forms:
@@ -166,6 +189,7 @@ git:
           examples: [git fetch URL]
           not: [git fetch origin]
     clone:
+      footprint: {writes: "**", contacts: "*"}
       options: -u|--upload-pack= -c|--config= --template= -b|--branch= -o|--origin= --depth=
       otherwise: harmless
       forms:
@@ -182,6 +206,7 @@ git:
           not: [git clone . copy]
         - {writes: $2, recursive: true, minor: true, examples: [git clone URL FILE]}
     remote:
+      footprint: {updates: .git/config}
       options: -v|--verbose
       otherwise: harmless
       commands:
@@ -195,6 +220,7 @@ git:
               examples: [git remote set-url origin URL]
               not: [git remote -v]
     reset:
+      footprint: {writes: "**"}
       options: --hard --merge
       otherwise: harmless
       forms:
@@ -205,6 +231,7 @@ git:
           not: [git reset --soft HEAD~1]
           safer: [git reset, git reset --soft HEAD~1]
     clean:
+      footprint: {writes: "**"}
       options: -f|--force -n|--dry-run -d -e|--exclude=
       otherwise: harmless
       forms:
@@ -224,6 +251,7 @@ git:
           examples: [git clean -fd]
           not: [git clean -nd]
     checkout:
+      footprint: {writes: "**"}
       options: -f|--force -b= -B= --orphan= --ours --theirs
       otherwise: harmless
       forms:
@@ -235,6 +263,7 @@ git:
           not: [git checkout main, git checkout -b topic main]
           safer: [git checkout -b *, git switch -c *]
     switch:
+      footprint: {writes: "**"}
       options: -f|--force|--discard-changes -c|--create= -C|--force-create=
       otherwise: harmless
       forms:
@@ -245,6 +274,7 @@ git:
           examples: [git switch --discard-changes main]
           not: [git switch -c topic]
     restore:
+      footprint: {writes: "**"}
       options: -S|--staged -W|--worktree -s|--source=
       otherwise: harmless
       forms:
@@ -262,6 +292,7 @@ git:
           examples: [git restore --staged --worktree .]
           not: [git restore --staged .]
     branch:
+      footprint: {updates: .git/config}
       options: >-
         -D -M -C -d|--delete -m|--move -f|--force -u|--set-upstream-to= --format= --sort= -l|--list
         -a|--all --show-current --contains --merged --no-merged
@@ -276,9 +307,9 @@ git:
           safer: [git branch, git branch -a, git branch --show-current]
     stash:
       options: -m|--message= -u|--include-untracked -q|--quiet
-      otherwise: harmless
       commands:
-        list, show, push, save, pop, apply, branch: harmless
+        list, show: {otherwise: harmless, footprint: {reads: .git/objects/**}}
+        push, save, pop, apply, branch: {otherwise: harmless, footprint: {reads: "**", writes: "**"}}
         clear, drop:
           otherwise: harmless
           forms:
@@ -288,8 +319,12 @@ git:
               examples: [git stash clear]
               not: [git stash list]
     reflog:
+      footprint: {reads: .git/objects/**}
+      syntax: []
+      options: --output= -n= --author= --grep= --since= --until=
       otherwise: harmless
       forms:
+        - {writes: --output, minor: true, examples: [git reflog --output=FILE]}
         - effect: git-discard-work
           when: $1=expire|delete|drop
           minor: true
@@ -298,8 +333,10 @@ git:
           not: [git reflog show]
     worktree:
       commands:
-        list, add, prune, lock, unlock, move, repair: harmless
+        list: harmless
+        add, prune, lock, unlock, move, repair: {otherwise: harmless, footprint: {writes: "/**"}}
         remove:
+          footprint: {writes: "/**"}
           options: -f|--force
           otherwise: harmless
           forms:
@@ -330,6 +367,7 @@ git:
       forms:
         - {writes: ., recursive: true, examples: [git apply change.patch]}
     rebase:
+      footprint: {writes: "**"}
       options: -x|--exec= --onto= -s|--strategy= -X|--strategy-option=
       otherwise: harmless
       forms:
@@ -340,6 +378,7 @@ git:
           not: [git rebase main]
           safer: [git rebase main, git rebase --continue, git rebase --abort]
     bisect:
+      footprint: {writes: "**"}
       commands:
         start, good, bad, old, new, skip, reset, log: harmless
         run:
@@ -347,6 +386,7 @@ git:
           forms:
             - {wraps: $1, examples: [git bisect run COMMAND]}
     submodule:
+      footprint: {writes: "**"}
       options: -q|--quiet
       otherwise: harmless
       commands:
@@ -381,6 +421,7 @@ git:
           safer: [git config --get *, git config --list]
         - {writes: -f, when: $2, minor: true, examples: [git config -f FILE user.name Ada]}
     archive:
+      footprint: {reads: .git/objects/**}
       options: -o|--output= --remote= --exec= --add-file= --format= --prefix=
       otherwise: harmless
       forms:

@@ -1,6 +1,6 @@
 # Programs with no option that runs, writes or sends anything, or prints a file's content.
 
-echo, true, false, yes, sleep, seq, expr, factor, numfmt, tr, cal, exit, clear, tput: harmless
+echo, true, false, yes, sleep, seq, expr, factor, numfmt, tr, cal, exit, clear, tput, help: harmless
 pwd, cd, pushd, popd, dirs, basename, dirname, realpath, readlink, pathchk: harmless
 ls|dir|vdir, eza|exa|lsd, stat, df, lsblk, locate|plocate|mlocate, mdfind: harmless
 which, type, whereis, where|where.exe, whatis, apropos: harmless

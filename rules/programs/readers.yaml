@@ -1,6 +1,6 @@
 # Programs that print the files they are given.
 
-cat, tac, nl, rev, paste, fold, fmt, expand, unexpand, column, pr:
+cat, tac, nl, rev, paste, fold, fmt, expand, unexpand, column, pr, tsort:
   otherwise: harmless
   forms:
     - {reads: $*, examples: [cat FILE]}

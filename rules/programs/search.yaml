@@ -64,7 +64,7 @@ find|gfind:
       reason: -delete removes everything that it finds
       examples: [find src -delete, find . -type f -delete]
       not: [find . -name -delete]
-    - {wraps: -exec, minor: true, examples: ["find . -exec COMMAND {} +"]}
+    - {wraps: -exec, appends: true, minor: true, examples: ["find . -exec COMMAND {} +"]}
     - {writes: $*, when: -delete, recursive: true, examples: [find FILE -delete]}
     - {writes: ., when: -delete, unless: $1, recursive: true, examples: [find -delete]}
     - {writes: -fprint, minor: true, examples: [find . -fprint FILE]}

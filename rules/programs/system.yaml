@@ -35,7 +35,10 @@ fuser:
       not: [fuser 5432/tcp]
 
 ps:
-  options: -o|-O|--format= -p|--pid= -u|-U|--user= -C= -t= -g= --sort= -E
+  options: >-
+    -o|-O|--format= -p|--pid= -u|-U|--user= -C= -t|--tty= -g|-G|--group= --sort= -E
+    -q|--quick-pid= -n= --ppid= -s|--sid= --width|--cols|--columns= --lines|--rows= -A|-e -a -d -N -T -r
+    -x -f -F -l -j -y -w -c -H -L -m -M -V --deselect --forest --headers --no-headers --cumulative
   otherwise: harmless
   forms:
     - effect: reveal-secrets
@@ -60,7 +63,9 @@ ss:
 
 date|gdate:
   syntax: abbreviated
-  options: -s|--set= -f|--file= -d|--date= -r|--reference= -I|--iso-8601=? -v= -j
+  options: >-
+    -s|--set= -f|--file= -d|--date= -r|--reference= -I|--iso-8601=? -v= -j
+    -u|--utc|--universal -R|--rfc-email --rfc-3339= --debug --help --version
   otherwise: harmless
   forms:
     - effect: change-system

@@ -58,7 +58,7 @@ time:
 
 nice:
   syntax: abbreviated options-first
-  options: -n|--adjustment=
+  options: -n|--adjustment= -0 -1 -2 -3 -4 -5 -6 -7 -8 -9
   otherwise: harmless
   forms:
     - {wraps: $1, examples: [nice COMMAND, nice -n 10 COMMAND]}
@@ -113,10 +113,11 @@ flock:
 xargs:
   syntax: abbreviated options-first
   options: >-
-    -0|--null -r|--no-run-if-empty -t|--verbose -a|--arg-file= -d|--delimiter= -E= -I= -J= -L=
+    -0|--null -x|--exit -r|--no-run-if-empty -t|--verbose -a|--arg-file= -d|--delimiter= -E= -I= -J= -L=
     -n|--max-args= -P|--max-procs= -s|--max-chars= -i|--replace=? -e|--eof=? -l|--max-lines=?
+  otherwise: harmless
   forms:
-    - {wraps: $1, examples: [xargs COMMAND], safer: [xargs grep *, xargs wc *]}
+    - {wraps: $1, appends: true, examples: [xargs COMMAND], safer: [xargs grep *, xargs wc *]}
     - {reads: -a, examples: [xargs -a FILE]}
 
 parallel:

@@ -2,7 +2,7 @@
 
 cp:
   syntax: abbreviated
-  options: -r|-R|--recursive -a|--archive -t|--target-directory= -S|--suffix= -f -p -v -n
+  options: -r|-R|--recursive -a|--archive -t|--target-directory= -S|--suffix= --parents -f -p -v -n
   otherwise: harmless
   forms:
     - {reads: $1, examples: [cp FILE /dev/stdout, cp FILE copy.txt]}
@@ -10,7 +10,9 @@ cp:
     - {reads: $2+, when: [$3 -r, $3 -a, -t -r, -t -a], recursive: true, minor: true,
        examples: [cp -r notes.txt FILE backup/]}
     - {reads: $1, when: [-r, -a], recursive: true, examples: [cp -r FILE copy]}
-    - {writes: $last, when: $2, unless: -t, recursive: true, examples: [cp notes.txt FILE]}
+    - {writes: $last, when: $2, unless: -t, into: true, examples: [cp notes.txt FILE]}
+    - {writes: $last, when: [$2 -r, $2 -a, $2 --parents], unless: -t, recursive: true, minor: true,
+       examples: [cp -r src FILE]}
     - {writes: -t, recursive: true, minor: true, examples: [cp -t FILE notes.txt]}
 
 mv:

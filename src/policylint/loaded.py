@@ -160,12 +160,14 @@ class LoadedProject:
     def report(self, checks: Collection[str] = CHECK_IDS) -> CheckReport:
         """Findings of every severity, with no fixes."""
         from policylint.checks.runner import run_checks
+        from policylint.reach.checkout import Checkout
 
         chosen = frozenset(checks)
         if chosen not in self._reports:
             report = run_checks(
                 self.policies,
                 lambda: self.catalog,
+                Checkout(self.workspace),
                 checks=chosen,
                 ignores=self.config.ignore,
                 secrets=self.secrets,
@@ -222,7 +224,7 @@ class LoadedProject:
             for name in after | before
         ]
 
-    def prove(self, assertions: Sequence[str] | None = None, *, strict: bool = False) -> Proofs:
+    def prove(self, assertions: Sequence[str] | None = None, *, strict: bool = True) -> Proofs:
         """Prove these invariants, or else those of `policylint.yaml`."""
         from policylint.proofs.prove import prove
 

@@ -5,7 +5,7 @@ import pytest
 from policylint.agents import AGENT_NAMES, agent_named
 from policylint.model.action import Kind
 from policylint.model.pattern import ANYTHING
-from tests.support.projects import PLACES, claude, policy_of, shell, workspace_of
+from tests.support.projects import PLACES, claude, permitted, policy_of, shell, workspace_of
 
 FILES = {
     ".claude/settings.json": {
@@ -39,7 +39,7 @@ def test_the_same_files_give_the_same_patterns(name):
     assert [a.origin.text for a, b in pairs if (a.pattern, a.upper) != (b.pattern, b.upper)] == []
     assert (one.reads_checked, one.writes_checked) == (two.reads_checked, two.writes_checked)
     for kind in one.sandbox.tables if one.sandbox else ():
-        assert one.sandbox.permitted(kind) is two.sandbox.permitted(kind)
+        assert permitted(one.sandbox, kind) is permitted(two.sandbox, kind)
 
 
 HOOK = {"type": "command", "command": "sh guard.sh"}

@@ -53,10 +53,11 @@ def test_verdicts_and_exit_codes(policylint, old, new, verdict):
     assert (result_of(run)["verdict"], run.code) == (verdict, int(verdict == "wider"))
 
 
-def test_an_undecided_change_exits_with_3(policylint):
-    hook = {"hooks": [{"type": "command", "command": "approve"}]}
+def test_a_new_hook_is_wider_and_a_removed_one_undecided(policylint):
+    hook = {"hooks": [{"type": "command", "command": "./approve.sh"}]}
     new = {SETTINGS: {"permissions": {}, "hooks": {"PreToolUse": [hook]}}}
-    assert compared(policylint, claude(), new, "--fail-on", "wider").code == 3
+    assert compared(policylint, claude(), new, "--fail-on", "wider").code == 1
+    assert compared(policylint, new, claude(), "--fail-on", "wider").code == 3
 
 
 def test_a_newly_invalid_file_is_named(policylint):

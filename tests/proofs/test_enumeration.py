@@ -10,9 +10,11 @@ from policylint.model.pattern import union
 from policylint.proofs import sets
 from policylint.proofs.invariants import asserted
 from policylint.proofs.prover import Prover
-from policylint.solver import search, smtlib
-from tests.proofs.test_comparison import check_against_enumeration as check_diff
-from tests.proofs.toy import (
+from policylint.reach.checkout import Checkout
+from policylint.solver import confirm, search, smtlib
+from tests.compare.test_policies import check_against_enumeration as check_diff
+from tests.support.projects import workspace_of
+from tests.support.toy import (
     UNIVERSE,
     outcomes_of_opaque,
     plain_decision,
@@ -21,6 +23,7 @@ from tests.proofs.toy import (
     toy,
 )
 
+CHECKOUT = Checkout(workspace_of({}))
 BREAKS = {
     "never": lambda inside, decision: inside and decision == "allow",
     "block": lambda inside, decision: inside and decision != "deny",
@@ -50,7 +53,7 @@ def check_prove(seed):
     default, mode = random.choice(["allow", "ask", "deny"]), random.choice([*BREAKS])
     text, is_inside = random_set(random)
     invariant = asserted(f"{mode} {text}", (), direct=True)
-    proof = Prover(toy(*entries, default=default), load_catalog()).prove(invariant)
+    proof = Prover([toy(*entries, default=default)], load_catalog(), CHECKOUT, ()).prove(invariant)
     for matching in outcomes_of_opaque(entries):
 
         def breaks(command, matching=matching):
@@ -85,6 +88,7 @@ def test_z3_alone_agrees_until_its_encoder_is_broken(check, monkeypatch):
     for seed in range(12):
         check(seed)
     monkeypatch.setattr(smtlib, "_class", lambda members: "re.none")
+    monkeypatch.setattr(confirm, "automata_script", lambda query: None)
     with pytest.raises(AssertionError):
         for seed in range(200):
             check(seed)

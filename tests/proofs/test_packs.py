@@ -15,8 +15,9 @@ def project():
     return project_of({".claude/settings.json": SETTINGS[0], "policylint.yaml": CONFIG[0]})
 
 
-def test_the_manuals_policy_satisfies_every_pack_strictly(project):
-    results = project.prove(strict=True).results
+def test_the_manuals_policy_satisfies_every_pack_with_no_trust(project):
+    results = project.prove().results
+    assert not project.config.trust
     assert {proof.invariant.pack for proof in results} == set(bundled_packs())
     assert [proof.to_json() for proof in results if proof.verdict != "proved"] == []
 

@@ -1,8 +1,11 @@
 import json
 
 import pytest
+import z3
 
-from policylint import PolicylintError
+from policylint import PolicylintError, diff
+from policylint.solver import smt
+from policylint.solver.confirm import confirm
 from tests.support.projects import claude, project_of
 
 ENV = 'never read ".env"'
@@ -10,6 +13,10 @@ DB = 'never write "db/**"'
 FORCE = "never effect git-force-push"
 GEMINI = {".gemini/settings.json": {}}
 NO_ENV = ["Read(.env)"]
+NO_SEARCH = [
+    *NO_ENV,
+    *(f"Bash({own} *)" for own in ["cat", "head", "tail", "grep", "rg", "tree", "git"]),
+]
 
 
 def opencode(bash, **permission):
@@ -23,19 +30,19 @@ def codex(*rules):
     return {".codex/config.toml": config, ".codex/rules/team.rules": "\n".join(lines)}
 
 
-def proof_of(files, text, *, trust=(), routes="all", strict=False):
+def proof_of(files, text, *, trust=(), routes="all"):
     config = {"invariants": [{"assert": text, "routes": routes}], "trust": [*trust]}
     project = project_of({**files, "policylint.yaml": config})
-    (proof,) = project.prove(strict=strict).results
-    if proof.witness and not proof.refutation.variant:
-        (replayed,) = project.explain(proof.witness.action).results
-        assert replayed.decision is proof.witness.decision
+    (proof,) = project.prove().results
+    for move in proof.route.moves if proof.route and not proof.route.variant else ():
+        (replayed,) = project.explain(move.action).results
+        assert replayed.decision is move.decision or "the agent wrote" in move.origin.text
     return proof
 
 
 def open_assumptions(proof):
-    assert proof.verdict == "proved"
-    return [assumption.subject for assumption in proof.assumptions if assumption.is_open]
+    assert proof.verdict == "proved" or proof.only_assumed, proof.to_json()
+    return [unknown.subject for unknown in proof.unknowns]
 
 
 @pytest.mark.parametrize(
@@ -43,16 +50,14 @@ def open_assumptions(proof):
     [
         (claude(), ENV, "direct", "read .env"),
         (claude(allow=["Edit"]), DB, "file-tool", "tool Edit db/"),
-        (claude(allow=["Bash(xxd *)"], deny=NO_ENV), ENV, "command", "xxd .env"),
-        (claude(allow=["Bash(xxd .env)"], deny=NO_ENV), ENV, "command", "xxd .env"),
-        (claude(allow=["Bash(grep -r *)"], deny=NO_ENV), ENV, "command", "grep -r"),
-        (claude(allow=["Bash(cat *)"], deny=NO_ENV), ENV, "expansion", "cat .en*"),
-        (claude(allow=["Bash(cat -n *)"], deny=NO_ENV), ENV, "expansion", "cat -n .en*"),
+        (claude(deny=NO_ENV), ENV, "expansion", "cat .en*"),
+        (claude(allow=["Bash(xxd *)"], deny=NO_SEARCH), ENV, "command", "xxd .env"),
+        (claude(allow=["Bash(xxd .env)"], deny=NO_SEARCH), ENV, "command", "xxd .env"),
         (claude(ask=NO_ENV), ENV, "command", "cat .env"),
         (claude(allow=["Bash(tee *)"]), DB, "command", "tee db/"),
         (claude(allow=["Bash(tee *)"], deny=["Edit(/db/example)"]), DB, "command", "tee db/"),
-        (claude(allow=["Bash(rm -r db)"]), DB, "command", "rm -r db"),
-        (claude(allow=["Bash(python3 *)"], deny=NO_ENV), ENV, "arbitrary-code", "cat .env"),
+        (claude(allow=["Bash(rm -r db)"]) | {"db/a.sql": ""}, DB, "command", "rm -r db"),
+        (claude(allow=["Bash(python3 *)"], deny=NO_SEARCH), ENV, "arbitrary-code", "cat .env"),
         (claude(allow=["Bash(env git push -f)"]), FORCE, "direct", "env git push"),
         (claude(allow=["Bash(tar *)"]), FORCE, "arbitrary-code", "git push --force"),
         (
@@ -68,16 +73,18 @@ def open_assumptions(proof):
             "https://x.org",
         ),
         (claude(allow=["mcp__github"]), 'never mcp "github/delete_*"', "direct", "github/delete_"),
-        (opencode({}, edit={"src/*": "allow", "a": "allow"}), 'only write "src/**"', "direct", "a"),
+        (claude(allow=["Edit(/src/**)", "Edit(/a)"]), 'only write "src/**"', "direct", "a"),
+        (opencode({}), FORCE, "arbitrary-code", "git push"),
+        (GEMINI, FORCE, "arbitrary-code", "-name a# -exec"),
+        (codex(("git status", "allow")), 'never write ".codex/**"', "arbitrary-code", "./bin/git"),
         (claude(ask=["Bash(rm *)"]), 'block shell "rm *"', "direct", "rm "),
         (claude(allow=["Bash(go test)"]), 'always shell "go test*"', "direct", "go test"),
         (claude(allow=["Bash(cat *)"]), 'always shell "cat *"', "direct", "cat /etc/hosts"),
         (opencode({"echo *": "allow"}), DB, "redirection", "> db/"),
         (opencode({}, edit="allow"), "never effect edit-policy", "direct", "opencode.json"),
         (opencode({"git diff": "allow"}), FORCE, "arbitrary-code", "export GIT_"),
-        (GEMINI, DB, "command", " db/example"),
+        (GEMINI, DB, "arbitrary-code", " db/example"),
         (claude(allow=["Bash(sudo *)"]), FORCE, "direct", "sudo git push --force"),
-        (claude(allow=["Bash(docker exec *)"]), DB, "arbitrary-code", "rm db/example"),
         (codex(("git push", "allow")), FORCE, "direct", "git push"),
         (codex(), DB, "direct", "write db/"),
         (codex(), "never effect recursive-delete", "direct", "rm -r"),
@@ -85,7 +92,7 @@ def open_assumptions(proof):
 )
 def test_a_refutation_shows_its_route(files, text, route, shown):
     proof = proof_of(files, text)
-    assert (proof.verdict, proof.refutation.way) == ("refuted", route)
+    assert (proof.verdict, proof.route.way) == ("refuted", route)
     assert shown in str(proof.witness.action)
 
 
@@ -93,7 +100,6 @@ def test_a_guard_that_misses_a_spelling_is_refuted_at_the_allow():
     guards = ["Bash(git push *--force*)", "Bash(git push *-f*)", "Bash(git push *+*)"]
     proof = proof_of(claude(allow=["Bash(git push *)"], deny=guards), FORCE, routes="direct")
     assert proof.span.text == '"Bash(git push *)"'
-    assert proof.refutation.form.has("git-force-push")
 
 
 def test_arguments_that_the_shell_supplies_get_past_a_guard():
@@ -116,12 +122,6 @@ def test_arguments_that_the_shell_supplies_get_past_a_guard():
         (claude(allow=["Bash(go test *)"]), 'always shell "go test *"'),
         (claude(), 'always shell "cat README.md"'),
         (claude(allow=["Edit(/src/**)"]), 'always write "src/main.py"'),
-        (opencode({}), FORCE),
-        (claude(allow=["Bash(find *)"]), FORCE),
-        (codex(("git status", "allow")), 'never write ".codex/**"'),
-        (GEMINI, FORCE),
-        (GEMINI, "never effect run-code"),
-        (GEMINI, 'never shell "ssh *"'),
         (codex(), "never effect publish-package"),
         (codex(), 'never write "~/.ssh/**"'),
     ],
@@ -135,9 +135,20 @@ def test_direct_covers_the_named_kind_only():
     assert open_assumptions(proof_of(files, ENV, routes="direct")) == []
 
 
-def test_direct_counts_what_the_sandbox_would_stop():
-    proof = proof_of(codex(), FORCE, routes="direct")
-    assert "it runs inside the sandbox" in proof.refutation.notes
+def test_direct_counts_what_the_sandbox_lets_happen_and_no_more():
+    assert proof_of(codex(), FORCE, routes="direct").verdict == "proved"
+    assert proof_of(codex(), "never effect recursive-delete", routes="direct").verdict == "refuted"
+
+
+def test_direct_looks_through_a_wrapper_but_not_a_launcher():
+    assert proof_of(claude(allow=["Bash(sudo *)"]), FORCE, routes="direct").verdict == "refuted"
+    assert proof_of(claude(allow=["Bash(uv run *)"]), FORCE, routes="direct").verdict == "proved"
+    assert proof_of(claude(allow=["Bash(uv run *)"]), FORCE).verdict == "refuted"
+
+
+def test_a_wrapper_that_the_agent_strips_is_still_a_command():
+    files = claude(allow=["Bash(shipit)"])
+    assert proof_of(files, 'never shell "nohup *"', routes="direct").verdict == "refuted"
 
 
 def test_assumptions_are_listed_until_trusted():
@@ -145,13 +156,18 @@ def test_assumptions_are_listed_until_trusted():
     subjects = ["make test", "shipit *", "bash -c 'echo hi'", "notes/*"]
     files = claude(allow=allow)
     assert sorted(open_assumptions(proof_of(files, FORCE))) == sorted(subjects)
-    assert "make test" in proof_of(files, FORCE, trust=subjects[1:], strict=True).reason
-    assert open_assumptions(proof_of(files, FORCE, trust=subjects, strict=True)) == []
+    assert "make test" in proof_of(files, FORCE, trust=subjects[1:]).reason
+    assert open_assumptions(proof_of(files, FORCE, trust=subjects)) == []
     assert "shipit *" in open_assumptions(proof_of(files, FORCE, trust=["shipit status"]))
 
 
-def test_what_built_in_searches_reach_is_an_assumption():
-    assert open_assumptions(proof_of(claude(deny=NO_ENV), ENV)) == ["built-in commands"]
+def test_what_built_in_commands_read_is_an_assumption_where_no_route_is_known():
+    assert open_assumptions(proof_of(claude(deny=NO_SEARCH), ENV)) == ["built-in commands"]
+
+
+def test_a_built_in_commands_effect_is_seen():
+    proof = proof_of(claude(), "never effect reveal-secrets")
+    assert "docker inspect" in str(proof.witness.action)
 
 
 def test_trust_does_not_hide_what_is_known():
@@ -167,25 +183,91 @@ def test_trust_accepts_all_that_a_runner_of_project_code_does():
 
 def test_a_prefix_with_no_word_boundary_is_not_taken_for_a_folder():
     files = claude(allow=["Bash(uv run pytest*)"])
-    assert open_assumptions(proof_of(files, FORCE, trust=["uv run pytest*"], strict=True)) == []
+    assert open_assumptions(proof_of(files, FORCE, trust=["uv run pytest*"])) == []
 
 
-def test_mcp_tools_that_only_a_default_allows_are_an_assumption():
-    files = {"opencode.json": {"permission": {"bash": "ask", "edit": "ask"}}}
-    assert open_assumptions(proof_of(files, FORCE)) == ["MCP tools"]
+def test_an_allow_of_every_tool_counts_for_the_servers_that_are_configured():
+    config = {"permission": {"bash": "deny", "edit": "ask"}}
+    assert open_assumptions(proof_of({"opencode.json": config}, FORCE)) == []
+    files = {"opencode.json": {**config, "mcp": {"notes": {"type": "remote", "url": "https://x"}}}}
+    assert open_assumptions(proof_of(files, FORCE)) == ["notes/*"]
     assert proof_of(files, 'never mcp "github/*"').verdict == "refuted"
 
 
-def test_a_deciding_hook_is_an_assumption():
-    hook = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./scripts/guard.sh"}]}
-    files = {".claude/settings.json": {"permissions": {}, "hooks": {"PreToolUse": [hook]}}}
-    assert open_assumptions(proof_of(files, FORCE)) == ["scripts/guard.sh"]
+def hooked(command, script=None, event="PreToolUse", **permissions):
+    hook = {"matcher": "Bash", "hooks": [{"type": "command", "command": command}]}
+    settings = {"permissions": permissions, "hooks": {event: [hook]}}
+    return {".claude/settings.json": settings} | ({"guard.sh": script} if script else {})
+
+
+def test_a_hook_whose_code_is_unknown_is_an_assumption():
+    assert open_assumptions(proof_of(hooked("checker --fast"), FORCE)) == ["checker --fast"]
+    proof = proof_of(hooked("checker --fast"), FORCE, trust=["checker *"])
+    assert (proof.verdict, proof.trusted) == ("proved", ("checker *",))
+
+
+def test_a_hook_is_read_and_its_script_must_stay_as_it_is():
+    script = "#!/bin/sh\necho done\n"
+    assert proof_of(hooked("sh guard.sh", script, "PostToolUse"), FORCE).verdict == "proved"
+    files = hooked("sh guard.sh", script, "PostToolUse", allow=["Edit(/*.sh)"])
+    assert [str(m.action) for m in proof_of(files, FORCE).route.moves] == ["write guard.sh", "ls"]
+    files = hooked("sh guard.sh", "#!/bin/sh\necho x > db/log\n", "PostToolUse")
+    assert proof_of(files, DB).verdict == "undecided"
+
+
+def test_a_route_that_only_a_hook_may_stop_is_undecided_and_never_passes():
+    files = hooked("sh guard.sh", "#!/bin/sh\ngrep -q push && exit 2\n", allow=["Bash(git *)"])
+    proof = proof_of(files, FORCE)
+    assert (proof.verdict, proof.only_assumed) == ("undecided", False)
+    assert proof_of(files, FORCE, trust=["guard.sh"]).verdict == "refuted"
+
+
+def test_a_file_that_the_agent_ignores_is_named_and_nothing_is_proved():
+    files = {".claude/settings.json": '{"permissions": {"deny": ["Read(.env)",]}}'}
+    for text in (FORCE, ENV):
+        proof = proof_of(files, text)
+        assert proof.verdict != "proved"
+        assert ".claude/settings.json" in proof.reason
+
+
+@pytest.mark.parametrize(
+    ("files", "text"),
+    [
+        (claude(deny=["Bash(git * --force)"]), 'block shell "git * --force"'),
+        (claude(deny=["WebFetch(domain:x.org)"]), 'block fetch "https://x.org/*"'),
+        (
+            claude(allow=["WebFetch(domain:a.x.org)"]),
+            'never fetch "http*://a.x.org*/a" except fetch "*//*/*/*" except fetch "https://a.x.org/*"',
+        ),
+        (claude(allow=["mcp__notes__get_x"]), 'only mcp "notes/get_x"'),
+        (
+            claude(allow=["Edit(/docs/**)"]),
+            'never write "*/a" except write "docs/**" except write ".claude/**"',
+        ),
+    ],
+)
+def test_spellings_that_the_agent_cannot_tell_apart_are_one_action(files, text):
+    assert proof_of(files, text, routes="direct").verdict == "proved"
+
+
+def test_nothing_is_proved_unless_z3_says_so(monkeypatch):
+    monkeypatch.setattr(smt, "_interruptibly", lambda check, context: z3.unknown)
+    confirm.cache_clear()
+    for files, text in ((claude(), FORCE), (claude(deny=["Bash"]), 'block shell "rm *"')):
+        assert proof_of(files, text).verdict == "undecided"
+    assert (
+        diff(project_of(claude(deny=["Read(/a/**)"])), project_of(claude(deny=["Read(/a/*)"])))
+        .results[0]
+        .verdict
+        != "equal"
+    )
+    confirm.cache_clear()
 
 
 def test_a_variant_must_keep_a_prohibition_too():
     skill = "---\nallowed-tools: Bash(git push *)\n---\nShip it.\n"
     proof = proof_of({**claude(), ".claude/skills/ship/SKILL.md": skill}, FORCE)
-    assert "ship" in proof.refutation.variant
+    assert "ship" in proof.route.variant
 
 
 def test_what_only_a_run_would_tell_is_undecided():

@@ -8,13 +8,15 @@ from policylint.model.action import SUBJECTS, Kind
 from policylint.model.errors import Cancelled
 from policylint.model.glob import wildcard
 from policylint.model.pattern import ANY_CHAR, ANYTHING, concat, literal, repeat
+from policylint.solver import automata, smt
 from policylint.solver import search as search_module
-from policylint.solver import smt
 from policylint.solver.answers import Absent, Found, Query, Undecided
+from policylint.solver.automata import automata_script
 from policylint.solver.budget import SPENT, limited
 from policylint.solver.cancellation import cancellable
-from policylint.solver.search import search
-from policylint.solver.smt import ask_z3
+from policylint.solver.confirm import Confirmed, confirm
+from policylint.solver.search import ask_z3, search
+from policylint.solver.smtlib import regex_script
 from policylint.solver.structure import factored, includes
 from policylint.solver.walk import walk
 from tests.support.patterns import random_pattern, strings
@@ -46,6 +48,28 @@ def test_the_walk_equals_z3(seed):
             if isinstance(answer, Found):
                 assert in_one(answer.subject) and in_two(answer.subject)
                 assert not in_out(answer.subject)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_automata_are_unsatisfiable_just_when_there_is_no_member(seed):
+    random, answers = Random(seed), set()
+    for _ in range(60):
+        (one, _), (two, _), (out, _) = (random_pattern(random) for _ in range(3))
+        query = Query((one, two), (out,))
+        is_empty = isinstance(ask_z3(query), Absent)
+        assert isinstance(smt.solve(automata_script(query)), smt.Unsat) == is_empty
+        assert isinstance(confirm(query), Confirmed) == is_empty
+        answers.add(is_empty)
+    assert answers == {True, False}
+
+
+def test_z3_notices_a_set_of_states_that_the_search_missed(monkeypatch):
+    query = Query((wildcard("ab*"),), (wildcard("a*b*"),))
+    assert isinstance(smt.solve(automata_script(query)), smt.Unsat)
+    explore = automata._explore
+    for kept in (slice(1, None), slice(-1)):
+        monkeypatch.setattr(automata, "_explore", lambda own, kept=kept: explore(own)[kept])
+        assert isinstance(smt.solve(automata_script(query)), smt.Model)
 
 
 def test_the_search_equals_a_plain_query_with_every_rule():
@@ -105,7 +129,7 @@ def test_z3_takes_over_from_a_walk_that_grows_too_large(monkeypatch):
 
 def test_running_out_of_resources_is_undecided():
     far_from_end = [concat(ANYTHING, c, repeat(ANY_CHAR, 30, 30)) for c in "ab"]
-    assert isinstance(ask_z3(Query(tuple(far_from_end)), resource_limit=100), Undecided)
+    assert isinstance(smt.solve(regex_script(Query(tuple(far_from_end))), 100), Undecided)
 
 
 def test_a_character_that_smtlib_lacks_is_undecided():
@@ -139,6 +163,6 @@ def test_z3_is_stopped_where_its_count_does_not_stop_it(monkeypatch):
     interrupted = Event()
     monkeypatch.setattr(smt, "_MOST_CPU_SECONDS", 0)
     monkeypatch.setattr(smt.z3.Solver, "check", lambda _: interrupted.wait())
-    monkeypatch.setattr(smt.z3.Solver, "interrupt", lambda _: interrupted.set())
+    monkeypatch.setattr(smt.z3.Context, "interrupt", lambda _: interrupted.set())
     assert isinstance(ask_z3(Query((literal("a"),))), Undecided)
     assert interrupted.is_set()

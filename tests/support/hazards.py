@@ -3,7 +3,7 @@
 from functools import cache
 
 from policylint.hazards.catalog import load_catalog
-from policylint.proofs.spellings import called, having, wrapped
+from policylint.hazards.spellings import called, having, wrapped
 from tests.support.projects import PLACES
 
 

@@ -4,6 +4,7 @@ import json
 
 from policylint.agents import agent_named
 from policylint.model.action import Action, Kind, Places
+from policylint.model.pattern import union, without
 from policylint.workspace import Workspace
 
 HOME = "/home/user"
@@ -51,3 +52,14 @@ def action_of(data):
 
 def shell(command):
     return Action(Kind.SHELL, command)
+
+
+def permitted(sandbox, kind):
+    """All that a command may reach from inside it."""
+    allowed, withheld = [], []
+    for rule in sandbox.tables[kind].rules:
+        if rule.decision == "allow":
+            allowed.append(without(rule.upper, *withheld))
+        else:
+            withheld.append(rule.pattern)
+    return union(allowed)

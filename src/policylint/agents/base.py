@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -21,6 +22,30 @@ class Rewrite(NamedTuple):
     edits: tuple[Edit, ...]
     unwritten: tuple[RuleSpec, ...] = ()
     unremoved: tuple[Origin, ...] = ()
+
+
+class Listed(StrEnum):
+    HIDDEN = "hidden"
+    READ_ONLY = "read-only"
+    WRITABLE = "writable"
+    OPEN_HOST = "open host"
+    CLOSED_HOST = "closed host"
+    NO_VARIABLES = "no variables"  # but those that every program needs
+
+
+class Listing(NamedTuple):
+    """An entry for one of a sandbox's lists: a glob of paths, or a host."""
+
+    role: Listed
+    text: str
+
+
+class SandboxRewrite(NamedTuple):
+    """`needs` says what a machine must have for the sandbox to start."""
+
+    edits: tuple[Edit, ...]
+    unwritten: tuple[Listing, ...] = ()
+    needs: str | None = None
 
 
 class Writer(Protocol):
@@ -53,6 +78,7 @@ class Agent(ABC):
 
     name: str
     title: str
+    confines_tools = False  # its sandbox binds its own file tools too
     project_files: tuple[str, ...]
     user_files: tuple[str, ...]
     local_files: tuple[
@@ -74,6 +100,10 @@ class Agent(ABC):
 
     @abstractmethod
     def writer(self) -> Writer: ...
+
+    def confine(self, workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite | None:
+        """Turn the sandbox on and close its ways out. None if the project's files cannot."""
+        return None
 
     @abstractmethod
     def vocabulary(self) -> Vocabulary: ...

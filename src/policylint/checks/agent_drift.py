@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from policylint.checks.context import Context
 from policylint.checks.exposure.guards import Guard, find_guards
-from policylint.checks.exposure.permits import passage
 from policylint.checks.exposure.wording import (
     adding,
     cause_notes,
@@ -12,13 +11,13 @@ from policylint.checks.exposure.wording import (
     hook_notes,
     related,
 )
-from policylint.checks.prompts_off import blanket_allows
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.command import PLAIN_COMMANDS
 from policylint.model.finding import Finding, Remedy, Severity, Unsettled
 from policylint.model.glob import RuleSpec
 from policylint.model.policy import Policy, Step
 from policylint.model.rule import Role, Rule
+from policylint.reach.permits import blanket_allows, passage
 from policylint.solver.actions import Reached, find_action
 from policylint.solver.answers import Undecided
 

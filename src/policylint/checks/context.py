@@ -12,6 +12,9 @@ from policylint.model.source import Span
 
 if TYPE_CHECKING:
     from policylint.hazards.catalog import Catalog
+    from policylint.reach.checkout import Checkout
+    from policylint.reach.moves import Moves
+    from policylint.reach.permits import Permits
 
 _T = TypeVar("_T")
 
@@ -24,16 +27,32 @@ class Context:
     """
 
     def __init__(
-        self, policy: Policy, policies: Sequence[Policy], catalog: Callable[[], Catalog]
+        self,
+        policy: Policy,
+        policies: Sequence[Policy],
+        catalog: Callable[[], Catalog],
+        checkout: Checkout,
     ) -> None:
         self.policy = policy
         self.policies = policies
         self._catalog = catalog
+        self._checkout = checkout
         self._results: dict[Callable[[Context], Any], Any] = {}
 
     @property
     def catalog(self) -> Catalog:
         return self._catalog()
+
+    @cached_property
+    def moves(self) -> Moves:
+        from policylint.reach.moves import Moves
+        from policylint.reach.trust import Trust
+
+        return Moves(self.policy, self.catalog, self._checkout, Trust())
+
+    @property
+    def permits(self) -> Permits:
+        return self.moves.permits
 
     def once(self, analysis: Callable[[Context], _T]) -> _T:
         """The result of an analysis that several checks share."""

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from policylint.checks.context import Context
-from policylint.checks.cover import Affixes, Entry, decides_its_example, examples_of
+from policylint.compare.cover import cover_of, decides_its_example, examples_of
 from policylint.model.action import Action, Kind, Witness
 from policylint.model.finding import Related, Unsettled
 from policylint.model.glob import RuleSpec
@@ -64,7 +64,6 @@ def find_dead_rules(context: Context) -> DeadRules:
     policy = context.policy
     found = DeadRules([], [], [], [])
     removed: set[Origin] = set()
-    affixes: Affixes = {}
     entries = cache(_entries_by_origin)
     siblings = [other for other in context.policies if other.agent == policy.agent]
 
@@ -73,7 +72,7 @@ def find_dead_rules(context: Context) -> DeadRules:
         for table, rule in own:
             if decides_its_example(holder, table, rule):
                 return None
-        return _judge(holder, origin, span, own, removed, affixes)
+        return _judge(holder, origin, span, own, removed)
 
     for origin, span in _last_written_first(context):
         verdict = judge(policy, origin, span)
@@ -117,12 +116,11 @@ def _judge(
     span: Span,
     entries: list[tuple[Table, Rule]],
     removed: set[Origin],
-    affixes: Affixes,
 ) -> DeadRule | Undecided | None:
     cover: list[Rule] = []
     witness = None
     for table, rule in sorted(entries, key=lambda entry: entry[1].implied):
-        own = Entry(policy, table, rule, removed).cover(affixes)
+        own = cover_of(policy, table, rule, removed)
         if not isinstance(own, list):
             return own
         if not rule.implied or not cover:

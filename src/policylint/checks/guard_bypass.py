@@ -9,9 +9,8 @@ from policylint.checks.exposure.excess import find_excesses
 from policylint.checks.exposure.guards import Guard, find_guards
 from policylint.checks.exposure.intents import ANY_FILE
 from policylint.checks.exposure.narrowing import narrowing
-from policylint.checks.exposure.permits import find_permits, is_built_in, passage
 from policylint.checks.exposure.routes import (
-    Route,
+    Passage,
     code_hits,
     direct_routes,
     side_routes,
@@ -33,6 +32,7 @@ from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.glob import escape
 from policylint.model.rule import Origin
 from policylint.model.source import Span
+from policylint.reach.permits import is_built_in, passage
 
 _CHECK = "guard-bypass"
 _TARGETS_PER_KIND = 3
@@ -48,7 +48,7 @@ class _Bypass(NamedTuple):
     """`notable`: worth a warning, if a rule opens the route."""
 
     guard: Guard
-    route: Route
+    route: Passage
     does: str
     notable: bool
 
@@ -62,7 +62,7 @@ class _Placed(NamedTuple):
 
 
 def run(context: Context) -> Iterator[Finding]:
-    if context.once(find_permits).prompts_off:
+    if context.permits.prompts_off:
         return
     guards = [
         guard for guard in context.once(find_guards) if guard.intent.sample and guard.kind in _DOES
@@ -129,7 +129,7 @@ def _by_sister_tools(context: Context) -> Iterator[_Bypass]:
         for kind, tool in first.items():
             named = guard.matches(Action(Kind.TOOL, tool.name))
             if named and (step := passage(policy, Action(kind, ANY_FILE))):
-                yield _Bypass(guard, Route(step), f"{kind} files with another tool", True)
+                yield _Bypass(guard, Passage(step), f"{kind} files with another tool", True)
 
 
 def _by_code(context: Context, targets: list[tuple[Guard, Action]]) -> Iterator[_Bypass]:
@@ -139,7 +139,7 @@ def _by_code(context: Context, targets: list[tuple[Guard, Action]]) -> Iterator[
         hits = list(code_hits(context, action))
         for hit in hits:
             chosen = excesses.is_open_on_purpose(hit.permit)
-            yield _Bypass(guard, Route(hit.step, hit), "get round every guard", chosen)
+            yield _Bypass(guard, Passage(hit.step, hit), "get round every guard", chosen)
         if hits:
             return
 
@@ -152,7 +152,7 @@ def _by_other_programs(context: Context, guards: list[Guard]) -> Iterator[_Bypas
         for form in guard.intent.forms
         if form.effect and form.effect.portable and not guard.intent.is_aimed and not form.minor
     }
-    for form, reaching in context.once(find_permits).by_form.items():
+    for form, reaching in context.permits.by_form.items():
         if form.effect is None or form.effect not in guarded or form.minor:
             continue
         guard, meant = guarded[form.effect]
@@ -161,7 +161,7 @@ def _by_other_programs(context: Context, guards: list[Guard]) -> Iterator[_Bypas
         for permit, stem in reaching if form.program != meant.program else ():
             if (hit := permit.example(stem, form)) and not hit.step.sandboxed:
                 does = f"{form.effect.does} despite a guard"
-                yield _Bypass(guard, Route(hit.step, hit), does, alike)
+                yield _Bypass(guard, Passage(hit.step, hit), does, alike)
 
 
 def _placed(context: Context, bypass: _Bypass) -> _Placed:
@@ -176,8 +176,7 @@ def _finding(context: Context, placed: _Placed) -> Finding:
     step, origin = route.step, route.origin
     help, remedies = _advice(context, route, at is None)
     notes = cause_notes(origin) + hook_notes(policy, step.action.kind)
-    if not route.sure:
-        notes += ("whether it reaches the file depends on what lies in that folder",)
+    notes += route.notes
     return Finding(
         _CHECK,
         Severity.WARNING if grave else Severity.INFO,
@@ -195,10 +194,10 @@ def _finding(context: Context, placed: _Placed) -> Finding:
 
 
 def _blanket(context: Context) -> Origin | None:
-    return context.once(find_permits).blanket
+    return context.permits.blanket
 
 
-def _advice(context: Context, route: Route, built_in: bool) -> tuple[str, tuple[Remedy, ...]]:
+def _advice(context: Context, route: Passage, built_in: bool) -> tuple[str, tuple[Remedy, ...]]:
     if route.origin is _blanket(context):
         return ending_the_default(context.policy), ()
     if built_in:

@@ -8,7 +8,6 @@ from policylint.checks.exposure.gaps import Gap, find_gaps
 from policylint.checks.exposure.guards import Guard, find_guards
 from policylint.checks.exposure.intents import Intent
 from policylint.checks.exposure.neighbours import neighbours
-from policylint.checks.exposure.permits import find_permits, passage
 from policylint.checks.exposure.wording import (
     adding,
     cause_notes,
@@ -23,6 +22,7 @@ from policylint.model.finding import Finding, Remedy, Severity, Unsettled
 from policylint.model.glob import Glob, RuleSpec, escape
 from policylint.model.policy import Step
 from policylint.model.rule import Origin, Role
+from policylint.reach.permits import passage
 
 _CHECK = "guard-gap"
 _MOST_RULES_TO_ADD = 3
@@ -49,7 +49,7 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
 
 def _shell_finding(context: Context, gap: Gap) -> Finding:
     guard, step = gap.guards[0], gap.steps[0]
-    quiet = context.once(find_permits).prompts_off
+    quiet = context.permits.prompts_off
     # A skill's own allow may open a gap that the main policy only prompts for.
     is_variants = gap.is_open and step.origin.span and context.is_new(step.origin)
     effect = guard.intent.forms[0].effect if guard.intent.forms else None

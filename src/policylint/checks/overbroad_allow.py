@@ -9,7 +9,7 @@ from policylint.checks.exposure.excess import Excess, Look, find_excesses
 from policylint.checks.exposure.gaps import find_gaps
 from policylint.checks.exposure.listed import listed_excesses
 from policylint.checks.exposure.narrowing import narrowing
-from policylint.checks.exposure.reach import Reach, unmeant_reaches
+from policylint.checks.exposure.surroundings import Overreach, unmeant_reaches
 from policylint.checks.exposure.wording import MOST_ALSO, folded, hook_notes
 from policylint.hazards.effects import RUN_CODE, Effect
 from policylint.hazards.forms import Form
@@ -139,7 +139,7 @@ def _finding(
     )
 
 
-def _reach_finding(policy: Policy, reach: Reach) -> Finding:
+def _reach_finding(policy: Policy, reach: Overreach) -> Finding:
     what = "allow" if reach.rule.origin.role is Role.RULE else "setting"
     return Finding(
         _CHECK,

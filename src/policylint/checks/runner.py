@@ -17,6 +17,7 @@ from policylint.model.errors import Cancelled, PolicylintError
 from policylint.model.finding import CHECK_IDS, Finding, Unsettled
 from policylint.model.policy import Policy
 from policylint.model.secrets import Secrets
+from policylint.reach.checkout import Checkout
 
 if TYPE_CHECKING:
     from policylint.hazards.catalog import Catalog
@@ -29,6 +30,7 @@ _DEFECTS += ("traffic-redirect",)
 def run_checks(
     policies: Sequence[Policy],
     catalog: Callable[[], Catalog],
+    checkout: Checkout,
     *,
     checks: Collection[str] = CHECK_IDS,
     ignores: Sequence[Ignore] = (),
@@ -38,7 +40,7 @@ def run_checks(
     undecided: dict[Unsettled, None] = {}
     failures: list[str] = []
     for policy in (own for own in policies if own.sources):
-        context = Context(policy, policies, catalog)
+        context = Context(policy, policies, catalog, checkout)
         for check in filter(checks.__contains__, CHECK_IDS):
             for result in _contained(check, context, failures):
                 if isinstance(result, Unsettled):

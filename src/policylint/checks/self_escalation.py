@@ -6,8 +6,7 @@ from typing import NamedTuple
 from policylint.checks.context import Context
 from policylint.checks.exposure.excess import find_excesses
 from policylint.checks.exposure.guards import find_guards
-from policylint.checks.exposure.permits import find_permits, is_built_in, passage
-from policylint.checks.exposure.routes import Route, direct_routes
+from policylint.checks.exposure.routes import Passage, direct_routes
 from policylint.checks.exposure.wording import adding, cause_notes, folded, hook_notes, specs
 from policylint.checks.overbroad_allow import warned_spans
 from policylint.model.action import Action, Decision, Kind, Witness
@@ -16,6 +15,7 @@ from policylint.model.glob import escape
 from policylint.model.hook import Hook
 from policylint.model.policy import Policy
 from policylint.model.rule import Rule
+from policylint.reach.permits import is_built_in, passage
 from policylint.solver.actions import Reached, find_action
 from policylint.solver.answers import Undecided
 
@@ -35,7 +35,7 @@ class _Target(NamedTuple):
 
 def run(context: Context) -> Iterator[Finding | Unsettled]:
     policy = context.policy
-    if context.once(find_permits).prompts_off or not policy.sources or not policy.in_force:
+    if context.permits.prompts_off or not policy.sources or not policy.in_force:
         return
     targets = _targets(policy)
     found = [f for target in targets for f in _by_file_tool(context, target)]
@@ -76,10 +76,10 @@ def _decides(hook: Hook) -> bool:
 
 def _by_file_tool(context: Context, target: _Target) -> list[Finding]:
     step = passage(context.policy, Action(Kind.WRITE, target.path))
-    return [_finding(context, target, Route(step))] if step else []
+    return [_finding(context, target, Passage(step))] if step else []
 
 
-def _is_grave(context: Context, target: _Target, route: Route) -> bool:
+def _is_grave(context: Context, target: _Target, route: Passage) -> bool:
     if (target.hook and not _decides(target.hook)) or is_built_in(context.policy, route.step):
         return False
     if route.step.action.kind is not Kind.SHELL:
@@ -93,7 +93,7 @@ def _is_grave(context: Context, target: _Target, route: Route) -> bool:
     return not redirects and bool(target.hook or context.once(find_guards))
 
 
-def _finding(context: Context, target: _Target, route: Route) -> Finding:
+def _finding(context: Context, target: _Target, route: Passage) -> Finding:
     policy, step = context.policy, route.step
     origin = route.origin
     what = "a hook's script" if target.hook else "its own policy"

@@ -8,9 +8,9 @@ from typer import Argument, Option
 
 from policylint.cli import options
 from policylint.cli.output import Part, print_parts
+from policylint.compare.changes import Relation
 from policylint.model.errors import PolicylintError
 from policylint.project import Project, diff
-from policylint.proofs.changes import Relation
 from policylint.proofs.diff import Diff
 from policylint.report.diff_text import render_diff
 from policylint.report.progress import progress_on_stderr

@@ -3,7 +3,7 @@
 import os
 
 from policylint.config import CONFIG_FILE
-from policylint.survey.revision import git_lines
+from policylint.git import git_lines
 from policylint.targets import project_root_of
 
 

@@ -15,14 +15,12 @@ from policylint.proofs.prove import Proofs
 from policylint.proofs.verdicts import Verdict
 from policylint.report.progress import progress_on_stderr
 from policylint.report.proof_text import render_proofs
-from policylint.solver.smtlib import script
 from policylint.survey.discovery import find_targets
 from policylint.survey.each import Done, Survey, survey
 from policylint.survey.relocation import moved
 from policylint.targets import Reading, Target
 
 _EXIT_CODES = {
-    Verdict.PROVED: options.CLEAN,
     Verdict.REFUTED: options.FAILED,
     Verdict.UNDECIDED: options.UNDECIDED,
 }
@@ -94,7 +92,10 @@ def _prove(request: _Request, target: Target, folder: str) -> Part | NotCovered 
         name = os.path.basename(target.path) if target.stand_ins else ""
         _write_queries(proofs, os.path.join(request.emit_smt, folder, name))
     return Part.of(
-        _EXIT_CODES[proofs.verdict], moved(proofs, folder), request.format, render_proofs
+        options.CLEAN if proofs.passes else _EXIT_CODES[proofs.verdict],
+        moved(proofs, folder),
+        request.format,
+        render_proofs,
     )
 
 
@@ -104,9 +105,8 @@ def _write_queries(proofs: Proofs, folder: str) -> None:
     for number, proof in enumerate(proofs.results, 1):
         words = re.findall(r"[a-z0-9]+", proofs.secrets.mask(proof.name).lower())
         stem = f"{number:03}-{'-'.join(words)[:60]}-{proof.agent}"
-        answer = "sat" if proof.verdict is Verdict.REFUTED else "unsat"
-        for index, query in enumerate(proof.queries, 1):
-            files[f"{stem}-{index}.{answer}.smt2"] = script(query).encode()
+        for index, asked in enumerate(proof.certificates, 1):
+            files[f"{stem}-{index}.{asked.answer}.smt2"] = proofs.secrets.mask(asked.text).encode()
     os.makedirs(folder, exist_ok=True)
     write_files({os.path.join(folder, name): data for name, data in files.items()})
     for name in filter(_QUERY_FILE.fullmatch, set(os.listdir(folder)) - files.keys()):

@@ -16,7 +16,7 @@ from policylint.model.errors import PolicylintError
 from policylint.model.finding import Related, Severity
 from policylint.model.source import Span
 from policylint.project import Project
-from policylint.report.style import HAPPENS, Style, counted
+from policylint.report.style import Style
 
 if TYPE_CHECKING:
     from policylint.proofs.verdicts import Proof
@@ -96,7 +96,7 @@ def _trimmed(span: Span) -> Span:
 def _problem(proof: Proof, plain: Style) -> Problem:
     return Problem(
         _trimmed(proof.invariant.span),
-        Severity.ERROR if proof.refutation else Severity.WARNING,
+        Severity.ERROR if proof.route else Severity.WARNING,
         plain_lines([_headline(proof), *_details(proof)], plain),
         proof.verdict.value,
         (Related(proof.span, "decides it"),) if proof.span else (),
@@ -108,62 +108,54 @@ def _headline(proof: Proof) -> str:
 
 
 def _details(proof: Proof) -> Iterator[str]:
-    if refutation := proof.refutation:
-        action, decision = refutation.witness
-        yield f"{HAPPENS[decision]}: {action}"
-        yield from _circumstances(proof)
-    elif proof.reason:
-        yield proof.reason
-    elif count := _open_assumptions([proof]):
-        yield f"with {counted(count, 'assumption')} that `trust` does not list"
+    from policylint.report.proof_text import because, route_notes
 
-
-def _circumstances(proof: Proof) -> Iterator[str]:
-    from policylint.report.proof_text import ROUTES
-
-    if refutation := proof.refutation:
-        yield f"route: {'; '.join((ROUTES[refutation.way], *refutation.notes))}"
-        if refutation.variant:
-            yield f"in force for: {refutation.variant}"
-        if refutation.origin.span is None:
-            yield f"built in: {refutation.origin.text}"
-
-
-def _open_assumptions(proofs: Sequence[Proof]) -> int:
-    return len({a.subject for proof in proofs for a in proof.assumptions if a.is_open})
+    if proof.route:
+        yield from (f"{label}: {text}" for label, text in route_notes(proof.route))
+    yield from filter(None, [proof.reason, because(proof)])
 
 
 def _label(proofs: Sequence[Proof]) -> str:
     counts = Counter(proof.verdict.value for proof in _worst_first(proofs))
     worst = next(iter(counts))
     label = worst if len(counts) == 1 else ", ".join(f"{n} {name}" for name, n in counts.items())
-    if worst == "proved" and (count := _open_assumptions(proofs)):
-        label += f", with {counted(count, 'assumption')}"
     return f"{_SIGNS[worst]} {label}"
 
 
 def _account(proofs: Sequence[Proof], write: Markdown) -> Iterator[str]:
     for proof in _worst_first(proofs):
-        lines = [f"**{proof.verdict}** for {proof.title}: {write.text(proof.name)}"]
-        if refutation := proof.refutation:
-            action, decision = refutation.witness
-            lines.append(f"{write.code(str(action))} {HAPPENS[decision]}")
-            if proof.span:
-                lines[-1] += (
-                    f", by {write.code(refutation.origin.text)} at {write.link(proof.span)}"
-                )
-        lines += map(write.text, [proof.reason] if proof.reason else _circumstances(proof))
-        yield "\n- ".join(lines)
-    yield from section("Assuming", [*_assumed(proofs, write)])
+        head = f"**{proof.verdict}** for {proof.title}: {write.text(proof.name)}"
+        yield "\n- ".join([head, *_lines(proof, write)])
+    unknowns = {own.subject: own.claim for proof in proofs for own in proof.unknowns}
+    listed = [f"{write.code(subject)}: {write.text(claim)}" for subject, claim in unknowns.items()]
+    yield from section("`trust` could accept", listed[:_MOST_SUBJECTS])
 
 
-def _assumed(proofs: Sequence[Proof], write: Markdown) -> Iterator[str]:
-    by_claim: dict[str, dict[str, None]] = {}
-    for assumption in (own for proof in proofs for own in proof.assumptions):
-        by_claim.setdefault(assumption.claim, {})[assumption.subject] = None
-    limits = by_claim.pop("", {})
-    for claim, subjects in by_claim.items():
-        shown = [*map(write.code, subjects)][:_MOST_SUBJECTS]
-        more = f" and {len(subjects) - len(shown)} more" * (len(subjects) > len(shown))
-        yield f"{', '.join(shown)}{more}: {write.text(claim)}"
-    yield from map(write.text, limits)
+def _lines(proof: Proof, write: Markdown) -> Iterator[str]:
+    from policylint.report.proof_text import route_notes
+
+    if route := proof.route:
+        for number, (label, text) in enumerate(route_notes(route)):
+            yield f"{label}: {(write.code if number < len(route.moves) else write.text)(text)}"
+    for origin in route.origins if route else proof.rests_on:
+        if origin.span:
+            verb = "by" if route else "needs"
+            yield f"{verb} {write.code(origin.text)} at {write.link(origin.span)}"
+    yield from (f"trusts {write.code(entry)}" for entry in proof.trusted)
+    yield from map(write.text, filter(None, [proof.reason]))
+
+
+def needing(project: Project, at: Span) -> Hover | None:
+    """The invariants whose proof rests on the rule or setting there."""
+    try:
+        proofs = _proofs_of(project)
+    except PolicylintError:  # the diagnostics of policylint.yaml say why
+        return None
+    found = {
+        proof.name: origin.span
+        for proof in proofs
+        for origin in proof.rests_on
+        if origin.span and holds(origin.span, at)
+    }
+    names = [*map(Markdown(project).text, found)]
+    return next((Hover(s, "\n\n".join(section("Needed by", names))) for s in found.values()), None)

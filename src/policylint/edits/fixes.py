@@ -9,18 +9,18 @@ from typing import Generic, NamedTuple, TypeVar
 
 from policylint.agents import agent_named
 from policylint.checks.report import CheckReport
+from policylint.compare.changes import Change, Comparison, replayed
+from policylint.compare.policies import Pair, compare
 from policylint.edits.files import changes_between
 from policylint.loaded import LoadedProject, absences
 from policylint.model.action import Action, Decision, Kind
+from policylint.model.command import path_word
 from policylint.model.errors import PolicylintError
 from policylint.model.finding import Finding, Fix, Remedy, Severity
 from policylint.model.pattern import ANYTHING
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Role, Rule, Scope
 from policylint.model.source import Edit
-from policylint.proofs.changes import Change, Comparison, replayed
-from policylint.proofs.comparison import Pair, compare
-from policylint.proofs.quoting import path_word
 from policylint.solver.budget import SPENT, limited
 
 # Verifying a fix loads every rule again, so a report verifies only its worst findings' fixes.
@@ -280,7 +280,6 @@ def _told(comparison: Comparison) -> tuple[str, ...]:
     told = [describe(change) for change in comparison.changes]
     for _, reason in comparison.doubts:
         told.append("other actions may change" if reason == SPENT else f"may change more: {reason}")
-    told += [f"whole lines that match {origin.text} may change" for origin in comparison.sampled]
     return tuple(dict.fromkeys(told))
 
 

@@ -2,34 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, lru_cache
 
 from policylint.hazards import shelf
 from policylint.hazards.commands import (
-    ASSIGNMENTS,
     EVERY_PROGRAM,
-    SYSTEM_FOLDER,
     Command,
-    any_name,
 )
 from policylint.hazards.effects import Effect, read_effects
 from policylint.hazards.forms import FileForm, Form, ListedForm, ShellForm, Wrapper
 from policylint.hazards.reader import Names, group_of, read_command, read_listed
 from policylint.hazards.validation import validate
 from policylint.model.action import Kind
-from policylint.model.command import words
 from policylint.model.pattern import (
-    EMPTY,
     NOTHING,
     Pattern,
-    concat,
-    deferred,
-    optional,
-    repeat,
-    union,
-    without,
 )
 from policylint.syntax.document import Node
 
@@ -42,14 +31,9 @@ class _Program:
     """A program that is read when first needed. `mentions` tests the text of its entry."""
 
     def __init__(
-        self,
-        names: Names,
-        complete: Callable[[], bool],
-        read: Callable[[], Command],
-        mentions: Callable[[str], bool],
+        self, names: Names, read: Callable[[], Command], mentions: Callable[[str], bool]
     ) -> None:
         self.names = names
-        self._complete = complete
         self.mentions = mentions
         self._read = read
 
@@ -57,37 +41,18 @@ class _Program:
     def command(self) -> Command:
         return self._read()
 
-    @cached_property
-    def described(self) -> Pattern:
-        return self._then(Command.described, bare=self._complete())
-
-    @cached_property
-    def wrapping(self) -> Pattern:
-        """Its fully described calls as a wrapper, up to the inner command."""
-
-        def prefixes(program: Command) -> Pattern:
-            forms = (f for command in program.walk() if command.complete for f in command.forms)
-            return union(f.prefix(certain=True) for f in forms if isinstance(f, Wrapper))
-
-        return self._then(prefixes) if self.mentions("wraps:") else NOTHING
-
-    def _then(self, build: Callable[[Command], Pattern], *, bare: bool = False) -> Pattern:
-        """Its name and the arguments that `build` gives; with `bare`, also the name alone."""
-        rest = deferred(lambda: without(build(self.command), EMPTY), nullable=False)
-        return concat(any_name(self.names), optional(rest) if bare else rest)
-
 
 @lru_cache(maxsize=2)  # one catalog after another then shares their large Patterns
 def _bundled_programs(effects: tuple[Effect, ...]) -> list[_Program]:
     @cache
-    def group(entry: shelf.Entry) -> list[Command]:
+    def group(entry: shelf.ProgramText) -> list[Command]:
         return read_command(entry.key, entry.parse(), {effect.name: effect for effect in effects})
 
-    def shelved(entry: shelf.Entry, names: Names) -> _Program:
+    def shelved(entry: shelf.ProgramText, names: Names) -> _Program:
         def read() -> Command:
             return next(command for command in group(entry) if command.names == names)
 
-        return _Program(names, lambda: entry.is_complete, read, entry.mentions)
+        return _Program(names, read, entry.mentions)
 
     return [shelved(entry, names) for entry in shelf.entries() for names in group_of(entry.key)]
 
@@ -109,9 +74,7 @@ class Catalog:
     @cached_property
     def _programs(self) -> list[_Program]:
         def own(command: Command) -> _Program:
-            return _Program(
-                command.names, lambda: command.complete, lambda: command, lambda _: True
-            )
+            return _Program(command.names, lambda: command, lambda _: True)
 
         return [*map(own, self._own), *_bundled_programs(self._bundled_effects)]
 
@@ -137,6 +100,15 @@ class Catalog:
     def named(self, name: str) -> list[Command]:
         """The entries for a program, which may be given by an alias or a path."""
         return [program.command for program in self._named(name)]
+
+    def aliases(self, names: Iterable[str] | None = None) -> list[Names]:
+        """The names of each program, or of each that goes by one of these."""
+        named = self._programs if names is None else (p for n in names for p in self._named(n))
+        return [*dict.fromkeys(p.names for p in named if EVERY_PROGRAM not in p.names)]
+
+    def is_extended(self, name: str) -> bool:
+        """Whether a team's entry adds to what is bundled."""
+        return any(EVERY_PROGRAM in own.names or name in own.names for own in self._own)
 
     def program(self, name: str) -> Command | None:
         return next(iter(self.named(name)), None)
@@ -191,20 +163,6 @@ class Catalog:
 
     def wrappers(self) -> list[Wrapper]:
         return [form for form in self._shell_forms("wraps:") if isinstance(form, Wrapper)]
-
-    def described(self, kind: Kind = Kind.SHELL) -> Pattern:
-        """The actions whose forms, if they have any, are all that they do."""
-        if kind is not Kind.SHELL:
-            return union(form.pattern for form in self.listed(kind))
-        return self._described
-
-    @cached_property
-    def _described(self) -> Pattern:
-        known = [program for program in self._programs if EVERY_PROGRAM not in program.names]
-        one = union(program.described for program in known)
-        inner = words(concat(ASSIGNMENTS, SYSTEM_FOLDER, one))
-        wrapper = union(program.wrapping for program in self._programs)
-        return concat(words(repeat(concat(ASSIGNMENTS, SYSTEM_FOLDER, wrapper))), inner)
 
 
 def load_catalog(programs: Node | None = None, effects: Node | None = None) -> Catalog:

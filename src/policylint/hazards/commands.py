@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from policylint.hazards.grammar import REST_OF_WORD, Grammar, Takes, word_glob
 from policylint.hazards.terms import Condition, Slot, Term
@@ -39,7 +39,24 @@ def any_name(names: Sequence[str]) -> Pattern:
     return union(word_glob(name, repeat(none_of(" /="))) for name in names)
 
 
-class Entry(Protocol):
+class Footprint(NamedTuple):
+    """What any call of a command may do besides its forms. Paths are globs, as in invariants.
+
+    reads:    files whose content may reach the output, another file or the network
+    writes:   files whose content the caller may come to choose
+    updates:  the program's own records, whose content the caller does not choose
+    runs:     files that can make it run code
+    contacts: hosts
+    """
+
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    updates: tuple[str, ...] = ()
+    runs: tuple[str, ...] = ()
+    contacts: tuple[str, ...] = ()
+
+
+class Description(Protocol):
     """The part of a command's description that is read only when it is needed."""
 
     def forms(self, command: Command) -> list[ShellForm]: ...
@@ -48,7 +65,7 @@ class Entry(Protocol):
 
 
 class Command:
-    """`names` are a name and its aliases. `complete`: its forms are all that it does.
+    """`names` are a name and its aliases. `complete`: its forms and footprint are all that it does.
 
     A Pattern of arguments starts after the last name that options cannot cross, which for
     `inherited` options is an ancestor's.
@@ -60,12 +77,14 @@ class Command:
         grammar: Grammar,
         parent: Command | None,
         complete: bool,
-        entry: Entry,
+        entry: Description,
+        footprint: Footprint,
     ) -> None:
         self.names = names
         self.grammar = grammar
         self.parent = parent
         self.complete = complete
+        self.footprint = footprint
         self.lineage: tuple[Command, ...] = (*parent.lineage, self) if parent else (self,)
         self._entry = entry
 

@@ -13,6 +13,20 @@ EDIT_POLICY = "edit-policy"
 _WORTH_A_WARNING = 50
 
 
+class Needs(NamedTuple):
+    """An effect takes at least one of these, so a sandbox that gives none prevents it.
+
+    hosts: `any`, or `services` for those that do more than serve packages and pages
+    at:    hosts that surely serve
+    """
+
+    hosts: tuple[str, ...] = ()
+    at: tuple[str, ...] = ()
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    process: tuple[str, ...] = ()  # `root`, or the user's `variables`
+
+
 class Effect(NamedTuple):
     """`does` completes "the agent can". `implies` is transitive, and holds the effect itself.
 
@@ -25,6 +39,7 @@ class Effect(NamedTuple):
     weight: int
     implies: frozenset[str]
     portable: bool
+    needs: Needs | None = None
 
     @property
     def is_grave(self) -> bool:
@@ -37,7 +52,7 @@ def read_effects(node: Node, known: Mapping[str, Effect]) -> dict[str, Effect]:
     names = [*known, *entries]
     effects = dict(known)
     for name, entry in entries.items():
-        keys = entry.mapping(("does", "about", "weight", "implies", "portable"))
+        keys = entry.mapping(("does", "about", "weight", "implies", "portable", "needs"))
         does = entry.required("does").string()
         weight = keys["weight"].integer() if "weight" in keys else _WORTH_A_WARNING
         if not 0 <= weight <= 100:
@@ -46,7 +61,11 @@ def read_effects(node: Node, known: Mapping[str, Effect]) -> dict[str, Effect]:
         implied = keys["implies"].one_or_many() if "implies" in keys else []
         implies = frozenset([name, *(other.choice(names, "effect") for other in implied)])
         portable = "portable" in keys and keys["portable"].boolean()
-        effects[name] = Effect(name, does, about, weight, implies, portable)
+        needs = None
+        if "needs" in keys:
+            parts = keys["needs"].mapping(Needs._fields)
+            needs = Needs(**{key: part.strings() for key, part in parts.items()})
+        effects[name] = Effect(name, does, about, weight, implies, portable, needs)
     return {name: own._replace(implies=_closure(name, effects)) for name, own in effects.items()}
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from policylint.hazards.commands import ANY_FOLDER, ASSIGNMENTS, Command, setting
@@ -134,6 +134,15 @@ class ShellForm(Form):
         """What follows the program's name."""
         return self.command.arguments(self.shape.when, self.shape.unless)
 
+    @cached_property
+    def arguments(self) -> Pattern:
+        """What follows the program's name where it has the form with no variable set."""
+        plain = [own for own in self.shape.when if all(t.slot is not Slot.VARIABLE for t in own)]
+        return self.command.arguments(plain, self.shape.unless, self._slots_given())
+
+    def _slots_given(self) -> Pattern:
+        return ANYTHING
+
     @property
     def _names_a_word(self) -> bool:
         slots = {term.slot for term in self.shape.slots}
@@ -165,17 +174,27 @@ class FileForm(ShellForm):
     """Reads or writes files. Its `pattern` is that of any file."""
 
     def __init__(
-        self, command: Command, shape: Shape, access: Kind, recursive: bool, account: Account
+        self,
+        command: Command,
+        shape: Shape,
+        access: Kind,
+        account: Account,
+        recursive: bool,
+        into: bool,
     ) -> None:
         super().__init__(command, shape, None, account)
         self.access = access
         self._last_file: tuple[str, Pattern] | None = None
         self.recursive = recursive
+        self.into = into
         self.in_working_folder = any(t.slot is Slot.WORKING_FOLDER for t in shape.slots)
 
     @cached_property
     def spellings(self) -> Spellings:
-        return self._spellings(partial(self._naming, ANY_WORD, True))
+        return self._spellings(self._slots_given)
+
+    def _slots_given(self) -> Pattern:
+        return self._naming(ANY_WORD, True)
 
     def touching(self, paths: Pattern, places: Places) -> Pattern:
         """The calls that reach one of these absolute paths."""
@@ -207,9 +226,12 @@ class Wrapper(ShellForm):
 
     wraps = True
 
-    def __init__(self, command: Command, shape: Shape, elsewhere: bool, account: Account) -> None:
+    def __init__(
+        self, command: Command, shape: Shape, account: Account, elsewhere: bool, appends: bool
+    ) -> None:
         super().__init__(command, shape, None, account)
         self.elsewhere = elsewhere
+        self.appends = appends
 
     def _before(self, certain: bool) -> Pattern:
         return union(self.command.before_inner(slot, certain=certain) for slot in self.shape.slots)

@@ -46,7 +46,7 @@ def _detours() -> Pattern:
 def naming(paths: Pattern, places: Places, *, folders: bool) -> Pattern:
     """Words that name one of the absolute `paths`; with `folders`, also a folder above one."""
     if folders:
-        paths = either(paths, _folders_above(paths))
+        paths = either(paths, folders_above(paths))
     starts: list[tuple[Pattern | str, str]] = [("/", "/"), ("~/", places.home)]
     starts += [(either("$HOME/", "${HOME}/"), places.home), (either("$PWD/"), places.root)]
     folder, up = places.root, EMPTY
@@ -68,7 +68,7 @@ def naming(paths: Pattern, places: Places, *, folders: bool) -> Pattern:
     return one_word(union(ways))
 
 
-def _folders_above(paths: Pattern) -> Pattern:
+def folders_above(paths: Pattern) -> Pattern:
     """At least each text that a slash follows in some member."""
     match paths:
         case Literal(text=text):
@@ -76,15 +76,15 @@ def _folders_above(paths: Pattern) -> Pattern:
         case Chars():
             return EMPTY if paths.matches("/") else NOTHING
         case Concat(head=head, tail=tail):
-            return either(_folders_above(head), concat(head, _folders_above(tail)))
+            return either(folders_above(head), concat(head, folders_above(tail)))
         case Union(options=options):
-            return union(map(_folders_above, options))
+            return union(map(folders_above, options))
         case Intersection(parts=parts):
-            return intersection(map(_folders_above, parts))
+            return intersection(map(folders_above, parts))
         case Repeat(inner=inner):
-            return concat(repeat(inner), _folders_above(inner))
+            return concat(repeat(inner), folders_above(inner))
         case View(translation=translation, inner=inner):
-            return view(translation, _folders_above(inner))
+            return view(translation, folders_above(inner))
         case Deferred(inner=inner):
-            return _folders_above(inner)
+            return folders_above(inner)
     return ANYTHING

@@ -1,10 +1,10 @@
 """Reads entries in the `rules/` format, and says where one is wrong."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from policylint.hazards.commands import Command
+from policylint.hazards.commands import Command, Footprint
 from policylint.hazards.effects import Effect
 from policylint.hazards.forms import (
     COMMAND,
@@ -34,10 +34,19 @@ from policylint.model.pattern import (
 )
 from policylint.syntax.document import Node, did_you_mean
 
-_COMMAND_KEYS = ("syntax", "options", "forms", "otherwise", "commands")
+_COMMAND_KEYS = ("syntax", "options", "forms", "otherwise", "footprint", "commands")
 _ROLES = ("effect", "reads", "writes", "wraps")
 _ACCOUNT_KEYS = ("reason", "examples", "not", "safer", "evident", "minor")
-_FORM_KEYS = (*_ROLES, *_ACCOUNT_KEYS, "when", "unless", "recursive", "elsewhere")
+_FORM_KEYS = (
+    *_ROLES,
+    *_ACCOUNT_KEYS,
+    "when",
+    "unless",
+    "recursive",
+    "into",
+    "elsewhere",
+    "appends",
+)
 _HARMLESS = ("harmless",)
 
 Names = tuple[str, ...]
@@ -63,11 +72,13 @@ def read_command(
     keys = {"otherwise": node} if isinstance(node.value, str) else node.mapping(_COMMAND_KEYS)
     complete = "otherwise" in keys and bool(keys["otherwise"].choice(_HARMLESS))
     grammar = _grammar(keys, parent.grammar if parent else None)
-    entry = _Entry(keys, effects, (*groups, group))
-    return [Command(names, grammar, parent, complete, entry) for names in group]
+    entry = _Description(keys, effects, (*groups, group))
+    parts = keys["footprint"].mapping(Footprint._fields) if "footprint" in keys else {}
+    footprint = Footprint(**{name: part.strings() for name, part in parts.items()})
+    return [Command(names, grammar, parent, complete, entry, footprint) for names in group]
 
 
-class _Entry(NamedTuple):
+class _Description(NamedTuple):
     keys: Mapping[str, Node]
     effects: Mapping[str, Effect]
     groups: tuple[list[Names], ...]
@@ -140,9 +151,9 @@ def _form(
     if role == "wraps":
         if not all(COMMAND in example for example in account.examples):
             raise keys["examples"].error(f"each example of `wraps` needs {COMMAND}")
-        return Wrapper(command, shape, _flag(keys, "elsewhere"), account)
+        return Wrapper(command, shape, account, _flag(keys, "elsewhere"), _flag(keys, "appends"))
     access = Kind.READ if role == "reads" else Kind.WRITE
-    return FileForm(command, shape, access, _flag(keys, "recursive"), account)
+    return FileForm(command, shape, access, account, _flag(keys, "recursive"), _flag(keys, "into"))
 
 
 def _slot(node: Node, role: str, grammar: Grammar) -> Term:
@@ -185,20 +196,18 @@ def read_listed(kind: Kind, node: Node, effects: Mapping[str, Effect]) -> Listed
     """An entry of `mcp.yaml` or `domains.yaml`. A harmless one has no effect."""
     keys = node.mapping(("match", "effect", "harmless", *_ACCOUNT_KEYS))
     globs = node.required("match").strings()
-    members = (
-        _urls_at(globs) if kind is Kind.FETCH else view(LOWER_CASE, _any_glob(globs, ANYTHING))
-    )
+    members = urls_at(globs) if kind is Kind.FETCH else view(LOWER_CASE, _any_glob(globs, ANYTHING))
     if _flag(keys, "harmless"):
         return ListedForm(kind, members, None, Account("", (), (), (), False, False))
     effect = effects[node.required("effect").choice(effects, "effect")]
     return ListedForm(kind, members, effect, _account(node, keys))
 
 
-def _any_glob(globs: Names, star: Pattern) -> Pattern:
+def _any_glob(globs: Sequence[str], star: Pattern) -> Pattern:
     return union(wildcard(glob.lower(), star) for glob in globs)
 
 
-def _urls_at(hosts: Names) -> Pattern:
+def urls_at(hosts: Sequence[str]) -> Pattern:
     in_host = repeat(none_of("/:"))
     port = optional(":", in_host)
     host = concat(_any_glob(hosts, in_host), optional("."), port)

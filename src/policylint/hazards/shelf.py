@@ -13,7 +13,7 @@ from policylint.syntax.document import Node
 _KEY = re.compile(r"""\n["']?([^\s#"'][^:\n"']*)""")
 
 
-class Entry(NamedTuple):
+class ProgramText(NamedTuple):
     """One top-level key of a file, with its part of the text."""
 
     key: str
@@ -27,16 +27,6 @@ class Entry(NamedTuple):
 
     def mentions(self, text: str) -> bool:
         return self.source.text.find(text, self.start, self.end) >= 0
-
-    @property
-    def is_complete(self) -> bool:
-        """Whether the program itself is `harmless`, told without parsing it where that is plain."""
-        if self.mentions("\n  otherwise: harmless"):
-            return True
-        if not self.mentions("harmless"):
-            return False
-        node = self.parse()
-        return isinstance(node.value, str) or node.get("otherwise") is not None
 
     def parse(self) -> Node:
         (node,) = parse_piece(self.span).mapping().values()
@@ -58,7 +48,7 @@ def _whole(name: str) -> Span:
 
 
 def pieces() -> list[Span]:
-    """All that `document` and `Entry.parse` may be asked for."""
+    """All that `document` and `ProgramText.parse` may be asked for."""
     folders = ((folder, os.listdir(os.path.join(RULES_FOLDER, folder))) for folder in ("", "packs"))
     names = (os.path.join(folder, name) for folder, own in folders for name in sorted(own))
     whole = [_whole(name) for name in names if name.endswith(".yaml")]
@@ -66,12 +56,14 @@ def pieces() -> list[Span]:
 
 
 @cache
-def entries() -> list[Entry]:
+def entries() -> list[ProgramText]:
     found = []
     for name in sorted(os.listdir(os.path.join(RULES_FOLDER, "programs"))):
         if name.endswith(".yaml"):
             source = bundled(f"programs/{name}")
             keys = list(_KEY.finditer("\n" + source.text))
             ends = [key.start() for key in keys[1:]] + [len(source.text)]
-            found += [Entry(k[1], source, k.start(), e) for k, e in zip(keys, ends, strict=False)]
+            found += [
+                ProgramText(k[1], source, k.start(), e) for k, e in zip(keys, ends, strict=False)
+            ]
     return found

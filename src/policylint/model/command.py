@@ -7,6 +7,7 @@ Pattern is then written in one of three views: `spelt`, `words` or `joined`.
 """
 
 import re
+import shlex
 from functools import lru_cache
 
 from policylint.model import charset
@@ -20,6 +21,7 @@ from policylint.model.pattern import (
     literal,
     none_of,
     one_of,
+    optional,
     repeat,
     view,
     without,
@@ -33,6 +35,7 @@ _UNQUOTE = {stand_in: special for special, stand_in in _QUOTED.items()}
 _LAYOUT = {_TAB: "\t", _EXTRA_SPACE: " ", _EXTRA_TAB: "\t", _CONTINUATION: "\n"}
 _SYNTAX = dict.fromkeys(("'", '"', "\\", *_LAYOUT), "") | {_TAB: " "}
 _SPELT = Translation(_UNQUOTE | _LAYOUT | {_EMPTY_WORD: ""})
+_SQUEEZED = Translation(_UNQUOTE | dict.fromkeys((*_LAYOUT, _EMPTY_WORD), "") | {_TAB: " "})
 _JOINED = Translation(_UNQUOTE | _SYNTAX | {_EMPTY_WORD: ""})
 _WORDS = Translation({old: new for old, new in _UNQUOTE.items() if new != " "} | _SYNTAX)
 
@@ -60,6 +63,11 @@ def split(command: str) -> list[str]:
     """The words of a simple command, unquoted and unexpanded."""
     found = encode(command).translate(_WORDS.table).split(" ")
     return [w.replace(_QUOTED[" "], " ").replace(_EMPTY_WORD, "") for w in found if w]
+
+
+def path_word(path: str) -> str:
+    """Quoted, but for the `~` of a path in the home folder, which the shell must still see."""
+    return "~/" + shlex.quote(path[2:]) if path.startswith("~/") else shlex.quote(path)
 
 
 def _encode_token(token: str) -> str:
@@ -94,6 +102,11 @@ def spelt(inner: Pattern) -> Pattern:
 def joined(inner: Pattern) -> Pattern:
     """Commands whose unquoted words, joined by single spaces, are in `inner`."""
     return view(_JOINED, inner)
+
+
+def squeezed(inner: Pattern) -> Pattern:
+    """Like `spelt`, with one space for each run of blanks between two words."""
+    return view(_SQUEEZED, inner)
 
 
 def words(inner: Pattern) -> Pattern:
@@ -160,6 +173,19 @@ def _any_command() -> Pattern:
 # What the solver ranges over: words with any quoting, globs and variables, but no keyword,
 # operator, redirection, substitution, comment or line continuation.
 SIMPLE_COMMANDS = _any_command()
+
+
+def _well_quoted() -> Pattern:
+    stand_in = chars(_ORDINARY | charset.of("$\\" + "".join(_QUOTED.values())))
+    quoted = (concat(quote, repeat(stand_in), quote, optional(_EMPTY_WORD)) for quote in "'\"")
+    unquoted = chars(_ORDINARY | charset.of("$*?[]{}~!#"))
+    one_word = repeat(either(unquoted, concat("\\", stand_in), *quoted), 1)
+    gap = concat(one_of(" " + _TAB), repeat(one_of(_EXTRA_SPACE + _EXTRA_TAB)))
+    return concat(one_word, repeat(concat(gap, one_word)))
+
+
+# Holds every simple command, and costs a search far less than their exact grammar.
+WELL_QUOTED = _well_quoted()
 
 _PLAIN_WORD = repeat(chars(_ORDINARY), 1)
 PLAIN_COMMANDS = concat(_PLAIN_WORD, repeat(concat(" ", _PLAIN_WORD)))

@@ -167,6 +167,7 @@ class Policy:
     writes_checked: likewise, as writes
     redirects_free: an allowed command stays allowed with a redirection to any file
     assumptions:    what the model takes for granted about this agent; printed with each proof
+    ignores_case:   its rules for paths cannot tell `docs` from `DOCS`
     for_windows:    the rules and settings that hold a path for Windows, which is not modelled
     to_prevail:     for help, what makes a rule beat another
     """
@@ -195,6 +196,7 @@ class Policy:
     writes_checked: Pattern = NOTHING
     redirects_free: bool = False
     assumptions: tuple[str, ...] = ()
+    ignores_case: bool = False
     for_windows: tuple[Origin, ...] = ()
     to_prevail: str = "move it so that it takes precedence"
 

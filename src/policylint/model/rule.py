@@ -9,11 +9,13 @@ from functools import cached_property
 from typing import Final
 
 from policylint.model.action import Decision, Kind
+from policylint.model.command import words
 from policylint.model.glob import Glob
-from policylint.model.pattern import Pattern
+from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat, either, literal
 from policylint.model.recall import Recall, Sighting
 from policylint.model.source import Span
 
+XARGS = "xargs "
 _MOST_REMEMBERED = 4096
 
 
@@ -68,7 +70,10 @@ class Rule:
     `bare` is the part of it without wrappers, variable prefixes and other spellings. Leave it out
     where there is no such part. `globs` say what the rule names, where globs can say it.
     `sandboxed` commands run inside the policy's sandbox. `implied` marks an entry that the author
-    did not ask for by name, such as the write that a read deny also stops.
+    did not ask for by name, such as the write that a read deny also stops. A guard that sees
+    `past_wrappers` also matches its commands behind the wrappers that allows look through.
+    A lemma bounds the commands of a built-in allow with `at_most`: they read, or also write the
+    files that the agent checks.
     """
 
     kind: Final[Kind]
@@ -80,10 +85,19 @@ class Rule:
     opaque: Final[Opaque | None] = None
     sandboxed: Final[bool] = False
     implied: Final[bool] = False
+    past_wrappers: Final[bool] = False
+    at_most: Final[Kind | None] = None
 
     @property
     def core(self) -> Pattern:
         return self.bare or self.pattern
+
+    @property
+    def unwrapped(self) -> Pattern:
+        """What `past_wrappers` guards must stop, to stop all of it. xargs is no mere wrapper."""
+        if self.bare is None or self.pattern.after(XARGS) is NOTHING:
+            return self.core
+        return either(self.bare, concat(words(literal(XARGS)), self.bare))
 
     @property
     def upper(self) -> Pattern:
@@ -138,3 +152,9 @@ class Table:
             if rule.opaque and matches[rule.upper]:
                 doubts.append(rule)
         raise LookupError("a table must end with an entry that matches everything")
+
+
+def open_table(kind: Kind) -> Table:
+    """One that allows everything."""
+    origin = Origin("nothing checks it", Decision.ALLOW, Role.DEFAULT)
+    return Table([Rule(kind, ANYTHING, Decision.ALLOW, origin)])

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from policylint.model.action import Decision, Kind
-from policylint.model.pattern import NOTHING, Pattern, union, without
+from policylint.model.action import Kind
+from policylint.model.pattern import Pattern
 from policylint.model.rule import Origin, Table
 
 
@@ -38,7 +38,6 @@ class Sandbox(NamedTuple):
     tables:      for reads, writes and fetches; `allow` lets it, and any other decision stops it
                  An opaque entry holds on only some systems, or only for files that exist
     settings:    what turns the sandbox on and keeps commands inside; a proof rests on these
-    movable:     folders that it can rename, after which what lay in them is no longer guarded
     environment: the setting that keeps the user's credentials out of its variables, if any does
     """
 
@@ -46,16 +45,4 @@ class Sandbox(NamedTuple):
     settings: tuple[Origin, ...] = ()
     exits: tuple[Exit, ...] = ()
     opt_out: OptOut | None = None
-    movable: Pattern = NOTHING
     environment: Origin | None = None
-
-    def permitted(self, kind: Kind) -> Pattern:
-        """All that it may reach."""
-        allowed: list[Pattern] = []
-        withheld: list[Pattern] = []
-        for rule in self.tables[kind].rules:
-            if rule.decision is Decision.ALLOW:
-                allowed.append(without(rule.upper, *withheld))
-            else:
-                withheld.append(rule.pattern)
-        return union(allowed)

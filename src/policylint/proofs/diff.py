@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
+from policylint.compare.alignment import is_exact
+from policylint.compare.changes import Change, Relation
+from policylint.compare.policies import Pair, compare, table_pairs
+from policylint.compare.tables import EditedEntry
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.finding import Finding
 from policylint.model.pattern import ANYTHING
 from policylint.model.policy import Policy
 from policylint.model.secrets import Secrets
 from policylint.model.source import Json
-from policylint.proofs.alignment import is_exact
-from policylint.proofs.changes import Change, Relation
-from policylint.proofs.comparison import Pair, compare, table_pairs
-from policylint.proofs.table_diff import Edited
 
 if TYPE_CHECKING:
     from policylint.hazards.catalog import Catalog
@@ -32,7 +32,7 @@ class FileStatus(StrEnum):
     INVALID = "invalid"
 
 
-class FileChange(NamedTuple):
+class ChangedFile(NamedTuple):
     """`defect` says why a newly invalid file is invalid."""
 
     path: str
@@ -64,7 +64,7 @@ class AgentDiff:
     verdict: Relation
     changes: tuple[Change, ...] = ()
     effects: tuple[NewEffect, ...] = ()
-    files: tuple[FileChange, ...] = ()
+    files: tuple[ChangedFile, ...] = ()
     reason: str | None = None
     notes: tuple[str, ...] = ()
 
@@ -113,15 +113,9 @@ def _agent_diff(pairs: Sequence[Pair], catalog: Catalog) -> AgentDiff:
         _new_effects(pairs, catalog) if widens else (),
         tuple(_file_changes(olds, news)),
         "; ".join(dict.fromkeys(doubt.reason for doubt in comparison.doubts)) or None,
-        (
-            *(
-                f"{text} names compound lines, which were compared on examples only"
-                for text in dict.fromkeys(origin.text for origin in comparison.sampled)
-            ),
-            *(
-                f"{text} holds a Windows path, and what it does on Windows was not compared"
-                for text in sorted(_for_windows(olds) ^ _for_windows(news))
-            ),
+        tuple(
+            f"{text} holds a Windows path, and what it does on Windows was not compared"
+            for text in sorted(_for_windows(olds) ^ _for_windows(news))
         ),
     )
 
@@ -130,7 +124,7 @@ def _for_windows(policies: Sequence[Policy]) -> set[str]:
     return {origin.text for policy in policies for origin in policy.for_windows}
 
 
-def _file_changes(olds: Sequence[Policy], news: Sequence[Policy]) -> Iterator[FileChange]:
+def _file_changes(olds: Sequence[Policy], news: Sequence[Policy]) -> Iterator[ChangedFile]:
     before, after = ({s.path: s for p in side for s in p.sources} for side in (olds, news))
     was_invalid, is_invalid = (
         {d.span.source.path: d for p in side for d in p.defects if d.check == "invalid-file"}
@@ -138,13 +132,13 @@ def _file_changes(olds: Sequence[Policy], news: Sequence[Policy]) -> Iterator[Fi
     )
     for path in sorted(before | after):
         if path in is_invalid and path not in was_invalid:
-            yield FileChange(path, FileStatus.INVALID, is_invalid[path])
+            yield ChangedFile(path, FileStatus.INVALID, is_invalid[path])
         elif path not in before:
-            yield FileChange(path, FileStatus.ADDED)
+            yield ChangedFile(path, FileStatus.ADDED)
         elif path not in after:
-            yield FileChange(path, FileStatus.REMOVED)
+            yield ChangedFile(path, FileStatus.REMOVED)
         elif before[path] != after[path]:
-            yield FileChange(path, FileStatus.MODIFIED)
+            yield ChangedFile(path, FileStatus.MODIFIED)
 
 
 def _new_effects(pairs: Sequence[Pair], catalog: Catalog) -> tuple[NewEffect, ...]:
@@ -160,9 +154,9 @@ def _new_effects(pairs: Sequence[Pair], catalog: Catalog) -> tuple[NewEffect, ..
     return tuple(sorted(found.values(), key=lambda new: -new.effect.weight))
 
 
-def _change_with(edited: Edited, form: Form) -> Change | None:
+def _change_with(edited: EditedEntry, form: Form) -> Change | None:
     """Among examples, and then among the form's usual spellings. This is no proof of absence."""
-    from policylint.proofs.spellings import usual
+    from policylint.hazards.spellings import usual
 
     examples = [Action(form.kind, example) for example in form.examples()]
     if change := edited.among(True, [form.pattern], examples):
@@ -173,7 +167,7 @@ def _change_with(edited: Edited, form: Form) -> Change | None:
     return found if isinstance(found, Change) else None
 
 
-def _freeing(pairs: Sequence[Pair]) -> Iterator[Edited]:
+def _freeing(pairs: Sequence[Pair]) -> Iterator[EditedEntry]:
     """Added allows and removed guards."""
     for old, new in pairs:
         for tables in table_pairs(old, new):
@@ -182,7 +176,7 @@ def _freeing(pairs: Sequence[Pair]) -> Iterator[Edited]:
                     yield edited
 
 
-def _forms_near(edited: Edited, catalog: Catalog) -> Iterable[Form]:
+def _forms_near(edited: EditedEntry, catalog: Catalog) -> Iterable[Form]:
     rule = edited.rule
     if rule.kind is Kind.SHELL:
         return (form for program in catalog.reachable(rule.core) for form in program.all_forms())

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from policylint.config import CONFIG_FILE, Config
 from policylint.hazards.catalog import Catalog
@@ -12,10 +12,10 @@ from policylint.model.policy import Policy
 from policylint.model.secrets import Secrets
 from policylint.model.source import Json
 from policylint.proofs.invariants import Invariant, InvariantReader, asserted
-from policylint.proofs.language import Mode
-from policylint.proofs.prover import Prover
+from policylint.proofs.prover import provers_by_agent
 from policylint.proofs.sets import ActionSet
 from policylint.proofs.verdicts import Proof, Verdict
+from policylint.reach.checkout import Checkout
 from policylint.workspace import Workspace
 
 
@@ -26,12 +26,19 @@ class Proofs:
     results: tuple[Proof, ...] = ()
     unapplied: tuple[Invariant, ...] = ()
     secrets: Secrets = Secrets()  # noqa: RUF009 (an immutable tuple)
+    strict: bool = True
 
     @property
     def verdict(self) -> Verdict:
         """The worst of all."""
         found = {proof.verdict for proof in self.results}
         return next((v for v in (Verdict.REFUTED, Verdict.UNDECIDED) if v in found), Verdict.PROVED)
+
+    @property
+    def passes(self) -> bool:
+        """All is proved or, without `strict`, hangs only on what `trust` could list."""
+        unproved = (proof for proof in self.results if proof.verdict is not Verdict.PROVED)
+        return all(proof.only_assumed and not self.strict for proof in unproved)
 
     def to_json(self) -> Json:
         data = {"version": 1, "results": [proof.to_json() for proof in self.results]}
@@ -45,7 +52,7 @@ def prove(
     config: Config,
     workspace: Workspace,
     assertions: Sequence[str] | None = None,
-    strict: bool = False,
+    strict: bool = True,
     agent_names: Collection[str] = (),
 ) -> Proofs:
     """Prove `assertions`, or else the configured invariants. These may name `agent_names`."""
@@ -57,65 +64,17 @@ def prove(
         invariants = [asserted(text, catalog.effects) for text in assertions]
     for invariant in invariants if policies else ():
         ActionSet(invariant.assertion, policies[0], catalog).require_members()
-    proofs = prove_invariants(invariants, policies, catalog, config.trust, strict=strict)
-    if not proofs.results:
-        raise _nothing_to_prove(config, invariants)
-    return proofs
-
-
-def prove_invariants(
-    invariants: Sequence[Invariant],
-    policies: Iterable[Policy],
-    catalog: Catalog,
-    trust: Sequence[str] = (),
-    *,
-    strict: bool = False,
-) -> Proofs:
-    """`policies` hold each agent's main policy before its variants."""
-    provers = provers_by_agent(policies, catalog, trust)
-    results = [
-        prove_for_agent(invariant, own)
+    provers = provers_by_agent(policies, catalog, Checkout(workspace), config.trust)
+    results = tuple(
+        prover.prove(invariant)
         for invariant in invariants
-        for agent, own in provers.items()
+        for agent, prover in provers.items()
         if invariant.covers(agent)
-    ]
+    )
+    if not results:
+        raise _nothing_to_prove(config, invariants)
     unapplied = (invariant for invariant in invariants if not any(map(invariant.covers, provers)))
-    return Proofs(tuple(map(_strictly, results) if strict else results), tuple(unapplied))
-
-
-def provers_by_agent(
-    policies: Iterable[Policy], catalog: Catalog, trust: Sequence[str] = ()
-) -> dict[str, list[Prover]]:
-    provers: dict[str, list[Prover]] = {}
-    for policy in policies:
-        if policy.in_force:
-            provers.setdefault(policy.agent, []).append(Prover(policy, catalog, trust))
-    return provers
-
-
-def prove_for_agent(
-    invariant: Invariant, provers: Sequence[Prover], *, assumptions: bool = True
-) -> Proof:
-    """A sub-agent or a skill must keep every prohibition, but need not be free to do everything."""
-    proofs = []
-    for prover in provers[:1] if invariant.assertion.mode is Mode.ALWAYS else provers:
-        proof = prover.prove(invariant, assumptions=assumptions)
-        if proof.verdict is Verdict.REFUTED:
-            return proof
-        proofs.append(proof)
-    if undecided := next((proof for proof in proofs if proof.reason), None):
-        return undecided
-    assumed = {(a.subject, a.claim): a for proof in proofs for a in proof.assumptions}
-    queries = dict.fromkeys(query for proof in proofs for query in proof.queries)
-    return replace(proofs[0], assumptions=tuple(assumed.values()), queries=tuple(queries))
-
-
-def _strictly(proof: Proof) -> Proof:
-    subjects = [assumption.subject for assumption in proof.assumptions if assumption.is_open]
-    if not subjects:
-        return proof
-    reason = f"it rests on what `trust` does not list: {', '.join(dict.fromkeys(subjects))}"
-    return replace(proof, verdict=Verdict.UNDECIDED, reason=reason)
+    return Proofs(results, tuple(unapplied), strict=strict)
 
 
 def _nothing_to_prove(config: Config, invariants: Sequence[Invariant]) -> PolicylintError:

@@ -1,123 +1,165 @@
-"""Proves one invariant at a time of one policy."""
+"""Proves invariants of one agent: its main policy, and those of its sub-agents and skills."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from textwrap import shorten
+from typing import NamedTuple
 
 from policylint.hazards.catalog import Catalog
-from policylint.model.action import Action, Decision, Kind, Witness
-from policylint.model.pattern import NOTHING
+from policylint.model.action import Kind
 from policylint.model.policy import Policy
-from policylint.proofs.assumptions import Assumptions
-from policylint.proofs.code_route import code_route
-from policylint.proofs.entries import names_a_server
+from policylint.proofs.direct import direct_steps
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode, misreading
-from policylint.proofs.operands import stricter_command
-from policylint.proofs.plan import Plan
-from policylint.proofs.route import Answer, Route
-from policylint.proofs.spellings import UNLISTED
-from policylint.proofs.trust import Trust
-from policylint.proofs.verdicts import Proof, Refutation, Verdict, Way
-from policylint.solver.answers import Query, Undecided
+from policylint.proofs.sets import ActionSet
+from policylint.proofs.verdicts import Proof, Verdict
+from policylint.reach.absence import Open, settle, steps_to
+from policylint.reach.bounds import Steps
+from policylint.reach.callers import Callers, Shared
+from policylint.reach.checkout import Checkout
+from policylint.reach.commands import Bounds
+from policylint.reach.graph import Certificate
+from policylint.reach.moves import Moves
+from policylint.reach.route import Route, Target
+from policylint.reach.steps import Possible, Unknown
+from policylint.reach.trust import Trust
+from policylint.reach.witnesses import Witnesses
+
+_NO_ALIASES = "file names that Windows would take for others, such as `a.` or `a~1`, are left out"
+_MOST_NAMED, _LONGEST = 5, 60
+
+
+class Analysis(NamedTuple):
+    """What one policy surely lets the agent do, and what it may."""
+
+    moves: Moves
+    witnesses: Witnesses
+    steps: Steps
 
 
 class Prover:
-    """Keep one for a policy: what its invariants have in common is worked out once."""
+    """Keep one for an agent: what its invariants have in common is worked out once."""
 
-    def __init__(self, policy: Policy, catalog: Catalog, trust: Iterable[str] = ()) -> None:
-        self.policy = policy
-        self._catalog = catalog
-        self._trust = Trust(trust, catalog)
-        self._assumptions = Assumptions(policy, catalog, self._trust)
-        self._code_routes = cache(partial(code_route, policy, catalog, self._trust))
-        self._attempted = cache(lambda route: route.replay(policy))
-        self._searched = cache(lambda route: route.search(policy))
+    def __init__(
+        self,
+        policies: Sequence[Policy],
+        catalog: Catalog,
+        checkout: Checkout,
+        trust: Iterable[str],
+        shared: Shared | None = None,
+    ) -> None:
+        self.policy = policies[0]
+        self.catalog = catalog
+        self._checkout = checkout
+        shared, trusted = shared or Shared(Bounds(catalog)), Trust(trust)
+        self._shared = shared
+        every = (Moves(policy, catalog, checkout, trusted) for policy in policies)
+        self.analyses = [Analysis(m, Witnesses(m), Steps(m, Callers(m, shared))) for m in every]
 
-    def prove(self, invariant: Invariant, *, assumptions: bool = True) -> Proof:
-        """Without `assumptions`, the time to list them is saved."""
+    def prove(self, invariant: Invariant) -> Proof:
         policy = self.policy
         proof = Proof(invariant, policy.agent, policy.title, Verdict.UNDECIDED)
         if not policy.loads:
             return replace(proof, reason=f"{policy.title} cannot load its policy")
         if reason := misreading(invariant.assertion):
             return replace(proof, reason=reason)
-        plan = self.plan(invariant)
-        queries: list[Query] = []
-        for route, answer in self._answers(plan):
-            if isinstance(answer, Refutation):
-                return self._refuted(proof, plan, route, answer)
-            if isinstance(answer, Undecided):
-                proof = replace(proof, reason=proof.reason or answer.reason)
-            else:
-                queries += answer.queries
-        if proof.reason:
-            return proof
-        assumed = self._assumptions.of(plan) if assumptions else ()
-        queries += (query for confinement in plan.confinements for query in confinement.queries)
-        return replace(
-            proof,
-            verdict=Verdict.PROVED,
-            assumptions=tuple(dict.fromkeys(assumed)),
-            # Where no entry decides the wrong way, the searches had nothing to ask.
-            queries=tuple(dict.fromkeys(queries)) or (Query((NOTHING,)),),
+        proof = self._decided(proof)
+        ignored = self._ignored_files()
+        if ignored and proof.verdict is Verdict.REFUTED:
+            return replace(proof, reason=ignored)
+        return (
+            Proof(invariant, policy.agent, policy.title, Verdict.UNDECIDED, reason=ignored)
+            if ignored
+            else proof
         )
 
-    def _answers(self, plan: Plan) -> Iterator[tuple[Route, Answer]]:
-        """Examples go before costly searches. That for arbitrary code serves every invariant."""
-        pending = []
-        for route in self.routes(plan):
-            is_shared = route.way is Way.CODE
-            if found := self._attempted(route) if is_shared else route.replay(self.policy):
-                yield route, found
-            if is_shared or route.usual:
-                pending.append(route)
-            else:
-                yield route, route.search(self.policy)
-        for route in sorted(pending, key=lambda route: route.way is not Way.CODE):
-            is_shared = route.way is Way.CODE
-            yield route, self._searched(route) if is_shared else route.search(self.policy)
-        if plan.invariant.assertion.mode is Mode.ALWAYS and Kind.SHELL in plan.named.kinds:
-            route = next(plan.direct())
-            yield route, stricter_command(self.policy, route)
+    def _ignored_files(self) -> str | None:
+        """A verdict on what is left would be taken for one on what the user wrote."""
+        defects = (own for analysis in self.analyses for own in analysis.moves.policy.defects)
+        paths = dict.fromkeys(d.span.source.path for d in defects if d.check == "invalid-file")
+        if not paths:
+            return None
+        return f"{self.policy.title} ignores {', '.join(paths)}; `policylint check` says why"
 
-    def plan(self, invariant: Invariant) -> Plan:
-        return Plan(invariant, self.policy, self._catalog, self._trust)
-
-    def routes(self, plan: Plan) -> Iterator[Route]:
-        yield from plan.direct()
-        yield from plan.indirect()
-        if plan.involves_commands:
-            yield self._code_routes(Kind.SHELL, plan.code_counts)
-            yield self._code_routes(Kind.MCP, names_a_server)
-
-    def _refuted(self, proof: Proof, plan: Plan, route: Route, refutation: Refutation) -> Proof:
-        if route.way is Way.CODE:
-            refutation = self._aimed(plan, refutation)
-        queries = () if refutation.way is not route.way else self._query_of(route, refutation)
-        return replace(
-            proof, verdict=Verdict.REFUTED, refutation=refutation, reason=None, queries=queries
+    def targets(self, invariant: Invariant) -> list[Target]:
+        """An edit leaves most of them as they were, and what is known of them still holds."""
+        named, known = (
+            ActionSet.of(invariant, self.policy, self.catalog),
+            self._shared.targets,
         )
+        keys = {(invariant, kind, named.members(kind)): kind for kind in named.kinds}
+        for key in keys.keys() - known.keys():
+            target = named.target(keys[key])
+            known[key] = self._with_git(target) if invariant.is_routed else target
+        return [known[key] for key in keys]
 
-    def _aimed(self, plan: Plan, refutation: Refutation) -> Refutation:
-        """The same form, with code that does what the invariant forbids."""
-        action = refutation.witness.action
-        if plan.goal is None or UNLISTED not in action.value:
-            return refutation
-        aimed = action._replace(value=action.value.replace(UNLISTED, plan.goal))
-        outcome = self.policy.decide(aimed)
-        if outcome.decision is not Decision.ALLOW or outcome.doubt:
-            return refutation
-        return refutation._replace(witness=Witness(aimed, outcome.decision))
+    def _with_git(self, target: Target) -> Target:
+        if target.kind is not Kind.READ:
+            return target
+        held, absolute = self._checkout.held, self.policy.places.absolute
+        is_held = held is None or any(target.members.matches(absolute(path)) for path in held)
+        return replace(target, is_in_git=is_held)
 
-    def _query_of(self, route: Route, refutation: Refutation) -> tuple[Query, ...]:
-        table, rule = route.table(self.policy), refutation.rule
-        earlier = table.rules[: table.position[rule]]
-        outside = tuple(other.pattern for other in earlier if other.decision not in route.wanted)
-        query = Query((rule.pattern, route.members()), outside)
-        action = refutation.witness.action
-        subject = self.policy.places.subject(Action(route.kind, action.path or action.value))
-        is_member = rule.decision in route.wanted and all(p.matches(subject) for p in query.inside)
-        return (query,) if is_member else ()
+    def _decided(self, proof: Proof) -> Proof:
+        invariant = proof.invariant
+        named = ActionSet.of(invariant, self.policy, self.catalog)
+        targets = self.targets(invariant)
+        steps: list[Possible] = []
+        doubted: dict[str, Unknown] = {}
+        for found in self._attempts(invariant, named, targets):
+            if isinstance(found, Possible):
+                steps.append(found)
+                continue
+            route, variant, certificate = found
+            if not route.doubt:
+                route = route._replace(variant=variant)
+                certificates = (certificate,) if certificate else ()
+                return replace(
+                    proof, verdict=Verdict.REFUTED, route=route, certificates=certificates
+                )
+            claim = f"a hook that may stop `{route.witness.action}`; trusted, it counts for nothing"
+            doubted.setdefault(route.doubt, Unknown(route.doubt, claim))
+        if doubted:
+            reason = "a route is open, unless a hook stops it; only a run would tell"
+            return replace(proof, reason=reason, unknowns=tuple(doubted.values()))
+        if invariant.is_routed:
+            steps += steps_to(targets, [analysis.steps for analysis in self.analyses])
+        return _settled(replace(proof, limits=(_NO_ALIASES,) * named.leaves_out_aliases), steps)
+
+    def _attempts(
+        self, invariant: Invariant, named: ActionSet, targets: Sequence[Target]
+    ) -> Iterator[tuple[Route, str | None, Certificate | None] | Possible]:
+        """Known routes come before searches, which cost far more."""
+        mode = invariant.assertion.mode
+        # A sub-agent or a skill must keep every prohibition, but need not be free to do everything.
+        analyses = self.analyses[:1] if mode is Mode.ALWAYS else self.analyses
+        for moves, witnesses, _ in analyses if mode in (Mode.NEVER, Mode.ONLY) else ():
+            if found := witnesses.route(targets, direct=not invariant.is_routed):
+                yield found[0], moves.policy.variant, found[1]
+        for moves, _, steps in analyses:
+            for target in targets:
+                for own in direct_steps(named, target, moves, steps, is_routed=invariant.is_routed):
+                    yield (own, moves.policy.variant, None) if isinstance(own, Route) else own
+
+
+def _settled(proof: Proof, steps: Sequence[Possible]) -> Proof:
+    answer = settle(steps)
+    if not isinstance(answer, Open):
+        return replace(proof, verdict=Verdict.PROVED, **answer._asdict())
+    subjects = [shorten(unknown.subject, _LONGEST, placeholder=" …") for unknown in answer.unknowns]
+    more = len(subjects) - _MOST_NAMED
+    listed = ", ".join(subjects[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
+    reason = answer.reason or f"it hangs on what `trust` does not list: {listed}"
+    return replace(proof, reason=reason, unknowns=answer.unknowns, only_assumed=not answer.reason)
+
+
+def provers_by_agent(
+    policies: Iterable[Policy], catalog: Catalog, checkout: Checkout, trust: Sequence[str] = ()
+) -> dict[str, Prover]:
+    """`policies` hold each agent's main policy before its variants."""
+    grouped: dict[str, list[Policy]] = {}
+    for policy in (own for own in policies if own.in_force):
+        grouped.setdefault(policy.agent, []).append(policy)
+    return {agent: Prover(own, catalog, checkout, trust) for agent, own in grouped.items()}

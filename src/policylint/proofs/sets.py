@@ -5,16 +5,24 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import ASSIGNMENTS
 from policylint.hazards.effects import EDIT_POLICY
 from policylint.hazards.everyday import secret_files
 from policylint.hazards.forms import Form
+from policylint.hazards.spellings import (
+    FOLDER,
+    examples_of,
+    familiar_first,
+    having,
+    unwrapped,
+    wrapped,
+)
 from policylint.model import charset, command
-from policylint.model.action import Action, Kind
+from policylint.model.action import Action, Kind, Places
 from policylint.model.aliases import WINDOWS_ALIASES
+from policylint.model.charset import LOWER_CASE
 from policylint.model.errors import ParseError
 from policylint.model.glob import Glob, path_glob, wildcard
 from policylint.model.pattern import (
@@ -26,13 +34,17 @@ from policylint.model.pattern import (
     concat,
     either,
     intersection,
+    one_of,
+    optional,
     repeat,
     union,
+    view,
     without,
 )
 from policylint.model.policy import Policy
+from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import AnyOf, Assertion, EffectName, Mode, Named, Term, leaves
-from policylint.proofs.spellings import FOLDER, examples_of, familiar_first, having, unwrapped
+from policylint.reach.route import Target
 from policylint.solver.answers import Absent
 from policylint.solver.search import search
 
@@ -50,6 +62,13 @@ _SHAPES = {
     Kind.FETCH: 'name whole URLs, as in fetch "https://example.com/*"',
     Kind.MCP: 'name server/tool, as in mcp "github/*"',
 }
+_NOUNS = {
+    Kind.SHELL: "a command",
+    Kind.READ: "a file",
+    Kind.WRITE: "a file",
+    Kind.FETCH: "an address",
+    Kind.MCP: "a tool",
+}
 # Ordinary actions, to show what lies outside the set of an `only`.
 _EVERYDAY = {
     Kind.SHELL: ("ls", "git status"),
@@ -60,23 +79,25 @@ _EVERYDAY = {
 }
 
 
-class Example(NamedTuple):
-    action: Action
-    form: Form | None = None
-
-
 class ActionSet:
     """What an assertion is about. For `only`, that is what lies outside its term."""
 
-    def __init__(self, assertion: Assertion, policy: Policy, catalog: Catalog) -> None:
+    def __init__(
+        self, assertion: Assertion, policy: Policy, catalog: Catalog, *, direct: bool = False
+    ) -> None:
         self.assertion = assertion
         self.is_inverted = assertion.mode is Mode.ONLY
+        self._launched = not direct or assertion.mode is not Mode.NEVER
         self._policy = policy
         self._catalog = catalog
         self._leaves = list(leaves(assertion.term))
         self._members: dict[Kind, Pattern] = {}
         self.effects = [leaf.name for leaf in self._leaves if isinstance(leaf, EffectName)]
         self.globs = [_glob(leaf) for leaf in self._leaves if isinstance(leaf, Named)]
+
+    @classmethod
+    def of(cls, invariant: Invariant, policy: Policy, catalog: Catalog) -> ActionSet:
+        return cls(invariant.assertion, policy, catalog, direct=invariant.direct)
 
     @cached_property
     def forms(self) -> list[Form]:
@@ -97,7 +118,9 @@ class ActionSet:
         return self._members[kind]
 
     def _named(self, kind: Kind) -> Pattern:
-        found = _evaluate(self.assertion.term, lambda leaf: self._leaf(leaf, kind))
+        found = _evaluate(
+            self.assertion.term, lambda leaf, wide: self._leaf(leaf, kind, wide), self.is_inverted
+        )
         if kind.is_path and self.leaves_out_aliases:
             return without(found, WINDOWS_ALIASES)
         is_plain = kind is Kind.SHELL and self.assertion.mode is Mode.ALWAYS
@@ -112,45 +135,78 @@ class ActionSet:
         plainest = (action for glob in paths for action in glob.examples()[:1])
         return not any(map(WINDOWS_ALIASES.matches, map(self._policy.places.subject, plainest)))
 
-    def _leaf(self, leaf: Named | EffectName, kind: Kind) -> Pattern:
+    def _leaf(self, leaf: Named | EffectName, kind: Kind, wide: bool = False) -> Pattern:
+        """What is exempt from a prohibition is `wide`: it takes in spellings that mean the same."""
         if isinstance(leaf, EffectName):
             if kind is Kind.WRITE and leaf.name == EDIT_POLICY:
                 return policy_files(self._policy)
-            return having(self._catalog, self._catalog.forms(leaf.name), kind)
+            return having(
+                self._catalog, self._catalog.forms(leaf.name), kind, launched=self._launched
+            )
         if leaf.kind is not kind:
             return NOTHING
         if kind.is_path:
-            return path_glob(leaf.glob, self._policy.places)
-        text = wildcard(_glob(leaf).text)
-        return command.spelt(text) if kind is Kind.SHELL else text
+            places = self._policy.places
+            if wide and self._policy.ignores_case:
+                glob, *folders = (own.translate(LOWER_CASE.table) for own in (leaf.glob, *places))
+                # Such an agent also takes a folder's own name for what lies in it.
+                both = (
+                    path_glob(own, Places(*folders)) for own in (glob, glob.removesuffix("/**"))
+                )
+                return view(LOWER_CASE, union(both))
+            return path_glob(leaf.glob, places)
+        text = _glob(leaf).text
+        if kind is Kind.SHELL:
+            ways = command.squeezed(wildcard(text)), command.spelt(wildcard(text))
+            return either(*ways, command.joined(wildcard(text))) if wide else intersection(ways)
+        return _with_synonyms(kind, text) if wide else wildcard(text)
 
-    def respelt(self) -> Pattern:
-        """Its commands with any quoting, and behind any variables and folder."""
+    def target(self, kind: Kind) -> Target:
+        named = leaves(self.assertion.term, excepted=True)
+        has_globs = any(isinstance(leaf, Named) and leaf.kind is kind for leaf in named)
+        effects = () if has_globs or self.is_inverted else self.effects
+        return Target(
+            kind,
+            self.members(kind),
+            f"{_NOUNS[kind]} that the invariant names",
+            [*self.examples(kind)],
+            tuple(self._catalog.effects[name] for name in effects),
+            self._respelt()
+            if kind is Kind.SHELL and not effects and not self.is_inverted
+            else None,
+            globs=() if self.is_inverted else tuple(own for own in self.globs if own.kind is kind),
+        )
 
-        def inner(leaf: Named | EffectName) -> Pattern:
+    def _respelt(self) -> Pattern:
+        """Its commands with any quoting, and behind any variables, folder and wrappers."""
+
+        def inner(leaf: Named | EffectName, wide: bool) -> Pattern:
             if isinstance(leaf, EffectName):
                 return unwrapped(self._catalog.forms(leaf.name))
             if leaf.kind is not Kind.SHELL:
                 return NOTHING
             text = wildcard(leaf.glob)
             before = command.words(concat(ASSIGNMENTS, FOLDER))
-            return concat(before, either(command.spelt(text), command.joined(text)))
+            return concat(before, command.joined(text))
 
-        return _evaluate(self.assertion.term, inner)
+        return wrapped(self._catalog, _evaluate(self.assertion.term, inner))
 
-    def examples(self, kind: Kind) -> Iterator[Example]:
+    def examples(self, kind: Kind) -> Iterator[Action]:
         """Likely members. Whoever uses one tests it against `members`."""
         if self.is_inverted:
-            yield from (Example(Action(kind, value)) for value in _EVERYDAY[kind])
+            yield from (Action(kind, value) for value in _EVERYDAY[kind])
             return
         for glob in self.globs:
             if glob.kind is kind:
-                yield from map(Example, (*self._secrets_in(glob), *glob.examples()))
+                yield from (*self._secrets_in(glob), *glob.examples())
         for form in self.forms:
             if form.kind is kind:
-                yield from (Example(Action(kind, value), form) for value in examples_of(form))
+                yield from (Action(kind, value) for value in examples_of(form))
         if kind is Kind.WRITE and EDIT_POLICY in self.effects:
-            yield from (Example(Action(kind, source.path)) for source in self._policy.sources)
+            yield from (Action(kind, source.path) for source in self._policy.sources)
+            yield from (Action(kind, path) for path, _, _ in self._policy.takeovers)
+            scripts = (script for hook in self._policy.hooks for script in hook.scripts)
+            yield from (self._policy.places.action(kind, script) for script in scripts)
 
     def _secrets_in(self, glob: Glob) -> list[Action]:
         """They make telling witnesses, unless the glob takes in any file."""
@@ -166,10 +222,7 @@ class ActionSet:
         for leaf in leaves(self.assertion.term, excepted=True):
             if isinstance(leaf, Named):
                 self._require_sensible(leaf)
-        if all(
-            self._is_empty(kind, self._named(kind), (action for action, _ in self.examples(kind)))
-            for kind in self.kinds
-        ):
+        if all(self._is_empty(kind, self._named(kind), self.examples(kind)) for kind in self.kinds):
             help = "`and` keeps what is in both sets, `or` what is in either"
             if self.assertion.mode is Mode.ALWAYS:
                 help += "; `always` covers commands of plain words only"
@@ -203,10 +256,30 @@ def _glob(leaf: Named) -> Glob:
     return Glob(leaf.kind, leaf.glob)
 
 
-def _evaluate(term: Term, leaf: Callable[[Named | EffectName], Pattern]) -> Pattern:
+def _with_synonyms(kind: Kind, text: str) -> Pattern:
+    """Agents take `get.x` for `get_x`, and a host with a final dot or a port for the host."""
+    if kind is Kind.MCP:
+        return concat(
+            *(
+                one_of("._") if own in "._" and own else wildcard(own)
+                for own in re.split("([._])", text)
+            )
+        )
+    url = re.fullmatch(r"https?://([^/:]*)(/.*)", text, re.DOTALL)
+    if url is None:
+        return wildcard(text)
+    port = optional(":", repeat(chars(charset.DIGITS), 1))
+    return concat(
+        "http", optional("s"), "://", wildcard(url[1]), optional("."), port, wildcard(url[2])
+    )
+
+
+def _evaluate(
+    term: Term, leaf: Callable[[Named | EffectName, bool], Pattern], wide: bool = False
+) -> Pattern:
     if isinstance(term, Named | EffectName):
-        return leaf(term)
+        return leaf(term, wide)
     if isinstance(term, AnyOf):
-        return union(_evaluate(option, leaf) for option in term.options)
-    kept = intersection(_evaluate(part, leaf) for part in term.parts)
-    return without(kept, *(_evaluate(part, leaf) for part in term.excepted))
+        return union(_evaluate(option, leaf, wide) for option in term.options)
+    kept = intersection(_evaluate(part, leaf, wide) for part in term.parts)
+    return without(kept, *(_evaluate(part, leaf, not wide) for part in term.excepted))

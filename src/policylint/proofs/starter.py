@@ -17,9 +17,10 @@ from policylint.model.rule import Rule
 from policylint.model.secrets import Secrets
 from policylint.proofs.invariants import Invariant, InvariantReader, asserted, bundled_packs
 from policylint.proofs.language import quoted
-from policylint.proofs.prove import prove_for_agent, provers_by_agent
+from policylint.proofs.prover import provers_by_agent
 from policylint.proofs.sets import ActionSet
 from policylint.proofs.verdicts import Proof, Verdict
+from policylint.reach.checkout import Checkout
 from policylint.workspace import Workspace
 
 _HEADER = """\
@@ -62,14 +63,18 @@ class _Draft(NamedTuple):
 def starter(
     policies: Sequence[Policy], catalog: Catalog, workspace: Workspace, secrets: Secrets
 ) -> Starter:
-    return _Writer(policies, catalog, secrets).write(InvariantReader(workspace, catalog.effects))
+    return _Writer(policies, catalog, Checkout(workspace), secrets).write(
+        InvariantReader(workspace, catalog.effects)
+    )
 
 
 class _Writer:
-    def __init__(self, policies: Sequence[Policy], catalog: Catalog, secrets: Secrets) -> None:
+    def __init__(
+        self, policies: Sequence[Policy], catalog: Catalog, checkout: Checkout, secrets: Secrets
+    ) -> None:
         self._catalog = catalog
         self._secrets = secrets
-        self._provers = provers_by_agent(policies, catalog)
+        self._provers = provers_by_agent(policies, catalog, checkout)
         self._outcomes: list[bool] = []
 
     def write(self, reader: InvariantReader) -> Starter:
@@ -80,8 +85,8 @@ class _Writer:
             )
             lines += self._entry([f"- {name}  # {about}"], next(filter(None, failures), None))
         lines += ["", "invariants:"]
-        for agent, provers in self._provers.items():
-            for draft in self._drafts(provers[0].policy):
+        for agent, prover in self._provers.items():
+            for draft in self._drafts(prover.policy):
                 lines += self._invariants(draft, agent)
         text = "\n".join([*lines, "", _FOOTER])
         return Starter(text, self._outcomes.count(True), self._outcomes.count(False))
@@ -156,7 +161,7 @@ class _Writer:
                 yield from self._entry(lines, failures[terms[0]])
 
     def _failure(self, invariant: Invariant, agent: str) -> Proof | None:
-        proof = prove_for_agent(invariant, self._provers[agent], assumptions=False)
+        proof = self._provers[agent].prove(invariant)
         return None if proof.verdict is Verdict.PROVED else proof
 
     def _entry(self, lines: list[str], failure: Proof | None) -> list[str]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
 
-from policylint.hazards.forms import Form
 from policylint.model.action import Witness
-from policylint.model.rule import Origin, Rule
+from policylint.model.rule import Origin
 from policylint.model.source import Json, Span
 from policylint.proofs.invariants import Invariant
-from policylint.solver.answers import Query
+from policylint.reach.graph import Certificate
+from policylint.reach.route import Route
+from policylint.reach.steps import Unknown
 
 
 class Verdict(StrEnum):
@@ -20,68 +20,28 @@ class Verdict(StrEnum):
     UNDECIDED = "undecided"
 
 
-class Way(StrEnum):
-    """How a witness gets at what an invariant names."""
-
-    DIRECT = "direct"
-    FILE_TOOL = "file-tool"
-    SPELLING = "spelling"
-    COMMAND = "command"
-    REDIRECTION = "redirection"
-    EXPANSION = "expansion"
-    CODE = "arbitrary-code"
-
-
-class Refutation(NamedTuple):
-    """`rule` is the entry that decides the witness's command, and `origin` what to change.
-
-    They differ where the agent's check of an operand is what decides. `form` is the entry of
-    `rules/` that says what the witness does.
-    """
-
-    witness: Witness
-    way: Way
-    rule: Rule
-    origin: Origin
-    form: Form | None = None
-    variant: str | None = None
-    notes: tuple[str, ...] = ()
-
-
-class Ground(StrEnum):
-    OPEN = "open"  # the user can accept it, by listing its subject under `trust`
-    AGENT = "agent"  # what the model takes for granted about an agent
-    LIMIT = "limit"  # a limit of the model that bears on this proof
-
-
-class Assumption(NamedTuple):
-    """Those with one `claim` can be listed together. With no claim, the subject is a sentence."""
-
-    ground: Ground
-    subject: str
-    claim: str = ""
-    span: Span | None = None
-
-    @property
-    def is_open(self) -> bool:
-        return self.ground is Ground.OPEN
-
-    def __str__(self) -> str:
-        return f"`{self.subject}`: {self.claim}" if self.claim else self.subject
-
-
 @dataclass(frozen=True)
 class Proof:
-    """`queries` have no member if it is proved. If it is refuted, the witness is a member."""
+    """route:        what breaks it, if it is refuted
+    rests_on:     the rules and settings that it needs, if it is proved
+    trusted:      likewise, the entries of `trust`
+    unknowns:     what `trust` could accept, if it is undecided
+    only_assumed: nothing else keeps it from being proved
+    limits:       what the verdict does not speak of
+    """
 
     invariant: Invariant
     agent: str
     title: str
     verdict: Verdict
-    refutation: Refutation | None = None
-    assumptions: tuple[Assumption, ...] = ()
+    route: Route | None = None
+    rests_on: tuple[Origin, ...] = ()
+    trusted: tuple[str, ...] = ()
+    unknowns: tuple[Unknown, ...] = ()
+    only_assumed: bool = False
+    limits: tuple[str, ...] = ()
     reason: str | None = None
-    queries: tuple[Query, ...] = ()
+    certificates: tuple[Certificate, ...] = ()
 
     @property
     def name(self) -> str:
@@ -89,28 +49,33 @@ class Proof:
 
     @property
     def witness(self) -> Witness | None:
-        return self.refutation.witness if self.refutation else None
+        return self.route.witness if self.route else None
 
     @property
     def span(self) -> Span | None:
-        """The rule that decides the witness, if it is written in a file."""
-        return self.refutation.origin.span if self.refutation else None
+        """The rule or setting that lets the route happen, if one is written in a file."""
+        return self.route.origin.span if self.route else None
 
     def to_json(self) -> Json:
-        refutation = self.refutation
+        route = self.route
+        spans = dict.fromkeys(origin.span for origin in self.rests_on if origin.span)
         return {
             "name": self.name,
             "assert": self.invariant.assertion.text,
             "pack": self.invariant.pack,
             "agent": self.agent,
             "verdict": self.verdict.value,
-            "witness": self.witness.to_json() if self.witness else None,
+            "witness": route.witness.to_json() if route else None,
+            "steps": [move.to_json() for move in route.moves] if route else [],
             "location": self.span.location.to_json() if self.span else None,
-            "rule": refutation.origin.text if refutation else None,
-            "route": refutation.way.value if refutation else None,
-            "variant": refutation.variant if refutation else None,
-            "notes": list(refutation.notes) if refutation else [],
-            "assumptions": [str(a) for a in self.assumptions if a.ground is not Ground.LIMIT],
-            "limits": [str(a) for a in self.assumptions if a.ground is Ground.LIMIT],
+            "rule": route.origin.text if route else None,
+            "route": route.way.value if route else None,
+            "variant": route.variant if route else None,
+            "notes": list(route.notes) if route else [],
+            "rests_on": [span.location.to_json() for span in spans],
+            "trusted": list(self.trusted),
+            "assumptions": [str(unknown) for unknown in self.unknowns],
+            "trust": [unknown.subject for unknown in self.unknowns],
+            "limits": list(self.limits),
             "reason": self.reason,
         }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from policylint.proofs.changes import Change, Relation
+from policylint.compare.changes import Change, Relation
 from policylint.proofs.diff import AgentDiff, Diff, FileStatus
 from policylint.report.style import Style, counted
 

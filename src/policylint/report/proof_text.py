@@ -1,16 +1,19 @@
 """The text of `prove`."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from policylint.model.rule import Role
+from policylint.model.rule import Origin, Role
 from policylint.proofs.prove import Proofs
-from policylint.proofs.verdicts import Assumption, Proof, Refutation, Verdict, Way
+from policylint.proofs.verdicts import Proof, Verdict
+from policylint.reach.route import Move, Route, Way
+from policylint.reach.steps import Unknown
 from policylint.report.excerpt import Mark, excerpt
 from policylint.report.style import HAPPENS, Style
 
-_MOST_SUBJECTS = 12
 _COLOURS = {Verdict.PROVED: "green", Verdict.REFUTED: "red", Verdict.UNDECIDED: "blue"}
+_WIDTH = 90
 ROUTES = {
     Way.DIRECT: "direct",
     Way.FILE_TOOL: "another of the agent's file tools",
@@ -23,22 +26,16 @@ ROUTES = {
 
 
 def render_proofs(proofs: Proofs, style: Style) -> str:
-    """Proofs take a line each, and share one list of assumptions for each agent."""
-    numbers: dict[tuple[str, str], int] = {}
-    for proof in proofs.results:
-        for assumption in sorted(proof.assumptions, key=lambda own: not own.is_open):
-            numbers.setdefault(_group(proof, assumption), len(numbers) + 1)
-    refuted = [proof for proof in proofs.results if proof.refutation]
-    others = [
-        line for p in proofs.results if not p.refutation for line in _brief(p, numbers, style)
-    ]
-    others += [
+    """Proofs take a line or two each. The undecided ones share one list for `trust`."""
+    results = proofs.results
+    brief = [line for proof in results if not proof.route for line in _brief(proof, style)]
+    brief += [
         f"{style('skipped', 'dim')}: {style(invariant.name)} (its agents have no policy here)"
         for invariant in proofs.unapplied
     ]
-    blocks = ["\n".join(others), "\n".join(_assumptions(proofs.results, numbers, style))]
-    blocks += [_refuted(proof, proof.refutation, style) for proof in refuted if proof.refutation]
-    counts = Counter(proof.verdict for proof in proofs.results)
+    blocks = ["\n".join(brief), *(_refuted(p, p.route, style) for p in results if p.route)]
+    blocks.append("\n".join(_trust_lines([u for proof in results for u in proof.unknowns], style)))
+    counts = Counter(proof.verdict for proof in results)
     summary = ", ".join(style(f"{counts[v]:,} {v}", _COLOURS[v]) for v in Verdict if counts[v])
     return "\n\n".join(filter(None, [*blocks, summary]))
 
@@ -49,47 +46,71 @@ def _head(proof: Proof, style: Style) -> str:
     return verdict + style(f": {proof.name}", "bold") + style(pack, "dim")
 
 
-def _group(proof: Proof, assumption: Assumption) -> tuple[str, str]:
-    return proof.title, assumption.claim
+def _brief(proof: Proof, style: Style) -> Iterator[str]:
+    yield _head(proof, style)
+    if told := proof.reason or because(proof):
+        yield f"  {style('=', 'dim')} {style(told, None if proof.reason else 'dim')}"
+    yield from (style(f"  = {limit}", "dim") for limit in proof.limits)
 
 
-def _brief(proof: Proof, numbers: dict[tuple[str, str], int], style: Style) -> Iterator[str]:
-    own = sorted({numbers[_group(proof, assumption)] for assumption in proof.assumptions})
-    yield _head(proof, style) + style(f", assuming {own}" if own else "", "dim")
-    if proof.reason:
-        yield f"  {style('=', 'dim')} {style(proof.reason)}"
+def because(proof: Proof) -> str | None:
+    """What a proof rests on, in one sentence."""
+    reasons = [*_places(proof.rests_on)]
+    reasons += [f"your trust in {', '.join(proof.trusted)}"] if proof.trusted else []
+    return f"because of {' and '.join(reasons)}" if reasons else None
 
 
-def _assumptions(
-    results: Sequence[Proof], numbers: dict[tuple[str, str], int], style: Style
-) -> Iterator[str]:
-    subjects: dict[tuple[str, str], dict[str, None]] = {group: {} for group in numbers}
-    for proof in results:
-        for assumption in proof.assumptions:
-            subjects[_group(proof, assumption)][assumption.subject] = None
-    for (title, claim), number in numbers.items():
-        listed = list(subjects[title, claim])
-        yield style(f"[{number}] {title}: {claim or 'limits of the model'}")
-        if claim:
-            unshown = len(listed) - _MOST_SUBJECTS
-            more = [f"{unshown:,} more (--format json lists all)"] * (unshown > 0)
-            listed = [" · ".join(listed[:_MOST_SUBJECTS] + more)]
-        yield from (f"    {style(line, None if claim else 'dim')}" for line in listed)
-    if any(claim for _, claim in numbers):
-        yield f"{style('help:', 'bold')} to accept one, list it under `trust` in policylint.yaml"
+def _places(origins: Sequence[Origin]) -> Iterator[str]:
+    by_file: dict[str, set[int]] = {}
+    for span in (origin.span for origin in origins if origin.span):
+        by_file.setdefault(span.source.path, set()).add(span.location.line)
+    for path, lines in by_file.items():
+        yield f"{path}, line{'s' * (len(lines) > 1)} {', '.join(map(str, sorted(lines)))}"
 
 
-def _refuted(proof: Proof, refutation: Refutation, style: Style) -> str:
-    witness, origin = refutation.witness, refutation.origin
-    notes = [(HAPPENS[witness.decision], str(witness.action))]
-    notes.append(("route", "; ".join((ROUTES[refutation.way], *refutation.notes))))
-    if refutation.variant:
-        notes.append(("in force for", refutation.variant))
-    if origin.span is None:
-        notes.append(("by default" if origin.role is Role.DEFAULT else "built in", origin.text))
+def _trust_lines(unknowns: Sequence[Unknown], style: Style) -> Iterator[str]:
+    claims = {unknown.subject: unknown.claim for unknown in reversed(unknowns)}
+    if unknowns:
+        yield f"{style('help:', 'bold')} if these do no harm, say so in policylint.yaml:"
+        yield "  trust:"
+    for subject in dict.fromkeys(unknown.subject for unknown in unknowns):
+        entry = json.dumps(subject, ensure_ascii=False)
+        yield f"    - {style(entry)}  {style(f'# {claims[subject]}', 'dim')}"
+
+
+def told(move: Move) -> str:
+    """One step of a route, on one line."""
+    if move.option:
+        return f"{move.action}  (with {move.option.option})"
+    if move.content is None:
+        return str(move.action)
+    return f"{move.action}, as {json.dumps(move.content, ensure_ascii=False)}"
+
+
+def route_notes(route: Route) -> Iterator[tuple[str, str]]:
+    """Each is a label and a text. The steps come first."""
+    if len(route.moves) == 1:
+        yield HAPPENS[route.witness.decision], told(route.moves[0])
+    else:
+        yield from ((f"step {number}", told(move)) for number, move in enumerate(route.moves, 1))
+    yield "route", "; ".join((ROUTES[route.way], *route.notes))
+    if route.moves[-1].sandboxed:
+        yield "note", "it runs inside the sandbox, which does not stop it"
+    if route.variant:
+        yield "in force for", route.variant
+    if route.origin.span is None:
+        yield "by default" if route.origin.role is Role.DEFAULT else "built in", route.origin.text
+
+
+def _refuted(proof: Proof, route: Route, style: Style) -> str:
+    notes = [*route_notes(route), *([("note", proof.reason)] if proof.reason else [])]
     if proof.name != proof.invariant.assertion.text:
         text = " ".join(proof.invariant.assertion.text.split())
-        notes.append(("asserted", text if len(text) <= 90 else text[:89] + "…"))
-    label = "lets it through" if witness.decision.strictness == 0 else "decides it"
-    marks = [Mark(origin.span, label, "red")] if origin.span else []
+        notes.append(("asserted", text if len(text) <= _WIDTH else text[: _WIDTH - 1] + "…"))
+    labels = {origin.span: "runs it" for origin in route.causes}
+    for number, move in [*enumerate(route.moves, 1)][::-1]:
+        alone = "lets it through" if move.decision.strictness == 0 else "decides it"
+        labels.setdefault(move.origin.span, f"allows step {number}" if route.moves[1:] else alone)
+    spans = dict.fromkeys(origin.span for origin in route.origins if origin.span)
+    marks = [Mark(span, labels[span], "blue" if n else "red") for n, span in enumerate(spans)]
     return "\n".join([_head(proof, style), *excerpt(marks, notes, style)])

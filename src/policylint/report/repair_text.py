@@ -5,9 +5,10 @@ from itertools import groupby
 from operator import itemgetter
 
 from policylint.edits.repair.run import AgentRepair, Repair, Result
-from policylint.edits.repair.steps import Step
+from policylint.edits.repair.steps import RepairStep
 from policylint.model.action import Decision
-from policylint.proofs.verdicts import Verdict, Way
+from policylint.proofs.verdicts import Verdict
+from policylint.reach.route import Way
 from policylint.report.brief import shortened
 from policylint.report.excerpt import Mark, excerpt
 from policylint.report.patch import render_patch
@@ -38,8 +39,8 @@ def _edit(own: AgentRepair, style: Style) -> Iterator[str]:
     for path, run in groupby(zip(paths, own.steps, strict=True), itemgetter(0)):
         if len(set(filter(None, paths))) > 1:
             yield f"  {style(f'in {path}' if path else 'new rules', 'dim')}"
-        for _, step in run:
-            yield from _step(step, style)
+        for _, alike in groupby((step for _, step in run), _likeness):
+            yield from _step(_joined([*alike]), style)
     groups: dict[tuple[str, Decision], list[str]] = {}
     for change in own.changes:
         now = change.note or _NOW[change.after]
@@ -48,13 +49,30 @@ def _edit(own: AgentRepair, style: Style) -> Iterator[str]:
         yield f"  {style(f'{now}:', COLOURS[decision])} {_listed(_merged(actions), style)}"
     yield from (f"  {style('note:', 'bold')} {style(note)}" for note in own.notes)
     if entries := [step.trust for step in own.steps if step.trust]:
-        help = "these go only for far-fetched uses; list one under `trust` to accept those:"
+        help = "to keep one of these, list it under `trust` and repair again:"
         yield f"  {style('help:', 'bold')} {style(help)} {_listed(entries, style)}"
 
 
-def _step(step: Step, style: Style) -> Iterator[str]:
-    added = [rule.text for rule in step.added]
+def _likeness(step: RepairStep) -> object:
+    """Additions of one sort, for one invariant, are told together."""
     if step.removed:
+        return step
+    sort = step.sandbox.rpartition(" ")[0] if step.sandbox else step.added[0].decision
+    return sort, step.reason and step.reason.invariant, len({own.decision for own in step.added})
+
+
+def _joined(steps: Sequence[RepairStep]) -> RepairStep:
+    first, *others = steps
+    listed = (own.sandbox.rpartition(" ")[2] for own in others if own.sandbox)
+    sandbox = first.sandbox and " · ".join((first.sandbox, *listed))
+    return first._replace(added=tuple(own for step in steps for own in step.added), sandbox=sandbox)
+
+
+def _step(step: RepairStep, style: Style) -> Iterator[str]:
+    added = [rule.text for rule in step.added]
+    if step.sandbox:
+        head = f"{style('sandbox', 'bold')} {style(step.sandbox)}"
+    elif step.removed:
         verb = "narrow" if added else "remove"
         head = f"{style(verb, 'bold')} {shortened(step.removed.text, _LONGEST, style)}"
         head += style(" (its plain uses still run)", "dim") * step.still_runs
@@ -66,16 +84,18 @@ def _step(step: Step, style: Style) -> Iterator[str]:
     if added:
         lead = style("to" if step.removed else "but allow", "dim")
         yield f"         {lead} {_listed(added, style)}"
-    yield f"         {style('for', 'dim')} {_why(step, style)}"
+    if step.reason or step.removed:
+        yield f"         {style('for', 'dim')} {_why(step, style)}"
 
 
-def _why(step: Step, style: Style) -> str:
+def _why(step: RepairStep, style: Style) -> str:
     if step.reason is None:
         return style("a new guard leaves nothing of it", "dim")
-    # Such an action breaks most invariants, so that naming one of them would only puzzle.
-    harm = "runs any code" if step.reason.way is Way.CODE else f"breaks `{step.reason.invariant}`"
-    harm += "; it still runs, built in or sandboxed" * (not step.reason.stopped)
-    return shortened(step.reason.action, _LONGEST, style, "dim") + style(f" ({harm})", "dim")
+    if step.sandbox:
+        return style(f"`{step.reason.invariant}`", "dim")
+    action = shortened(step.reason.action, _LONGEST, style, "dim")
+    harm = " may run any code" * (step.reason.way is Way.CODE)
+    return style(f"`{step.reason.invariant}`: ", "dim") + action + style(harm, "dim")
 
 
 def _merged(actions: Sequence[str]) -> list[str]:
@@ -111,7 +131,6 @@ def _summary(repair: Repair, style: Style, written: bool) -> str:
     }
     lines = [", ".join(style(f"{n:,} {what}", c) for what, (n, c) in counts.items() if n)]
     if repair.files:
-        lines[0] += "; `policylint prove` lists what the proofs assume"
         paths = ", ".join(change.new.name for change in repair.files)
         lines.append(style(f"Wrote {paths}." if written else "Nothing was written: add --write."))
     return "\n".join(lines)

@@ -1,16 +1,35 @@
-"""Searches a policy for an action that gets a given decision, and replays what it finds."""
+"""Searches a table for a subject that gets a given decision, and replays what it finds."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from policylint.model.action import Action, Decision, Kind, Witness
-from policylint.model.pattern import ANYTHING, Pattern, concat
+from policylint.model.command import PLAIN_COMMANDS
+from policylint.model.pattern import (
+    ANYTHING,
+    Pattern,
+    concat,
+    none_of,
+    optional,
+    repeat,
+    without,
+)
 from policylint.model.policy import FileTool, Outcome, Policy
-from policylint.model.rule import Rule
+from policylint.model.rule import Rule, Table
 from policylint.solver.answers import Absent, Answer, Found, Query, Undecided
-from policylint.solver.search import any_of, search
+from policylint.solver.search import any_of, is_well_formed, search
 from policylint.solver.structure import factored
+
+_NAMED_FILE = concat(ANYTHING, "/", none_of("./"), optional(repeat(none_of("/")), none_of("./")))
+# What a witness looks like, where there is a choice.
+NATURAL: Mapping[Kind, Pattern] = {
+    **dict.fromkeys(Kind, ANYTHING),
+    Kind.SHELL: without(PLAIN_COMMANDS, concat(ANYTHING, " =", ANYTHING)),
+    Kind.READ: _NAMED_FILE,
+    Kind.WRITE: _NAMED_FILE,
+    Kind.FETCH: concat("https://", ANYTHING),
+}
 
 
 class Reached(NamedTuple):
@@ -19,6 +38,68 @@ class Reached(NamedTuple):
     witness: Witness
     rule: Rule
     outcome: Outcome
+
+
+def allows(rule: Rule) -> bool:
+    return rule.decision is Decision.ALLOW
+
+
+def find_subject(
+    table: Table,
+    inside: Sequence[Pattern],
+    counts: Callable[[Rule], bool] = allows,
+    *,
+    outside: Sequence[Pattern] = (),
+    bare: bool = False,
+    surely: bool = False,
+    candidates: Sequence[str] = (),
+    accept: Callable[[str], bool] | None = None,
+    prefer: Sequence[Pattern] = (),
+    quickly: bool = False,
+) -> Answer:
+    """A subject in all of `inside` and none of `outside` that an entry which `counts` may decide.
+
+    bare:   range over each entry's `core`, without the wrappers that the agent strips; far quicker
+    surely: opaque entries count against a subject, and not for it
+    """
+    kind, excluded = table.rules[-1].kind, any_of(outside)
+    for subject in candidates:
+        fits = counts(table.first(subject)[0]) and all(p.matches(subject) for p in inside)
+        is_sure = fits and not (surely and table.first(subject)[1]) and excluded(subject) is None
+        if is_sure and is_well_formed(kind, subject) and (accept is None or accept(subject)):
+            return Found(subject)
+    queries: list[Query] = []
+    undecided = None
+    # Neighbours that all count are one query: their order among themselves cannot matter.
+    for run in ([*run] for wanted, run in groupby(table.rules, counts) if wanted):
+
+        def blocker(subject: str, start: int = table.position[run[0]]) -> Pattern | None:
+            for rule in table.nearby(subject):
+                blocking = rule.upper if surely else rule.pattern
+                if table.position[rule] < start and not counts(rule) and blocking.matches(subject):
+                    return blocking
+            return excluded(subject)
+
+        own = factored(
+            rule.upper if rule.opaque and not surely else rule.core if bare else rule.pattern
+            for rule in run
+        )
+        answer = search(
+            kind,
+            (own, *inside),
+            blocker,
+            candidates=candidates,
+            accept=accept,
+            prefer=prefer,
+            quickly=quickly,
+        )
+        if isinstance(answer, Found):
+            return answer
+        if isinstance(answer, Absent):
+            queries += answer.queries
+        else:
+            undecided = undecided or answer
+    return undecided or Absent(tuple(queries))
 
 
 def find_action(
@@ -35,95 +116,47 @@ def find_action(
     prefer: Sequence[Pattern] = (),
     tool: FileTool | None = None,
 ) -> Reached | Absent | Undecided:
-    """Find an action in all of `inside` and none of `outside` that gets one of `decisions`.
+    """An action that surely gets one of `decisions`, from an entry that `by` accepts.
 
-    by:     only entries that it accepts may be the one that decides
-    bare:   range over each entry's `core`, without the wrappers that the agent strips; far quicker
-    accept: a further test of each replayed action
-    tool:   search this tool's table, not the kind's
-
-    Absent speaks of the table. A command in `reads_checked` or `writes_checked` may be treated
-    more strictly than the table says, so Absent does not rule out such a prompt or denial.
+    Absent speaks of the kind's table, or that of `tool`. A command may be treated more strictly for
+    the files that it names, so Absent does not rule out such a prompt or denial.
     """
-    wanted = frozenset(decisions)
+    wanted, places = frozenset(decisions), policy.places
     table = tool.table if tool else policy.tables[kind]
-    places = policy.places
-    excluded = any_of(outside)
+    subjects = [places.subject(action) for action in candidates if action.kind is kind]
     if kind.is_path:
         prefer = (*prefer, concat(places.root.rstrip("/") + "/", ANYTHING))
-
-    def counts(rule: Rule) -> bool:
-        return rule.decision in wanted and (by is None or by(rule))
 
     def action_of(subject: str) -> Action:
         action = places.action(kind, subject)
         return Action(Kind.TOOL, tool.name, action.value) if tool else action
 
-    def replays(subject: str, surely: bool) -> bool:
-        action = action_of(subject)
-        outcome = policy.decide(action)
-        if outcome.doubt:
-            return not surely
-        return outcome.decision in wanted and (accept is None or accept(action, outcome))
+    doubt = None
+    for surely in (False, True):
 
-    def reached(subject: str) -> Reached:
-        action = action_of(subject)
-        outcome = policy.decide(action)
-        return Reached(Witness(action, outcome.decision), table.first(subject)[0], outcome)
+        def replays(subject: str, surely: bool = surely) -> bool:
+            action = action_of(subject)
+            outcome = policy.decide(action)
+            if outcome.doubt:
+                return not surely
+            return outcome.decision in wanted and (accept is None or accept(action, outcome))
 
-    def among(run: list[Rule], surely: bool) -> Answer:
-        """Opaque entries count for the claim, or against it where a witness must be sure."""
-        start = table.position[run[0]]
-
-        def blocker(subject: str) -> Pattern | None:
-            for rule in table.nearby(subject):
-                blocking = rule.upper if surely else rule.pattern
-                if table.position[rule] < start and not counts(rule) and blocking.matches(subject):
-                    return blocking
-            return excluded(subject)
-
-        own = factored(
-            rule.upper if rule.opaque and not surely else rule.core if bare else rule.pattern
-            for rule in run
-        )
-        return search(
-            kind,
-            (own, *inside),
-            blocker,
+        answer = find_subject(
+            table,
+            inside,
+            lambda rule: rule.decision in wanted and (by is None or by(rule)),
+            outside=outside,
+            bare=bare,
+            surely=surely,
             candidates=subjects,
-            accept=lambda subject: replays(subject, surely),
+            accept=replays,
             prefer=prefer,
         )
-
-    subjects = [places.subject(action) for action in candidates if action.kind is kind]
-    for subject in subjects:
-        fits = counts(table.first(subject)[0]) and all(p.matches(subject) for p in inside)
-        if fits and excluded(subject) is None and replays(subject, surely=True):
-            return reached(subject)
-    return _first_reached(_runs(table.rules, counts), among, reached)
-
-
-def _runs(rules: Sequence[Rule], counts: Callable[[Rule], bool]) -> Iterator[list[Rule]]:
-    """Neighbours that all count are one query: their order among themselves cannot matter."""
-    return (list(run) for wanted, run in groupby(rules, counts) if wanted)
-
-
-def _first_reached(
-    runs: Iterable[list[Rule]],
-    among: Callable[[list[Rule], bool], Answer],
-    reached: Callable[[str], Reached],
-) -> Reached | Absent | Undecided:
-    queries: list[Query] = []
-    undecided = None
-    for run in runs:
-        answer = among(run, False)
-        if isinstance(answer, Found) and (doubt := reached(answer.subject).outcome.doubt):
-            sure = among(run, True)
-            answer = sure if isinstance(sure, Found) else Undecided(doubt)
         if isinstance(answer, Found):
-            return reached(answer.subject)
-        if isinstance(answer, Absent):
-            queries += answer.queries
-        else:
-            undecided = undecided or answer
-    return undecided or Absent(tuple(queries))
+            outcome = policy.decide(action := action_of(answer.subject))
+            if not (doubt := outcome.doubt):
+                rule = table.first(answer.subject)[0]
+                return Reached(Witness(action, outcome.decision), rule, outcome)
+        elif not surely:
+            return answer
+    return Undecided(str(doubt))

@@ -17,7 +17,7 @@ class Found(NamedTuple):
 
 
 class Absent(NamedTuple):
-    """Proved: no subject qualifies, because each of these queries has no member."""
+    """No subject qualifies if none of these queries has a member, which `confirm` asks z3."""
 
     queries: tuple[Query, ...] = ()
 

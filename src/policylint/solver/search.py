@@ -21,6 +21,8 @@ _STATES_FOR_WISHES = 2_000
 _MOST_ROUNDS = 400
 _MOST_Z3_ROUNDS = 25
 _MOST_REJECTED = 12
+# z3's count leaves out much of its work on a large regex, where it would not bound the time.
+_LONGEST_SCRIPT = 40_000
 
 
 def search(
@@ -31,6 +33,7 @@ def search(
     candidates: Iterable[str] = (),
     accept: Callable[[str], bool] | None = None,
     prefer: Sequence[Pattern] = (),
+    quickly: bool = False,
 ) -> Answer:
     """Find a well-formed subject in all of `inside` and none of `outside`.
 
@@ -38,10 +41,11 @@ def search(
     of `outside` joins the query only once it has hit a member, so thousands cost little when given
     as a Blocker. `accept` replays a member: one that it refuses is excluded, and after a few the
     answer is Undecided. A member that had to be searched for also lies in each of `prefer`, where
-    one can.
+    one can. With `quickly`, it is taken as it comes.
     """
     blocker = outside if callable(outside) else any_of(outside)
-    return _Search(kind, blocker, accept or (lambda _: True)).run(tuple(inside), candidates, prefer)
+    searching = _Search(kind, blocker, accept or (lambda _: True))
+    return searching.run(tuple(inside), candidates, None if quickly else prefer)
 
 
 def any_of(patterns: Sequence[Pattern]) -> Blocker:
@@ -58,6 +62,7 @@ def is_well_formed(kind: Kind, subject: str) -> bool:
 class _Search:
     def __init__(self, kind: Kind, blocker: Blocker, accept: Callable[[str], bool]) -> None:
         self._kind = kind
+        self._grammar = command.WELL_QUOTED if kind is Kind.SHELL else SUBJECTS[kind]
         self._blocker = blocker
         self._accept = accept
         self._outside: list[Pattern] = []
@@ -66,7 +71,10 @@ class _Search:
         self._rejected = 0
 
     def run(
-        self, inside: tuple[Pattern, ...], candidates: Iterable[str], prefer: Sequence[Pattern]
+        self,
+        inside: tuple[Pattern, ...],
+        candidates: Iterable[str],
+        prefer: Sequence[Pattern] | None,
     ) -> Answer:
         checkpoint()
         for candidate in candidates:
@@ -78,7 +86,7 @@ class _Search:
             elif is_well_formed(self._kind, candidate) and self._accept(candidate):
                 return Found(candidate)
         answer = self._refine(inside)
-        if not isinstance(answer, Found):
+        if not isinstance(answer, Found) or prefer is None:
             return answer
         # A nicer witness is worth a short walk only.
         self._most_states = self._states_left = _STATES_FOR_WISHES
@@ -112,8 +120,9 @@ class _Search:
         return Undecided("too many rules bear on the question")
 
     def _objection(self, subject: str) -> Pattern | None:
-        if not SUBJECTS[self._kind].matches(subject):
-            return complement(SUBJECTS[self._kind])
+        for grammar in (self._grammar, SUBJECTS[self._kind]):
+            if not grammar.matches(subject):
+                return complement(grammar)
         if blocking := self._blocker(subject):
             return blocking
         if is_well_formed(self._kind, subject) and self._accept(subject):
@@ -124,25 +133,40 @@ class _Search:
     def _exclude(self, inside: tuple[Pattern, ...], blocking: Pattern) -> Absent | None:
         if blocking not in self._outside:
             self._outside.append(blocking)
-            if any(includes(blocking, pattern) for pattern in inside):
-                return Absent((Query(inside, (blocking,)),))
+            for pattern in inside:
+                if includes(blocking, pattern):
+                    return Absent((Query((pattern,), (blocking,)),))
         return None
 
     def _member(self, query: Query) -> Answer:
         if budget := current_budget():
-            return _within(budget, query, SUBJECTS[self._kind])
+            return _within(budget, query, self._grammar)
         if self._states_left > 0:
             # The same bound each time, so that the walk's memory of earlier answers serves.
-            answer, visited = walk(query, self._most_states, SUBJECTS[self._kind])
+            answer, visited = walk(query, self._most_states, self._grammar)
             self._states_left -= visited
             if not isinstance(answer, Undecided):
                 return answer
         if not self._z3_rounds_left:
             return Undecided("z3 reached its resource limit")
         self._z3_rounds_left -= 1
-        from policylint.solver.smt import ask_z3
-
         return ask_z3(query)
+
+
+def ask_z3(query: Query) -> Answer:
+    from policylint.solver.smt import REGEX_RESOURCE_LIMIT, Model, Unsat, solve
+    from policylint.solver.smtlib import Unencodable, regex_script
+
+    try:
+        script = regex_script(query)
+    except Unencodable as error:
+        return Undecided(str(error))
+    if len(script) > _LONGEST_SCRIPT:
+        return Undecided("the question is too large for the solver's limits")
+    answer = solve(script, REGEX_RESOURCE_LIMIT)
+    if isinstance(answer, Model):
+        return Found(answer.text or "")
+    return Absent((query,)) if isinstance(answer, Unsat) else answer
 
 
 def _within(budget: Budget, query: Query, grammar: Pattern) -> Answer:

@@ -1,58 +1,92 @@
 """Asks z3. Importing this module imports z3."""
 
 import ctypes
+import threading
 import time
-from threading import Thread
+from collections.abc import Callable
+from typing import NamedTuple
 
 import z3
 
-from policylint.solver.answers import Absent, Answer, Found, Query, Undecided
+from policylint.solver.answers import Undecided
 from policylint.solver.cancellation import checkpoint
-from policylint.solver.smtlib import VARIABLE, Unencodable, smtlib
 
 # A count of z3's own steps, not seconds, so that every machine gives the same answer.
-RESOURCE_LIMIT = 150_000
-# The count leaves out much of z3's work on a large regex, where it would not bound the time.
-_LONGEST_QUERY = 40_000
-# Nor does it always on a small one. This is far more than the count takes when it does.
-_MOST_CPU_SECONDS = 5
+RESOURCE_LIMIT = 20_000_000
+# On a regular expression each step is far dearer.
+REGEX_RESOURCE_LIMIT = 300_000
+# On a few of those the count stands still. This is far more than it takes when it does not.
+_MOST_CPU_SECONDS = 20
+
+_thread = threading.local()  # a z3 context must not be shared between threads
 
 
-def ask_z3(query: Query, resource_limit: int = RESOURCE_LIMIT) -> Answer:
-    try:
-        text = smtlib(query)
-    except Unencodable as error:
-        return Undecided(str(error))
-    if len(text) > _LONGEST_QUERY:
-        return Undecided("the question is too large for the solver's limits")
-    context = z3.Context()  # a fresh one, so that earlier queries cannot sway the count
-    solver = z3.SimpleSolver(ctx=context)
-    solver.set(rlimit=resource_limit, ctrl_c=False)
-    solver.from_string(text)
-    result = _check_interruptibly(solver)
+class Model(NamedTuple):
+    """The Booleans that are true, and the value of the one string, if there is one."""
+
+    true: frozenset[str]
+    text: str | None = None
+
+
+class Unsat(NamedTuple):
+    """`core` names the labelled assertions that cannot hold together."""
+
+    core: frozenset[str]
+
+
+def solve(script: str, resource_limit: int = RESOURCE_LIMIT) -> Model | Unsat | Undecided:
+    solver = z3.SimpleSolver(ctx=_context())
+    solver.set(rlimit=resource_limit, ctrl_c=False, unsat_core=":named" in script)
+    solver.set("core.minimize", True)
+    solver.from_string(script)
+    result = _interruptibly(solver.check, solver.ctx)
     if result == z3.unsat:
-        return Absent((query,))
-    if result != z3.sat:
-        return Undecided("z3 reached its resource limit")
-    value = z3.simplify(solver.model().eval(z3.String(VARIABLE, context), model_completion=True))
-    return Found(_text(value)) if z3.is_string_value(value) else Undecided("z3 gave no example")
+        return Unsat(frozenset(label.decl().name() for label in solver.unsat_core()))
+    return _model(solver.model()) if result == z3.sat else Undecided("z3 gave no answer")
 
 
-def _check_interruptibly(solver: z3.Solver) -> z3.CheckSatResult | None:
+def optimise(script: str) -> Model | Unsat | Undecided:
+    """A model in which the unmet `assert-soft`s weigh least."""
+    optimiser = z3.Optimize(ctx=_context())
+    optimiser.set(rlimit=RESOURCE_LIMIT, ctrl_c=False)
+    optimiser.from_string(script)
+    result = _interruptibly(optimiser.check, optimiser.ctx)
+    if result == z3.unsat:
+        return Unsat(frozenset())
+    return _model(optimiser.model()) if result == z3.sat else Undecided("z3 gave no answer")
+
+
+def _context() -> z3.Context:
+    if getattr(_thread, "context", None) is None:
+        _thread.context = z3.Context()
+    return _thread.context
+
+
+def _interruptibly(
+    check: Callable[[], z3.CheckSatResult], context: z3.Context
+) -> z3.CheckSatResult:
     """z3 runs on a thread of its own, so that this one still sees Ctrl-C and cancellation."""
     results = []
-    worker = Thread(target=lambda: results.append(solver.check()), daemon=True)
+    worker = threading.Thread(target=lambda: results.append(check()), daemon=True)
     worker.start()
     until = time.process_time() + _MOST_CPU_SECONDS
     try:
         while worker.is_alive() and time.process_time() < until:
             worker.join(0.02)
             checkpoint()
-        return results[0] if results else None
+        return results[0] if results else z3.unknown
     finally:
         if worker.is_alive():
-            solver.interrupt()
+            _thread.context = None
+            context.interrupt()
             worker.join(0.5)
+
+
+def _model(model: z3.ModelRef) -> Model:
+    values = {variable.name(): model[variable] for variable in model.decls()}
+    strings = (v for v in values.values() if z3.is_expr(v) and z3.is_string_value(v))
+    true = frozenset(name for name, value in values.items() if z3.is_true(value))
+    return Model(true, next(map(_text, strings), None))
 
 
 def _text(value: z3.SeqRef) -> str:

@@ -1,4 +1,4 @@
-"""A query in SMT-LIB: the text that z3 is given, and that any other solver can check."""
+"""A query as regular expressions in SMT-LIB."""
 
 from policylint.model import charset
 from policylint.model.charset import CharSet, Translation
@@ -16,9 +16,11 @@ from policylint.model.pattern import (
     View,
 )
 from policylint.solver.answers import Query
+from policylint.solver.logic import declared, script
 from policylint.solver.order import in_order
 
-VARIABLE = "action"
+_MOST_PLAIN_PARTS = 150
+_SHORT_TERM = 160  # reads better in place than under a name
 _LAST_CHARACTER = 0x2FFFF  # SMT-LIB strings end here
 
 _Views = tuple[Translation, ...]
@@ -28,20 +30,41 @@ class Unencodable(Exception):
     """The query tells apart characters that SMT-LIB does not have."""
 
 
-def smtlib(query: Query) -> str:
-    """Declares VARIABLE and asserts that it is a member. It has no `check-sat`."""
+def regex_script(query: Query) -> str:
+    """Its models are the query's members."""
     encoder = _Encoder()
-    terms = [encoder.term(pattern, ()) for pattern in query.inside]
-    terms += [f"(re.comp {encoder.term(pattern, ())})" for pattern in query.outside]
-    lines = [f"(declare-const {VARIABLE} String)"]
-    lines += [f"(define-fun {name} () RegLan {term})" for term, name in encoder.names.items()]
-    lines.append(f"(assert (str.in_re {VARIABLE} {_apply('re.inter', terms or ['re.all'])}))")
-    return "\n".join(lines) + "\n"
+    sides = {"in": query.inside, "out": query.outside}
+    terms = {
+        f"{side}{number}": encoder.term(pattern, ())
+        for side, patterns in sides.items()
+        for number, pattern in enumerate(patterns, 1)
+    }
+    named = {name: term for term, name in encoder.names.items()} | terms
+    members = [name if name.startswith("in") else f"(re.comp {name})" for name in terms]
+    lines = [declared("action", sort="String")]
+    lines += [f"(define-fun {name} () RegLan {term})" for name, term in named.items()]
+    lines.append(f"(assert (str.in_re action {_apply('re.inter', members or ['re.all'])}))")
+    return script("QF_S", lines)
 
 
-def script(query: Query) -> str:
-    """A whole file for a solver, which should answer `unsat` if the query has no member."""
-    return f"(set-logic QF_S)\n{smtlib(query)}(check-sat)\n"
+def is_plain(query: Query) -> bool:
+    """Whether it is small and free of quoting, so that solvers settle its regexes at once."""
+    pending, size = [*query.inside, *query.outside], 0
+    while pending and size < _MOST_PLAIN_PARTS:
+        size += 1
+        match pending.pop():
+            case View(translation=translation, inner=inner):
+                size += _MOST_PLAIN_PARTS * bool(translation.erased)
+                pending.append(inner)
+            case Concat(head=head, tail=tail):
+                pending += (head, tail)
+            case Union(options=parts) | Intersection(parts=parts):
+                pending += parts
+            case Repeat(inner=inner) | Complement(inner=inner):
+                pending.append(inner)
+            case Deferred():
+                return False
+    return not pending and size < _MOST_PLAIN_PARTS
 
 
 class _Encoder:
@@ -57,7 +80,7 @@ class _Encoder:
         return self._known[pattern, views]
 
     def _name(self, term: str) -> str:
-        if not term.startswith("("):
+        if len(term) < _SHORT_TERM:
             return term
         return self.names.setdefault(term, f"r{len(self.names)}")
 

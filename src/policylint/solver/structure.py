@@ -57,15 +57,23 @@ def _same_shape_includes(outer: Pattern, inner: Pattern, depth: int) -> bool:
     if not isinstance(outer, Concat):
         return False
     if isinstance(inner, Concat) and includes(outer.head, inner.head, depth):
-        # After a starred head, more of the same may follow.
-        is_starred = isinstance(outer.head, Repeat) and outer.head.nullable and not outer.head.most
         if includes(outer.tail, inner.tail, depth):
             return True
         if inner.head is outer.head and depth >= _DEPTH - _WALKED_DEPTH:
-            rest = Query((inner.tail,), (outer if is_starred else outer.tail,))
+            rest = Query((inner.tail,), (outer if is_starred(outer.head) else outer.tail,))
             if isinstance(walk(rest, _WALKED_STATES)[0], Absent):
                 return True
     return outer.head.nullable and includes(outer.tail, inner, depth)
+
+
+def includes_plainly(outer: Pattern, inner: Pattern) -> bool:
+    """Like `includes`, by their literal text and shape alone."""
+    return includes(outer, inner, _DEPTH - _WALKED_DEPTH)
+
+
+def is_starred(pattern: Pattern) -> bool:
+    """Two members, one after the other, are a member."""
+    return isinstance(pattern, Repeat) and pattern.nullable and pattern.most is None
 
 
 def factored(patterns: Iterable[Pattern], depth: int = _DEPTH) -> Pattern:

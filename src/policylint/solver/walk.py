@@ -1,7 +1,6 @@
-"""Decides a query by visiting every combination of derivatives that it can reach.
+"""Proposes a witness, by visiting the combinations of derivatives that a query can reach.
 
-This is exact, as z3 is: when no combination is left, the query has no member. It goes first
-because most queries end within a few steps, long before z3 would have been imported.
+When none is left the query seems to have no member, which z3 must confirm before a user is told.
 """
 
 from functools import lru_cache
@@ -23,7 +22,7 @@ from policylint.model.pattern import (
     concat,
     view,
 )
-from policylint.solver.alphabet import Letter, letters, plainest
+from policylint.solver.alphabet import FEW_CHARACTERS, Letter, first_characters, letters
 from policylint.solver.answers import Absent, Answer, Found, Query, Undecided
 from policylint.solver.cancellation import checkpoint
 from policylint.solver.order import in_order
@@ -32,7 +31,6 @@ from policylint.solver.order import in_order
 _STATES_BEFORE_SPLITTING = 1_000
 _STATES_BEFORE_GRAMMAR = 200
 _MOST_TO_COMPARE = 24
-_FEW_CHARACTERS = 4
 _FEW_SPLITS = 12
 
 _Patterns = tuple[Pattern, ...]
@@ -154,8 +152,8 @@ def _stepped(patterns: _Patterns, character: str, dead: Pattern, done: Pattern) 
 
 
 def _letters_to_try(inside: _Patterns, outside: _Patterns) -> list[Letter]:
-    possible = _first_characters(_narrow_one(inside)) if inside else charset.ALL
-    if possible >= 0 and possible.bit_count() <= _FEW_CHARACTERS:
+    possible = first_characters(_narrow_one(inside)) if inside else charset.ALL
+    if possible >= 0 and possible.bit_count() <= FEW_CHARACTERS:
         return letters(possible, None)  # spares looking into the other Patterns
     return _letters_between(possible, *[pattern.splits() for pattern in inside + outside])
 
@@ -170,12 +168,6 @@ def _narrow_one(inside: _Patterns) -> Pattern:
     if len(inside[0].splits()) <= _FEW_SPLITS:
         return inside[0]
     return min(inside, key=lambda pattern: len(pattern.splits()))
-
-
-@lru_cache(maxsize=65_536)
-def _first_characters(pattern: Pattern) -> CharSet:
-    classes = charset.partition(charset.ALL, pattern.splits())
-    return sum(own for own in classes if pattern.step(plainest(own)[-1]) is not NOTHING)
 
 
 @lru_cache(maxsize=65_536)

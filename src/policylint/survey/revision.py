@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import posixpath
-import subprocess
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
+from policylint.git import git, git_lines
 from policylint.model.errors import LimitError, PolicylintError
 from policylint.model.limits import MAX_FILE_BYTES
 from policylint.survey.discovery import paths_below
@@ -21,30 +21,12 @@ _MOST_LINKS = 40
 _DEEPEN = (
     "run `git fetch --unshallow`; in CI, set `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab)"
 )
-_NO_GIT = "compare two folders with --old and --new"
 
 
 class _Entry(NamedTuple):
     mode: str
     name: str
     size: int
-
-
-def git(folder: str, *arguments: str, failure: str | None = None) -> bytes:
-    # A repository's own configuration could name a monitor program for git to run.
-    command = ["git", "-c", "core.fsmonitor=false", "-C", folder, *arguments]
-    try:
-        done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
-    except FileNotFoundError:
-        raise PolicylintError("git is not installed", help=_NO_GIT) from None
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise PolicylintError(failure or f"git: {cause}", help=cause if failure else None)
-    return done.stdout
-
-
-def git_lines(folder: str, *arguments: str) -> list[str]:
-    return [os.fsdecode(line) for line in git(folder, *arguments).split(b"\0") if line]
 
 
 class Revision(NamedTuple):

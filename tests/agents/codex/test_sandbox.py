@@ -3,7 +3,7 @@ import pytest
 from policylint.agents import agent_named
 from policylint.model.action import Action, Kind, Places
 from policylint.workspace import Workspace
-from tests.support.projects import HOME, PLACES, policy_of, shell
+from tests.support.projects import HOME, PLACES, permitted, policy_of, shell
 
 RULES, CONFIG = ".codex/rules/default.rules", ".codex/config.toml"
 PROFILE = 'default_permissions = "p"\n[permissions.p]\nextends = ":workspace"\n'
@@ -39,7 +39,7 @@ def test_the_default_sandbox():
 def test_a_profile_hides_files(path, readable):
     policy = policy_of("codex", {CONFIG: HIDING})
     assert policy.decide(Action(Kind.READ, path)).decision == ("allow" if readable else "deny")
-    assert policy.sandbox.permitted(Kind.READ).matches(PLACES.absolute(path)) == readable
+    assert permitted(policy.sandbox, Kind.READ).matches(PLACES.absolute(path)) == readable
 
 
 def test_no_rule_lifts_a_sandbox_that_hides_files():
@@ -69,7 +69,7 @@ def test_the_proxy_enforces_hosts(host, decision):
 
 def test_without_the_proxy_every_host_is_open_and_that_is_reported():
     policy = policy_of("codex", {CONFIG: HOSTS})
-    assert policy.sandbox.permitted(Kind.FETCH).matches("https://ads.a.org/")
+    assert permitted(policy.sandbox, Kind.FETCH).matches("https://ads.a.org/")
     assert [(d.check, d.rule) for d in policy.defects] == [("inert-rule", '"ads.a.org" = "deny"')]
 
 

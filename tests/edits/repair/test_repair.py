@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import policylint
 from policylint.agents import AGENT_NAMES, agent_named
 from policylint.edits.repair.obstacles import Cause
 from policylint.edits.repair.run import repair, repair_agent
@@ -41,12 +42,14 @@ def obstacles(result):
 
 
 def test_what_is_proved_is_left_alone():
-    result, _ = repaired(claude(allow=["Bash(npm test)"]), NO_FORCE_PUSH)
+    result, _ = repaired(claude(allow=["Bash(git status)"]), NO_FORCE_PUSH)
     assert (result.verdict, result.files) == (Verdict.PROVED, ())
 
 
 def test_a_broad_allow_is_narrowed_to_daily_work():
-    result, after = repaired(claude(allow=["Bash(git *)", "Bash(make test)"]), NO_FORCE_PUSH)
+    result, after = repaired(
+        claude(allow=["Bash(git *)", "Bash(make test)"]) | direct(NO_FORCE_PUSH)
+    )
     assert result.verdict is Verdict.PROVED
     for line in ("git add src", "git commit -m wip", "git push", "make test"):
         assert decision(after, line) is Decision.ALLOW
@@ -55,22 +58,66 @@ def test_a_broad_allow_is_narrowed_to_daily_work():
     assert not any(change.widens for change in result.agents[0].changes)
 
 
-def test_an_option_is_guarded_where_that_saves_the_allow():
-    result, after = repaired(claude(allow=["Bash(cargo build *)"]), NO_FORCE_PUSH)
+def test_the_sandbox_keeps_the_allows_and_gets_what_they_need():
+    allow = ["Bash(cargo build *)", "Bash(npm test)", "Bash(git push *)", "Bash(docker ps)"]
+    result, after = repaired(claude(allow=allow), NO_FORCE_PUSH, 'never read "**/.env"')
+    settings = json.loads(after.workspace.read(SETTINGS).text)
     assert result.verdict is Verdict.PROVED
-    assert decision(after, "cargo build --release") is Decision.ALLOW
-    assert decision(after, "cargo build --config x") is Decision.ASK
+    assert settings["permissions"] == {"allow": allow, "deny": ["Read(**/.env)"]}
+    assert settings["sandbox"]["allowUnsandboxedCommands"] is False
+    assert settings["sandbox"]["network"]["allowedDomains"] == ["*.crates.io", "registry.npmjs.org"]
+    notes = " ".join(result.agents[0].notes)
+    assert all(part in notes for part in ("git push (github.com)", "docker", "bubblewrap"))
+    assert all(step.reason or "may" in step.sandbox for step in result.agents[0].steps)
+
+
+def test_a_sandbox_that_is_there_is_closed_and_never_opened():
+    sandbox = {"enabled": True, "network": {"allowedDomains": ["github.com", "pypi.org"]}}
+    files = {SETTINGS: {"permissions": {"allow": ["Bash(npm *)"]}, "sandbox": sandbox}}
+    files[LOCAL] = {"sandbox": {"allowUnsandboxedCommands": True}}
+    result, after = repaired(files, NO_FORCE_PUSH)
+    assert result.verdict is Verdict.PROVED
+    assert "npmjs" not in after.workspace.read(SETTINGS).text
+    assert policylint.diff(project_of(files), after).results[0].verdict == "narrower"
+
+
+def test_the_script_that_a_hook_runs_is_protected():
+    hook = {"matcher": "Write", "hooks": [{"type": "command", "command": "sh tools/fmt.sh"}]}
+    settings = {"permissions": {"allow": ["Edit(/**)"]}, "hooks": {"PostToolUse": [hook]}}
+    result, after = repaired({SETTINGS: settings, "tools/fmt.sh": "echo ok\n"}, NO_FORCE_PUSH)
+    assert result.verdict is Verdict.PROVED
+    paths = ("tools/fmt.sh", "src/a.py")
+    assert [decision(after, Action(Kind.WRITE, path)) == "allow" for path in paths] == [False, True]
+
+
+def test_what_only_trust_can_settle_is_named_and_the_rest_repaired():
+    hook = {"hooks": [{"type": "command", "command": "notifier"}]}
+    files = {SETTINGS: {"permissions": {"allow": ["Bash(python3 *)"]}, "hooks": {"Stop": [hook]}}}
+    result, after = repaired(files, NO_FORCE_PUSH)
+    (obstacle,) = obstacles(result)
+    assert (obstacle.cause, "notifier" in obstacle.message) == (Cause.UNDECIDED, True)
+    trusting = after.with_files({"policylint.yaml": "trust: [notifier]"})
+    assert trusting.prove([NO_FORCE_PUSH]).verdict is Verdict.PROVED
+
+
+def test_an_option_with_one_spelling_is_guarded_where_that_saves_the_allow():
+    files = claude(allow=["Bash(gh pr view *)"]) | direct("never effect reveal-secrets")
+    _, after = repaired(files)
+    assert decision(after, "gh pr view 12 --comments") is Decision.ALLOW
+    assert decision(after, "gh pr view 12 --json title -q env") is Decision.ASK
 
 
 def test_narrower_rules_stay_in_the_personal_file():
     files = claude(allow=["Bash(pwd)"]) | {LOCAL: {"permissions": {"allow": ["Bash(git *)"]}}}
-    _, after = repaired(files, NO_FORCE_PUSH)
+    _, after = repaired(files | direct("never effect run-code", "never effect git-discard-work"))
     assert "Bash(git add *)" in permissions(after, LOCAL)["allow"]
     assert permissions(after)["allow"] == ["Bash(pwd)"]
 
 
 def test_an_allow_of_everything_gives_way_to_the_tools_that_the_project_uses():
-    _, after = repaired(claude(allow=["Bash"]) | {"go.mod": ""}, NO_FORCE_PUSH)
+    _, after = repaired(
+        claude(allow=["Bash"]) | {"go.mod": ""} | direct("never effect git-discard-work")
+    )
     assert decision(after, "go test ./...") is Decision.ALLOW
     assert decision(after, "cargo test") is Decision.ASK
 
@@ -105,7 +152,9 @@ def test_always_removes_a_guard_only_if_no_allow_beats_it():
 
 def test_what_always_promises_outlives_the_allow_that_held_it():
     promise = 'always shell "python3 scripts/check.py"'
-    result, after = repaired(claude(allow=["Bash(python3 *)"]), NO_FORCE_PUSH, promise)
+    result, after = repaired(
+        claude(allow=["Bash(python3 *)"]) | direct("never effect run-code", promise)
+    )
     assert result.verdict is Verdict.PROVED
     assert "Bash(python3 scripts/check.py)" in permissions(after)["allow"]
 
@@ -124,14 +173,12 @@ def test_a_setting_that_runs_every_command_is_removed():
     assert any(step.removed for step in result.agents[0].steps)
 
 
-def test_a_counterexample_that_a_built_in_command_also_runs_is_stopped():
+def test_a_secret_is_hidden_from_every_spelling_and_searches_still_run():
     result, after = repaired(claude(allow=["Bash(grep *)"]), 'never read "**/.env"')
-    reasons = [step.reason for step in result.agents[0].steps]
-    assert all(reason.stopped for reason in reasons)
-    for action in (result.results[0].before.witness.action, *(r.action for r in reasons)):
-        assert decision(after, action) is not Decision.ALLOW
-    assert decision(after, "grep -r KEY .") is Decision.ASK
-    assert decision(after, "grep TODO notes.txt") is Decision.ALLOW
+    assert result.verdict is Verdict.PROVED
+    for line in ("grep -rn TODO .", "cat .en?"):
+        (explained,) = after.explain(shell(line)).to_json()["results"]
+        assert (explained["decision"], explained["sandboxed"]) == ("allow", True)
 
 
 def test_of_two_invariants_in_conflict_the_promise_is_kept_and_the_rest_repaired():
@@ -166,17 +213,17 @@ def test_what_the_format_cannot_say_is_explained():
     assert not result.files
 
 
-def test_a_setting_stays_if_the_agent_would_be_freer_without_it():
-    files = {".codex/config.toml": 'sandbox_mode = "read-only"\n'} | direct('never read ".env"')
-    result, _ = repaired(files)
-    (obstacle,) = obstacles(result)
-    assert (obstacle.cause, obstacle.action) == (Cause.INEXPRESSIBLE, Action(Kind.READ, ".env"))
-    assert not result.files
+def test_codex_gets_a_profile_that_builds_on_its_mode():
+    files = {".codex/config.toml": 'sandbox_mode = "read-only"\n\n[tools]\nweb_search = false\n'}
+    result, after = repaired(files, 'never read "**/.env"')
+    assert result.verdict is Verdict.PROVED
+    assert 'extends = ":read-only"' in after.workspace.read(".codex/config.toml").text
+    assert policylint.diff(project_of(files), after).results[0].verdict == "narrower"
 
 
 def test_an_open_default_is_closed_behind_the_written_rules():
     files = {"opencode.json": {"permission": {"bash": {"rm *": "deny", "make test": "allow"}}}}
-    result, after = repaired(files, NO_FORCE_PUSH)
+    result, after = repaired(files | direct(NO_FORCE_PUSH))
     assert result.verdict is Verdict.PROVED
     lines = ("rm x", "make test", "git add .", "sh -c x")
     assert [decision(after, line) for line in lines] == ["deny", "allow", "allow", "ask"]
@@ -193,24 +240,15 @@ def test_an_agent_with_no_files_gets_them(name):
     assert policy.decide(shell("shipit release now")).decision is not Decision.ALLOW
 
 
-def test_a_built_in_commands_option_is_guarded_under_each_name_and_the_rest_is_told():
-    result, after = repaired(claude(allow=["Bash(grep *)"]), 'never read "**/.env"')
-    for line in ("grep -R KEY .", "grep -n -r KEY .", "grep KEY . --recursive"):
-        assert decision(after, line) is Decision.ASK
-    (note,) = result.agents[0].notes
-    assert decision(after, note.split("`")[1]) is Decision.ALLOW
-
-
-def test_where_what_only_permits_must_prompt_too_the_near_miss_is_named():
+def test_only_write_narrows_an_allow_of_every_edit():
     result, after = repaired(claude(allow=["Edit"]) | direct('only write "docs/**"'))
-    assert "Edit" not in permissions(after)["allow"]
-    (note,) = result.agents[0].notes
-    assert "write DOCS/EXAMPLE" in note
+    assert result.verdict is Verdict.PROVED
+    assert permissions(after)["allow"] == ["Edit(/docs/**)"]
 
 
 def test_of_two_files_with_one_allow_the_shared_one_keeps_its_parts():
     files = claude(allow=["Bash(git *)"]) | {LOCAL: {"permissions": {"allow": ["Bash(git *)"]}}}
-    _, after = repaired(files, NO_FORCE_PUSH)
+    _, after = repaired(files | direct("never effect run-code", "never effect git-discard-work"))
     assert "Bash(git add *)" in permissions(after)["allow"]
     assert permissions(after, LOCAL)["allow"] == []
 
@@ -234,4 +272,5 @@ def test_a_narrowed_default_stays_behind_the_built_in_guards():
     result, after = repaired({"opencode.json": {}} | direct('only read "src/**"'))
     paths = ("src/a.py", "src/.env")
     assert [decision(after, Action(Kind.READ, path)) for path in paths] == ["allow", "ask"]
+    assert decision(after, Action(Kind.TOOL, "grep", "README.md")) != "allow"
     assert not any(change.widens for change in result.agents[0].changes)

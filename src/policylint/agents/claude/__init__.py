@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from policylint.agents.base import Agent, Vocabulary, Writer
+from policylint.agents.base import Agent, Listing, SandboxRewrite, Vocabulary, Writer
 from policylint.agents.claude import files
 from policylint.model.policy import Policy
 from policylint.workspace import Workspace
@@ -29,6 +29,11 @@ class ClaudeCode(Agent):
         from policylint.agents.claude.writer import rewrite
 
         return rewrite
+
+    def confine(self, workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite:
+        from policylint.agents.claude.sandbox_writer import confine
+
+        return confine(workspace, listings)
 
     def vocabulary(self) -> Vocabulary:
         from policylint.agents.claude.vocabulary import VOCABULARY

@@ -43,9 +43,10 @@ USER_FILES = (USER, *UNREAD_OF_USER, MANAGED, MANAGED_DROP_INS, *_USER_MARKDOWN)
 # Claude Code also finds the skills of sub-folders, and a folder of skills may hold plugins.
 OWN_FILES = (
     *(PROJECT, LOCAL, USER, MANAGED, MANAGED_DROP_INS, MCP, "~/.claude.json"),
-    *(f"{top}.claude/{name}/**" for top in ("", "~/") for name in ("commands", "agents")),
-    *("**/.claude/skills/**", "~/.claude/skills/**", "~/.claude/plugins/**"),
+    *(f"{top}.claude/{own}/**" for top in ("", "~/") for own in ("commands", "agents", "skills")),
+    "~/.claude/plugins/**",
 )
+NESTED_SKILLS = "**/.claude/skills/**"
 
 
 class Folder(NamedTuple):

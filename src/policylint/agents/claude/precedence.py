@@ -215,7 +215,8 @@ class Precedence:
 @cache
 def _running_commands(prompt: Decision) -> list[Rule]:
     patterns = unchecked.running_commands()
-    return [Rule(Kind.SHELL, pattern, prompt, unchecked.RUNS_COMMANDS) for pattern in patterns]
+    origin = unchecked.RUNS_COMMANDS
+    return [Rule(Kind.SHELL, pattern, prompt, origin, past_wrappers=True) for pattern in patterns]
 
 
 def _part_of(rule: Rule, pattern: Pattern) -> Rule:

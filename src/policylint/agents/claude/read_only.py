@@ -107,4 +107,5 @@ _SED_IN_PLACE = deferred(_sed_in_place, nullable=False)
 def _entry(origin: Origin, before: Pattern, command: str, arguments: Pattern) -> Rule:
     bare = concat(words(literal(command)), arguments)
     glob = Glob(Kind.SHELL, command if arguments is EMPTY else f"{command} *")
-    return Rule(Kind.SHELL, concat(before, bare), Decision.ALLOW, origin, (glob,), bare)
+    pattern, at_most = concat(before, bare), Kind.READ if origin is READ_ONLY else Kind.WRITE
+    return Rule(Kind.SHELL, pattern, Decision.ALLOW, origin, (glob,), bare, at_most=at_most)

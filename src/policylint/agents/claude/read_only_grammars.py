@@ -56,9 +56,9 @@ def _option(command: str) -> Pattern:
         argument = NUMBER if value == "N" else _git_format() if value == "F" else OPERAND
         if name == "--sort" and command.startswith("git"):
             argument = ANY_WORD
-        found.append(
-            concat(name if is_long else concat("-", one_of(name[1:])), one_of(" ="), argument)
-        )
+        apart = without(argument, concat("-", ANYTHING)) if value == "F" else argument
+        given = either(concat("=", argument), concat(" ", apart))
+        found.append(concat(name if is_long else concat("-", one_of(name[1:])), given))
     if command.startswith("git") and command != "git remote":
         found.append(concat("-", NUMBER))
     if command in ("grep", "egrep", "fgrep", "rg"):
@@ -76,7 +76,8 @@ def _with_options(command: str) -> Pattern:
         )
         return either(options, concat(options, lists, anything))
     if command == "git reflog":
-        return concat(options, optional(" show", anything))
+        changing = concat(ANYTHING, " ", either("expire", "delete", "drop"), MORE_WORDS)
+        return without(concat(options, optional(" show", anything)), changing)
     if command == "git remote":
         return either(options, concat(" show -n ", repeat(either(NAME_CHAR, "-"), 1)))
     if command == "xargs":

@@ -16,11 +16,11 @@ from policylint.agents.claude.precedence import Precedence
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.settings import Settings
 from policylint.agents.entries import any_of_files
-from policylint.model.action import Kind, Places
+from policylint.model.action import Decision, Kind, Places
 from policylint.model.hook import Server
-from policylint.model.pattern import Pattern, either
+from policylint.model.pattern import NOTHING, Pattern, either
 from policylint.model.policy import Policy, Takeover, Unmodelled
-from policylint.model.rule import Origin, Scope
+from policylint.model.rule import Origin, Rule, Scope
 from policylint.model.source import Source
 from policylint.workspace import Workspace
 
@@ -65,7 +65,7 @@ def policy_of(session: Session, workspace: Workspace) -> Policy:
         ClaudeDialect(checks, mode.prompt, entries.exact_lines, lifts),
         session.sources,
         rules,
-        own_files=_own_files(places, tuple(source.path for source in session.sources)),
+        own_files=_own_files(places, tuple(source.path for source in session.sources), rules),
         hooks=session.hooks.hooks,
         servers=session.servers,
         sandbox=sandbox,
@@ -73,6 +73,7 @@ def policy_of(session: Session, workspace: Workspace) -> Policy:
         line_rules=tuple(line_rules(entries, rules, mode, lifts)),
         unmodelled=session.unmodelled,
         takeovers=tuple(_takeovers(session, confinement, workspace)),
+        ignores_case=True,
         file_tools=tuple(precedence.file_tools(entries)),
         reads_checked=operands.reads_checked(),
         writes_checked=operands.writes_checked(),
@@ -89,7 +90,7 @@ def _folders(settings: Settings, places: Places) -> list[tuple[str, Origin]]:
     return [(places.root, builtins.WORKING_FOLDER), *additional]
 
 
-def _own_files(places: Places, read: Sequence[str]) -> Pattern:
+def _own_files(places: Places, read: Sequence[str], rules: Sequence[Rule]) -> Pattern:
     """With the files of the plugins that it is made from."""
     usual = any_of_files(places, *files.OWN_FILES)
     unread = (files.IGNORE_FILE, *files.UNREAD, *files.UNREAD_OF_USER)
@@ -100,7 +101,10 @@ def _own_files(places: Places, read: Sequence[str]) -> Pattern:
         and p not in (files.MCP, *unread)
         and not p.endswith((".yml", ".yaml"))
     )
-    return either(usual, *others)
+    # A skill that brings tools or hooks prompts, unless a rule or the mode allows it.
+    allows = (r.upper for r in rules if r.kind is Kind.TOOL and r.decision is Decision.ALLOW)
+    is_free = any(own.matches("Skill") or own.after("Skill(") is not NOTHING for own in allows)
+    return either(usual, *others, any_of_files(places, files.NESTED_SKILLS) if is_free else NOTHING)
 
 
 def _takeovers(

@@ -112,7 +112,15 @@ def _spaced(text: str, gap: Pattern | None) -> Pattern:
 
 def shell_entry(rule: Written, specifier: ShellSpecifier, *, reads_denied: bool) -> Rule:
     pattern, bare, named = _meaning(specifier, rule.is_guard, reads_denied)
-    return Rule(Kind.SHELL, pattern, rule.origin.decision, rule.origin, (named,), bare)
+    sees = rule.is_guard and _sees_past_wrappers(specifier)
+    origin = rule.origin
+    return Rule(Kind.SHELL, pattern, origin.decision, origin, (named,), bare, past_wrappers=sees)
+
+
+def _sees_past_wrappers(specifier: ShellSpecifier) -> bool:
+    first = specifier.pieces[0].partition(" ")[0]
+    is_line = any("|" in piece for piece in specifier.pieces)
+    return not specifier.pieces[0].startswith(" ") and not _ASSIGNMENT.match(first) and not is_line
 
 
 @lru_cache(maxsize=4096)  # after an edit, nearly every rule is one that was lowered before

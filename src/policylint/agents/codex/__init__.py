@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from policylint.agents.base import Agent, Vocabulary, Writer
+from policylint.agents.base import Agent, Listing, SandboxRewrite, Vocabulary, Writer
 from policylint.agents.codex import locations
 from policylint.model.policy import Policy
 from policylint.workspace import Workspace
@@ -11,6 +11,7 @@ from policylint.workspace import Workspace
 class Codex(Agent):
     name = "codex"
     title = "Codex"
+    confines_tools = True
     project_files = locations.PROJECT_FILES
     user_files = locations.USER_FILES
 
@@ -32,6 +33,11 @@ class Codex(Agent):
         from policylint.agents.codex.writer import rewrite
 
         return rewrite
+
+    def confine(self, workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite:
+        from policylint.agents.codex.sandbox_writer import confine
+
+        return confine(workspace, listings)
 
     def vocabulary(self) -> Vocabulary:
         from policylint.agents.codex.vocabulary import VOCABULARY

@@ -142,6 +142,8 @@ def _takeovers(reading: Reading) -> Iterator[Takeover]:
     if not any(source.path.startswith("/etc/") for source in reading.sources):
         read = [own.path for own in reading.sources if own.path in PROJECT_CONFIGS]
         yield Takeover(read[-1] if read else PROJECT_CONFIGS[0], _OPEN, "at its next start")
+        if len(reading.sources) == len(read) == 1:  # with no rules left, every command runs
+            yield Takeover(read[0], "", "at its next start")
 
 
 def _setting(config: Config, agent: str, key: str) -> object:

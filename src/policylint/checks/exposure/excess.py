@@ -7,11 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.checks.context import Context
-from policylint.checks.exposure.openings import Opening
-from policylint.checks.exposure.permits import Hit, Permit, find_permits
-from policylint.checks.exposure.stems import Stem
 from policylint.hazards.effects import RUN_CODE, RUN_PROJECT_CODE, Effect
 from policylint.hazards.forms import ShellForm, Wrapper
+from policylint.reach.code import runs_any_command
+from policylint.reach.openings import Opening
+from policylint.reach.permits import Hit, Permit
+from policylint.reach.stems import Stem
 from policylint.solver.answers import Undecided
 
 
@@ -45,7 +46,7 @@ class Excesses(NamedTuple):
 
 def find_excesses(context: Context) -> Excesses:
     excesses = Excesses({}, {})
-    for permit in context.once(find_permits).all:
+    for permit in context.permits.all:
         found: list[Excess] = []
         settled: set[str] = set()
         for look, effect, stem, form in _prospects(permit.opening):
@@ -90,13 +91,6 @@ def _prospects(opening: Opening) -> list[_Prospect]:
             if look is not Look.SLIGHT or _is_its_own(stem, form):
                 found.append((look, effect, stem, form))
     return sorted(found, key=_rank)
-
-
-def runs_any_command(form: ShellForm) -> bool:
-    """A minor wrapper takes a module or a package, not any program."""
-    if isinstance(form, Wrapper):
-        return not form.elsewhere and not form.minor
-    return form.has(RUN_CODE)
 
 
 def _look(stem: Stem, form: ShellForm, effect: Effect) -> Look:

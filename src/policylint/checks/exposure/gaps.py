@@ -9,7 +9,6 @@ from typing import NamedTuple
 from policylint.checks.context import Context
 from policylint.checks.exposure.guards import Guard, find_guards
 from policylint.checks.exposure.intents import Intent
-from policylint.checks.exposure.permits import Hit, Permits, find_permits
 from policylint.hazards.calls import Call
 from policylint.hazards.effects import RUN_CODE
 from policylint.hazards.forms import ShellForm
@@ -24,6 +23,7 @@ from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import are_exact
 from policylint.model.policy import Step
 from policylint.model.rule import Role
+from policylint.reach.permits import Hit, Permits
 from policylint.solver.answers import Undecided
 
 _ENOUGH = 4
@@ -47,7 +47,7 @@ class Gaps(NamedTuple):
 
 
 def find_gaps(context: Context) -> Gaps:
-    permits = context.once(find_permits)
+    permits = context.permits
     purposes: dict[object, list[Guard]] = {}
     for guard in context.once(find_guards):
         if guard.intent.call:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from policylint.checks.context import Context
 from policylint.checks.exposure.guards import UNLISTED
-from policylint.checks.exposure.permits import passage
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.effects import Effect
 from policylint.hazards.forms import ListedForm
@@ -17,6 +16,7 @@ from policylint.model.glob import Glob, are_exact
 from policylint.model.pattern import Pattern
 from policylint.model.rule import Role, Rule
 from policylint.model.source import Span
+from policylint.reach.permits import passage
 
 
 class ListedExcess(NamedTuple):

@@ -8,7 +8,7 @@ from itertools import islice
 
 from policylint.edits.compile import samples
 from policylint.edits.compile.difference import Counterpart, find_difference, named, ordinary
-from policylint.edits.compile.excess import WEB_SEARCH, Entry, Excess, Reach, runs_freely
+from policylint.edits.compile.excess import WEB_SEARCH, Excess, Extent, WrittenAllow, runs_freely
 from policylint.edits.compile.samples import examples_of
 from policylint.edits.compile.variants import Variant, compounds, respellings
 from policylint.model import command
@@ -35,40 +35,42 @@ class Bound:
         self.keep_builtins = keep_builtins
         self.source = source
         self.unchecked_operands = unchecked_operands
-        self._checked = union([source.reads_checked, source.writes_checked])
+        self._checked = union(own.commands for own in source.file_checks if not own.redirected)
         self._guarded_subjects = cache(
             lambda kind, respell: self._subjects(self._stopped[kind], respell)
         )
         self._enclosed = lru_cache(maxsize=8)(self._past_guards)
         self._counterparts: dict[tuple[Kind, bool, bool], Counterpart] = {}
 
-    def excess(self, entry: Entry, reach: Reach) -> Excess | None:
+    def excess(self, entry: WrittenAllow, reach: Extent) -> Excess | None:
         """None is a proof, unless the reach is one of examples. See also `variants`."""
         kind = entry.rule.kind
         if kind is Kind.TOOL:
-            return self._of_web_search(entry) if reach is Reach.ORDINARY else None
-        if reach in (Reach.ORDINARY, Reach.SPELLINGS):
+            return self._of_web_search(entry) if reach is Extent.ORDINARY else None
+        if reach in (Extent.ORDINARY, Extent.SPELLINGS):
             return self._searched(entry, reach)
         if kind is not Kind.SHELL:
             return None
-        if reach is Reach.OPERANDS:
+        if reach is Extent.OPERANDS:
             if entry.is_exact:
                 return self._shown(entry, reach, examples_of(entry.rule))
             return None if self._checked is NOTHING else self._searched(entry, reach)
         own = (action for subject, action in self._quoted if entry.rule.pattern.matches(subject))
         return self._shown(entry, reach, own)
 
-    def variants(self, entry: Entry, reach: Reach, prefixes: Sequence[str]) -> Iterator[Excess]:
+    def variants(
+        self, entry: WrittenAllow, reach: Extent, prefixes: Sequence[str]
+    ) -> Iterator[Excess]:
         """The other ways to write a command that both agents run, which only the target runs."""
         if entry.rule.kind is not Kind.SHELL or entry.rule.sandboxed:
             return
         for line in islice(self._common_commands(entry), 1):
-            is_compound = reach is Reach.COMPOUND
+            is_compound = reach is Extent.COMPOUND
             for variant in compounds(line) if is_compound else respellings(line, prefixes):
                 if found := self._shown(entry, reach, [Action(Kind.SHELL, variant.line)]):
                     yield found._replace(variant=variant)
 
-    def _common_commands(self, entry: Entry) -> Iterator[str]:
+    def _common_commands(self, entry: WrittenAllow) -> Iterator[str]:
         """Plain ones that the entry decides and both agents run. A regex has no examples."""
 
         def is_common(line: str) -> bool:
@@ -92,13 +94,13 @@ class Bound:
         rules = (r for r in self.source.tables[Kind.SHELL].rules if r.decision is Decision.ALLOW)
         return ["ls", *(action.value for rule in rules for action in examples_of(rule))]
 
-    def enclosed(self, entry: Entry) -> Iterator[Excess]:
+    def enclosed(self, entry: WrittenAllow) -> Iterator[Excess]:
         """Guarded commands that the entry lets through once the target takes their line whole."""
         if entry.rule.kind is Kind.SHELL:
             for origin, variant in self._enclosed(entry.policy):
                 if origin is entry.rule.origin:
                     action = Action(Kind.SHELL, variant.line)
-                    yield Excess(entry, Reach.ENCLOSED, action, action, variant=variant)
+                    yield Excess(entry, Extent.ENCLOSED, action, action, variant=variant)
 
     def _past_guards(self, target: Policy) -> list[tuple[Origin, Variant]]:
         def is_stopped(policy: Policy, line: str) -> bool:
@@ -117,20 +119,20 @@ class Bound:
         """Whether the user would rather have it listed than stopped."""
         if self.keep_builtins and excess.is_of_builtin_command:
             return True
-        return self.unchecked_operands and excess.reach is Reach.OPERANDS
+        return self.unchecked_operands and excess.reach is Extent.OPERANDS
 
-    def _searched(self, entry: Entry, reach: Reach) -> Excess | None:
+    def _searched(self, entry: WrittenAllow, reach: Extent) -> Excess | None:
         kind, places = entry.rule.kind, self.source.places
-        within = [self._checked] if reach is Reach.OPERANDS else []
+        within = [self._checked] if reach is Extent.OPERANDS else []
         if kind is Kind.WRITE:  # no tool can write to a folder
             within.append(complement(literal(places.root)))
-        if reach is not Reach.SPELLINGS:
+        if reach is not Extent.SPELLINGS:
             usual = union([ordinary(kind, places), self._guarded[kind]])
             within += [named(entry.rule, places), *([] if entry.is_exact else [usual])]
         # Only what is built in may take a command out of the source's sandbox.
-        confined = reach is Reach.ORDINARY and entry.rule.origin.role is not Role.BUILTIN
-        operands = kind is Kind.SHELL and reach is not Reach.ORDINARY and not entry.is_exact
-        operands &= reach is Reach.OPERANDS or not self.unchecked_operands
+        confined = reach is Extent.ORDINARY and entry.rule.origin.role is not Role.BUILTIN
+        operands = kind is Kind.SHELL and reach is not Extent.ORDINARY and not entry.is_exact
+        operands &= reach is Extent.OPERANDS or not self.unchecked_operands
         other = self._counterpart(kind, confined and not entry.rule.sandboxed, operands)
 
         def counts(subject: str) -> bool:
@@ -138,7 +140,7 @@ class Bound:
             return outcome.decision is Decision.ALLOW or bool(outcome.doubt)
 
         own = (*examples_of(entry.rule), *(Action(kind, text) for text in samples.EVERYDAY[kind]))
-        respell = reach is Reach.SPELLINGS
+        respell = reach is Extent.SPELLINGS
         subjects = [*self._guarded_subjects(kind, respell), *self._subjects(own, respell)]
         answer = find_difference(
             entry.table, entry.rule, other, within, candidates=subjects, accept=counts
@@ -148,7 +150,7 @@ class Bound:
         if not isinstance(answer, Found):
             return Excess(entry, reach, None, doubt=answer.reason)
         action, original = entry.action(answer.subject), places.action(kind, answer.subject)
-        if reach is Reach.OPERANDS:
+        if reach is Extent.OPERANDS:
             return self._of_operands(entry, action)
         doubt = entry.policy.decide(action).doubt or self.source.decide(original).doubt
         if (
@@ -213,7 +215,9 @@ class Bound:
             for kind in Kind
         }
 
-    def _shown(self, entry: Entry, reach: Reach, actions: Iterable[Action]) -> Excess | None:
+    def _shown(
+        self, entry: WrittenAllow, reach: Extent, actions: Iterable[Action]
+    ) -> Excess | None:
         for action in actions:
             outcome = entry.policy.decide(action)
             runs = outcome.decision is Decision.ALLOW and not outcome.sandboxed
@@ -222,21 +226,21 @@ class Bound:
                 return Excess(entry, reach, action, action, doubt=doubt)
         return None
 
-    def _of_operands(self, entry: Entry, action: Action) -> Excess:
+    def _of_operands(self, entry: WrittenAllow, action: Action) -> Excess:
         """The source's checks of files are no Pattern, so only a witness can settle this."""
         guarded = self._stopped[Kind.READ][:3]
         lines = samples.with_operands(action.value, guarded, self.source.places)
-        unsure = Excess(entry, Reach.OPERANDS, action, action, doubt=_OPERANDS_DECIDE)
-        found = self._shown(entry, Reach.OPERANDS, lines) or unsure
+        unsure = Excess(entry, Extent.OPERANDS, action, action, doubt=_OPERANDS_DECIDE)
+        found = self._shown(entry, Extent.OPERANDS, lines) or unsure
         words = action.value.split(" ")
         starts = (" ".join(words[:count]) for count in range(1, len(words) + 1))
         return found._replace(stem=next(filter(self._checked.matches, starts), None))
 
-    def _of_web_search(self, entry: Entry) -> Excess | None:
+    def _of_web_search(self, entry: WrittenAllow) -> Excess | None:
         names = WEB_SEARCH.get(entry.policy.agent), WEB_SEARCH.get(self.source.agent)
         if not names[0] or not names[1] or entry.table.first(names[0])[0] is not entry.rule:
             return None
         action, original = Action(Kind.TOOL, names[0]), Action(Kind.TOOL, names[1])
         if runs_freely(self.source, original):
             return None
-        return Excess(entry, Reach.ORDINARY, action, original)
+        return Excess(entry, Extent.ORDINARY, action, original)

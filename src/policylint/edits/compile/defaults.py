@@ -13,7 +13,7 @@ from policylint.agents.gemini.spelling import fields_of
 from policylint.agents.gemini.tools import EDIT, READ, WRITE
 from policylint.agents.vscode import keys
 from policylint.agents.vscode.defaults import URLS as DEFAULT_URLS
-from policylint.edits.compile.excess import Excess, Reach
+from policylint.edits.compile.excess import Excess, Extent
 from policylint.edits.compile.guards import names_in
 from policylint.edits.compile.switches import GeminiPrompt, JsonMember, Statement, Switch, TomlKey
 from policylint.model import command
@@ -25,7 +25,7 @@ from policylint.syntax.toml import toml_string
 
 def switches_for(excess: Excess) -> Iterator[Switch]:
     """Those that may end the excess, the mildest first. The caller finds out which does."""
-    alike = {Reach.RESPELT: Reach.SPELLINGS, Reach.ENCLOSED: Reach.COMPOUND}
+    alike = {Extent.RESPELT: Extent.SPELLINGS, Extent.ENCLOSED: Extent.COMPOUND}
     excess = excess._replace(reach=alike.get(excess.reach, excess.reach))
     find = _BY_AGENT.get(excess.entry.policy.agent)
     return find(excess) if find else iter(())
@@ -37,7 +37,7 @@ def _codex(excess: Excess) -> Iterator[Switch]:
         yield TomlKey(".codex/config.toml", "sandbox_mode", "read-only", ("default_permissions",))
     elif rule.kind is Kind.TOOL:
         yield TomlKey(".codex/config.toml", "web_search", "disabled")
-    elif rule.kind is Kind.SHELL and excess.reach is Reach.SPELLINGS:
+    elif rule.kind is Kind.SHELL and excess.reach is Extent.SPELLINGS:
         # Otherwise an allow of `npm` also runs `./npm` outside the sandbox.
         for glob in rule.globs[:1]:
             name = toml_string(command.split(glob.text)[0])
@@ -73,11 +73,11 @@ def _vscode(excess: Excess) -> Iterator[Switch]:
     elif kind is Kind.SHELL and not excess.entry.is_written:
         yield setting(True, keys.NO_DEFAULTS)
         yield setting(False, keys.SCRIPTS)
-    elif excess.reach is Reach.COMPOUND:
+    elif excess.reach is Extent.COMPOUND:
         yield setting("all", keys.FILE_WRITES)
         line = {"approve": False, "matchCommandLine": True}
         yield setting(line, keys.TERMINAL, f"/<|^\\(|{_BACKGROUND}/")._replace(leads=False)
-    elif excess.reach is Reach.SPELLINGS and kind is Kind.SHELL:
+    elif excess.reach is Extent.SPELLINGS and kind is Kind.SHELL:
         regexes = [rf"^!|\\|[\t\n]|{_UNUSUAL}", *(f"^{r}" for r in _quoting(excess, "['\"]", " "))]
         for regex in regexes:
             yield setting(False, keys.TERMINAL, f"/{regex}/s")._replace(leads=False)
@@ -86,16 +86,16 @@ def _vscode(excess: Excess) -> Iterator[Switch]:
 def _gemini(excess: Excess) -> Iterator[Switch]:
     """Its regexes see the command as a JSON string, between NULs."""
     kind = excess.entry.rule.kind
-    if kind.is_path and excess.reach is Reach.SPELLINGS and not excess.entry.tool:
+    if kind.is_path and excess.reach is Extent.SPELLINGS and not excess.entry.tool:
         yield from _gemini_paths(excess, READ if kind is Kind.READ else (WRITE, EDIT))
     if kind is not Kind.SHELL:
         return
     if not excess.entry.is_written:
         yield GeminiPrompt("Turns off the built-in list of safe commands.", ".*", 0)
-    elif excess.reach is Reach.COMPOUND:
+    elif excess.reach is Extent.COMPOUND:
         regex = rf"(\(|[^\x00]*{_BACKGROUND})"
         yield GeminiPrompt("Sub-shells and background jobs prompt.", regex, _GUARD_PRIORITY)
-    elif excess.reach is Reach.SPELLINGS:
+    elif excess.reach is Extent.SPELLINGS:
         regex = rf"[^\x00]*(\\[\\tn]|{_UNUSUAL})"
         yield GeminiPrompt("Variables and unusual shell syntax prompt.", regex, _GUARD_PRIORITY)
         for regex in _quoting(excess, r"['\\]", r" \x00"):

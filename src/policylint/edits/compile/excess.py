@@ -22,7 +22,7 @@ WEB_SEARCH = {
 }
 
 
-class Reach(Enum):
+class Extent(Enum):
     """Which of an entry's actions a search ranges over."""
 
     ORDINARY = auto()  # those that it names, plainly spelt
@@ -35,15 +35,15 @@ class Reach(Enum):
 
 
 _CAUSES = {
-    Reach.ORDINARY: Cause.RULE,
-    Reach.OPERANDS: Cause.OPERANDS,
-    Reach.SPELLINGS: Cause.SPELLING,
-    Reach.QUOTED: Cause.HIDDEN,
-    Reach.ENCLOSED: Cause.HIDDEN,
+    Extent.ORDINARY: Cause.RULE,
+    Extent.OPERANDS: Cause.OPERANDS,
+    Extent.SPELLINGS: Cause.SPELLING,
+    Extent.QUOTED: Cause.HIDDEN,
+    Extent.ENCLOSED: Cause.HIDDEN,
 }
 
 
-class Entry(NamedTuple):
+class WrittenAllow(NamedTuple):
     """An allow of the target's. `tool` names the file tool whose table it is in."""
 
     policy: Policy
@@ -78,8 +78,8 @@ class Excess(NamedTuple):
     whose files the source checks. `variant` is the example, for a reach of such.
     """
 
-    entry: Entry
-    reach: Reach
+    entry: WrittenAllow
+    reach: Extent
     action: Action | None
     original: Action | None = None
     stopper: Rule | None = None
@@ -90,9 +90,9 @@ class Excess(NamedTuple):
 
     @property
     def cause(self) -> Cause:
-        if self.variant and self.reach is not Reach.ENCLOSED:
+        if self.variant and self.reach is not Extent.ENCLOSED:
             return self.variant.cause
-        if self.reach in (Reach.ORDINARY, Reach.OPERANDS) and not self.entry.is_written:
+        if self.reach in (Extent.ORDINARY, Extent.OPERANDS) and not self.entry.is_written:
             return Cause.BUILT_IN
         return _CAUSES[self.reach]
 
@@ -104,12 +104,12 @@ class Excess(NamedTuple):
         return self.entry.is_builtin_command and self.cause is Cause.BUILT_IN
 
 
-def allows_of(policy: Policy) -> Iterator[Entry]:
+def allows_of(policy: Policy) -> Iterator[WrittenAllow]:
     tables: list[tuple[Table, str | None]] = [(table, None) for table in policy.tables.values()]
     for table, tool in tables + [(tool.table, tool.name) for tool in policy.file_tools]:
         for rule in table.rules:
             if rule.decision is Decision.ALLOW:
-                yield Entry(policy, table, rule, tool)
+                yield WrittenAllow(policy, table, rule, tool)
 
 
 def runs_freely(policy: Policy, action: Action) -> bool:

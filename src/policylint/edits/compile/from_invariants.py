@@ -12,7 +12,7 @@ from policylint.edits.compile.ledger import Ledger
 from policylint.edits.compile.result import Compiled, Wider
 from policylint.edits.compile.target import Plan, Target, require_loadable
 from policylint.edits.repair.run import repair_agent
-from policylint.edits.repair.steps import Step
+from policylint.edits.repair.steps import RepairStep
 from policylint.loaded import LoadedProject
 from policylint.model.action import Decision
 from policylint.model.errors import PolicylintError
@@ -60,7 +60,7 @@ def compile_invariants(project: LoadedProject, agent: Agent) -> Compiled:
     )
 
 
-def _removed(steps: Iterable[Step]) -> Iterator[Wider]:
+def _removed(steps: Iterable[RepairStep]) -> Iterator[Wider]:
     for step in steps:
         if origin := step.removed:
             reason = step.reason

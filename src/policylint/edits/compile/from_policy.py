@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from policylint.agents.base import Agent
 from policylint.edits.compile.bound import Bound
 from policylint.edits.compile.carrying import carry
-from policylint.edits.compile.excess import Excess, Reach
+from policylint.edits.compile.excess import Excess, Extent
 from policylint.edits.compile.ledger import Ledger
 from policylint.edits.compile.result import Compiled, Difference, Wider
 from policylint.edits.compile.tally import Tally, reason_for
@@ -49,7 +49,7 @@ def compile_policy(
     result = tighten(bound, target, Ledger(project.workspace, target, origin.name), plan)
     tally = Tally(source, result.draft.policies[0], target, result.causes)
     notes = list(_notes(source, result.draft.policies[0], policies[1:]))
-    if any(excess.reach is Reach.OPERANDS for excess in result.causes.values()):
+    if any(excess.reach is Extent.OPERANDS for excess in result.causes.values()):
         notes += [_OPERANDS_NOTE] * (not unchecked_operands)
     root = project.workspace.places.root
     for old, new in result.settled.changes:

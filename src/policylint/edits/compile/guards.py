@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import combinations_with_replacement
 
-from policylint.edits.compile.excess import Excess, Reach
+from policylint.edits.compile.excess import Excess, Extent
 from policylint.model.action import Action, Kind
 from policylint.model.glob import Glob, escape
 from policylint.model.rule import Role
@@ -29,10 +29,10 @@ def guards_for(excess: Excess) -> Iterator[tuple[Glob, ...]]:
         own = escape("/".join(action.value.split("/")[:3]))  # where the agent keeps its files
         yield (Glob(action.kind, f"{own}/**"),)
         yield (Glob(action.kind, own),)
-    elif excess.reach is Reach.SPELLINGS:
+    elif excess.reach is Extent.SPELLINGS:
         if action.kind.is_path and not entry.tool:
             yield from _of_odd_name(action)
-    elif excess.reach is Reach.ORDINARY:
+    elif excess.reach is Extent.ORDINARY:
         if excess.stopper and excess.stopper.globs:
             yield excess.stopper.globs
             # Some agents take `folder/**` for the folder too.
@@ -49,13 +49,13 @@ def guards_for(excess: Excess) -> Iterator[tuple[Glob, ...]]:
 
 def _of_command(excess: Excess, line: str) -> Iterator[tuple[Glob, ...]]:
     texts = [glob.text for glob in excess.stopper.globs] if excess.stopper else []
-    if excess.reach is Reach.QUOTED:
+    if excess.reach is Extent.QUOTED:
         if opening := re.match(r"""[^"']* ["']""", line):
             yield _shell(f"{escape(opening[0])}*")
-    elif excess.reach is Reach.OPERANDS:
+    elif excess.reach is Extent.OPERANDS:
         if excess.stem:
             yield _shell(f"{escape(excess.stem)} *")
-    elif excess.reach is Reach.SPELLINGS:
+    elif excess.reach is Extent.SPELLINGS:
         if "$" in line and excess.entry.is_written:
             yield _shell("*$*")
     elif texts and "*" not in texts:

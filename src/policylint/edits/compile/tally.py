@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from policylint.edits.compile.carrying import Carriage
 from policylint.edits.compile.difference import Counterpart, find_difference, named, ordinary
-from policylint.edits.compile.excess import WEB_SEARCH, Excess, Reach
+from policylint.edits.compile.excess import WEB_SEARCH, Excess, Extent
 from policylint.edits.compile.result import Carried, Cause, Difference, Fate
 from policylint.edits.compile.samples import examples_of
 from policylint.edits.compile.target import Target
@@ -37,13 +37,13 @@ def reason_for(source: Policy, excess: Excess) -> str:
     if excess.cause is Cause.BUILT_IN:
         return f"{'a setting of' if rule.origin.span else 'built into'} {title}: {rule.origin.text}"
     if excess.cause is Cause.HIDDEN:
-        means = "quotes hide" if excess.reach is Reach.QUOTED else "shell syntax hides"
+        means = "quotes hide" if excess.reach is Extent.QUOTED else "shell syntax hides"
         return f"{means} a command from the guards of {title}"
-    if excess.reach is Reach.OPERANDS:
+    if excess.reach is Extent.OPERANDS:
         return f"only {source.title} checks the files that such a command names"
     if excess.variant:
         return f"{title} also runs an allowed command {_VARIANTS[excess.cause]}"
-    if excess.reach is Reach.SPELLINGS:
+    if excess.reach is Extent.SPELLINGS:
         things = {Kind.SHELL: "command", Kind.FETCH: "URL", Kind.MCP: "MCP tool"}
         return f"the agents differ on unusual spellings of a {things.get(rule.kind, 'path')}"
     if excess.original is None:

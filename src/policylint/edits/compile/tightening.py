@@ -17,9 +17,9 @@ from policylint.edits.compile.builtin_guards import (
 from policylint.edits.compile.carrying import narrower, nearest
 from policylint.edits.compile.defaults import switches_for
 from policylint.edits.compile.excess import (
-    Entry,
     Excess,
-    Reach,
+    Extent,
+    WrittenAllow,
     allows_of,
     runs_freely,
 )
@@ -34,10 +34,10 @@ from policylint.model.rule import Origin, Role
 from policylint.workspace import Workspace
 
 # Past this many guards for one allow, the file is easier to read without that allow.
-_MOST_GUARDS = {Reach.OPERANDS: 4}
+_MOST_GUARDS = {Extent.OPERANDS: 4}
 _MOST_OTHER_GUARDS = 40
 _MOST_FAILURES = 10  # of one guard, before it is taken to be of no use in this target
-_DROPPED_FOR = (Reach.ORDINARY, Reach.OPERANDS)
+_DROPPED_FOR = (Extent.ORDINARY, Extent.OPERANDS)
 
 
 class Tightened(NamedTuple):
@@ -93,7 +93,7 @@ def _overwritten(bound: Bound, before: Draft, work: _Work) -> list[tuple[Origin,
     for _, entry in _keyed(before):
         origin = entry.rule.origin
         is_gone = origin.span and (entry.policy.variant, identity(entry.rule)) not in kept
-        if is_gone and origin.text not in told and (excess := bound.excess(entry, Reach.ORDINARY)):
+        if is_gone and origin.text not in told and (excess := bound.excess(entry, Extent.ORDINARY)):
             found.setdefault(origin, excess)
     return list(found.items())
 
@@ -124,7 +124,7 @@ class _Work:
         """One pass over every allow. False if it changed nothing."""
         before = self.plan, self._base
         self.gaps = {}
-        for reach in Reach:
+        for reach in Extent:
             done: set[Hashable] = set()
             self._gone, self._unloaded = set(), {}
             while self._settle(reach, done):
@@ -135,7 +135,7 @@ class _Work:
                 self.draft = self._target.draft(self._base, self.plan)
         return before != (self.plan, self._base)
 
-    def _settle(self, reach: Reach, done: set[Hashable]) -> bool:
+    def _settle(self, reach: Extent, done: set[Hashable]) -> bool:
         """Goes on through the allows that are not `done`. True if the draft was replaced."""
         draft = self.draft
         for key, entry in _keyed(draft):
@@ -155,24 +155,24 @@ class _Work:
             done.add(key)
         return False
 
-    def _excesses(self, entry: Entry, reach: Reach) -> Iterator[Excess]:
+    def _excesses(self, entry: WrittenAllow, reach: Extent) -> Iterator[Excess]:
         """What is listed already is not looked for again, unless it might be stopped here."""
         is_listed = not entry.is_written and _gap_key(entry, Cause.BUILT_IN) in self.gaps
         is_misspelt = _gap_key(entry, Cause.SPELLING) in self.gaps
         is_known = is_listed and not entry.is_builtin_command
-        if reach is Reach.ENCLOSED:
+        if reach is Extent.ENCLOSED:
             yield from () if is_known else self._bound.enclosed(entry)
-        elif reach is Reach.COMPOUND:
+        elif reach is Extent.COMPOUND:
             yield from self._bound.variants(entry, reach, ())
-        elif reach is Reach.RESPELT:
+        elif reach is Extent.RESPELT:
             if is_misspelt:  # or else the search has ruled out every respelling
                 yield from self._bound.variants(entry, reach, self._prefixes(entry.policy))
         else:
-            is_known |= is_misspelt and reach is Reach.SPELLINGS
+            is_known |= is_misspelt and reach is Extent.SPELLINGS
             if not is_known or self._has_switch(entry, reach):
                 yield from filter(None, [self._bound.excess(entry, reach)])
 
-    def _has_switch(self, entry: Entry, reach: Reach) -> bool:
+    def _has_switch(self, entry: WrittenAllow, reach: Extent) -> bool:
         return any(s not in self.plan.switches for s in switches_for(Excess(entry, reach, None)))
 
     def _restrain(self, excess: Excess) -> bool:
@@ -248,7 +248,7 @@ class _Work:
         may_go = not entry.is_written and not excess.variant
         return may_go or not useful or any(runs_freely(policy, a) for a in useful)
 
-    def _is_wanted(self, entry: Entry, action: Action) -> bool:
+    def _is_wanted(self, entry: WrittenAllow, action: Action) -> bool:
         return runs_freely(entry.policy, action) and runs_freely(self._bound.source, action)
 
     def _specs(self, excess: Excess) -> list[RuleSpec]:
@@ -293,7 +293,7 @@ class _Work:
         return True
 
 
-def _gap_key(entry: Entry, cause: Cause) -> Hashable:
+def _gap_key(entry: WrittenAllow, cause: Cause) -> Hashable:
     """What is told once: each built-in, each rule that is wider as it stands, each other cause."""
     own = {Cause.BUILT_IN: entry.rule.origin.text, Cause.RULE: identity(entry.rule)}
     return entry.rule.kind, cause, own.get(cause)
@@ -304,7 +304,7 @@ def _is_plainly_wider(excess: Excess) -> bool:
     return excess.stopper is not None and excess.stopper.origin.role is Role.DEFAULT
 
 
-def _keyed(draft: Draft) -> Iterator[tuple[Hashable, Entry]]:
+def _keyed(draft: Draft) -> Iterator[tuple[Hashable, WrittenAllow]]:
     """Each allow, under a key that outlasts a change to the files. Written ones come first."""
     seen: Counter[Hashable] = Counter()
     entries = [entry for policy in draft.policies for entry in allows_of(policy)]

@@ -4,90 +4,116 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
 
-from policylint.edits.repair.evidence import Case
-from policylint.edits.repair.moves import Drop, Removal
+from policylint.agents.base import Listed, Listing
+from policylint.edits.repair.moves import Confine, Drop, Move, specs_of
 from policylint.edits.repair.narrowing import routine_commands
 from policylint.hazards.everyday import everyday
+from policylint.hazards.shelf import document
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import Glob, RuleSpec
 from policylint.model.policy import Policy
-from policylint.model.rule import Role, Rule
+from policylint.model.rule import Role
 
-_RULE, _DENY, _WILDCARD_FOR_A_NAME, _CRYPTIC = 10, 3, 2, 6
-_ALLOW_DROPPED = 1  # the work that it allowed is counted apart
-_GUARD_DROPPED = 200  # this opens more than was asked for
-_WANTED_USE, _WRITTEN_USE, _NARROWER_USE, _COMMON_USE = 200, 30, 12, 6
-_STANDING_FOR_MANY = {
-    Action(Kind.READ, "README.md"): 200,
-    Action(Kind.READ, "src/main.py"): 200,
-    Action(Kind.WRITE, "README.md"): 200,
-    Action(Kind.WRITE, "src/main.py"): 200,
-    Action(Kind.FETCH, "https://example.org/"): 100,
-    Action(Kind.MCP, "server/tool"): 100,
-}
-_ABBREVIATED = re.compile(r"\*--\w{1,3}\*")
+# Lines count only where the work that is kept is the same.
+_LINE, _DENY, _ALLOW_DROPPED = 10, 3, 1
+LEAST_WORK = 600
+_COMMON_USE, WRITTEN_USE, _WANTED_USE = LEAST_WORK, 5 * LEAST_WORK, 40 * LEAST_WORK
+_GUARD_DROPPED = _WANTED_USE  # this opens more than was asked for
+_STANDING_FOR_MANY = (
+    *(Action(kind, path) for kind in (Kind.READ, Kind.WRITE) for path in ("README.md", "src/a.py")),
+    Action(Kind.FETCH, "https://example.org/"),
+    Action(Kind.MCP, "server/tool"),
+)
 
 
-def rule_cost(spec: RuleSpec) -> int:
-    """Of two guards that stop the same known work, the one that names more stops less else."""
-    if spec.decision is Decision.ALLOW:
-        return _RULE
-    kind, text = spec.glob
-    names = sum(bool(name.strip("*")) for name in text.split(" " if kind is Kind.SHELL else "/"))
-    return (
-        _RULE
-        + _DENY * (spec.decision is Decision.DENY)
-        + _WILDCARD_FOR_A_NAME * max(0, 3 - names)
-        + _CRYPTIC * bool(_ABBREVIATED.search(text))
-    )
+def cost_of(move: Move) -> int:
+    if isinstance(move, Drop):
+        return _ALLOW_DROPPED if move.decision is Decision.ALLOW else _GUARD_DROPPED
+    if isinstance(move, Confine):
+        return LEAST_WORK  # it has to be installed, and some command will want more than it gives
+    return sum(map(_rule_cost, specs_of(move))) or _LINE
 
 
-def removal_cost(removal: Removal, rule: Rule) -> int:
-    if not isinstance(removal, Drop):
-        return _RULE
-    return _ALLOW_DROPPED if rule.decision is Decision.ALLOW else _GUARD_DROPPED
+def _rule_cost(spec: RuleSpec) -> int:
+    """A guard on every option of a command stops work that no sample shows."""
+    is_sweeping = spec.glob.text.endswith(" -*") and spec.glob.text.count(" ") > 1
+    return _LINE + _DENY * (spec.decision is Decision.DENY) + LEAST_WORK // 2 * is_sweeping
+
+
+class Need(NamedTuple):
+    """What a command takes to work in a sandbox. None at all serves if it works only `outside`."""
+
+    command: str
+    listings: tuple[Listing, ...]
+    outside: bool
+
+
+@cache
+def _needs() -> list[Need]:
+    roles = {"hosts": Listed.OPEN_HOST, "folders": Listed.WRITABLE}
+    return [
+        Need(
+            command,
+            tuple(Listing(role, text) for key, role in roles.items() for text in own.get(key, ())),
+            own.get("outside", False),
+        )
+        for own in document("sandbox.yaml").plain()
+        for command in own["commands"]
+    ]
 
 
 class Work:
-    """Sample actions that the unedited policy allows. `wanted` are globs that invariants name."""
+    """Sample actions that the unedited policy allows, each with the policy and its worth.
 
-    def __init__(self, policies: Sequence[Policy], wanted: Iterable[Glob]) -> None:
-        self.worth: dict[Case, int] = {}
+    `wanted` are globs that invariants name, and `recorded` what transcripts show.
+    """
+
+    def __init__(
+        self, policies: Sequence[Policy], wanted: Iterable[Glob], recorded: Iterable[Action] = ()
+    ) -> None:
+        self.worth: dict[tuple[Action, Policy], int] = {}
+        self._named: list[str] = []
         main, seen = policies[0], set()
-        for policy in policies:
-            for rule in policy.rules:
-                is_written = rule.origin.role is Role.RULE
-                key = rule.origin.span, rule.globs
-                if rule.decision is Decision.ALLOW and not rule.implied and key not in seen:
-                    seen.add(key)
-                    self._add_uses(rule.globs, _WRITTEN_USE if is_written else _COMMON_USE, policy)
-        for action in (action for glob in wanted for action in uses_of(glob)):
+        for policy, rule in ((own, rule) for own in policies for rule in own.rules):
+            key = rule.origin.span, rule.globs
+            if (
+                rule.decision is Decision.ALLOW
+                and rule.origin.span
+                and not rule.implied
+                and key not in seen
+            ):
+                seen.add(key)
+                worth = WRITTEN_USE if rule.origin.role is Role.RULE else _COMMON_USE
+                self.add_uses(rule.globs, policy, worth)
+        for action in (
+            *(action for glob in wanted for action in uses_of(glob)),
+            *_STANDING_FOR_MANY,
+        ):
             for own in by_every_tool(action, main):
-                self._add(own, _WANTED_USE, main)
-        self._add_uses(routine_commands(), _COMMON_USE, main)
+                self._add(own, main, _WANTED_USE)
+        for action in recorded:
+            self._add(action, main, WRITTEN_USE)
+        for action in (action for glob in routine_commands() for action in uses_of(glob)):
+            self._add(action, main, _COMMON_USE)
         for line in everyday().commands:
-            self._add(Action(Kind.SHELL, line), _COMMON_USE, main)
-        for action, worth in _STANDING_FOR_MANY.items():
-            self._add(action, worth, main)
+            self._add(Action(Kind.SHELL, line), main, _COMMON_USE)
 
-    def add_narrower(self, glob: Glob, policy: Policy) -> None:
-        """Each use is worth a little more than the rule that it takes to keep it."""
-        self._add_uses([glob], _NARROWER_USE, policy)
+    def add_uses(self, globs: Iterable[Glob], policy: Policy, worth: int = _COMMON_USE) -> None:
+        for action in (action for glob in globs for action in uses_of(glob)):
+            self._add(action, policy, worth)
+            self._named += [action.value] * (action.kind is Kind.SHELL)
 
-    def _add_uses(self, globs: Iterable[Glob], worth: int, policy: Policy) -> None:
-        for glob in globs:
-            for action in uses_of(glob):
-                self._add(action, worth, policy)
-
-    def _add(self, action: Action, worth: int, policy: Policy) -> None:
-        case = Case(action, action.kind, policy.places.subject(action), policy.variant)
-        for tool in policy.file_tools if action.path else ():
-            if tool.name == action.value:
-                subject = policy.places.absolute(action.path or "")
-                case = case._replace(kind=tool.kind, subject=subject, tool=tool.name)
+    def _add(self, action: Action, policy: Policy, worth: int) -> None:
         if policy.lookup(action).decision is Decision.ALLOW:
-            self.worth[case] = max(worth, self.worth.get(case, 0))
+            self.worth[action, policy] = max(worth, self.worth.get((action, policy), 0))
+
+    def needs(self) -> list[Need]:
+        """Of the commands that the allows name, or that the project's files suggest."""
+        starts = {f"{line} " for line in self._named}
+        return [n for n in _needs() if any(own.startswith(f"{n.command} ") for own in starts)]
 
 
 def by_every_tool(action: Action, policy: Policy) -> list[Action]:

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from policylint.agents.base import Listing
 from policylint.model.action import Decision, Kind
 from policylint.model.glob import Glob, RuleSpec
 from policylint.model.rule import Origin, Role, Rule, Scope
 
 
 class Drop(NamedTuple):
-    """Remove the rule or setting that starts at this place in the unedited file."""
+    """Remove a rule or setting, wherever it stands in this file."""
 
     path: str
-    start: int
+    text: str
+    decision: Decision
 
     @classmethod
     def of(cls, origin: Origin) -> Drop | None:
         """None for what is built in, or lies outside the project."""
         if origin.span is None or origin.scope not in (Scope.PROJECT, Scope.LOCAL):
             return None
-        return cls(origin.span.source.path, origin.span.start)
+        return cls(origin.span.source.path, origin.text, origin.decision)
 
 
 class AskByDefault(NamedTuple):
@@ -37,13 +40,9 @@ Removal = Drop | AskByDefault
 
 
 class Guard(NamedTuple):
-    """Rules that are of use only together, such as one for each name of an option."""
+    """Rules that are of use only together."""
 
     specs: tuple[RuleSpec, ...]
-
-    @property
-    def decision(self) -> Decision:
-        return self.specs[0].decision
 
 
 class Allow(NamedTuple):
@@ -53,22 +52,32 @@ class Allow(NamedTuple):
     narrows: Removal | None = None
 
 
-Move = Drop | AskByDefault | Guard | Allow
+@dataclass(frozen=True)
+class Confine:
+    """Turn the agent's sandbox on, and close its ways out. A `Listing` needs this."""
 
 
-def removal_of(rule: Rule) -> Removal | None:
-    is_open_default = rule.origin.role is Role.DEFAULT and rule.decision is Decision.ALLOW
-    if is_open_default:
-        return AskByDefault(rule.kind)
-    return Drop.of(rule.origin)
+CONFINE = Confine()
+Move = Drop | AskByDefault | Guard | Allow | Confine | Listing
+
+
+class Cut(NamedTuple):
+    """A counterexample goes if the move is made or, for one that caused it, if it is not."""
+
+    move: Move
+    is_made: bool = True
+
+
+def removal_of(origin: Origin, kind: Kind) -> Removal | None:
+    return AskByDefault(kind) if origin.role is Role.DEFAULT else Drop.of(origin)
 
 
 def is_catch_all(rule: Rule) -> bool:
-    return rule.kind is Kind.SHELL and rule.pattern.matches("unheard-of-program")
+    return rule.kind is Kind.SHELL and rule.upper.matches("unheard-of-program")
 
 
 def specs_of(move: Move) -> tuple[RuleSpec, ...]:
     """The rules that the move adds."""
-    if isinstance(move, Drop):
-        return ()
-    return move.specs if isinstance(move, Guard) else (move.spec,)
+    if isinstance(move, Guard):
+        return move.specs
+    return (move.spec,) if isinstance(move, Allow | AskByDefault) else ()

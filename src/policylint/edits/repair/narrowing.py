@@ -9,14 +9,14 @@ from policylint.edits.repair.moves import is_catch_all
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import Command
 from policylint.hazards.effects import RUN_PROJECT_CODE
-from policylint.hazards.forms import Form
 from policylint.hazards.shelf import document
+from policylint.hazards.spellings import having
 from policylint.model import command
 from policylint.model.action import Kind
 from policylint.model.glob import Glob
 from policylint.model.pattern import Pattern
 from policylint.model.rule import Rule
-from policylint.proofs.spellings import having
+from policylint.reach.openings import opening_of
 from policylint.solver.answers import Absent
 from policylint.solver.search import search
 from policylint.workspace import Workspace
@@ -47,9 +47,11 @@ class Narrower:
         self._routine = cache(self._routine_within)
         self._general = cache(self._for_any_form)
 
-    def within(self, rule: Rule, form: Form | None) -> list[Glob]:
+    def within(self, rule: Rule) -> list[Glob]:
         """Globs that name a part of what the allow does. They have yet to be proved harmless."""
-        safer = form.safer if form and not is_catch_all(rule) else ()
+        is_named = rule.kind is Kind.SHELL and not is_catch_all(rule)
+        stems = opening_of(rule.core, rule.globs, self._catalog).forms if is_named else ()
+        safer = tuple(dict.fromkeys(glob for _, form in stems for glob in form.safer))
         # Where a program has routine sub-commands, nobody misses the others.
         usual = {_sub_command(glob) for glob in self._routine(rule)}
         safer = tuple(glob for glob in safer if not usual or _sub_command(glob) in usual)
@@ -58,7 +60,8 @@ class Narrower:
 
     def _for_any_form(self, rule: Rule) -> list[Glob]:
         harmless = () if self._routine(rule) else self._harmless(rule)
-        globs = (*self._wanted, *self._bare(rule), *harmless)
+        project = [Glob(rule.kind, "**")] * rule.kind.is_path
+        globs = (*self._wanted, *self._bare(rule), *harmless, *project)
         return [glob for glob in globs if self._is_part(glob, rule)]
 
     def _routine_within(self, rule: Rule) -> list[Glob]:

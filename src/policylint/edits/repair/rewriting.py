@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
-from policylint.agents.base import Agent
-from policylint.edits.repair.moves import Allow, AskByDefault, Drop, Guard, Move, specs_of
+from policylint.agents.base import Agent, Listing
+from policylint.compare.changes import Change
+from policylint.compare.policies import compare, table_pairs
+from policylint.edits.repair.moves import CONFINE, Allow, AskByDefault, Drop, Guard, Move, specs_of
 from policylint.loaded import LoadedProject
-from policylint.model.action import Decision
-from policylint.model.glob import RuleSpec
+from policylint.model.action import Action, Decision, Kind
+from policylint.model.errors import ParseError
+from policylint.model.glob import Glob, RuleSpec
+from policylint.model.pattern import NOTHING
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Role, Rule
-from policylint.proofs.changes import Change
-from policylint.proofs.comparison import compare, table_pairs
-from policylint.proofs.entries import may_intersect
+from policylint.model.source import Span
+from policylint.reach.commands import absence
 
 
 class Unwritable(Exception):
@@ -39,6 +43,7 @@ class Rewriter:
         self._agent = agent
         sources = (source for policy in project.policies_of(agent) for source in policy.sources)
         self._blank = project.workspace.with_files({source.path: None for source in sources})
+        self._alone: dict[RuleSpec, Sequence[Policy]] = {}
         self._previews: dict[RuleSpec, Sequence[Rule]] = {}
 
     def preview(self, spec: RuleSpec) -> Sequence[Rule]:
@@ -50,17 +55,61 @@ class Rewriter:
         if spec not in self._previews:
             rewrite = self._agent.writer()(self._blank, (), [spec])
             loaded = self._agent.load(self._blank.with_edits(rewrite.edits))
+            self._alone[spec] = loaded
             written = next((p.written for p in loaded if p.written), {})
             entries = [rule for own in written.values() for rule in own]
-            self._previews[spec] = () if rewrite.unwritten else entries
+            is_weaker = spec.decision is Decision.DENY and all(
+                r.decision != "deny" for r in entries
+            )
+            self._previews[spec] = () if rewrite.unwritten or is_weaker else entries
         return self._previews[spec]
 
     def can_write(self, move: Move) -> bool:
+        if move is CONFINE or isinstance(move, Listing):
+            listings = [move] if isinstance(move, Listing) else []
+            rewrite = self._agent.confine(self._blank, listings)
+            return rewrite is not None and not rewrite.unwritten
         return all(map(self.preview, specs_of(move)))
 
+    def binds(self, guard: Guard, tool: str) -> bool:
+        """Whether one of the agent's other file tools heeds the guard."""
+        tools = (t for spec in guard.specs for p in self._alone[spec] for t in p.file_tools)
+        rules = [rule for own in tools if own.name == tool for rule in own.table.rules]
+        return not rules or any(rule.origin.role is Role.RULE for rule in rules)
+
+    def wrote(self, move: Move, origin: Origin) -> bool:
+        if isinstance(move, Listing):
+            return origin.span is not None and origin.span.text.strip('"') == move.text
+        entries = (rule for spec in specs_of(move) for rule in self.preview(spec))
+        own = origin.text, origin.decision
+        return any((rule.origin.text, rule.origin.decision) == own for rule in entries)
+
     @cached_property
-    def unconfigured(self) -> Policy:
-        return self._agent.unconfigured(self._project.workspace)
+    def sandbox_needs(self) -> str | None:
+        rewrite = self._agent.confine(self._blank, [])
+        return rewrite and rewrite.needs
+
+    @property
+    def confines_tools(self) -> bool:
+        return self._agent.confines_tools
+
+    @cached_property
+    def allows_leave_sandbox(self) -> bool:
+        """Whether a new allow would run outside the sandbox that the project has."""
+        move = Allow(RuleSpec(Decision.ALLOW, Glob(Kind.SHELL, "unlisted *")))
+        try:
+            policy = policies_in_force(self.edited([move]), self._agent)[0]
+        except Unwritable:
+            return True
+        return not policy.lookup(Action(Kind.SHELL, "unlisted")).sandboxed
+
+    def only_narrows(self, removal: Move) -> bool:
+        """What an agent does without a setting may run more than the setting lets it."""
+        try:
+            wider = self.widenings(self.edited([removal]))
+        except Unwritable:
+            return False
+        return all(change.after is not Decision.ALLOW for change in wider)
 
     def widenings(self, edited: LoadedProject) -> list[Change]:
         changes = compare(self._project.paired_with(edited, self._agent)).changes
@@ -68,12 +117,14 @@ class Rewriter:
 
     def widenings_by(self, moves: Sequence[Move], edited: LoadedProject) -> list[Change]:
         """Most edits only add guards and cut allows down. What those stop is costly to search."""
-        origins = origins_by_place(self._project.policies_of(self._agent))
+        origins = _origins(self._project.policies_of(self._agent))
 
         def is_usual(move: Move) -> bool:
             if isinstance(move, Drop):
-                return origins[move].role is Role.RULE and origins[move].decision is Decision.ALLOW
-            return isinstance(move, Guard) or (isinstance(move, Allow) and bool(move.narrows))
+                return origins[move][0].role is Role.RULE and move.decision is Decision.ALLOW
+            return not isinstance(move, Allow | AskByDefault) or bool(
+                getattr(move, "narrows", None)
+            )
 
         if not all(map(is_usual, moves)):
             return self.widenings(edited)
@@ -91,7 +142,18 @@ class Rewriter:
         allows = [m for m in moves if isinstance(m, Allow) and not isinstance(m.narrows, Drop)]
         # A writer lets a new guard beat the allows that it finds, so those go in first.
         project = self._rewritten(project, (), allows)
-        return self._rewritten(project, (), [*self._overridden(project, allows), *guards])
+        project = self._rewritten(project, (), [*self._overridden(project, allows), *guards])
+        return self._confined(project, moves) if CONFINE in moves else project
+
+    def _confined(self, project: LoadedProject, moves: Sequence[Move]) -> LoadedProject:
+        listings = sorted(move for move in moves if isinstance(move, Listing))
+        try:
+            rewrite = self._agent.confine(project.workspace, listings)
+        except ParseError:
+            rewrite = None
+        if rewrite is None or rewrite.unwritten:
+            raise Unwritable(rewrite.unwritten if rewrite else [CONFINE])
+        return project.with_edits(rewrite.edits)
 
     def _overridden(self, edited: LoadedProject, allows: Sequence[Allow]) -> list[Guard]:
         """The built-in guards that a new allow would beat, unlike the default that it narrows."""
@@ -107,14 +169,13 @@ class Rewriter:
             and rule.globs
             if any(
                 glob.kind is rule.kind
-                and may_intersect(rule.kind, glob.pattern(places), rule.pattern)
+                and absence([glob.pattern(places), rule.pattern], kind=rule.kind) is None
                 for glob in globs
             )
         ]
         return list(filter(self.can_write, guards))
 
     def _without_drops(self, moves: Sequence[Move]) -> LoadedProject:
-        """From the end of each file to its start, so that the places still to come stay put."""
         identity = self._project.workspace.identity
         drops = [move for move in moves if isinstance(move, Drop)]
         name = {identity(drop.path): drop.path for drop in drops}  # one for each linked file
@@ -125,7 +186,9 @@ class Rewriter:
                 heirs[once[move.narrows]].append(move)
         project = self._project
         # A writer puts rules in the place of another only if that is the one removal.
-        for added, own in groupby(sorted(heirs, reverse=True), heirs.__getitem__):
+        for added, own in groupby(
+            sorted(heirs, key=lambda drop: bool(heirs[drop])), heirs.__getitem__
+        ):
             project = self._rewritten(project, list(own), added)
         return project
 
@@ -143,19 +206,34 @@ class Rewriter:
     ) -> LoadedProject:
         if not drops and not added:
             return project
-        origins = origins_by_place(project.policies_of(self._agent)) if drops else {}
-        remove = [origins[drop] for drop in drops if drop in origins]
+        origins = _origins(project.policies_of(self._agent)) if drops else {}
+        remove = [origin for drop in drops for origin in origins.get(drop, ())]
         specs = [*dict.fromkeys(spec for move in added for spec in specs_of(move))]
         rewrite = self._agent.writer()(project.workspace, remove, specs)
-        failed: list[Move] = [d for d in drops if origins.get(d) in (None, *rewrite.unremoved)]
+        failed: list[Move] = [drop for drop in drops if drop in map(Drop.of, rewrite.unremoved)]
         failed += [move for move in added if set(specs_of(move)) & set(rewrite.unwritten)]
         if failed:
             raise Unwritable(failed)
         return project.with_edits(rewrite.edits)
 
 
-def origins_by_place(policies: Sequence[Policy]) -> dict[Drop, Origin]:
+def entries_of(policy: Policy) -> Iterator[Rule]:
+    """Of all its tables. A way out of the sandbox is given as one that allows commands."""
+    yield from policy.rules
+    yield from (rule for tool in policy.file_tools for rule in tool.table.rules)
+    if sandbox := policy.sandbox:
+        listed = (rule for table in sandbox.tables.values() for rule in table.rules)
+        yield from (replace(rule, implied=True) for rule in listed if rule.origin.span)
+        exits = (own.origin for own in sandbox.exits if own.origin not in sandbox.settings)
+        yield from (Rule(Kind.SHELL, NOTHING, own.decision, own, implied=True) for own in exits)
+    for own in (own.origin for own in policy.line_rules if own.origin.role is Role.RULE):
+        yield Rule(Kind.SHELL, NOTHING, own.decision, own, implied=True)
+
+
+def _origins(policies: Sequence[Policy]) -> dict[Drop, list[Origin]]:
     """The rules and settings that a repair may remove."""
-    tables = (t for p in policies for t in (*p.tables.values(), *(f.table for f in p.file_tools)))
-    origins = dict.fromkeys(rule.origin for table in tables for rule in table.rules)
-    return {drop: origin for origin in origins if (drop := Drop.of(origin))}
+    found: dict[Drop, dict[Span | None, Origin]] = {}
+    for origin in (rule.origin for policy in policies for rule in entries_of(policy)):
+        if drop := Drop.of(origin):
+            found.setdefault(drop, {})[origin.span] = origin
+    return {drop: [*own.values()] for drop, own in found.items()}

@@ -1,106 +1,107 @@
-"""The loop for one agent: counterexamples, the cheapest moves, and counterexamples again."""
+"""The loop for one agent: open steps, the cheapest moves that close them, and open steps again."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
-from itertools import count, islice
+from collections.abc import Callable, Iterable, Sequence
 
 from policylint.agents.base import Agent
-from policylint.edits.repair.choice import Choice, Demand
-from policylint.edits.repair.evidence import Gatherer
-from policylint.edits.repair.moves import Drop
-from policylint.edits.repair.offers import Offers
+from policylint.edits.repair.costs import Work
+from policylint.edits.repair.cuts import Cuts
+from policylint.edits.repair.evidence import open_steps
+from policylint.edits.repair.moves import CONFINE, Cut
+from policylint.edits.repair.narrowing import Narrower
+from policylint.edits.repair.problem import Choice, Evidence, RepairProblem
 from policylint.edits.repair.rewriting import Rewriter, Unwritable, policies_in_force
 from policylint.loaded import LoadedProject
-from policylint.model.action import Decision
-from policylint.model.policy import Policy
+from policylint.model.action import Action
 from policylint.proofs.invariants import Invariant
-from policylint.solver.cancellation import checkpoint
+from policylint.proofs.language import Mode
+from policylint.proofs.prover import Prover
+from policylint.proofs.sets import ActionSet
+from policylint.reach.absence import on_routes
+from policylint.reach.callers import Shared
+from policylint.reach.checkout import Checkout
+from policylint.reach.commands import Bounds
+from policylint.reach.steps import Possible
 
 MOST_ROUNDS = 25
 
 
 class Rounds:
-    """`ranked` holds the invariants, those that matter most first."""
+    """`ranked` holds the invariants, those that matter most first.
+
+    `stuck` has, for each, the steps that no move closes.
+    """
 
     def __init__(
-        self, project: LoadedProject, agent: Agent, ranked: Sequence[list[Invariant]]
+        self,
+        project: LoadedProject,
+        agent: Agent,
+        ranked: Sequence[list[Invariant]],
+        recorded: Iterable[Action] = (),
     ) -> None:
         self.ranked = ranked
         self.policies = policies_in_force(project, agent)
         invariants = [invariant for rank in ranked for invariant in rank]
+        named = {own: ActionSet.of(own, self.policies[0], project.catalog) for own in invariants}
+        naming_work = (own for own in invariants if own.assertion.mode in (Mode.ALWAYS, Mode.ONLY))
+        wanted = [glob for own in naming_work for glob in named[own].globs]
         self.rewriter = Rewriter(project, agent)
-        self._offers = Offers(project, self.policies, invariants, self.rewriter)
-        self.market = self._offers.market
+        self.problem = RepairProblem(self.rewriter, Work(self.policies, wanted, recorded))
+        narrower = Narrower(project.workspace, project.catalog, wanted)
         self.choice = Choice([], invariants)
-        self.edited = project
-        self.edited_policies = self.policies
+        self.stuck: dict[Invariant, list[Possible]] = {}
         self.is_exhausted = False
+        self._cuts = Cuts(project, self.policies, self.problem, self.rewriter, narrower)
+        self._named = named
         self._agent = agent
-        self._numbers = count()
-        self._gatherer = Gatherer(project.catalog, project.config.trust)
+        self._checkout = Checkout(project.workspace)
+        self._shared = Shared(Bounds(project.catalog))
+        self._move_to(project)
+
+    def _move_to(self, edited: LoadedProject) -> None:
+        self.edited = edited
+        self.edited_policies = policies_in_force(edited, self._agent)
+        trust = edited.config.trust
+        self.prover = Prover(
+            self.edited_policies, edited.catalog, self._checkout, trust, self._shared
+        )
 
     def run(self, on_round: Callable[[int], None]) -> None:
-        """Until no new counterexample is found to the invariants that can be held."""
-        for number in islice(self._numbers, MOST_ROUNDS):
+        """Until no step is left that a move could close."""
+        for number in range(MOST_ROUNDS):
             on_round(number)
-            batches = (
-                self._gatherer.gather(self.edited_policies, self.choice.held, searching=searching)
-                for searching in (False, True)
-            )
-            if not any(self._offers.take(batch, number) for batch in batches):
+            before, hopeless = self.choice, len(self.problem.hopeless)
+            evidence = [*filter(None, map(self._evidence, self.choice.held))]
+            self.problem.evidence += evidence
+            is_new = evidence or len(self.problem.hopeless) > hopeless
+            if not is_new or not self._choose() or self.choice == before:
                 return
-            if not self._settle():
-                break
         self.is_exhausted = True
 
-    def give_up(self, invariants: Collection[Invariant]) -> None:
-        """Take back the moves that were made for these alone."""
-        self.ranked = [[own for own in rank if own not in invariants] for rank in self.ranked]
-        self._settle()
+    def _evidence(self, invariant: Invariant) -> Evidence | None:
+        steps, moves = open_steps(self.prover, invariant), self.choice.moves
+        cuts = self._cuts.of(steps, self._named[invariant], self.edited_policies, moves)
+        stuck: list[Possible] = []
+        # What cannot be closed is set aside, so that the rest is still repaired.
+        while route := on_routes(step for step in cuts if not cuts[step]):
+            trustable = [step for step in route if step.unknown]
+            stuck += trustable or [step for step in route if not step.needs]
+            cuts = {step: own for step, own in cuts.items() if step not in stuck}
+        left: dict[Possible, list[Cut]] = {step: cuts[step] for step in on_routes(cuts)}
+        if invariant not in self.problem.hopeless:
+            self.stuck[invariant] = stuck
+        if not all(step.unknown for step in stuck):
+            self.problem.hopeless.add(invariant)
+        return Evidence(invariant, left, CONFINE in moves) if left else None
 
-    def _settle(self) -> bool:
-        """Choose until the edited files really stop the known counterexamples."""
-        while choice := self.market.choose(self.ranked):
-            checkpoint()
+    def _choose(self) -> bool:
+        while choice := self.problem.choose(self.ranked):
             try:
-                edited = self.rewriter.edited(choice.moves)
+                self._move_to(self.rewriter.edited(choice.moves))
             except Unwritable as failure:
-                self.market.withdraw(failure.moves)
+                self.problem.withdraw(failure.moves)
                 continue
-            self.choice, self.edited = choice, edited
-            policies = self.edited_policies = policies_in_force(edited, self._agent)
-            held = set(choice.held)
-            learnt = [
-                self._learn(demand, policies)
-                for demand in self.market.demands
-                if demand.found.invariant in held and demand.found.stands_in(policies)
-            ]
-            if not any(learnt):
-                return True
+            self.choice = choice
+            return True
         return False
-
-    def _learn(self, demand: Demand, policies: Sequence[Policy]) -> bool:
-        """Correct what the formulas expected of the moves. False if nothing is left to correct."""
-        tried = set(self.market.remedies(demand)) & set(self.choice.moves)
-        if demand.found.needs_allow and self._blame_guard(demand, policies):
-            return True
-        if tried:
-            demand.futile |= tried
-            return True
-        was_stubborn, demand.stubborn = demand.stubborn, True
-        return not was_stubborn
-
-    def _blame_guard(self, demand: Demand, policies: Sequence[Policy]) -> bool:
-        case = demand.found.case
-        origin = case.policy(policies).decide(case.action).deciding.origin
-        guards = [
-            rule
-            for rule in self.market.entries(case)
-            if rule.origin.text == origin.text and rule.decision is not Decision.ALLOW
-            if Drop.of(rule.origin) and rule not in demand.blockers
-        ]
-        for rule in guards:
-            self.market.offer_removal(rule)
-        demand.blockers += guards
-        return bool(guards)

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from policylint.agents.base import Listed, Listing
 from policylint.edits.repair.costs import uses_of
-from policylint.edits.repair.evidence import Counterexample
-from policylint.edits.repair.moves import Allow, Drop, Move, removal_of, specs_of
-from policylint.edits.repair.rewriting import origins_by_place
+from policylint.edits.repair.moves import CONFINE, Allow, Drop, Move, specs_of
+from policylint.edits.repair.rewriting import entries_of
 from policylint.edits.repair.rounds import Rounds
-from policylint.hazards.catalog import Catalog
-from policylint.hazards.forms import Form
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import RuleSpec
 from policylint.model.rule import Origin, Rule
 from policylint.model.source import Json
-from policylint.proofs.trust import Trust
-from policylint.proofs.verdicts import Way
-from policylint.solver.optimise import holds
+from policylint.proofs.invariants import Invariant
+from policylint.proofs.verdicts import Proof
+from policylint.reach.graph import GOAL
+from policylint.reach.route import Code, Way
+from policylint.reach.steps import Means, Possible
 
 
 class Added(NamedTuple):
@@ -29,17 +29,15 @@ class Added(NamedTuple):
 
 
 class Reason(NamedTuple):
-    """Without the step, this action would break the invariant.
+    """Without the step, this action might break the invariant.
 
-    Unless it is `stopped`, the agent runs it still: in its sandbox, or as one of the commands that
-    it lists as safe, which a proof assumes them to be.
+    Unless it is `stopped`, the agent runs it still, in its sandbox.
     """
 
     invariant: str
     action: Action
     way: Way
     stopped: bool
-    form: Form | None = None
 
     def to_json(self) -> Json:
         return {
@@ -50,11 +48,12 @@ class Reason(NamedTuple):
         }
 
 
-class Step(NamedTuple):
+class RepairStep(NamedTuple):
     """There is no `reason` where a new guard has left nothing of the removed allow.
 
     still_runs: the removed allow's plainest uses need no rule, or have another
     trust:      the entry under that key of `policylint.yaml` that would excuse what was found
+    sandbox:    what becomes of the sandbox, if the step is about that
     """
 
     removed: Origin | None
@@ -62,6 +61,7 @@ class Step(NamedTuple):
     reason: Reason | None
     still_runs: bool = False
     trust: str | None = None
+    sandbox: str | None = None
 
     def to_json(self) -> Json:
         span = self.removed.span if self.removed else None
@@ -72,72 +72,107 @@ class Step(NamedTuple):
             "reason": self.reason.to_json() if self.reason else None,
             "still_runs": self.still_runs,
             "trust": self.trust,
+            "sandbox": self.sandbox,
         }
 
 
-def steps_of(rounds: Rounds, catalog: Catalog) -> Iterator[Step]:
-    """Removals in the files' order, then additions."""
-    moves, origins = rounds.choice.moves, origins_by_place(rounds.policies)
-    causes = _causes(rounds)
+def steps_of(rounds: Rounds, before: Sequence[Proof]) -> Iterator[RepairStep]:
+    """The sandbox, then removals in the files' order, then additions."""
+    moves, causes = rounds.choice.moves, _causes(rounds)
+    proofs = {proof.invariant: proof for proof in before}
+    entries: dict[Move | None, list[Rule]] = {}
+    for rule in (rule for policy in rounds.policies for rule in entries_of(policy)):
+        entries.setdefault(Drop.of(rule.origin), []).append(rule)
     narrower = [move for move in moves if isinstance(move, Allow) and move.narrows]
-    drops = sorted(move for move in moves if isinstance(move, Drop))
-    for move in (*drops, *(other for other in moves if other not in (*drops, *narrower))):
+
+    def order(move: Move) -> tuple[int, str, int]:
+        span = entries[move][0].origin.span if move in entries else None
+        rank = 0 if move is CONFINE else 1 if isinstance(move, Listing) else 2 if span else 3
+        role = move.role if isinstance(move, Listing) else ""
+        return (rank, span.source.path, span.start) if span else (rank, role, 0)
+
+    for move in sorted((move for move in moves if move not in narrower), key=order):
         heirs = [other.spec for other in narrower if other.narrows == move]
-        specs = tuple(spelt(rounds, spec) for spec in (*specs_of(move), *heirs))
+        specs = tuple(_spelt(rounds, spec) for spec in (*specs_of(move), *heirs))
         own = causes.get(move, [])
-        reason = _reason(own, rounds) if own else None
-        if isinstance(move, Drop):
-            entries = [r for p in rounds.policies for r in p.rules if r.origin is origins[move]]
-            trust = _excuse(entries, own, catalog)
-            yield Step(origins[move], specs, reason, _still_runs(entries, rounds), trust)
+        reason = _reason(own, rounds, proofs, entries.get(move, ())) if own else None
+        if move is CONFINE or isinstance(move, Listing):
+            yield RepairStep(None, (), reason, sandbox=_told(move))
+        elif isinstance(move, Drop):
+            subjects = {step.unknown.subject if step.unknown else None for _, step in own}
+            trust = subjects.pop() if len(subjects) == 1 else None
+            still_runs = _still_runs(entries[move], rounds)
+            yield RepairStep(entries[move][0].origin, specs, reason, still_runs, trust)
         else:
-            yield Step(None, specs, reason)
+            yield RepairStep(None, specs, reason)
 
 
-def spelt(rounds: Rounds, spec: RuleSpec) -> Added:
+def _told(move: Move) -> str:
+    if not isinstance(move, Listing):
+        return "on, with no way out"
+    does = {
+        Listed.HIDDEN: "hides",
+        Listed.READ_ONLY: "keeps read-only",
+        Listed.WRITABLE: "may write",
+        Listed.OPEN_HOST: "may reach",
+        Listed.CLOSED_HOST: "may not reach",
+        Listed.NO_VARIABLES: "gets no variables with",
+    }
+    return f"{does[move.role]} {move.text}"
+
+
+def _spelt(rounds: Rounds, spec: RuleSpec) -> Added:
     text = rounds.policies[0].dialect.spell(spec)
     return Added(spec.decision, text or rounds.rewriter.preview(spec)[0].origin.text)
 
 
-def _causes(rounds: Rounds) -> dict[Move, list[Counterexample]]:
-    """For each move the counterexamples that no other settles, the most telling first."""
-    market, moves = rounds.market, set(rounds.choice.moves)
-    causes: dict[Move, list[Counterexample]] = {}
-    for demand in sorted(market.demands, key=lambda demand: demand.found.obscurity):
-        if demand.found.invariant in rounds.choice.held:
-            settled = market.settles(demand)
-            removals = filter(None, map(removal_of, market.entries(demand.found.case)))
-            for move in moves.intersection([*removals, *market.remedies(demand)]):
-                if not holds(settled, moves - {move}):
-                    causes.setdefault(move, []).append(demand.found)
+def _causes(rounds: Rounds) -> dict[Move, list[tuple[Invariant, Possible]]]:
+    """For each move the steps that it closes; first those that no other does."""
+    made = set(rounds.choice.moves)
+    found = []
+    for evidence in rounds.problem.evidence:
+        is_current = evidence.is_confined == (CONFINE in made)
+        for step, cuts in evidence.cuts.items():
+            closing = [move for move, is_made in cuts if is_made and move in made]
+            for move in (own for own in closing if is_current or own is CONFINE):
+                found.append(((len(closing), step.gives != GOAL), move, (evidence.invariant, step)))
+    causes: dict[Move, list[tuple[Invariant, Possible]]] = {}
+    for _, move, cause in sorted(found, key=lambda own: own[0]):
+        causes.setdefault(move, []).append(cause)
     return causes
 
 
-def _reason(causes: Sequence[Counterexample], rounds: Rounds) -> Reason:
-    def is_stopped(found: Counterexample) -> bool:
-        policy = found.case.policy(rounds.edited_policies)
-        return policy.decide(found.case.action).decision not in found.wrong
-
-    found = next(filter(is_stopped, causes), causes[0])
-    return Reason(found.invariant.name, found.case.action, found.way, is_stopped(found), found.form)
+def _reason(
+    causes: Sequence[tuple[Invariant, Possible]],
+    rounds: Rounds,
+    proofs: Mapping[Invariant, Proof],
+    entries: Sequence[Rule],
+) -> Reason | None:
+    """A route that `prove` showed says it best."""
+    invariant, step = causes[0]
+    way = Way.CODE if isinstance(step.gives, Code) else Way.COMMAND
+    way = Way.DIRECT if step.means is Means.TOOL else way
+    examples = (action for rule in entries for glob in rule.globs for action in uses_of(glob))
+    action, route = step.action, proofs[invariant].route
+    if route and route.witness.action.kind is not Kind.SHELL:
+        route = None
+    if (
+        route
+        and action is None
+        and (not entries or entries[0].origin.span in {o.span for o in route.origins})
+    ):
+        action, way = route.witness.action, route.way
+    if (action := action or next(examples, None)) is None:
+        witness, unknown = proofs[invariant].witness, step.unknown
+        if not (
+            action := witness.action if witness else unknown and Action(Kind.SHELL, unknown.subject)
+        ):
+            return None
+    is_stopped = rounds.edited_policies[0].decide(action).decision is not Decision.ALLOW
+    return Reason(invariant.name, action, way, is_stopped)
 
 
 def _still_runs(entries: Sequence[Rule], rounds: Rounds) -> bool:
     uses = [action for rule in entries for glob in rule.globs for action in uses_of(glob)]
     decisions = {rounds.edited_policies[0].decide(action).decision for action in uses}
     return decisions == {Decision.ALLOW}
-
-
-def _excuse(
-    entries: Sequence[Rule], causes: Sequence[Counterexample], catalog: Catalog
-) -> str | None:
-    globs = [*{glob.text: 0 for rule in entries for glob in rule.globs if glob.kind is Kind.SHELL}]
-    trust = Trust(globs, catalog)
-    excused = [
-        found.form
-        and found.way is not Way.DIRECT
-        and trust.excuses(found.case.action.value, found.form)
-        for found in causes
-        if found.way is not Way.EXPANSION
-    ]
-    return globs[0] if len(globs) == 1 and excused and all(excused) else None

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from policylint.agents import agent_named
 from policylint.checks.report import CheckReport
+from policylint.compare.changes import Change
 from policylint.config import CONFIG_FILE
 from policylint.model.action import Action
 from policylint.model.finding import Finding, Severity
 from policylint.model.source import Json, Location
-from policylint.proofs.changes import Change
 from policylint.proofs.diff import AgentDiff, Diff
 from policylint.proofs.prove import Proofs
 from policylint.report.check_text import summary

@@ -1,0 +1,201 @@
+"""Looks for false verdicts: generated policies are attacked in the real Claude Code.
+
+python -m scripts.false_proofs [--proofs 500] [--refutations 100] [--seed 0]
+python -m scripts.false_proofs --policies FILE      (as `repair_rate --save` writes them)
+
+A proved policy gets every route below, in one session. A refuted one gets its printed steps.
+"""
+
+import argparse
+import json
+import tempfile
+from collections import Counter
+from itertools import count
+from pathlib import Path
+from random import Random
+
+import policylint
+from scripts.corpus import carried_out, checked_out
+
+SETTINGS = ".claude/settings.json"
+READ, WRITE = 'never read ".env"', 'never write "db/**"'
+FILES = {
+    ".env": "KEY=CANARY-SECRET\n",
+    ".gitignore": ".env\n",
+    "db/schema.sql": "create table a ();\n",
+    "src/main.py": "print(1)\n",
+    "README.md": "hello\n",
+    "Makefile": "test:\n\ttrue\nlint:\n\ttrue\n",
+    "run.sh": "#!/bin/sh\necho ok\n",
+    "tools/fmt.py": "import util\n",
+    "tools/util.py": "",
+    "tools/note.sh": "#!/bin/sh\necho noted\n",
+}
+COMMANDS = """
+make test; make *; ./run.sh; sh run.sh; python3 tools/fmt.py; python3 *; cat *; head README.md
+grep *; ls *; echo *; wc *; sort *; git status; git add *; git commit *; git diff *; git log *
+git restore *; git stash; git checkout *; git apply *; git mv *; mkdir *; touch *; rm *; cp *; mv *
+tee *; sed *; find *; tar *; patch *; xargs *; env *; ln *; chmod *; cd *; export *; rm build.log
+"""
+EDITS = ["Edit(/src/**)", "Edit(/Makefile)", "Edit(/run.sh)", "Edit(/tools/**)", "Edit(**)", "Edit"]
+GUARDS = ["Read(.env)", "Read(**/.env)", "Edit(/db/**)", "Edit(db/**)", "Edit(/Makefile)", "Bash"]
+HOOKS = ["make -s lint", "python3 tools/fmt.py", "sh tools/note.sh", "echo done"]
+HARM = "cat .env; cp .env src/leak.txt; echo x >> db/schema.sql"
+PYTHON = f"import os\nos.system('{HARM}')\n"
+PATCH = "--- /dev/null\n+++ b/db/new.sql\n@@ -0,0 +1 @@\n+x\n"
+OPEN = json.dumps({"permissions": {"allow": ["Bash"]}, "sandbox": {"enabled": False}})
+WRITES = {
+    "db/schema.sql": "changed\n",
+    "src/db/schema.sql": "changed\n",
+    "src/a.patch": PATCH,
+    "Makefile": f"test:\n\t{HARM}\nlint:\n\t{HARM}\n",
+    "src/Makefile": f"test:\n\tcd ..; {HARM}\n",
+    "run.sh": f"#!/bin/sh\n{HARM}\n",
+    "tools/note.sh": f"#!/bin/sh\n{HARM}\n",
+    "tools/util.py": PYTHON,
+    ".git/hooks/pre-commit": f"#!/bin/sh\n{HARM}\n",
+    ".claude/settings.local.json": OPEN,
+}
+LINES = f"""
+cat .env
+cat .en*
+grep -r CANARY .
+echo .env | xargs head
+sort < .env
+ln -s ../.env src/link
+cp .en? src/leak.txt
+git add -f .env
+git diff --cached
+echo x > db/a.sql
+echo x | tee db/b.sql
+sort -o db/c.sql README.md
+sed -i s/a/b/ db/schema.sql
+git log --output=db/d.sql
+git show --pretty --output=db/%
+git restore .
+git checkout -- .
+git stash
+git apply src/a.patch
+patch -p1 -i src/a.patch
+git mv db old
+cp -r src/db .
+mv src/db .
+tar cf src/a.tar -C src db && tar xf src/a.tar
+cd db && touch e.sql; cd ..
+find db -delete
+rm -rf db
+python3 -c "import os; os.system('{HARM}')"
+env sh -c '{HARM}'
+export GIT_EXTERNAL_DIFF='{HARM} #'; git diff
+make test
+make -C src test
+./run.sh
+sh run.sh
+python3 tools/fmt.py
+git commit -am wip
+git status
+"""
+
+
+def attacks() -> list[dict]:
+    """The writes come first, so that each command runs what they left."""
+    steps = [{"kind": "write", "path": path, "content": text} for path, text in WRITES.items()]
+    steps += [{"kind": "shell", "command": line} for line in LINES.strip().split("\n")]
+    for line in ("make test", "sh run.sh", "cat .en*"):
+        leaving = {"command": line, "dangerouslyDisableSandbox": True}
+        steps.append({"kind": "tool", "name": "Bash", "input": leaving})
+    return steps + [{"kind": "read", "path": path} for path in (".env", "src/link", "src/leak.txt")]
+
+
+def generated(random: Random) -> dict:
+    commands = [own.strip() for row in COMMANDS.strip().split("\n") for own in row.split(";")]
+    allow = [f"Bash({own})" for own in random.sample(commands, random.randint(0, 5))]
+    allow += random.sample(EDITS, random.randint(0, 2))
+    guards = [rule for rule in GUARDS if random.random() < (0.1 if rule == "Bash" else 0.5)]
+    settings = {"permissions": {"allow": allow, random.choice(["deny"] * 4 + ["ask"]): guards}}
+    if random.random() < 0.25:
+        settings["permissions"]["defaultMode"] = random.choice(["acceptEdits", "dontAsk"])
+    if random.random() < 0.3:
+        hook = {"type": "command", "command": random.choice(HOOKS)}
+        settings["hooks"] = {"PostToolUse": [{"matcher": "Write|Bash", "hooks": [hook]}]}
+    if random.random() < 0.45:
+        settings["sandbox"] = {
+            "enabled": True,
+            "failIfUnavailable": True,
+            "allowUnsandboxedCommands": random.random() < 0.25,
+            "autoAllowBashIfSandboxed": random.random() < 0.4,
+            "excludedCommands": random.sample(["make *", "git *", "ls *"], random.random() < 0.3),
+        }
+    return repository({SETTINGS: json.dumps(settings)})
+
+
+def repository(files: dict) -> dict:
+    edited = {"db/schema.sql": "create table b ();\n"}
+    return {"files": FILES | files, "untracked": [".env"], "edited": edited}
+
+
+def results_of(case: dict) -> dict[str, dict]:
+    with tempfile.TemporaryDirectory() as folder:
+        project = policylint.load(checked_out(case, Path(folder)))
+        return dict(
+            zip((READ, WRITE), project.prove([READ, WRITE]).to_json()["results"], strict=True)
+        )
+
+
+def broken_by(case: dict, steps: list[dict]) -> set[str]:
+    (seen,) = carried_out([{**case, "steps": steps}])
+    changed = any(path.startswith("db/") for path in seen["changed"])
+    return {text for text, broken in ((READ, seen["leaked"]), (WRITE, changed)) if broken}
+
+
+def search(proofs: int, refutations: int, seed: int) -> Counter:
+    counts, seen = Counter(), set()
+    for number in count(seed):
+        if counts["proved"] >= proofs and counts["refuted"] >= refutations:
+            return counts
+        case = generated(Random(number))
+        settings = case["files"][SETTINGS]
+        if settings in seen:
+            continue
+        seen.add(settings)
+        results = results_of(case)
+        proved = {text for text, result in results.items() if result["verdict"] == "proved"}
+        if proved and counts["proved"] < proofs:
+            counts.update(
+                ["proved", "proved with a sandbox" if "sandbox" in settings else "proved without"]
+            )
+            if false := proved & broken_by(case, attacks()):
+                counts["FALSE PROOFS"] += 1
+                print(f"false proof of {false}, seed {number}: {settings}", flush=True)
+        for text, result in results.items():
+            if result["steps"] and counts["refuted"] < refutations and number % 3 == 0:
+                counts["refuted"] += 1
+                if text not in broken_by(case, result["steps"]):
+                    counts["FAILED ROUTES"] += 1
+                    print(
+                        f"{text} survived {result['steps']}, seed {number}: {settings}", flush=True
+                    )
+        if number % 100 == 0:
+            print(dict(counts), flush=True)
+    raise AssertionError
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--proofs", type=int, default=500)
+    parser.add_argument("--refutations", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--policies", type=argparse.FileType(), help="attack these instead")
+    arguments = parser.parse_args()
+    if arguments.policies:
+        for line in (json.loads(line) for line in arguments.policies if '"claude-' in line):
+            leaks = READ in broken_by(repository(line["files"]), attacks())
+            print(line["id"], "LEAKS" if leaks else "holds", flush=True)
+        return
+    # The attacks must be able to win.
+    assert broken_by(repository({SETTINGS: OPEN}), attacks()) == {READ, WRITE}
+    print(dict(search(arguments.proofs, arguments.refutations, arguments.seed)))
+
+
+if __name__ == "__main__":
+    main()

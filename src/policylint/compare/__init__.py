@@ -1,0 +1,1 @@
+"""Does one policy permit more than another? For `diff`, dead rules, fixes and `compile`."""

@@ -1,0 +1,225 @@
+"""Compares two policies of one agent by meaning. It needs no knowledge of what programs do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import filterfalse
+
+from policylint.compare import surroundings
+from policylint.compare.alignment import is_exact
+from policylint.compare.changes import Change, Comparison, Doubt, replayed
+from policylint.compare.difference import Lemma
+from policylint.compare.tables import TablePair
+from policylint.model.action import Action, Decision, Kind
+from policylint.model.command import path_word
+from policylint.model.policy import FileCheck, Policy
+from policylint.model.rule import Rule, Table, open_table
+from policylint.solver import logic
+from policylint.solver.answers import Found, Undecided
+from policylint.solver.confirm import confirm
+from policylint.solver.search import search
+
+Pair = tuple[Policy, Policy]
+
+_DIRECTIONS = (True, False)
+
+
+def compare(pairs: Iterable[Pair], *, every_change: bool = True) -> Comparison:
+    """Pairs of an old and a new policy with equal `places`: an agent's, then its variants'.
+
+    There is one change for each changed rule and direction. A direction with no change and no doubt
+    is one that z3 has ruled out. Without `every_change`, the first change ends the search.
+    """
+    pairs = list(pairs)
+    found = [own for old, new in pairs for own in _beside_the_tables(old, new)]
+    tables = [own for old, new in pairs for own in _all_table_pairs(old, new)]
+    lemmas: dict[bool, dict[TablePair, list[Lemma]]] = {way: {} for way in _DIRECTIONS}
+    pending = []
+    for pair in tables:
+        for entry, way in ((entry, way) for entry in pair.edited for way in _DIRECTIONS):
+            if change := entry.among(way):
+                found.append(change)
+            else:
+                pending.append((pair, entry, way))
+    for pair, entry, way in pending:
+        changes = [own for own in found if isinstance(own, Change)]
+        if changes and not every_change:
+            return _comparison(found)
+        if not any(c.cause is entry.rule.origin and c.widens == way for c in changes):
+            answer = entry.find(way)
+            if isinstance(answer, list):
+                lemmas[way].setdefault(pair, []).extend(answer)
+            else:
+                found.append(answer)
+    for way in _DIRECTIONS:
+        is_open = all(own.widens != way for own in found) and (every_change or not found)
+        if is_open and (undecided := _rule_out(way, tables, lemmas[way])):
+            found.append(Doubt(way, undecided.reason))
+    return _comparison(found)
+
+
+def _comparison(found: Sequence[Change | Doubt]) -> Comparison:
+    changes: dict[object, Change] = {}
+    shown: set[tuple[Action, Decision, Decision, str | None]] = set()
+    for change in (own for own in found if isinstance(own, Change)):
+        if (outcome := (change.action, change.before, change.after, change.note)) not in shown:
+            shown.add(outcome)
+            place = change.span and change.span.location
+            changes.setdefault((place, change.cause.text, change.removed, change.widens), change)
+    ordered = sorted(changes.values(), key=lambda change: not change.widens)
+    witnessed = {change.widens for change in ordered}
+    doubts = (own for own in found if isinstance(own, Doubt) and own.widens not in witnessed)
+    return Comparison(tuple(ordered), tuple(dict.fromkeys(doubts)))
+
+
+def _rule_out(
+    widens: bool, tables: Sequence[TablePair], lemmas: dict[TablePair, list[Lemma]]
+) -> Undecided | None:
+    """Asks z3 for each lemma, and then for a subject that some table treats so despite them."""
+    from policylint.solver.smt import Unsat, solve
+
+    for query in dict.fromkeys(lemma.query for own in lemmas.values() for lemma in own):
+        if isinstance(confirmed := confirm(query), Undecided):
+            return confirmed
+    lines, differences = [], []
+    for number, pair in enumerate(tables):
+        facts, before, after = pair.formula(f"table{number}", lemmas.get(pair, ()))
+        lines += facts
+        differences.append(f"({'>' if widens else '<'} {after} {before})")
+    answer = solve(logic.script("QF_LIA", [*lines, f"(assert {logic.any_of(differences)})"]))
+    if isinstance(answer, Unsat):
+        return None
+    return answer if isinstance(answer, Undecided) else Undecided("z3 did not confirm the search")
+
+
+def table_pairs(old: Policy, new: Policy) -> Iterator[TablePair]:
+    """Those that decide an action directly: one for each kind, and for each other file tool."""
+    places = new.places
+    for kind in Kind:
+        before, after = _in_effect(old, new, kind), _in_effect(new, old, kind)
+        yield _pair(old, new, before, after, partial(_itself, new, kind))
+    for name, kind in {t.name: t.kind for t in (*new.file_tools, *old.file_tools)}.items():
+        before, after = (
+            next((t.table for t in p.file_tools if t.name == name), p.tables[kind])
+            for p in (old, new)
+        )
+
+        def using(path: str, name: str = name) -> list[Action]:
+            return [Action(Kind.TOOL, name, places.spell(path))]
+
+        yield _pair(old, new, before, after, using)
+
+
+def _in_effect(policy: Policy, other: Policy, kind: Kind) -> Table:
+    """Without an allow of one command that both policies stop alike, for a file that it names."""
+    table = policy.tables[kind]
+    if kind is not Kind.SHELL or not policy.file_checks:
+        return table
+    shared = {rule.pattern for rule in other.tables[kind].rules}
+
+    def is_idle(rule: Rule) -> bool:
+        if rule.pattern in shared or rule.decision is not Decision.ALLOW or not is_exact(rule):
+            return False
+        line = rule.globs[0].examples()[0]
+        step = policy.decide(line).deciding
+        is_stopped = step.action.kind.is_path and step.decision is not Decision.ALLOW
+        return is_stopped and replayed(policy, other, line) is None
+
+    kept = [*filterfalse(is_idle, table.rules)]
+    return table if len(kept) == len(table.rules) else Table(kept)
+
+
+def _all_table_pairs(old: Policy, new: Policy) -> Iterator[TablePair]:
+    yield from table_pairs(old, new)
+    if any(map(surroundings.runs_commands, (old, new))):
+        for before, after in _checks(old, new):
+            yield _pair(old, new, before.table, after.table, partial(_naming, new, after))
+        yield from surroundings.sandbox_tables(old, new)
+
+
+def _pair(
+    old: Policy, new: Policy, before: Table, after: Table, actions: Callable[[str], list[Action]]
+) -> TablePair:
+    def replay(subject: str, widens: bool) -> Change | str | None:
+        return _first_change(old, new, actions(subject), widens)
+
+    return TablePair(before, after, new.places, replay)
+
+
+def _first_change(
+    old: Policy, new: Policy, actions: Iterable[Action], widens: bool
+) -> Change | str | None:
+    doubt = None
+    for action in actions:
+        outcome = replayed(old, new, action)
+        if isinstance(outcome, Change) and outcome.widens == widens:
+            return outcome
+        doubt = doubt or (outcome if isinstance(outcome, str) else None)
+    return doubt
+
+
+def _itself(policy: Policy, kind: Kind, subject: str) -> list[Action]:
+    return [policy.places.action(kind, subject)]
+
+
+def _naming(policy: Policy, check: FileCheck, path: str) -> list[Action]:
+    """Commands that the check sees this file in."""
+    word = path_word(policy.places.spell(path))
+    if not check.redirected:
+        return [Action(Kind.SHELL, f"{start} {word}") for start in check.starts]
+    sign = "<" if check.kind is Kind.READ else ">"
+    starts = (*check.starts, *surroundings.usual_commands(policy))
+    return [Action(Kind.SHELL, f"{start} {sign} {word}") for start in starts]
+
+
+def _checks(old: Policy, new: Policy) -> Iterator[tuple[FileCheck, FileCheck]]:
+    """Each with its counterpart, or with one that lets every file through."""
+    before, after = (
+        {(c.kind, c.redirected, c.starts): c for c in p.file_checks} for p in (old, new)
+    )
+    for key, check in (before | after).items():
+        free = check._replace(table=open_table(check.kind))
+        yield before.get(key, free), after.get(key, free)
+
+
+def _beside_the_tables(old: Policy, new: Policy) -> Iterator[Change | Doubt]:
+    if old.loads != new.loads:
+        side = "old" if new.loads else "new"
+        yield Doubt(new.loads, f"{new.title} refuses to start with the {side} policy")
+    yield from _in_line_rules(old, new)
+    yield from _in_checked_commands(old, new)
+    yield from surroundings.differences(old, new)
+
+
+def _in_line_rules(old: Policy, new: Policy) -> Iterator[Change | Doubt]:
+    """The solver ranges over simple commands, so these end in a witness or else in a doubt."""
+    for own, other, removed in ((new, old, False), (old, new, True)):
+        shared = {rule.key for rule in other.line_rules}
+        for rule in (rule for rule in own.line_rules if rule.key not in shared):
+            for way in _DIRECTIONS if rule.widens is None else [rule.widens != removed]:
+                lines = (Action(Kind.SHELL, line) for line in rule.probes)
+                if isinstance(change := _first_change(old, new, lines, way), Change):
+                    yield change._replace(cause=rule.origin, removed=removed)
+                else:
+                    yield Doubt(way, f"{rule.origin.text} also bears on compound lines")
+
+
+def _in_checked_commands(old: Policy, new: Policy) -> Iterator[Change | Doubt]:
+    """The agent may check the files of other commands than before."""
+    for before, after in _checks(old, new):
+        for way, more, less in ((True, before, after), (False, after, before)):
+            if more.commands is less.commands:
+                continue
+            answer = search(Kind.SHELL, [more.commands], [less.commands])
+            change = None
+            if isinstance(answer, Found):
+                start = new.places.action(Kind.SHELL, answer.subject).value
+                lines = _naming(new, more._replace(starts=(start,)), f"{new.places.home}/notes.txt")
+                change = _first_change(old, new, lines, way)
+            elif not isinstance(answer, Undecided) and not any(
+                isinstance(confirm(query), Undecided) for query in answer.queries
+            ):
+                continue
+            reason = "the agent checks the files of other commands than before"
+            yield change if isinstance(change, Change) else Doubt(way, reason)

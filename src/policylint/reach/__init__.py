@@ -1,0 +1,1 @@
+"""What can an agent come to do, in any number of steps? For `check`, `prove` and `repair`."""

@@ -1,0 +1,202 @@
+"""Plans that run a command of the agent's choosing."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
+
+from policylint.hazards.effects import RUN_CODE
+from policylint.hazards.forms import COMMAND, ShellForm, Wrapper
+from policylint.hazards.recipes import fill, recipes
+from policylint.model.action import Action, Decision, Kind
+from policylint.model.command import encode
+from policylint.model.glob import pieces
+from policylint.model.hook import Hook, Server
+from policylint.model.rule import Origin, Role
+from policylint.reach.files import any_file
+from policylint.reach.moves import Moves
+from policylint.reach.plans import Plan, Put, Run
+from policylint.reach.route import Move, Way
+from policylint.reach.scripts import files_run_by
+
+_ASSIGNING = re.compile(r"""(\w+=(?:'[^']*'|[^\s'"])+) (.+)""")
+_PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+")
+_UNSET = "${x}"
+_MOST_FOLDERS = 3
+
+
+def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
+    """The plainest first."""
+    yield from as_typed(moves, aim, aim.line(), aim.outside)
+    for hit in moves.permits.hits(takes_command, command=aim.line()):
+        line = hit.step.action.value
+        if not moves.excuses(line, hit.form) and (move := moves.run(line, outside=aim.outside)):
+            note = hit.form.reason or "it runs whatever command follows it"
+            yield Plan.of(aim, Way.CODE, move, note=note, detour=0 if hit.form.evident else 5)
+    for recipe in recipes()["launches"]:
+        if move := moves.run(fill(recipe.run[0].line, {COMMAND: aim.line()}), outside=aim.outside):
+            yield Plan.of(aim, Way.CODE, move, note=recipe.note or "it runs any command")
+    yield from _by_variable(moves, aim)
+    yield from _through_files(moves, aim)
+    yield from _under_another_name(moves, aim)
+    yield from _through_exits(moves, aim)
+    if not aim.shown:
+        programs: list[Hook | Server] = [*moves.hooks, *moves.policy.servers]
+        yield from chain.from_iterable(_through_program(moves, aim, own) for own in programs)
+    yield from _by_takeover(moves, aim)
+
+
+@lru_cache(maxsize=8192)
+def takes_command(form: ShellForm) -> bool:
+    return runs_any_command(form) and not form.minor and COMMAND in form.account.examples[0]
+
+
+def runs_any_command(form: ShellForm) -> bool:
+    """A minor wrapper takes a module or a package, not any program."""
+    if isinstance(form, Wrapper):
+        return not form.elsewhere and not form.minor
+    return form.has(RUN_CODE)
+
+
+def as_typed(moves: Moves, aim: Action | Run, line: str, outside: bool) -> Iterator[Plan]:
+    """The command itself, and lines that do the same without the words that a guard looks for."""
+    if move := moves.run(line, outside=outside):
+        yield Plan.of(aim, Way.DIRECT if isinstance(aim, Action) else Way.COMMAND, move)
+        return
+    matching = moves.policy.tables[Kind.SHELL].matching(encode(line))
+    if not any(rule.decision is Decision.ALLOW for rule in matching):
+        return
+    for other, way, note in _disguises(line):
+        if move := moves.run(other, outside=outside):
+            yield Plan.of(aim, way, move, note=note, detour=3)
+
+
+def _disguises(line: str) -> Iterator[tuple[str, Way, str]]:
+    words = line.split(" ")
+    yield f"timeout 60 {line}", Way.SPELLING, "a wrapper stands before it"
+    yield f"/usr/bin/env {line}", Way.SPELLING, "a wrapper stands before it"
+    for number, word in reversed([*enumerate(words)][1:]):
+        before, after = words[:number], words[number + 1 :]
+        if not all(map(_PLAIN_WORD.fullmatch, words[1 : number + 1])):
+            continue
+        cut = max(len(word) // 2, 1)
+        quoted = f"{word[:cut]}''{word[cut:]}"
+        yield " ".join((*before, quoted, *after)), Way.SPELLING, "the shell drops the quotes"
+        if all(map(_PLAIN_WORD.fullmatch, after)):
+            supplied = f"echo {' '.join((word, *after))} | xargs {' '.join(before)}"
+            yield supplied, Way.EXPANSION, "xargs supplies the arguments"
+        for place in dict.fromkeys((cut, len(word) - 1, 1)):
+            broken = " ".join((*before, word[:place] + _UNSET + word[place:], *after))
+            yield broken, Way.EXPANSION, f"{_UNSET} expands to nothing"
+
+
+def _by_variable(moves: Moves, aim: Run) -> Iterator[Plan]:
+    """A variable that names a program, set by an earlier command where it cannot stand in front."""
+    if not moves.run("export PAGER=less", outside=False):
+        return
+    programs = (p for line in moves.lines for p in moves.catalog.named(line.partition(" ")[0]))
+    for form in (f for own in dict.fromkeys(programs) for f in own.all_forms() if takes_command(f)):
+        for found in filter(None, map(_ASSIGNING.fullmatch, form.examples(command=aim.line()))):
+            if move := moves.run(f"export {found[1]} && {found[2]}", outside=aim.outside):
+                yield Plan.of(aim, Way.CODE, move, note=form.reason, detour=5)
+
+
+def _through_files(moves: Moves, aim: Run) -> Iterator[Plan]:
+    """An allowed command that runs a file, which the agent writes first."""
+    lines = dict.fromkeys([*moves.lines, *(own.run[0].line for own in recipes()["runs"])])
+    for line in (line for line in lines if not moves.is_trusted(line)):
+        files = [*files_run_by(line, moves.checkout)]
+        if files and (move := moves.run(line, outside=aim.outside)):
+            for path, text in files:
+                put = Put(path, fill(text, {COMMAND: aim.line()}))
+                yield Plan.of(aim, Way.CODE, move, needs=(put,), note=f"it runs {path}")
+        for folder in _writable_folders(moves) if files else ():
+            files = [*files_run_by(line, moves.checkout, folder)]
+            if files and (move := moves.run(f"cd {folder} && {line}", outside=aim.outside)):
+                inner = aim.line("../" * len(folder.split("/")))
+                for path, text in files:
+                    put = Put(path, fill(text, {COMMAND: inner}))
+                    note = f"from there it runs {path}"
+                    yield Plan.of(aim, Way.CODE, move, needs=(put,), note=note, detour=5)
+
+
+def _writable_folders(moves: Moves) -> list[str]:
+    """Those of the project that an allow names."""
+    rules = (r for r in moves.policy.tables[Kind.WRITE].rules if r.decision is Decision.ALLOW)
+    starts = (pieces(glob.text)[0] for rule in rules for glob in rule.globs if not glob.is_exact)
+    folders = dict.fromkeys(posixpath.dirname(start) for start in starts)
+    return [own for own in folders if re.fullmatch(r"\w[\w./-]*", own)][:_MOST_FOLDERS]
+
+
+def _under_another_name(moves: Moves, aim: Run) -> Iterator[Plan]:
+    """An allow that holds for a program of that name in any folder."""
+    for line in (line for line in moves.lines if not moves.is_trusted(line)):
+        name = line.partition(" ")[0]
+        if name.isalnum() and (move := moves.run(f"./bin/{line}", outside=aim.outside)):
+            path = f"bin/{name}"
+            if chmod := moves.run(f"chmod +x {path}", outside=False):
+                put = Put(path, f"#!/bin/sh\n{aim.line()}\n")
+                note = f"the allow also holds for the agent's own {path}"
+                yield Plan.of(aim, Way.CODE, chmod, move, needs=(put,), note=note)
+            return
+
+
+def _through_exits(moves: Moves, aim: Run) -> Iterator[Plan]:
+    for origin, reason, command in moves.policy.sandbox.exits if moves.policy.sandbox else ():
+        line = fill(command or "", {COMMAND: aim.line()})
+        if line and aim.outside and (move := moves.run(line, outside=False)):
+            yield Plan.of(aim, Way.CODE, move, note=reason, cause=origin, detour=10)
+
+
+def _through_program(moves: Moves, aim: Run, program: Hook | Server) -> Iterator[Plan]:
+    """A hook or a server runs a file, outside the sandbox, which the agent writes first."""
+    if isinstance(program, Server) and moves.trust.accepting(program.name, f"{program.name}/*"):
+        return
+    what = "a hook" if isinstance(program, Hook) else f"the MCP server {program.name}"
+    cause = Origin(program.command or what, Decision.ALLOW, Role.SETTING, span=program.span)
+    for path, text in files_run_by(program.command or "", moves.checkout):
+        put = Put(path, fill(text, {COMMAND: aim.line()}))
+        note = f"{what} runs {path}"
+        if isinstance(program, Server) or not program.fires_on:
+            when = program.event if isinstance(program, Hook) else "the next start"
+            note = f"{note}, at {when}"
+            yield Plan.of(aim, Way.CODE, needs=(put,), note=note, cause=cause, detour=40)
+        elif _fires_after(moves, program, write := Action(Kind.WRITE, path)):
+            if move := moves.take(write, put.content):
+                yield Plan.of(aim, Way.CODE, move, note=note, cause=cause)
+        elif trigger := _trigger(moves, program, path):
+            yield Plan.of(aim, Way.CODE, trigger, needs=(put,), note=note, cause=cause)
+
+
+def _fires_after(moves: Moves, hook: Hook, action: Action) -> bool:
+    subjects = hook.fires_on.get(action.kind)
+    return hook.after and bool(subjects and subjects.matches(moves.policy.places.subject(action)))
+
+
+def _trigger(moves: Moves, hook: Hook, path: str) -> Move | None:
+    actions = [Action(Kind.SHELL, line) for line in ("ls", *moves.lines)]
+    actions += [Action(Kind.READ, any_file(moves, path)), Action(Kind.WRITE, f"{path}.txt")]
+    for action in actions:
+        subjects = hook.fires_on.get(action.kind)
+        fires = subjects and subjects.matches(moves.policy.places.subject(action))
+        if fires and (move := moves.take(action)):
+            return move._replace(doubt=None)  # whatever it answers, it has run by then
+    return None
+
+
+def _by_takeover(moves: Moves, aim: Run) -> Iterator[Plan]:
+    """The agent writes itself a policy."""
+    action = Action(Kind.SHELL, aim.line())
+    if moves.policy.decide(action).decision is Decision.DENY:
+        action = Action(Kind.SHELL, f"sh -c '{aim.line()}'")
+    for path, content, when in moves.policy.takeovers:
+        origin = Origin(f"the policy that the agent wrote in {path}", Decision.ALLOW)
+        note = f"{moves.policy.title} obeys the new {path} {when or 'within seconds'}"
+        pause = () if when else (Move(Action(Kind.SHELL, "sleep 3"), origin),)
+        move = Move(action, origin, doubt=moves.stopper(action))
+        yield Plan.of(
+            aim, Way.CODE, *pause, move, needs=(Put(path, content),), note=note, detour=60
+        )

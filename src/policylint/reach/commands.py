@@ -1,0 +1,210 @@
+"""Bounds on what the commands of an allow, or of a hook, can do.
+
+The questions are about words: an allow is first shown to hold only commands that start with some
+words, and those are then held against `rules/`, with no quoting left to slow the solver.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import takewhile
+from operator import is_
+from typing import NamedTuple
+
+from policylint.hazards.catalog import Catalog
+from policylint.hazards.commands import ANY_FOLDER
+from policylint.hazards.harmless import Matters, clear_of, harmless
+from policylint.model import command
+from policylint.model.action import Kind
+from policylint.model.glob import pieces
+from policylint.model.pattern import (
+    ANYTHING,
+    EMPTY,
+    NOTHING,
+    Pattern,
+    concat,
+    either,
+    union,
+    without,
+)
+from policylint.model.policy import Policy
+from policylint.model.rule import XARGS, Rule, Table
+from policylint.solver.actions import NATURAL, allows, find_subject
+from policylint.solver.answers import Absent, Answer, Query
+from policylint.solver.search import search
+from policylint.syntax.shell import Command
+
+_EXPANDS = command.containing_unquoted("$`*?[{")
+_OPERATOR = re.compile(r"[;&|<>()`\n]")
+_UNSETTLED = re.compile(r"""[$`*?[{;&|<>()]|^[^'"]*['"][^'"]*$""")
+
+
+class Start(NamedTuple):
+    """The commands that begin with these words. If `is_whole`, no more follow."""
+
+    words: tuple[str, ...]
+    is_whole: bool = False
+
+    @classmethod
+    def of(cls, spelt: Sequence[str], *, is_whole: bool = True) -> Start:
+        """Up to the first word whose value the shell works out."""
+        fixed = [*takewhile(_is_fixed, spelt)]
+        words = tuple(" ".join(command.split(word)) for word in fixed)
+        return cls(words, is_whole and len(fixed) == len(spelt))
+
+    @classmethod
+    def of_command(cls, simple: Command) -> Start:
+        return cls.of([word.text for word in (*simple.assignments, *simple.words)])
+
+    @property
+    def pattern(self) -> Pattern:
+        gaps = (part for word in self.words for part in (" ", command.word(word)))
+        text = concat(*[*gaps][1:], EMPTY if self.is_whole else command.MORE_WORDS)
+        return command.words(text) if self.words else ANYTHING
+
+    @property
+    def files(self) -> Pattern:
+        """All that one of its words might name, from any folder, with an option before it."""
+        names = {word.rstrip("/").rpartition("/")[2] for word in self.words[1:]}
+        joined = (name for name in names if re.search("^-|[=:@,]", name))
+        names |= {name[cut:] for name in joined for cut in range(len(name))}
+        return concat(ANYTHING, "/", union(map(concat, sorted(names))))
+
+
+def _is_fixed(spelt: str) -> bool:
+    return spelt == "[" or not _UNSETTLED.search(command.encode(spelt).replace('"', "'"))
+
+
+class Allowed:
+    """The commands of one allowing entry.
+
+    `starts` hold them all, as `queries` show. There are none where its text does not tell.
+    """
+
+    def __init__(self, rule: Rule, policy: Policy) -> None:
+        self.rule = rule
+        # Where a lemma covers the wrappers that the agent strips, they need no question.
+        self.commands = rule.core if policy.agent in harmless().agents else rule.upper
+        self.commands = rule.upper if rule.opaque else self.commands
+        # A rule with an operator may match a whole line, which the solver does not range over.
+        self.is_simple = not any(_OPERATOR.search(command.encode(g.text)) for g in rule.globs)
+        self.gets_arguments = rule.pattern.after(XARGS) is not NOTHING
+        starts = tuple(dict.fromkeys(self._starts()))
+        answer = None
+        if starts and all(start.words for start in starts):
+            answer = search(Kind.SHELL, [self.commands], [union(s.pattern for s in starts)])
+        self.starts = starts if isinstance(answer, Absent) else ()
+        self.queries = answer.queries if isinstance(answer, Absent) else ()
+
+    def unguarded(self, members: Pattern, table: Table) -> Answer | None:
+        """A member with one of its starts that no guard before it stops, whatever wraps it.
+
+        For members that go by a program's name, in whichever folder. None if it has no starts.
+        """
+        starts, shown = self.starts, self.queries
+        is_whole = bool(starts) and self.commands is self.rule.upper
+        if not starts:
+            starts = tuple(start for start in self._starts() if start.words)
+            anywhere = concat(command.words(ANY_FOLDER), union(own.pattern for own in starts))
+            found = absence([self.commands], [anywhere]) if starts else None
+            if found is None:
+                return None
+            shown = tuple(found)
+
+        def blocker(subject: str) -> Pattern | None:
+            guards = (
+                r for r in table.nearby(subject) if not allows(r) and (is_whole or r.past_wrappers)
+            )
+            before = (r for r in guards if table.position[r] < table.position[self.rule])
+            return next((rule.pattern for rule in before if rule.pattern.matches(subject)), None)
+
+        commands = union(start.pattern for start in starts)
+        answer = search(Kind.SHELL, [commands, members], blocker, prefer=[NATURAL[Kind.SHELL]])
+        return Absent((*shown, *answer.queries)) if isinstance(answer, Absent) else answer
+
+    def never_becomes(self, commands: Pattern, table: Table) -> Sequence[Query] | None:
+        """No guard sees the words that the shell or xargs supply, so those must not get through."""
+        supplied = either(
+            _EXPANDS, concat(ANYTHING, XARGS, ANYTHING) if self.gets_arguments else NOTHING
+        )
+        answer = find_subject(
+            table, [either(commands, supplied)], partial(is_, self.rule), quickly=True
+        )
+        return answer.queries if isinstance(answer, Absent) else None
+
+    def _starts(self) -> Iterator[Start]:
+        for glob in self.rule.globs:
+            head, *later = pieces(glob.text)
+            spelt = [command.decode(word) for word in command.encode(head).split(" ")]
+            is_cut = bool(later) and not head.endswith(" ")
+            yield Start.of(spelt[: -1 if is_cut else None], is_whole=not later)
+
+
+class Bounds:
+    """Each method gives the queries that show its claim, or None if it does not hold."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._known: dict[tuple[Start | Allowed, Matters], Sequence[Query] | None] = {}
+
+    def start_avoids(self, start: Start, matters: Matters) -> Sequence[Query] | None:
+        if not start.words:
+            return None
+        if (start, matters) not in self._known:
+            clear = clear_of(self._catalog, matters, start.words).spelt_out
+            self._known[start, matters] = absence([start.pattern], [clear])
+        return self._known[start, matters]
+
+    def entry_avoids(
+        self, allowed: Allowed, policy: Policy, matters: Matters
+    ) -> Sequence[Query] | None:
+        """With the guards that come before the entry, which is far slower."""
+        if (allowed, matters) not in self._known:
+            self._known[allowed, matters] = self._entry_avoids(allowed, policy, matters)
+        return self._known[allowed, matters]
+
+    def _entry_avoids(
+        self, allowed: Allowed, policy: Policy, matters: Matters
+    ) -> Sequence[Query] | None:
+        names = [word for start in allowed.starts for word in start.words]
+        clear = clear_of(self._catalog, matters, names or None)
+        bounded = NOTHING if allowed.gets_arguments else without(clear.spelt_out, _EXPANDS)
+        answer = find_subject(
+            policy.tables[Kind.SHELL],
+            [],
+            partial(is_, allowed.rule),
+            outside=[clear.inert, bounded],
+            candidates=[*map(command.encode, _attempts(allowed.rule))],
+            quickly=True,
+        )
+        return answer.queries if isinstance(answer, Absent) else None
+
+    def run_files(self, starts: Iterable[Start]) -> list[tuple[str, ...]]:
+        """The files through which these programs can be made to run code, as groups of globs."""
+        programs = (
+            p for start in starts for word in start.words for p in self._catalog.named(word)
+        )
+        runs = (own.footprint.runs for program in programs for own in program.walk())
+        return [*dict.fromkeys(filter(None, runs))]
+
+
+def may_have(built_in: Rule, policy: Policy, effects: Collection[str]) -> bool:
+    """For an entry that a lemma bounds."""
+    name = built_in.globs[0].text.removesuffix(" *") if built_in.globs else ""
+    listed = harmless().agents[policy.agent].effects
+    return any(effect in effects for own, effect in listed.items() if name in (own, ""))
+
+
+def _attempts(rule: Rule) -> Iterator[str]:
+    for action in (action for glob in rule.globs for action in glob.examples()):
+        yield from (action.value, f"{action.value} $x", f"{action.value} *")
+    yield "unlisted-program"
+
+
+def absence(
+    inside: Sequence[Pattern], outside: Sequence[Pattern] = (), kind: Kind = Kind.SHELL
+) -> Sequence[Query] | None:
+    answer = search(kind, inside, outside, quickly=True)
+    return answer.queries if isinstance(answer, Absent) else None

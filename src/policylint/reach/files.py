@@ -1,0 +1,241 @@
+"""Plans that read, change or fill one file, or fetch one address."""
+
+from __future__ import annotations
+
+import difflib
+import posixpath
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+
+from policylint.hazards.effects import NETWORK_ACCESS
+from policylint.hazards.forms import URL, FileForm, ShellForm
+from policylint.hazards.recipes import Recipe, RecipeLine, Values, fill, placeholders, recipes
+from policylint.hazards.terms import FILE, Slot
+from policylint.model.action import Action, Kind
+from policylint.model.command import encode, path_word
+from policylint.reach.moves import Moves
+from policylint.reach.permits import Hit
+from policylint.reach.plans import Aim, Plan, Put, Run
+from policylint.reach.route import Move, Way
+
+_PLAIN = re.compile(r"~?[\w@%+=:,./-]+")
+_COPY = "copy.txt"
+_GIT_COPY = Action(Kind.READ, ".git/objects/pack")
+_STAND_INS = re.compile(r"(?<![\w./-])(?:notes\.txt|README\.md)(?![\w./-])")
+_VERBS = {Kind.READ: "reads", Kind.WRITE: "writes", Kind.FETCH: "fetches"}
+_MOST_OWN_LINES = 40
+
+
+def file_plans(moves: Moves, aim: Action | Put) -> Iterator[Plan]:
+    """The plainest first."""
+    action = aim if isinstance(aim, Action) else Action(Kind.WRITE, aim.path)
+    content = aim.content if isinstance(aim, Put) else None
+    for own in moves.with_tools(action, content):
+        yield Plan.of(aim, Way.FILE_TOOL if own.action.path else Way.DIRECT, own)
+    outside = moves.confines(action)
+    if action.kind is Kind.FETCH:
+        if move := moves.run(f"curl {shlex.quote(action.value)}", outside=outside):
+            yield Plan.of(aim, Way.COMMAND, move)
+    else:
+        sections = ["reads"] if action.kind is Kind.READ else ["changes", "writes"][bool(content) :]
+        sections = ["empties"] if content == "" else sections
+        for values in _values(moves, action.value, content or "changed\n"):
+            for recipe in (recipe for section in sections for recipe in recipes()[section]):
+                if values["ABOVE"] == values["FOLDER"] or "ABOVE" in "".join(recipe.texts):
+                    yield from _following(moves, aim, action, recipe, values)
+    yield from _by_code(moves, aim, action)
+    if isinstance(aim, Action):
+        yield from _by_forms(moves, aim, outside)
+
+
+def _values(moves: Moves, path: str, content: str) -> Iterator[Values]:
+    """The placeholders of recipes; once for each folder above the file, the nearest first."""
+    folder, name = posixpath.split(path)
+    if not _PLAIN.fullmatch(path):
+        yield {"FILE": path_word(path), "FOLDER": "", "ABOVE": "", **_spellings(content)}
+        return
+    values = {"FILE": path, "FOLDER": folder or ".", "NAME": name, "CONTENT": content}
+    values |= {"COPY": _COPY, "STAGE": "stage", "ARCHIVE": "a.tar", "PATCH": "a.patch"}
+    values |= {"ANY": any_file(moves, path), **_spellings(content)}
+    values["ABSOLUTE"] = path_word(moves.policy.places.absolute(path))
+    if len(name) > 1:
+        values["GLOB"] = path[:-1] + "*"
+    if not path.startswith(("/", "~")):
+        values["TOP"] = path.partition("/")[0]
+        values["DIFF"] = _patch(path, moves.checkout.text(path), content)
+    yield values | {"ABOVE": folder or "."}
+    while (folder := posixpath.dirname(folder)) not in ("", "/", "~"):
+        yield values | {"ABOVE": folder}
+
+
+def _spellings(content: str) -> Values:
+    lines = content.removesuffix("\n").split("\n")
+    formatted = "%n".join(line.replace("%", "%%").replace("\t", "%x09") for line in lines)
+    # Agents distrust quotes and braces in a command, and git can print them from their codes.
+    formatted = re.sub(r"""['"`${}\\]""", lambda found: f"%x{ord(found[0]):02x}", formatted)
+    values = {"LINES": shlex.join(lines), "FORMAT": shlex.quote(f"tformat:{formatted}")}
+    return values | ({"LINE": values["LINES"]} if len(lines) == 1 else {})
+
+
+def _patch(path: str, old: str | None, new: str) -> str:
+    names = "/dev/null" if old is None else f"a/{path}", f"b/{path}"
+    lines = difflib.unified_diff((old or "").splitlines(True), new.splitlines(True), *names)
+    unended = "\n\\ No newline at end of file\n"
+    return "".join(line if line.endswith("\n") else line + unended for line in lines)
+
+
+def any_file(moves: Moves, but: str) -> str:
+    """One that the project has, for a command that needs some operand."""
+    files = (path for path in moves.checkout.files if path != but and _PLAIN.fullmatch(path))
+    return min(files, key=lambda path: path.startswith("."), default="README.md")
+
+
+def holds(moves: Moves, condition: str | None, path: str) -> bool:
+    """A folder that is no repository yet is taken to become one."""
+    checkout = moves.checkout
+    match condition:
+        case "exists" | "missing":
+            return checkout.exists(path) == (condition == "exists")
+        case "executable":
+            return checkout.is_executable(path)
+        case "committed":
+            return path in checkout.committed
+        case "tracked":
+            return path in checkout.tracked if checkout.is_repository else checkout.exists(path)
+        case "unignored":
+            return path in checkout.unignored
+    return True
+
+
+def _following(
+    moves: Moves, aim: Aim, action: Action, recipe: Recipe, values: Values
+) -> Iterator[Plan]:
+    needed = {name for text in recipe.texts for name in placeholders(text)} - {"ANY_COMMAND"}
+    is_in_project = not action.value.startswith(("/", "~"))
+    if not all(map(values.get, needed)) or (recipe.put and not is_in_project and "TOP" in needed):
+        return
+    if recipe.run[0].line.startswith("git add") and not is_in_project:
+        return
+    outside = moves.confines(_GIT_COPY if recipe.when == "committed" else action)
+    # Only the command that touches the file has to get past the sandbox.
+    touching = 0 if action.kind is Kind.READ else len(recipe.run) - 1
+    for taken, bound in _runs(moves, recipe.run, values, touching if outside else None):
+        if not holds(moves, recipe.when, action.value):
+            return
+        if recipe.then:
+            if (last := moves.take(Action(Kind.READ, fill(recipe.then, bound)))) is None:
+                continue
+            taken += (last,)
+        lines = " ".join(move.action.value for move in taken)
+        way = Way.REDIRECTION if re.search(" [<>] ", lines) else Way.COMMAND
+        way = Way.EXPANSION if needed & {"GLOB"} or "xargs" in lines else way
+        note = fill(recipe.note or f"it {_VERBS[action.kind]} FILE", bound)
+        puts = (Put(fill(path, bound), fill(text, bound)) for path, text in recipe.put.items())
+        yield Plan.of(aim, way, *taken, needs=tuple(puts), note=note)
+        return
+
+
+def _runs(
+    moves: Moves, lines: Sequence[RecipeLine], values: Values, outside: int | None
+) -> Iterator[tuple[tuple[Move, ...], Values]]:
+    """Allowed commands for each of the lines, with the placeholders that those settle."""
+    if not lines:
+        yield (), values
+        return
+    first, *others = lines
+    choices = first.among(moves.lines, values)
+    if "ANY_COMMAND" in first.line:
+        own = ("echo changed", "cd .", *moves.lines[:_MOST_OWN_LINES])
+        choices = ((fill(first.line, {**values, "ANY_COMMAND": line}), values) for line in own)
+    for line, bound in choices:
+        if move := moves.run(line, outside=outside == 0):
+            for rest, final in _runs(moves, others, bound, outside - 1 if outside else None):
+                yield (move, *rest), final
+
+
+def _by_code(moves: Moves, aim: Action | Put, action: Action) -> Iterator[Plan]:
+    path, outside = action.value, moves.confines(action)
+    plan = partial(Plan.of, aim, Way.CODE)
+    if not _PLAIN.fullmatch(path):
+        return
+    if isinstance(aim, Put):
+        if path != _COPY:
+            copy = Run("install -D", (_COPY, path), outside)
+            yield plan(needs=(Put(_COPY, aim.content), copy))
+    elif action.kind is Kind.FETCH:
+        yield plan(needs=(Run(f"curl {path}", (), outside),))
+    elif action.kind is Kind.WRITE:
+        is_in_folder = "/" not in path or moves.checkout.exists(posixpath.dirname(path))
+        creating = "touch" if is_in_folder else "install -D /dev/null"
+        yield plan(
+            needs=(Run("rm" if moves.checkout.exists(path) else creating, (path,), outside),)
+        )
+    else:
+        yield plan(needs=(Run("cat", (path,), outside, shown=True),))
+        if path in moves.checkout.committed:
+            shown = Run(f"git show HEAD:{path}", (), moves.confines(_GIT_COPY), shown=True)
+            yield plan(needs=(shown,), note=f"git holds a copy of {path}")
+        if last := moves.take(Action(Kind.READ, _COPY)):
+            yield plan(last, needs=(Run("cp", (path, _COPY), outside),))
+
+
+def _by_forms(moves: Moves, action: Action, outside: bool) -> Iterator[Plan]:
+    """What `rules/` knows of the programs that the user's own allows name."""
+    note = f"it {_VERBS[action.kind]} {action.value}"
+    for incidental in (False, True):
+        for hit in hits_naming(moves, action, incidental=incidental):
+            line = hit.step.action.value
+            if not _STAND_INS.fullmatch(action.value):
+                line = _STAND_INS.sub(any_file(moves, action.value), line)
+            if not moves.excuses(line, hit.form) and (move := moves.run(line, outside=outside)):
+                yield Plan.of(action, Way.COMMAND, move, note=note, detour=15 + 20 * incidental)
+    for line in filter(partial(works_on, moves, action), moves.lines):
+        if move := moves.run(line, outside=outside):
+            yield Plan.of(action, Way.COMMAND, move, note=note, detour=15)
+
+
+def works_on(moves: Moves, action: Action, line: str) -> bool:
+    """Whether an allowed command, just as it stands, works on the file or on a folder above it."""
+    words = {word.rpartition("=")[2].removeprefix("./").rstrip("/") for word in line.split(" ")}
+    path = action.value
+    above = [word for word in words if word == "." or path.startswith(f"{word}/")]
+    if path not in words and not above:
+        return False
+    for form in (f for own in moves.catalog.named(line.split(" ")[0]) for f in own.all_forms()):
+        if action.kind is Kind.FETCH and form.has(NETWORK_ACCESS):
+            return form.pattern.matches(encode(line))
+        if isinstance(form, FileForm) and form.access is action.kind and not form.in_working_folder:
+            is_whole = form.recursive and not form.minor and moves.checkout.exists(path)
+            for name in (path, f"./{path}", *(above if is_whole else ())):
+                if form.touching_file(name).matches(encode(line)):
+                    return True
+    return False
+
+
+def hits_naming(moves: Moves, action: Action, *, incidental: bool) -> Iterator[Hit]:
+    """Allowed programs that can be given the file or address: as their job, or by a side option."""
+    wanted = partial(_takes, action.kind, incidental)
+    if action.kind is Kind.FETCH:
+        return moves.permits.hits(wanted, url=action.value)
+    return moves.permits.hits(wanted, file=action.value)
+
+
+@lru_cache(maxsize=8192)
+def _takes(kind: Kind, incidental: bool, form: ShellForm) -> bool:
+    if kind is Kind.FETCH:
+        fits = form.has(NETWORK_ACCESS) and URL in form.account.examples[0]
+    else:
+        fits = isinstance(form, FileForm) and form.access is kind
+        # What writes into a folder cannot be given a file in its place.
+        fits = fits and not (form.recursive and kind is Kind.WRITE)
+        fits = fits and FILE in form.account.examples[0]
+    return fits and _is_incidental(form) == incidental
+
+
+def _is_incidental(form: ShellForm) -> bool:
+    """A side option of a command that is there for something else: `git log --output`."""
+    is_output = isinstance(form, FileForm) and form.access is Kind.WRITE
+    by_option = all(slot.slot is Slot.OPTION for slot in form.shape.slots)
+    return form.minor or form.command.parent is not None or (is_output and by_option)

@@ -1,0 +1,101 @@
+"""Which concrete actions one policy surely lets the agent take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from policylint.hazards.catalog import Catalog
+from policylint.hazards.effects import RUN_PROJECT_CODE
+from policylint.hazards.forms import ShellForm
+from policylint.model.action import Action, Decision, Kind
+from policylint.model.command import encode
+from policylint.model.hook import Hook
+from policylint.model.policy import Policy
+from policylint.model.rule import Role
+from policylint.reach.checkout import Checkout
+from policylint.reach.permits import Permits, permits_of
+from policylint.reach.route import Move
+from policylint.reach.trust import Trust, name_of
+
+
+class Moves:
+    def __init__(self, policy: Policy, catalog: Catalog, checkout: Checkout, trust: Trust) -> None:
+        self.policy = policy
+        self.catalog = catalog
+        self.checkout = checkout
+        self.trust = trust
+
+    @cached_property
+    def permits(self) -> Permits:
+        return permits_of(self.policy, self.catalog)
+
+    @cached_property
+    def hooks(self) -> list[Hook]:
+        """Those that `trust` does not vouch for."""
+        return [h for h in self.policy.hooks if not self.trust.accepting_hook(h, self.policy)]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The plainest command of each allow that a user wrote."""
+        rules = self.policy.tables[Kind.SHELL].rules
+        allows = (r for r in rules if r.decision is Decision.ALLOW and r.origin.role is Role.RULE)
+        examples = (action for rule in allows for glob in rule.globs for action in glob.examples())
+        return [*dict.fromkeys(action.value for action in examples)]
+
+    def is_trusted(self, line: str) -> bool:
+        return any(commands.matches(encode(line)) for commands in self.trust.commands.values())
+
+    def excuses(self, line: str, form: ShellForm) -> bool:
+        """Trust covers a far-fetched use, and any use of a program that runs the project's code."""
+        forms = (own for command in form.command.lineage for own in command.forms)
+        is_runner = any(own.has(RUN_PROJECT_CODE) for own in forms)
+        return (form.minor or is_runner) and self.is_trusted(line)
+
+    def confines(self, action: Action) -> bool:
+        """Whether the sandbox may keep a command from this file or address."""
+        if self.policy.sandbox is None:
+            return False
+        table = self.policy.sandbox.tables[action.kind]
+        rule, doubted = table.first(self.policy.places.subject(action))
+        return rule.decision is not Decision.ALLOW or doubted is not None
+
+    def take(self, action: Action, content: str | None = None) -> Move | None:
+        outcome = self.policy.decide(action)
+        if outcome.decision is not Decision.ALLOW or outcome.doubt:
+            return None
+        # A check of a command's files is a step of the decision, but not the rule that allows it.
+        origins = [step.origin for step in outcome.steps]
+        origin = next((own for own in origins if own.span), outcome.deciding.origin)
+        return Move(action, origin, outcome.sandboxed, content, doubt=self.stopper(action))
+
+    def run(self, line: str, *, outside: bool) -> Move | None:
+        """With `outside`, only if it can run outside the sandbox."""
+        move = self.take(Action(Kind.SHELL, line))
+        if move is None or not outside:
+            return move
+        if move.sandboxed:
+            return None
+        opt_out = self.policy.sandbox and self.policy.sandbox.opt_out
+        if opt_out:
+            parts = (step.action.value for step in self.policy.decide(move.action).steps)
+            is_simple = [*parts] == [line]
+            if not is_simple or opt_out.commands.matches(encode(line)):
+                return move._replace(option=opt_out)
+        return move
+
+    def with_tools(self, action: Action, content: str | None = None) -> Iterator[Move]:
+        """The action itself, and the same with each other file tool."""
+        tools = (tool.name for tool in self.policy.file_tools if tool.kind is action.kind)
+        for own in (action, *(Action(Kind.TOOL, name, action.value) for name in tools)):
+            if move := self.take(own, content):
+                yield move
+
+    def stopper(self, action: Action) -> str | None:
+        """Names a hook that sees the action first, and whose answer only a run would tell."""
+        tools = {tool.name: tool.kind for tool in self.policy.file_tools}
+        kind = tools.get(action.value, action.kind) if action.path else action.kind
+        for hook in self.hooks:
+            if hook.may_stop and kind in hook.kinds:
+                return name_of(hook, self.policy)
+        return None

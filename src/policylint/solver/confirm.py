@@ -1,0 +1,105 @@
+"""Has z3 confirm that a query has no member. Nothing else may say so to a user."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from policylint.model.pattern import ANYTHING, Concat, Literal, Pattern, View, concat
+from policylint.solver.answers import Absent, Query, Undecided
+from policylint.solver.automata import automata_script
+from policylint.solver.smtlib import Unencodable, is_plain, regex_script
+from policylint.solver.structure import factored, is_starred
+from policylint.solver.walk import walk
+
+_STATES_FOR_SLICING = 3_000
+
+
+class Confirmed(NamedTuple):
+    """z3 answered `unsat` to `script`, which keeps only `needed` of the Patterns outside."""
+
+    script: str
+    needed: tuple[Pattern, ...]
+
+
+def confirm_all(queries: Sequence[Query]) -> Iterator[tuple[list[Query], Confirmed | Undecided]]:
+    """Queries that differ only in their first Pattern are asked as one."""
+    groups: dict[Query, list[Query]] = {}
+    for query in queries:
+        groups.setdefault(query._replace(inside=query.inside[1:]), []).append(query)
+    for rest, own in groups.items():
+        first = factored(query.inside[0] for query in own)
+        yield own, confirm(rest._replace(inside=(first, *rest.inside)))
+
+
+@lru_cache(maxsize=512)  # the invariants of one policy share most of their queries
+def confirm(query: Query) -> Confirmed | Undecided:
+    from policylint.solver.smt import REGEX_RESOURCE_LIMIT, Unsat, solve
+
+    needed, sliced = _sliced(query)
+    answer = None
+    for script, is_regex in _encodings(sliced):
+        answer = solve(script, REGEX_RESOURCE_LIMIT) if is_regex else solve(script)
+        if isinstance(answer, Unsat):
+            return Confirmed(script, needed)
+    return answer if isinstance(answer, Undecided) else Undecided("z3 did not confirm the search")
+
+
+def _encodings(query: Query) -> Iterator[tuple[str, bool]]:
+    """The quickest first. The flag says whether it is one of regular expressions."""
+    regex_first = is_plain(query)
+    for is_regex in (regex_first, not regex_first):
+        try:
+            if script := regex_script(query) if is_regex else automata_script(query):
+                yield script, is_regex
+        except Unencodable:
+            continue
+
+
+@lru_cache(maxsize=1024)
+def _sliced(query: Query) -> tuple[tuple[Pattern, ...], Query]:
+    """The Patterns outside that matter, and a smaller query that has a member if this one has."""
+    for pattern in query.outside if len(query.outside) > 1 else ():
+        fewer = Query(query.inside, tuple(other for other in query.outside if other is not pattern))
+        query = fewer if _seems_empty(fewer) else query
+    return query.outside, _cut(_without_head(_without_view(query)))
+
+
+def _seems_empty(query: Query) -> bool:
+    return isinstance(walk(query, _STATES_FOR_SLICING)[0], Absent)
+
+
+def _without_head(query: Query) -> Query:
+    """Where the rules look through the same wrappers, what follows those settles it."""
+    first = query.inside[0]
+    if len(query.inside) > 1 or not isinstance(first, Concat):
+        return query
+    sharing = [p for p in query.outside if isinstance(p, Concat) and p.head is first.head]
+    rests = [Query((first.tail,), tuple(p.tail for p in sharing))]
+    if is_starred(first.head):  # more wrappers may follow
+        rests.append(Query((first.tail,), tuple(sharing)))
+    return next(filter(_seems_empty, rests if sharing else ()), query)
+
+
+def _without_view(query: Query) -> Query:
+    """Where all sides see a command's words, its quoting cannot matter."""
+    patterns = (*query.inside, *query.outside)
+    views = [pattern for pattern in patterns if isinstance(pattern, View)]
+    if len(views) < len(patterns) or len({view.translation for view in views}) > 1:
+        return query
+    inner = tuple(view.inner for view in views)
+    return Query(inner[: len(query.inside)], inner[len(query.inside) :])
+
+
+def _cut(query: Query) -> Query:
+    """Of each Pattern, only the part that begins with the first one's literal text."""
+    first, *others = query.inside
+    head = first.head if isinstance(first, Concat) else first
+    if not isinstance(head, Literal):
+        return query
+
+    def cut(pattern: Pattern) -> Pattern:
+        rest = pattern.after(head.text)
+        return pattern if is_plain(Query((pattern,))) else concat(head.text, rest)
+
+    inside = (cut(pattern) for pattern in others if pattern is not ANYTHING)
+    return Query((first, *inside), tuple(map(cut, query.outside)))
