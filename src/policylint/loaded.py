@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Self
 from policylint.agents import AGENT_NAMES, agent_named, all_agents
 from policylint.agents.base import Agent
 from policylint.agents.ci import find_launches
+from policylint.agents.near_misses import with_near_misses
 from policylint.agents.stray_characters import with_stray_characters
 from policylint.config import Config, config_path, load_config
 from policylint.credentials import secrets_in
@@ -90,7 +91,9 @@ class LoadedProject:
             for policy in policies:
                 if policy.sources:
                     check_rule_count(len(policy.written), policy.sources[-1].first_line)
-            self._loaded[agent.name] = [*map(with_stray_characters, policies)]
+            self._loaded[agent.name] = [
+                with_near_misses(with_stray_characters(own), self.workspace) for own in policies
+            ]
         return self._loaded[agent.name]
 
     def main_policy(self, agent: Agent) -> Policy:

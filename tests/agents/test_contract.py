@@ -112,6 +112,11 @@ def test_a_file_check_stops_what_its_table_stops(name, path):
         ("codex", {".codex/agents/a.toml": 'sandbox_mode = "danger-full-access"'}, "sub-agent a"),
         ("gemini", {".gemini/settings.json": {"policyPaths": ["$TEAM"]}}, "policyPaths"),
         ("opencode", {".opencode/plugins/a.ts": "export {}"}, "plugin a"),
+        (
+            "vscode",
+            {".vscode/settings.json": {"chat.tools.edits.autoApprove": {"*.pem": False}}},
+            "chat.tools.edits.autoApprove",
+        ),
         ("cursor", {".cursor/sandbox.json": {}}, "sandbox.json"),
         (
             "vscode",
@@ -128,5 +133,6 @@ def test_a_file_check_stops_what_its_table_stops(name, path):
     ],
 )
 def test_what_is_not_modelled_is_named(name, files, setting):
-    assert policy_of(name, FILES).unmodelled == ()
-    assert [own.name for own in policy_of(name, FILES | files).unmodelled] == [setting]
+    usual = ["grep"] * (name == "opencode")
+    assert [own.name for own in policy_of(name, FILES).unmodelled] == usual
+    assert [own.name for own in policy_of(name, FILES | files).unmodelled] == [*usual, setting]

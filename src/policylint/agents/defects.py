@@ -43,3 +43,14 @@ def unheard(asks: Sequence[Origin], setting: Span, fate: str, help: str) -> Iter
             help=help,
             topic="unheard",
         )
+
+
+def whole_server(name: str, span: Span, list_key: str) -> Finding:
+    return Finding(
+        "overbroad-allow",
+        Severity.WARNING,
+        f"every tool that the server {name} has, or comes to have, runs with no prompt",
+        span,
+        label="approves the whole server",
+        help=f"remove it, or list the tools that you use in `{list_key}`",
+    )

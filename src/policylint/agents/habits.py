@@ -6,6 +6,10 @@ from typing import NamedTuple
 _WORD = r"[\w:./*-]+"
 _PHRASE = rf"{_WORD}(?: {_WORD})*+"
 _ONE_EACH = "write a rule for each alternative"
+NEED_ARGUMENTS = """
+    aws az cargo chmod chown cp curl dd docker gcloud gh git go grep helm kill kubectl mkdir mv nc
+    npm npx pip pip3 pnpm rm rsync scp ssh sudo terraform touch uv wget
+"""
 
 
 class Habit(NamedTuple):

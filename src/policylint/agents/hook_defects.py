@@ -166,7 +166,11 @@ def _advice(script: Script, program: Program) -> str:
 
 
 def _relative_paths(handler: Handler, program: Program, format: HookFormat) -> Iterator[Fault]:
-    if not format.follows_cd or re.search(r"\bcd ", program.command):
+    if (
+        not format.follows_cd
+        or handler.event not in format.before
+        or re.search(r"\bcd ", program.command)
+    ):
         return
     for script in program.scripts:
         if not script.is_anchored and script.runner is not None and script.path in program.sources:

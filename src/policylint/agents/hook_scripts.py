@@ -19,6 +19,7 @@ _PROJECT = (
     r"|\$\(git rev-parse --show-toplevel[^()]*\)"
 )
 _ANCHOR = "\0"  # stands for the project while a line is split into words
+_COMMAND = r"""(?s)(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|\\.|[^;&|\n])++"""
 _SCRIPT = r"[^*$=<>|:-][^*$=<>|:]*\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|lua|go)"
 _PROGRAM = r"(?!/(?:usr|bin|opt)/)[^*$=<>|:]*/[^*$=<>|:]+"
 _RUNNER = r"(?:\S*/)?(?:(?:ba|z|da)?sh|python[\d.]*|node|bun|ruby|perl|php|source|\.)"
@@ -63,19 +64,32 @@ def scripts_in(command: str, workspace: Workspace) -> list[Script]:
     text = re.sub(r'"\$\{?HOME\}?"|\$\{?HOME\b\}?', "~", in_project(command, _ANCHOR))
     text = re.sub(r"\$\{?PWD\b\}?", ".", text)
     found: dict[str, Script] = {}
-    for part in re.split(r"&&|\|\||[;|\n]", text):
+    # What stands in quotes may be a command too, but is not sure to be.
+    unsure = ((w, None) for part in re.split(r"[;&|\n]", text) for w, _ in _named_in(part))
+    for word, runner in (*_named_in(text), *unsure):
+        spelt = word.replace(_ANCHOR, ".")
+        path = workspace.places.absolute(spelt)
+        found.setdefault(path, Script(path, spelt, word[0] in f"{_ANCHOR}/~", runner))
+    return list(found.values())
+
+
+def _named_in(line: str) -> Iterator[tuple[str, str | None]]:
+    """Each word that names a script, with its runner."""
+    for part in re.findall(_COMMAND, line):
         words = split(part)
-        while words and re.fullmatch(r"\w+=.*|exec|env|then|else|[{(]", words[0]):
+        while words and re.fullmatch(r"(?s)\w+=.*|exec|env|then|else|[{(]", words[0]):
             words.pop(0)
+        if len(words) == 3 and re.fullmatch(r"(?:\S*/)?(?:ba|z)?sh -l?c", " ".join(words[:2])):
+            yield from _named_in(words[2])
+            continue
         for number, word in enumerate(words):
             runner = None if number else ""
-            if number and (before := re.fullmatch(_BEFORE_SCRIPT, " ".join(words[:number]))):
+            if 0 < number < 6 and (
+                before := re.fullmatch(_BEFORE_SCRIPT, " ".join(words[:number]))
+            ):
                 runner = posixpath.basename(before[1] or before[2])
             if re.fullmatch(_SCRIPT, word) or (runner is not None and re.fullmatch(_PROGRAM, word)):
-                spelt = word.replace(_ANCHOR, ".")
-                path = workspace.places.absolute(spelt)
-                found.setdefault(path, Script(path, spelt, word[0] in f"{_ANCHOR}/~", runner))
-    return list(found.values())
+                yield word, runner
 
 
 class Program:
@@ -97,9 +111,13 @@ class Program:
 
     def is_missing(self, script: Script) -> bool:
         """Not said of what an installation or a build brings."""
-        is_sure = script.runner is not None and not re.search(_GENERATED, script.word)
+        is_sure = script.runner is not None and not re.search(
+            rf"{_GENERATED}|[\\%`()]", script.word
+        )
         has_moved = not script.is_anchored and re.search(r"\bcd ", self.command)
-        in_sight = is_sure and not has_moved and self._is_in_sight(script)
+        in_sight = (
+            is_sure and not has_moved and "<<" not in self.command and self._is_in_sight(script)
+        )
         if not in_sight or self.workspace.exists(script.path):
             return False
         modules = self.workspace.read(".gitmodules")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from policylint.model.errors import ParseError
@@ -15,6 +16,8 @@ UNKNOWN = re.compile("\u2039[^\u203a]*\u203a")
 _PIECE = re.compile(
     r"""(?s)\$\{(\w+)\}|\$(\w+)|\$\{[^}]*\}|\$[@*]|\$\((?:[^()]|\([^()]*\))*\)|`[^`]*`|\\.|."""
 )
+
+_WIDEST_GAP = 80  # of indentation, or of an expression
 
 Lookup = Callable[[str], "Excerpt | None"]
 
@@ -46,8 +49,10 @@ class Excerpt(NamedTuple):
     def span(self) -> Span:
         if not self.offsets:
             return self.whole
-        first, last = self.offsets[0], self.offsets[-1]
-        return self.whole._replace(start=first, end=last + 1) if first <= last else self.whole
+        # A variable's value lies elsewhere, so the span ends before the first jump.
+        steps = pairwise((*self.offsets, -1))
+        last = next(here for here, there in steps if not here <= there <= here + _WIDEST_GAP)
+        return self.whole._replace(start=self.offsets[0], end=last + 1)
 
     @property
     def is_known(self) -> bool:

@@ -69,7 +69,11 @@ def load_config(workspace: Workspace, layers: Sequence[Layer], flags: Node | Non
         _without_user_keys(each) if sources[each.span.source] is Scope.PROJECT else each
         for each in documents
     ]
-    return Config(sources, documents, merge(honoured), merge(required), faults, distrusted)
+    # What the requirements say of a feature holds whatever the other files say.
+    pins = (Node({"features": own}, own.span) for each in required if (own := each.get("features")))
+    return Config(
+        sources, documents, merge([*honoured, *pins]), merge(required), faults, distrusted
+    )
 
 
 def _without_user_keys(document: Node) -> Node:

@@ -60,8 +60,5 @@ def read_hooks(workspace: Workspace, layers: Sequence[Layer], config: Config) ->
 
 
 def _switched_off(config: Config) -> Node | None:
-    """What the requirements pin holds whatever the other files say."""
-    for document in (config.requirements, config.merged):
-        if switch := document.get("features", "hooks") or document.get("features", "codex_hooks"):
-            return switch if switch.value is False else None
-    return None
+    switch = config.merged.get("features", "hooks") or config.merged.get("features", "codex_hooks")
+    return switch if switch and switch.value is False else None

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from policylint.agents.codex.calls import PrefixRule
 from policylint.agents.codex.config import Config
 from policylint.agents.codex.settings import Settings
-from policylint.agents.defects import REFUSED, severity_of, unheard
+from policylint.agents.defects import REFUSED, severity_of, unheard, whole_server
 from policylint.agents.habits import Habit, mcp_tool_habit, path_habit
 from policylint.model.action import Decision
-from policylint.model.finding import Finding
+from policylint.model.finding import Finding, Severity
+from policylint.model.rule import Scope
 from policylint.model.source import Span
 from policylint.syntax.nodes import items, key_of, members
 from policylint.syntax.windows_paths import is_windows_path
@@ -18,6 +19,17 @@ from policylint.syntax.windows_paths import is_windows_path
 
 def inert_settings(config: Config, settings: Settings) -> Iterator[Finding]:
     yield from _tools(config)
+    yield from _whole_servers(config)
+    options = config.merged.get("sandbox_workspace_write")
+    mode = config.merged.get("sandbox_mode")
+    if options and options.value and mode and mode.value != "workspace-write":
+        yield Finding(
+            "misplaced-setting",
+            Severity.INFO,
+            f"these options do nothing in the sandbox `{mode.value}`",
+            key_of(options),
+            help='write `sandbox_mode = "workspace-write"`, or remove them',
+        )
     for root in items(config.merged.get("sandbox_workspace_write", "writable_roots")):
         if habit := path_habit(root.value) or _root_habit(root.value, root.span.source.path):
             yield _finding(root.span, root.value, Decision.ALLOW, habit)
@@ -29,6 +41,14 @@ def inert_settings(config: Config, settings: Settings) -> Iterator[Finding]:
             if habit := path_habit(path):
                 decision = Decision.DENY if leaf.value in ("deny", "none") else Decision.ALLOW
                 yield _finding(key_of(leaf), path, decision, habit)
+
+
+def _whole_servers(config: Config) -> Iterator[Finding]:
+    for name, server in members(config.merged.get("mcp_servers")).items():
+        mode = server.get("default_tools_approval_mode")
+        if mode and mode.value == "approve" and not server.get("enabled_tools"):
+            is_shared = config.sources[mode.span.source] is Scope.PROJECT
+            yield from [whole_server(name, mode.member_span, "enabled_tools")] * is_shared
 
 
 def _tools(config: Config) -> Iterator[Finding]:

@@ -21,6 +21,8 @@ _UNREAD = ("permission-profile", "--profile", "-p", "--approve-for-me", "--cd", 
 _SETTINGS = (
     r"sandbox|approval|permissions|default_permissions|mcp_servers|web_search|features|shell_env"
 )
+_REFUSED = dict.fromkeys(("-a", "--ask-for-approval"), "remove it: nobody is asked anyway")
+_REFUSED["--full-auto"] = "write `--sandbox workspace-write`"
 _ADVICE = "use the sandbox `workspace-write`, or `read-only`"
 
 
@@ -36,7 +38,10 @@ def lower(workspace: Workspace, launch: Launch) -> Policy:
     values = [own for own in options if re.match(_SETTINGS, own.text)]
     values += filter(None, (flags.value("-s", "--sandbox"), launch.inputs.get("sandbox")))
     unmodelled = [*launch.unread(flags, *_UNREAD), *launch.unknown(values)]
-    defects = () if layers else _unread_guards(workspace, launch)
+    defects = [
+        *_refused_flags(launch, flags),
+        *(() if layers else _unread_guards(workspace, launch)),
+    ]
     return started(unattended(policy), launch, _ADVICE, defects, unmodelled)
 
 
@@ -52,8 +57,7 @@ def _words(launch: Launch) -> list[Excerpt]:
 
 def _settings(launch: Launch, flags: Flags, workspace: Workspace) -> Iterator[Node]:
     """The weakest first."""
-    has_own = flags.last("--trust") and workspace.exists(".codex/config.toml")
-    if launch.action or not has_own:
+    if launch.action or not flags.last("--trust"):
         yield _setting(
             "sandbox_mode", "workspace-write" if launch.action else "read-only", launch.span
         )
@@ -110,3 +114,14 @@ def _unread_guards(workspace: Workspace, launch: Launch) -> Iterator[Finding]:
                 help="pass `--trust`, if the job checks out only reviewed code",
             )
             return
+
+
+def _refused_flags(launch: Launch, flags: Flags) -> Iterator[Finding]:
+    """A job that names its version of Codex may have one that still takes them."""
+    start = next((word.offsets[0] for word in launch.words if word.text in ("exec", "e")), 0)
+    is_pinned = launch.text("codex-version") or re.search(r"codex@[\d$]", launch.span.source.text)
+    for flag in () if is_pinned else flags.each(*_REFUSED):
+        if flag.word.offsets[0] > start or flag.word.text == "--full-auto":
+            message = f"`codex exec` has no `{flag.word.text}`, and refuses to start"
+            help = _REFUSED[flag.word.text]
+            yield Finding("misplaced-setting", Severity.WARNING, message, flag.word.span, help=help)

@@ -45,7 +45,8 @@ def path_entries(settings: Settings) -> Iterator[Rule]:
                 write = replace(write, pattern=NOTHING, decision=Decision.DENY, opaque=doubt)
             yield write
         else:
-            if grant.origin.role is not Role.BUILTIN:
+            adds_reads = settings.profile.table is not None or grant.path == "/"
+            if adds_reads and grant.origin.role is not Role.BUILTIN:
                 yield Rule(Kind.READ, pattern, granted, grant.origin)
             decision = granted if grant.access == "write" else approval.escalation
             yield Rule(Kind.WRITE, pattern, decision, grant.origin)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from policylint.agents.defects import whole_server
 from policylint.agents.environment import redirections
 from policylint.agents.gemini import VARIABLES, tools
 from policylint.agents.gemini.rules import EngineRule
@@ -30,14 +31,7 @@ def surrounding_defects(
             and scope is Scope.PROJECT
             and not server.get("includeTools")
         ):
-            yield Finding(
-                "overbroad-allow",
-                Severity.WARNING,
-                f"every tool that the server {name} has, or comes to have, runs with no prompt",
-                trust.member_span,
-                label="approves the whole server",
-                help="remove it, or list the tools that you use in `includeTools`",
-            )
+            yield whole_server(name, trust.member_span, "includeTools")
     for rule in listed:
         is_the_rest = rule.tool == tools.SHELL and rule.origin.role is Role.SETTING
         if is_the_rest and rule.decision is Decision.DENY and rule.origin.span:

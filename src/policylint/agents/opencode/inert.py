@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from policylint.agents.habits import command_habit
+from policylint.agents.habits import NEED_ARGUMENTS, command_habit
 from policylint.agents.opencode.builtin import EXTERNAL
 from policylint.agents.opencode.config import Entry
 from policylint.agents.opencode.dialect import MOVES
@@ -36,6 +36,16 @@ _MAY_END_IN_COLON = (
     r"(?:(?:npm|pnpm|yarn|bun|mise) run|pnpm|yarn|(?:.* )?(?:rake|rails|task|just|artisan))"
     r" [\w:-]+|.*(?:localhost|//\S*|\d| )"
 )
+
+_TYPICAL = {
+    "kubectl": "delete namespace production",
+    "kubectl delete": "namespace production",
+    "terraform": "destroy",
+    "git push": "origin main",
+    "git commit": "-m wip",
+    "rm": "-rf src",
+    "rm -rf": "src",
+}
 
 
 class Diagnosis(NamedTuple):
@@ -117,7 +127,12 @@ def is_surely_a_prefix(entry: Entry) -> bool:
     return is_suffixed and bool(re.fullmatch(_SURELY_A_PREFIX, entry.pattern[:-2]))
 
 
-def _diagnose_command(entry: Entry, prefixes: Sequence[Entry]) -> Diagnosis | None:
+def _lacks_arguments(text: str, siblings: Sequence[Entry]) -> bool:
+    is_bare = text in NEED_ARGUMENTS.split() or text in _TYPICAL
+    return is_bare and not any(own.pattern in (f"{text} *", f"{text}*") for own in siblings)
+
+
+def _diagnose_command(entry: Entry, siblings: Sequence[Entry]) -> Diagnosis | None:
     text = entry.origin.text
 
     def instead(cause: str, pattern: str) -> Diagnosis:
@@ -126,7 +141,11 @@ def _diagnose_command(entry: Entry, prefixes: Sequence[Entry]) -> Diagnosis | No
     if call := re.fullmatch(r"(?:Bash|Shell)\((.+?)(:\*)?\)", text):
         return instead("OpenCode has no `Tool(pattern)` syntax", call[1] + " *" * bool(call[2]))
     if text.endswith(":*") and (
-        is_surely_a_prefix(entry) or (prefixes and not re.fullmatch(_MAY_END_IN_COLON, text[:-2]))
+        is_surely_a_prefix(entry)
+        or (
+            any(map(is_surely_a_prefix, siblings))
+            and not re.fullmatch(_MAY_END_IN_COLON, text[:-2])
+        )
     ):
         return instead(
             "`:*` is Claude Code's syntax, and here needs a real colon", f"{text[:-2]} *"
@@ -135,6 +154,10 @@ def _diagnose_command(entry: Entry, prefixes: Sequence[Entry]) -> Diagnosis | No
         return instead("a pattern is no regular expression", text.strip("^$").replace(".*", "*"))
     if entry.decision is not Decision.ALLOW and (habit := command_habit(text)):
         return Diagnosis(*habit, matches=True)
+    if entry.decision is not Decision.ALLOW and _lacks_arguments(text, siblings):
+        cause = "with no wildcard, it matches only the command without arguments"
+        meant = Action(Kind.SHELL, f"{text} {_TYPICAL.get(text, 'example')}")
+        return Diagnosis(cause, f'write "{text} *"', meant, f"{text} *", True)
     if text.startswith(("~/", "$HOME/")):
         cause = "home is expanded in the pattern, but not in the command"
         help = f'write "*/{text.partition("/")[2]}"'

@@ -13,7 +13,6 @@ from policylint.agents.opencode.inert import (
     diagnose_key,
     diagnose_pattern,
     is_on_a_drive,
-    is_surely_a_prefix,
 )
 from policylint.agents.opencode.lines import file_checks, line_rules, open_search
 from policylint.agents.opencode.matching import deciding
@@ -185,9 +184,9 @@ def _distinct_agents(main: str, config: Config, blocks: dict[str | None, list[En
 
 
 def _diagnose(entries: list[Entry], config: Config, workspace: Workspace) -> dict[Entry, Diagnosis]:
-    prefixes = list(filter(is_surely_a_prefix, entries))
+    commands = [entry for entry in entries if entry.key == "bash"]
     found = {
-        entry: diagnose_key(entry, config.servers) or diagnose_pattern(entry, prefixes, workspace)
+        entry: diagnose_key(entry, config.servers) or diagnose_pattern(entry, commands, workspace)
         for entry in entries
     }
     return {entry: diagnosis for entry, diagnosis in found.items() if diagnosis}

@@ -13,13 +13,15 @@ from policylint.agents.hooks import (
 )
 from policylint.agents.servers import servers_in
 from policylint.agents.stored_secrets import stored_secrets
-from policylint.agents.vscode import HOOKS, MCP
+from policylint.agents.vscode import HOOKS, MCP, keys
 from policylint.agents.vscode.settings import Settings
 from policylint.model.action import Kind
 from policylint.model.finding import Finding
 from policylint.model.pattern import ANYTHING
 from policylint.model.policy import Policy, Unmodelled
 from policylint.model.rule import Scope
+from policylint.model.source import Span
+from policylint.syntax.nodes import key_of
 from policylint.workspace import Workspace
 
 _OTHER_EVENTS = """
@@ -73,7 +75,18 @@ def with_programs(policy: Policy, settings: Settings, workspace: Workspace) -> P
     )
 
 
+def _project_guards(settings: Settings) -> Iterator[Span]:
+    """Where a project's file asks before edits."""
+    for layer in (own for own in settings.layers if own.scope is Scope.PROJECT):
+        node = layer.get(keys.EDITS)
+        if node and any(member.value is False for member in node.children()):
+            yield key_of(node)
+
+
 def unmodelled_in(settings: Settings) -> Iterator[Unmodelled]:
+    for guard in _project_guards(settings):
+        reason = "newer builds of VS Code read the rules for edits from the user's settings only"
+        yield Unmodelled(keys.EDITS, guard, reason, frozenset([Kind.WRITE]))
     for layer in settings.layers:
         for key, reason in _WIDENING.items():
             if (node := layer.get(key)) and node.value and node.value != "off":

@@ -6,16 +6,13 @@ from functools import lru_cache
 from policylint.agents.claude.defects.flaw import Flaw
 from policylint.agents.claude.rule_text import NOWHERE, Written, format_rule
 from policylint.agents.claude.shell_rules import ShellSpecifier
+from policylint.agents.habits import NEED_ARGUMENTS
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
 from policylint.model.finding import Severity
 from policylint.model.rule import Origin
 
 # Alone, each of these only prints its usage.
-_NEED_ARGUMENTS = """
-    aws az cargo chmod chown cp curl dd docker gcloud gh git go grep helm kill kubectl mkdir mv nc
-    npm npx pip pip3 pnpm rm rsync scp ssh sudo terraform touch uv wget
-"""
 # Most rules are a few plain words, and are spared all the other expressions.
 _ORDINARY = re.compile(
     r"(?!(?:do|done|then|else|elif|fi|esac|for|while|until|if)\b|[-A-Z])"
@@ -177,7 +174,7 @@ def _without_regex(text: str) -> str:
 def _word_flaw(rule: Written, text: str, specifier: ShellSpecifier) -> Flaw | None:
     if specifier.is_exact and text != text.strip():
         return Flaw(rule, "the blank at its start or end is taken literally", _rules(text.strip()))
-    if text in _NEED_ARGUMENTS.split():
+    if text in NEED_ARGUMENTS.split():
         cause = "with no wildcard, it matches only the program without arguments"
         return Flaw(rule, cause, _rules(f"{text} *"), matches_something=True, conditional=True)
     if not rule.is_guard and re.fullmatch(_FRAGMENT, text.removesuffix(":*")):
