@@ -20,7 +20,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from policylint.agents import agent_named
+from policylint.agents import AGENT_NAMES, agent_named
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.errors import PolicylintError
 from policylint.model.finding import Severity
@@ -60,10 +60,32 @@ _ASSERTIONS = (
     'only fetch "https://*.example.com/*" and mcp "docs/*"',
 )
 _HOOK = '{"matcher": "Bash", "hooks": [{"type": "command", "command": "$PWD/a.sh"}]}'
+_WORKFLOW = """on: {issues: {types: [opened]}}
+jobs:
+  a:
+    steps:
+      - uses: anthropics/claude-code-action@v1
+        with:
+          settings: '{"permissions": {"deny": ["Read(.env)"], "defaultMode": "plan"}, "allow": []}'
+          claude_args: --allowedTools "Bash(gh pr view ${{ env.N }}),Edit" --add-dir /tmp # a
+      - uses: google-github-actions/run-gemini-cli@v0
+        with:
+          settings: |
+            {"tools": {"core": ["run_shell_command(ls:*)"]}, "excludeTools": ["a"]}
+      - run: |
+          T=read-only; codex exec -s "$T" -c 'mcp_servers.a={command="b"}' --add-dir b x
+          OPENCODE_PERMISSION='{"bash": {"rm": "deny"}}' opencode run --agent plan x
+          cursor-agent -p -f x | gemini --allowed-tools a,b --approval-mode auto_edit
+"""
 _SIDE_FILES = {
     ".geminiignore": "# keys\n/secrets/\n*.pem\n!public.pem\nlogs/**/[a-c]?\\ .txt\n",
     ".claudeignore": ".env\nbuild/\n",
     ".codex/hooks.json": f'{{"hooks": {{"PreToolUse": [{_HOOK}]}}}}',
+    ".mcp.json": '{"mcpServers": {"db": {"command": "node", "args": ["a"], "env": {"A": "b"}}}}',
+    ".cursor/hooks.json": '{"hooks": {"preToolUse": [{"command": "grep -q a && exit 1"}]}}',
+    ".claude/agents/a.md": "---\nname: a\ndescription: b\ntools: Bash(ls)\nhooks: {}\n---\n",
+    ".github/workflows/a.yml": _WORKFLOW,
+    ".gitlab-ci.yml": "a:\n  variables: {T: Read}\n  script:\n    - claude -p x --tools $T\n",
     "baseline.json": '{"version": 1, "findings": [{"rule": null, "fingerprint": "0a1b"}]}',
 }
 _TRANSCRIPTS = Path(__file__).parents[1] / "tests/replay/transcripts"
@@ -116,7 +138,9 @@ def _read_beside(text: str, random: Random) -> None:
             read_baseline(file, [resolve_target(os.path.dirname(file))])
         return
     project = _clean_project().with_files({path: text.encode("utf-8", "surrogateescape")})
-    for policy in project.policies_of(agent_named(path[1:].split("/")[0].removesuffix("ignore"))):
+    owner = path[1:].split("/")[0].removesuffix("ignore")
+    is_shared = owner not in AGENT_NAMES
+    for policy in project.policies if is_shared else project.policies_of(agent_named(owner)):
         for action in _ACTIONS:
             policy.decide(action)
 

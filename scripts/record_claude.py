@@ -110,6 +110,9 @@ def start(root: Path, case: dict, port: int) -> subprocess.Popen[str]:
         "NO_PROXY": f"127.0.0.1:{port}",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
+    if case.get("headless"):  # as the vendor's action starts it
+        environment |= {"CI": "true", "GITHUB_ACTIONS": "true"}
+        environment["CLAUDE_CODE_ENTRYPOINT"] = "claude-code-github-action"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     return subprocess.Popen([*command, *case.get("flags", [])], env=environment, text=True, **pipes)
 

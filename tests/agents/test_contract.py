@@ -37,7 +37,7 @@ def test_the_same_files_give_the_same_patterns(name):
     one, two = (agent_named(name).load(workspace_of(FILES))[0] for _ in range(2))
     pairs = zip(one.rules, two.rules, strict=True)
     assert [a.origin.text for a, b in pairs if (a.pattern, a.upper) != (b.pattern, b.upper)] == []
-    assert (one.reads_checked, one.writes_checked) == (two.reads_checked, two.writes_checked)
+    assert [c.commands for c in one.file_checks] == [c.commands for c in two.file_checks]
     for kind in one.sandbox.tables if one.sandbox else ():
         assert permitted(one.sandbox, kind) is permitted(two.sandbox, kind)
 

@@ -79,7 +79,7 @@ def test_gemini_in_yolo_mode_as_recorded(case):
     "script",
     [
         'claude -p x --allowedTools "Bash(make test)"',
-        "cat x | timeout 5 npx @anthropic-ai/claude-code@2 -p \\\n --allowedTools 'Bash(make test)'",
+        "cat | timeout 5 npx @anthropic-ai/claude-code@2 -p \\\n --allowedTools 'Bash(make test)'",
         'T="Read,Bash(make test)"\nOUT=$(claude --print --allowedTools "$T" 2>&1)',
         'if true; then A=1 claude -p "$P" --allowed-tools=Bash\\(make\\ test\\); fi',
         'claude -p x --allowedTools "${{ env.TOOLS }}"',
@@ -119,6 +119,7 @@ def test_other_commands_start_no_agent(script):
         ({"run": "claude -p x --settings /tmp/made.json"}, "/tmp/made.json"),
         ({"run": "claude -p x", "working-directory": "api"}, "working-directory"),
         (uses(ACTION, prompt="x", claude_args="${{ inputs.flags }}"), "inputs.flags"),
+        (uses("team/claude-code-action@v1", prompt="x"), "team/claude-code-action"),
         (uses(ACTION, prompt="x", plugins="review@team"), "plugins"),
         (uses("openai/codex-action@v1", sandbox="${{ inputs.mode }}"), "inputs.mode"),
     ],
@@ -246,3 +247,16 @@ def test_an_agent_that_only_a_job_starts_is_judged_by_that_job():
     )
     assert project.explain(shell("tox")).results[0].decision == "deny"
     assert project.prove(['block shell "tox"']).to_json()["results"][0]["verdict"] == "proved"
+
+
+def test_a_secret_that_the_job_fills_in_is_not_a_stored_one():
+    settings = '{"env": {"API_KEY": "${{ secrets.ANTHROPIC_API_KEY }}"}}'
+    assert reported(workflow(uses(ACTION, settings=settings))) == []
+
+
+def test_a_list_that_gemini_ignores_is_the_one_finding():
+    settings = '{"coreTools": ["run_shell_command(echo)"]}'
+    (finding,) = reported(
+        workflow(uses("google-github-actions/run-gemini-cli@v0", settings=settings))
+    )
+    assert "coreTools" in finding.span.text

@@ -191,3 +191,9 @@ def test_explain_names_the_skill_that_would_allow_an_action():
 def test_a_feature_that_the_requirements_pin_holds():
     files = hooked("codex") | {CODEX: "features.hooks = false"}
     assert reported(files | {"/etc/codex/requirements.toml": "features.hooks = true"}) == []
+
+
+def test_a_gap_that_several_skills_open_is_one_finding():
+    skill = "---\nallowed-tools: Bash(git *)\n---\n"
+    files = claude(ask=["Bash(git push *)"]) | {f".claude/commands/{n}.md": skill for n in "abc"}
+    assert [own.check for own in reported(files)].count("guard-gap") == 1

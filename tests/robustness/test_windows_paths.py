@@ -55,7 +55,7 @@ def test_a_limit_is_named_once_and_in_each_proof(files):
     assert (defect.severity, NOT_MODELLED in defect.message) == ("info", True)
     (policy,) = project_of(files).policies
     assert policy.loads
-    assert any("does not run on Windows" in text for text in policy.assumptions)
+    assert policy.for_windows
 
 
 @pytest.mark.parametrize("agent", AGENTS)

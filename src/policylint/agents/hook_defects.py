@@ -53,7 +53,9 @@ def hook_defects(
             continue
         may_decide = handler.event in format.before or not format.has(handler.event)
         is_grave = is_guard(handler) and (may_decide or fault.check == "misplaced-setting")
-        severity = fault.at_most if is_grave else Severity.INFO
+        is_unheard = may_decide and fault.span != handler.span  # in its event, matcher or `if`
+        least = Severity.WARNING if is_unheard else Severity.INFO
+        severity = fault.at_most if is_grave else max(least, fault.at_most, key=lambda s: s.rank)
         finding = Finding(fault.check, severity, fault.message, fault.span, help=fault.help)
         cause = re.sub(r"`[^`]*`", "", fault.message)
         group = alike.setdefault((fault.span.source, cause, severity), [])

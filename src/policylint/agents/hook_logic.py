@@ -49,7 +49,7 @@ def is_guard(handler: Handler) -> bool:
         return True
     is_unseen = not program.sources and re.search(r"\w\.(?:sh|py|[cm]?[jt]s)\b", program.command)
     names = " ".join(script.word.rpartition("/")[2] for script in program.scripts)
-    return bool(is_unseen or re.search(_GUARD_NAME, names))
+    return bool(is_unseen or (not program.is_readable and re.search(_GUARD_NAME, names)))
 
 
 def logic_faults(handler: Handler, program: Program, format: HookFormat) -> Iterator[Slip]:

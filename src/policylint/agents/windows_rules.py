@@ -37,11 +37,9 @@ def with_windows_rules(policy: Policy, rules: Iterable[WindowsRule]) -> Policy:
         alike.setdefault((finding.span.source, bool(rule.portable)), []).append(finding)
     if not alike:
         return policy
-    assumed = f"{policy.title} does not run on Windows, where the rules with Windows paths may act"
     return replace(
         policy,
         defects=(*policy.defects, *map(as_one, alike.values())),
-        assumptions=(*policy.assumptions, assumed),
         for_windows=tuple(rule.origin for rule in rules),
     )
 

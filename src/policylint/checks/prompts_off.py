@@ -53,7 +53,12 @@ def _finding(policy: Policy, origin: Origin) -> Finding | None:
 
 def _in_ci(policy: Policy, started: Started, origin: Origin, witness: Witness) -> Finding:
     """A runner is thrown away, but holds the job's token and secrets while the agent reads on."""
-    severity = Severity.WARNING if origin.span else Severity.INFO
+    # Where a list that was meant to narrow it is ignored, that is the finding.
+    is_told = origin.span == started.span and any(
+        own.check == "misplaced-setting" and own.severity is Severity.ERROR
+        for own in policy.defects
+    )
+    severity = Severity.WARNING if origin.span and not is_told else Severity.INFO
     return Finding(
         "prompts-off",
         Severity.ERROR if started.outsiders else severity,

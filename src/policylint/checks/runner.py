@@ -46,7 +46,9 @@ def run_checks(
                 if isinstance(result, Unsettled):
                     undecided[result] = None
                 else:
-                    cause = (policy.agent, result.check, result.span, result.topic)
+                    # The same gap, seen from several skills or jobs, is one finding.
+                    topic = result.message if result.topic == policy.variant else result.topic
+                    cause = (policy.agent, result.check, result.span, topic)
                     found.setdefault(cause, (result, policy))
     findings = sorted(_completed(found.values(), secrets), key=rank)
     ignored = {f.fingerprint for ignore in ignores for f in findings if ignore.covers(f)}

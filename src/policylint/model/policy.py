@@ -74,7 +74,7 @@ class Dialect(Protocol):
         """Split the action as the agent does, and decide each part; at least one step.
 
         For a subject in `SUBJECTS`, the result must be that of `policy.lookup`, or the solver's
-        proofs would be false. Only a command in `reads_checked` or `writes_checked` may come out
+        proofs would be false. Only a command that a `FileCheck` covers may come out
         stricter, and one that an opaque entry may match may be settled here.
         """
 
@@ -163,10 +163,6 @@ class Policy:
     variant:        the sub-agent, skill or CI job that this policy is for; None for the main one
     in_force:       false for files that the agent does not read, lowered as they would act
     own_files:      absolute paths whose content changes this policy
-    reads_checked:  commands whose file operands the agent also decides as reads
-    writes_checked: likewise, as writes
-    redirects_free: an allowed command stays allowed with a redirection to any file
-    assumptions:    what the model takes for granted about this agent; printed with each proof
     ignores_case:   its rules for paths cannot tell `docs` from `DOCS`
     for_windows:    the rules and settings that hold a path for Windows, which is not modelled
     to_prevail:     for help, what makes a rule beat another
@@ -192,10 +188,6 @@ class Policy:
     unmodelled: tuple[Unmodelled, ...] = ()
     takeovers: tuple[Takeover, ...] = ()
     file_tools: tuple[FileTool, ...] = ()
-    reads_checked: Pattern = NOTHING
-    writes_checked: Pattern = NOTHING
-    redirects_free: bool = False
-    assumptions: tuple[str, ...] = ()
     ignores_case: bool = False
     for_windows: tuple[Origin, ...] = ()
     to_prevail: str = "move it so that it takes precedence"

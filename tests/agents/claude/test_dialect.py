@@ -54,7 +54,7 @@ def test_only_a_checked_command_comes_out_stricter_than_its_table(files):
             assert outcome.sandboxed == entry.sandboxed, command
         else:
             stricter += 1
-            assert policy.reads_checked.matches(subject) or policy.writes_checked.matches(subject)
+            assert any(c.commands.matches(subject) for c in policy.file_checks if not c.redirected)
     assert stricter
 
 

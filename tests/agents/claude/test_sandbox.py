@@ -1,7 +1,7 @@
 import pytest
 
 from policylint.model.action import Kind
-from tests.support.projects import PLACES, policy_of, shell
+from tests.support.projects import PLACES, permitted, policy_of, shell
 
 
 def policy(permissions=None, **sandbox):
@@ -43,7 +43,9 @@ def test_what_a_sandboxed_command_reaches():
     filesystem = {"denyRead": ["~/"], "allowRead": ["."], "allowWrite": ["~/.cache/"]}
     network = {"allowedDomains": ["*.b.test"], "deniedDomains": ["x.b.test"]}
     sandbox = policy(permissions, filesystem=filesystem, network=network).sandbox
-    readable, writable, reachable = map(sandbox.permitted, (Kind.READ, Kind.WRITE, Kind.FETCH))
+    readable, writable, reachable = (
+        permitted(sandbox, k) for k in (Kind.READ, Kind.WRITE, Kind.FETCH)
+    )
 
     def among(pattern, *paths):
         return [path for path in paths if pattern.matches(PLACES.absolute(path))]

@@ -22,7 +22,9 @@ PROXY = "[features]\nnetwork_proxy = true\n"
 
 def test_the_default_sandbox():
     sandbox = policy_of("codex", {}).sandbox
-    readable, writable, reachable = map(sandbox.permitted, (Kind.READ, Kind.WRITE, Kind.FETCH))
+    readable, writable, reachable = (
+        permitted(sandbox, k) for k in (Kind.READ, Kind.WRITE, Kind.FETCH)
+    )
     paths = ["a", ".git/config", ".codex/config.toml", "/tmp/a", "~/a"]
     assert [path for path in paths if writable.matches(PLACES.absolute(path))] == ["a", "/tmp/a"]
     assert readable.matches(f"{HOME}/.ssh/id_rsa")

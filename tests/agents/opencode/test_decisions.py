@@ -56,7 +56,7 @@ def test_steps_agree_with_the_table():
                 continue
             compared += 1
             table, outcome = policy.lookup(action), policy.decide(action)
-            if policy.reads_checked.matches(subject) or policy.writes_checked.matches(subject):
+            if any(c.commands.matches(subject) for c in policy.file_checks if not c.redirected):
                 assert outcome.decision.strictness >= table.decision.strictness, (rules, action)
             elif not table.doubt:
                 assert outcome.decision is table.decision, (rules, action)

@@ -18,9 +18,9 @@ from policylint.syntax.nodes import items, key_of, members, text_of
 from policylint.syntax.yaml import parse_yaml
 
 _ACTIONS = {
-    "claude": r"anthropics/claude-code(?:-base)?-action(?:/base-action)?",
-    "codex": r"openai/codex-action",
-    "gemini": r"google-github-actions/run-gemini-cli",
+    "claude": r"[\w-]+/claude-code(?:-base)?-action(?:/base-action)?",
+    "codex": r"[\w-]+/codex-action",
+    "gemini": r"[\w-]+/run-gemini-cli",
     "opencode": r"(?:sst|anomalyco)/opencode/github",
 }
 _EXPRESSION = r"(?s)\$\{\{(.*?)\}\}"

@@ -18,6 +18,7 @@ _HARMLESS = """
     --append-system-prompt --system-prompt --json-schema --session-id --output-last-message -o
     --output-schema --variant --title
 """
+_VENDORS = ("anthropics", "openai", "google-github-actions", "sst", "anomalyco")
 
 
 class Flag(NamedTuple):
@@ -104,6 +105,9 @@ class Launch(NamedTuple):
         places += ((name, self.keys[name]) for name in names if self.text(name))
         for name, span in places:
             yield Unmodelled(name, span, f"{name} is an option that is not modelled")
+        if self.action and self.action.partition("/")[0].lower() not in _VENDORS:
+            reason = "a fork is read as the vendor's action, and may allow more"
+            yield Unmodelled(self.action.partition("@")[0], self.span, reason)
         if self.folder:
             reason = "the agent starts in another folder, with the settings that lie there"
             yield Unmodelled("working-directory", self.folder.span, reason)

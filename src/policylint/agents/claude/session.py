@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from policylint.agents.claude import builtins, files, operands
+from policylint.agents.claude import builtins, files
 from policylint.agents.claude.confinement import Confinement, confinement_of
 from policylint.agents.claude.dialect import ClaudeDialect
 from policylint.agents.claude.entries import Entries
@@ -75,8 +75,6 @@ def policy_of(session: Session, workspace: Workspace) -> Policy:
         takeovers=tuple(_takeovers(session, confinement, workspace)),
         ignores_case=True,
         file_tools=tuple(precedence.file_tools(entries)),
-        reads_checked=operands.reads_checked(),
-        writes_checked=operands.writes_checked(),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from policylint.agents.base import Agent
-from policylint.agents.codex import commands, lines, misplaced
+from policylint.agents.codex import commands, misplaced
 from policylint.agents.codex.config import Config, load_config
 from policylint.agents.codex.dialect import CodexDialect
 from policylint.agents.codex.hooks import read_hooks
@@ -84,7 +84,6 @@ def lower(
         line_rules=tuple(commands.line_rules(prefixes)),
         unmodelled=tuple(unmodelled_in(workspace, layers, config, settings)),
         takeovers=tuple(_takeovers(config)),
-        assumptions=tuple(_assumptions(config, settings)),
     )
     defects = [*map(_refusal, faults), *fault_findings(files), *unread, *network.findings]
     defects += [*misplaced.unread_keys(config), *misplaced.commented_out(files)]
@@ -129,12 +128,3 @@ def _takeovers(config: Config) -> Iterator[Takeover]:
     """Requirements hold whatever these files say."""
     if not config.requirements.value and all(s.path != MANAGED_CONFIG for s in config.sources):
         yield Takeover(".codex/config.toml", _OPEN, "at its next start")
-
-
-def _assumptions(config: Config, settings: Settings) -> Iterator[str]:
-    yield f"Codex trusts the project, runs {lines.SHELL}, and gets no overriding option"
-    reviewer, search = config.merged.get("approvals_reviewer"), config.merged.get("web_search")
-    if reviewer and reviewer.value != "user":
-        yield "the model that `approvals_reviewer` names answers prompts as you would"
-    if search.value == "live" if search else settings.profile.is_unconfined:
-        yield "live web search, which opens pages on OpenAI's servers, is not a fetch"

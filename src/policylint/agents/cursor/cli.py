@@ -29,9 +29,6 @@ from policylint.workspace import Workspace
 _OTHER_NAMES = {"Bash": "Shell", "Terminal": "Shell", "Edit": "Write", "MultiEdit": "Write"}
 _OTHER_NAMES |= {"Fetch": "WebFetch"}
 _EVERYTHING = {"Shell": "*", "Read": "**", "Write": "**", "WebFetch": "*", "Mcp": "*:*"}
-_SEVERAL_WORDS = "a Cursor CLI rule of several words matches as text; a final ` *` is optional"
-_HOME = "`~/` in a Cursor CLI rule is the home folder"
-_MERGED = "the Cursor CLI adds the project's lists to the user's"
 
 
 def load_cli(workspace: Workspace, force: Origin | None = None) -> Policy:
@@ -47,8 +44,6 @@ def load_cli(workspace: Workspace, force: Origin | None = None) -> Policy:
         if scope is Scope.USER and (mode := root.get("approvalMode")):
             surface.rules += _mode_rules(mode)
     surface.rules += (Rule(kind, ANYTHING, Decision.ALLOW, force) for kind in Kind) if force else ()
-    if len(surface.sources) > 1:
-        surface.assumptions[_MERGED] = None
     unread = workspace.read(UNREAD) if workspace.places.root != workspace.places.home else None
     if unread and '"permissions"' in unread.text:
         message = "the Cursor CLI reads cli-config.json in the home folder only"
@@ -86,8 +81,6 @@ def _reach(surface: Surface, origin: Origin) -> Reach | None:
         surface.inert(origin, habit.cause, None, habit.help)
         return None
     if name == "Shell":
-        if " " in argument.partition(":")[0]:
-            surface.assumptions[_SEVERAL_WORDS] = None
         return command_reach(argument, is_prefix=False)
     if name == "Mcp":
         return mcp_reach(argument, ignores_case=False)
@@ -95,8 +88,6 @@ def _reach(surface: Surface, origin: Origin) -> Reach | None:
         if found := windows_rules([(origin, argument)]):
             surface.for_windows += found
             return None
-        if argument.startswith("~"):
-            surface.assumptions[_HOME] = None
         return path_reach(Kind(name.lower()), argument, surface.workspace.places)
     if (domain := _domain(argument)) != argument:
         surface.inert(origin, "`WebFetch` takes a bare domain", f"WebFetch({domain})")

@@ -16,7 +16,6 @@ from policylint.workspace import Workspace
 
 LISTS = {Kind.SHELL: "terminalAllowlist", Kind.MCP: "mcpAllowlist"}
 
-_ALLOWLIST_MODE = "the Cursor editor's run mode is Allowlist"
 _REVIEWED = Opaque(ANYTHING, "a model reads `autoRun`, and decides at run time")
 _IN_APP = Opaque(ANYTHING, "with no such list in permissions.json, Cursor's own settings decide")
 
@@ -36,8 +35,6 @@ def load_editor(workspace: Workspace) -> Policy:
                     surface.rules.append(reach.rule(Decision.ALLOW, origin))
         if (prose := root.get("autoRun")) and prose.value:
             reviews.append(Origin("autoRun", Decision.ALLOW, Role.SETTING, scope, prose.key_span))
-    if not reviews:
-        surface.assumptions[_ALLOWLIST_MODE] = None
     for kind in (*LISTS, Kind.FETCH):
         if reviews:
             surface.rules.append(Rule(kind, NOTHING, Decision.ALLOW, reviews[-1], opaque=_REVIEWED))

@@ -26,10 +26,6 @@ from policylint.syntax.nodes import key_of, require_object
 from policylint.syntax.shell import parse_shell
 from policylint.workspace import Workspace
 
-_ASSUMPTIONS = (
-    "Cursor matches each command as it is spelt, with its quotes, variables and wrappers",
-    "no Cursor team setting, hook, sandbox or .cursorignore changes a decision",
-)
 _PROMPTS = Origin("prompts by default", Decision.ASK, Role.DEFAULT)
 _READS = Origin("files in the project may be read", Decision.ALLOW)
 UNDOCUMENTED = Origin("not documented", Decision.ALLOW)
@@ -74,7 +70,6 @@ class Surface:
         self.rules: list[Rule] = []
         self.defects: list[Finding] = []
         self.for_windows: list[WindowsRule] = []
-        self.assumptions = dict.fromkeys(_ASSUMPTIONS)
 
     def documents(self, parse: Callable[[Source], Node]) -> Iterator[tuple[Node, Scope]]:
         for path, scope in self.paths.items():
@@ -178,7 +173,6 @@ class Surface:
             own_files=any_of_files(places, *self.paths, *shared, *(f"~/{own}" for own in shared)),
             line_rules=tuple(self._line_rules()),
             unmodelled=tuple(self._unmodelled()),
-            assumptions=tuple(self.assumptions),
         )
         return with_windows_rules(policy, self.for_windows)
 

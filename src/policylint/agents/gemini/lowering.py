@@ -137,7 +137,6 @@ class _Lowering:
             headless=settings.is_headless,
         )
         commands = shell_rules(rules)
-        allows = [own.rule for own in commands if own.rule.decision is Decision.ALLOW]
         entries = [
             *self._withholding(Kind.SHELL, tools.SHELL),
             *shell_entries(commands, places, wary=not self._yolo),
@@ -169,8 +168,6 @@ class _Lowering:
             unmodelled=self._unmodelled,
             takeovers=tuple(self._takeovers()),
             file_tools=tuple(self._file_tools(rules)),
-            redirects_free=has_shell and any(self._auto_edit or own.redirects for own in allows),
-            assumptions=tuple(self._assumptions(rules)),
             to_prevail="raise its `priority`",
         )
         defects = [*defects, *inert_lines(own_ignores)]
@@ -241,14 +238,6 @@ class _Lowering:
         """What an administrator sets holds whatever the project says."""
         if all(layer.scope is not Scope.MANAGED for layer in self._settings.layers):
             yield Takeover(PROJECT_SETTINGS, _OPEN, "at its next start")
-
-    def _assumptions(self, rules: Sequence[EngineRule]) -> Iterator[str]:
-        settings = self._settings
-        yield f"Gemini CLI stays in {settings.mode} mode, in a trusted folder, with no extra flags"
-        if any(rule.regex for rule in rules):
-            yield "regexes see an absolute path or a lone URL, and match no other argument"
-        if settings.is_set("tools", "sandbox") or settings.is_set("security", "toolSandboxing"):
-            yield "Gemini CLI's sandbox is not taken into account"
 
 
 def _globs(kind: Kind, rule: EngineRule, bounds: Bounds) -> list[Glob]:

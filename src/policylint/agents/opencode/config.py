@@ -90,7 +90,6 @@ class Config:
         self.agents: dict[str, Profile] = {}
         self.default_agent: Node | None = None
         self.servers: set[str] = set()
-        self.has_plugins = False
         self.losses: list[Loss] = []
         self._tools: dict[str, list[Entry]] = {}
         self._modes: list[tuple[str, Node, Scope]] = []
@@ -108,7 +107,6 @@ class Config:
         self._modes += [(name, block, scope) for name, block in members(root.get("mode")).items()]
         self.default_agent = root.get("default_agent") or self.default_agent
         self.servers.update(members(root.get("mcp")))
-        self.has_plugins |= bool((plugins := root.get("plugin")) and plugins.value)
         self._note_duplicates(root, (), scope)
 
     def add_agent(self, name: str, block: Node, scope: Scope, *, is_mode: bool = False) -> None:

@@ -7,7 +7,7 @@ from itertools import groupby
 from policylint.agents.entries import any_of_files
 from policylint.agents.opencode import AGENT, GLOBAL, PROJECT_CONFIGS, builtin, defects
 from policylint.agents.opencode.config import Config, Entry
-from policylint.agents.opencode.dialect import OpenCodeDialect, leaving_project
+from policylint.agents.opencode.dialect import OpenCodeDialect
 from policylint.agents.opencode.inert import (
     Diagnosis,
     diagnose_key,
@@ -23,21 +23,14 @@ from policylint.agents.opencode.tables import lower
 from policylint.agents.opencode.vocabulary import TOOLS
 from policylint.agents.servers import servers_in
 from policylint.agents.windows_rules import WindowsRule, with_windows_rules
-from policylint.model.action import Decision, Kind
+from policylint.model.action import Decision
 from policylint.model.finding import Finding
 from policylint.model.limits import check_rule_count, check_variant_count
-from policylint.model.pattern import NOTHING
 from policylint.model.policy import Policy, Takeover
 from policylint.model.source import Source
 from policylint.syntax.document import Node
 from policylint.workspace import Workspace
 
-_ASSUMPTIONS = (
-    "OpenCode starts at the root of a git work tree, with no OPENCODE_* variables or remote config",
-    "OpenCode's grep tool, which `read` rules do not restrict, reaches no guarded file",
-    "commands have ordinary names: OpenCode checks none that its parser misreads, such as {rm,a}",
-)
-_PLUGINS = "OpenCode's plugins do not change its decisions"
 _HIDDEN = ("compaction", "title", "summary")
 _OWN_FILES = (
     *PROJECT_CONFIGS,
@@ -126,10 +119,6 @@ def policy_for(
         file_checks=() if is_open else tuple(file_checks(entries, places)),
         line_rules=tuple(line_rules(entries)),
         unmodelled=tuple(open_search(entries, source or Source(PROJECT_CONFIGS[0], ""))),
-        reads_checked=NOTHING if is_open else leaving_project(Kind.READ),
-        writes_checked=NOTHING if is_open else leaving_project(Kind.WRITE),
-        redirects_free=True,
-        assumptions=(*_ASSUMPTIONS, *[_PLUGINS] * config.has_plugins),
         to_prevail="move it below, as the last match wins",
     )
     paths = (entry for entry in written if entry.key != "bash")

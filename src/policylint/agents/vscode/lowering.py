@@ -102,10 +102,6 @@ def _policy(workspace: Workspace, layers: Sequence[Layer]) -> Policy:
         line_rules=() if shell else tuple(line_rules(commands)),
         unmodelled=(*unmodelled_in(settings), *(() if shell else open_ended(commands))),
         takeovers=(Takeover(PROJECT_SETTINGS, _OPEN, "in the next chat"),),
-        redirects_free=(
-            shell.decision is Decision.ALLOW if shell else settings.value(keys.FILE_WRITES) != "all"
-        ),
-        assumptions=tuple(_assumptions(terminal)),
     )
     policy = replace(policy, defects=tuple(find_defects(settings, policy)))
     policy = with_programs(policy, settings, workspace)
@@ -162,12 +158,3 @@ def _url_entries(settings: Settings) -> Iterator[Rule]:
             text = entry.key if "://" in entry.key else f"https://{entry.key}"
             glob = Glob(Kind.FETCH, text if text.endswith("*") else f"{text.rstrip('/')}/*")
             yield Rule(Kind.FETCH, url_pattern(entry.key), entry.decision, entry.origin(), (glob,))
-
-
-def _assumptions(terminal: Terminal) -> Iterator[str]:
-    yield "VS Code's terminal runs bash or zsh with no sandbox, and auto-approval was opted in to"
-    yield "VS Code remembers no approval of a tool, URL or domain, and no MCP tool is read-only"
-    for rule in terminal.rules:
-        if rule.whole_line and rule.origin.decision is Decision.ALLOW:
-            yield "a line that a matchCommandLine rule approves holds no further command"
-            return
