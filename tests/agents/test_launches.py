@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import policylint
+from policylint import editor
 from policylint.model.action import Action, Kind
 from tests.support.projects import action_of, claude, project_of, shell
 
@@ -260,3 +261,12 @@ def test_a_list_that_gemini_ignores_is_the_one_finding():
         workflow(uses("google-github-actions/run-gemini-cli@v0", settings=settings))
     )
     assert "coreTools" in finding.span.text
+
+
+def test_the_editor_explains_a_rule_in_a_workflow():
+    files = block('--allowedTools "Read,Bash(tar *)"')
+    project = project_of(files)
+    start = files[WORKFLOW].index("Bash(tar")
+    hover = editor.hover_rule(project, project.workspace.read(WORKFLOW).span(start, start))
+    assert hover.span.text == "Bash(tar *)"
+    assert "the job bot" in hover.markdown

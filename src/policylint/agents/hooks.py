@@ -1,11 +1,12 @@
 """Lowers hooks. The agents all list them by event, and differ in names and in what is obeyed."""
 
+from __future__ import annotations
+
 import re
 import shlex
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from policylint.agents.hook_scripts import Program
 from policylint.model.action import Decision, Kind
 from policylint.model.errors import PolicylintError
 from policylint.model.finding import Finding
@@ -16,6 +17,9 @@ from policylint.model.source import Span
 from policylint.syntax.document import Node
 from policylint.syntax.nodes import items, members, text_of
 from policylint.workspace import Workspace
+
+if TYPE_CHECKING:
+    from policylint.agents.hook_scripts import Program
 
 _NAMES_APPROVAL = r"""(?i)["'](?:allow|approve)\\?["']|\b(?:allow|approve)\b\\?["']"""
 _NAMES_DECISION = r"(?i)decision|permission\\?[\"']"
@@ -112,6 +116,13 @@ class Handler(NamedTuple):
         )
 
 
+def program_of(line: str, workspace: Workspace) -> Program:
+    """Only a project with hooks or servers pays for importing the reader of scripts."""
+    from policylint.agents.hook_scripts import Program
+
+    return Program(line, workspace)
+
+
 def _command(node: Node) -> Node | None:
     return next((own for key in ("command", "bash") if text_of(own := node.get(key))), None)
 
@@ -132,7 +143,7 @@ def handlers_in(
                         lambda _: f"$CLAUDE_PROJECT_DIR/{plugin}",
                         line,
                     )
-                program = Program(line, workspace) if line else None
+                program = program_of(line, workspace) if line else None
                 yield Handler(event, listed, group, node, scope, program)
 
 
@@ -255,7 +266,7 @@ def helper(node: Node | None, event: str, workspace: Workspace) -> Iterator[Hook
     """For a setting that holds a command, as a line or a list of words, that decides nothing."""
     words = [text_of(word) for word in items(node)]
     if node and (line := shlex.join(words) or text_of(node)):
-        program = Program(line, workspace)
+        program = program_of(line, workspace)
         scripts = tuple(script.path for script in program.scripts)
         yield Hook(node.span, frozenset(), scripts, program.command, event)
 

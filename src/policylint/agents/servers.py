@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
-from policylint.agents.hook_scripts import Program
+from policylint.agents.hooks import program_of
 from policylint.model.hook import Server
 from policylint.syntax.document import Node
 from policylint.syntax.nodes import items, key_of, members, text_of
@@ -22,6 +22,6 @@ def servers_in(table: Node | None, workspace: Workspace) -> Iterator[Server]:
         if not nodes:
             yield Server(name, key_of(server))
             continue
-        program = Program(shlex.join(map(text_of, nodes)), workspace)
+        program = program_of(shlex.join(map(text_of, nodes)), workspace)
         scripts = tuple(script.path for script in program.scripts)
         yield Server(name, key_of(server), program.command, scripts)

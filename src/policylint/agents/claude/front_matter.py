@@ -10,13 +10,12 @@ from policylint.model.errors import ParseError
 from policylint.model.source import Source, Span
 from policylint.syntax.document import Node
 from policylint.syntax.frontmatter import find_frontmatter
-from policylint.syntax.yaml import parse_yaml
 
 # A key at the indentation {0}, and its value down to the next key.
 _FIELD = r"""(?m)^{0}["']?(\w[\w-]*)["']?[ \t]*:[ \t]*(.*(?:\n(?:{0}[ \t-].*|\r?$))*)"""
-_INDENT = re.compile(r"(?m)^([ \t]*+)[^#\s]")
-_RULE = re.compile(r"(?:\([^)]*\)?|[^\s,(])+")
-_NEEDS_YAML = re.compile(r"""\A["'[{>|&*!]|\A\s*\n| #""")
+_INDENT = r"(?m)^([ \t]*+)[^#\s]"
+_RULE = r"(?:\([^)]*\)?|[^\s,(])+"
+_NEEDS_YAML = r"""\A["'[{>|&*!]|\A\s*\n| #"""
 
 
 class FrontMatter:
@@ -25,7 +24,7 @@ class FrontMatter:
         self.span = span = find_frontmatter(source)
         self._fields: dict[str, re.Match[str]] = {}
         if span:
-            first = _INDENT.search(source.text, span.start, span.end)
+            first = re.compile(_INDENT).search(source.text, span.start, span.end)
             field = re.compile(_FIELD.format(first[1] if first else ""))
             self._fields = {
                 own[1]: own for own in field.finditer(source.text, span.start, span.end)
@@ -39,7 +38,9 @@ class FrontMatter:
         field = self._fields.get(key)
         if field is None:
             return None
-        if _NEEDS_YAML.search(field[2]):
+        if re.search(_NEEDS_YAML, field[2]):
+            from policylint.syntax.yaml import parse_yaml
+
             try:
                 return parse_yaml(self.source, *field.span()).get(key)
             except ParseError:
@@ -58,7 +59,7 @@ class FrontMatter:
 def listed_rules(value: str, within: Span) -> Iterator[tuple[str, Span]]:
     """Rules are parted by commas and blanks outside parentheses."""
     source, offset, end = within
-    for rule in _RULE.findall(value):
+    for rule in re.findall(_RULE, value):
         start = source.text.find(rule, offset, end)
         if start < 0:  # it is spelt with escapes
             yield rule, within

@@ -10,7 +10,6 @@ from policylint.agents.claude.defects.lost_files import file_findings
 from policylint.agents.claude.defects.misplaced import misplaced_settings, unread_keys
 from policylint.agents.claude.defects.reporting import rule_findings
 from policylint.agents.claude.defects.rules import find_flaws
-from policylint.agents.claude.defects.servers import server_findings
 from policylint.agents.claude.defects.unread_files import (
     unread_findings,
     unread_hooks,
@@ -38,6 +37,8 @@ from policylint.model.rule import Origin, Role, Scope
 from policylint.syntax.document import Node
 from policylint.syntax.nodes import items
 from policylint.workspace import Workspace
+
+_ABOUT_SERVERS = ("env", "hooks", "apiKeyHelper", "mcpServers", "enableAllProjectMcpServers")
 
 
 def load(workspace: Workspace) -> Sequence[Policy]:
@@ -110,7 +111,10 @@ class Lowering:
             yield from sandbox_findings(settings)
         tables = [table for plugin in plugins for table in plugin.servers]
         tables += filter(None, (agent.get("mcpServers") for agent in self.agents))
-        yield from server_findings(settings, mcp, tables)
+        if mcp or tables or any(map(settings.first, _ABOUT_SERVERS)):
+            from policylint.agents.claude.defects.servers import server_findings
+
+            yield from server_findings(settings, mcp, tables)
         yield from unread_hooks(self.workspace)
         if (refusing := self.first_mode.refusing) and refusing.span:
             asks = [rule.origin for rule in self.written if rule.origin.decision is Decision.ASK]
