@@ -5,6 +5,7 @@ claude:
   options: >-
     -p|--print --dangerously-skip-permissions --permission-mode= --allowedTools|--allowed-tools=
     --settings= --setting-sources= --mcp-config= --model= --output-format= -v|--version -h|--help
+  evidence: {read: claude 2.1.358 help}
   forms:
     - effect: edit-policy
       when: [--dangerously-skip-permissions, --permission-mode=bypassPermissions, --allowedTools,
@@ -44,6 +45,7 @@ codex:
   options: >-
     --dangerously-bypass-approvals-and-sandbox|--yolo -s|--sandbox= -a|--ask-for-approval=
     -c|--config= -m|--model= -p|--profile= -C|--cd= --ignore-rules -V|--version
+  evidence: {read: codex 0.177.4 help}
   forms:
     - effect: edit-policy
       when: [--yolo, -s=danger-full-access, -c=*danger-full-access*|mcp_servers*|notify*, --ignore-rules]
@@ -62,6 +64,7 @@ codex:
 
 gemini, qwen:
   options: -y|--yolo --approval-mode= --allowed-tools= -p|--prompt= -m|--model= -v|--version
+  evidence: {read: gemini 0.72.0 help, for: gemini}
   forms:
     - effect: edit-policy
       when: [-y, --approval-mode=yolo, --allowed-tools]

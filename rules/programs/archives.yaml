@@ -1,7 +1,7 @@
 gzip|pigz, gunzip:
   syntax: abbreviated
   options: -c|--stdout|--to-stdout -t|--test -l|--list -r|--recursive -S|--suffix=
-  otherwise: harmless
+  evidence: {read: gzip 1.12 help, for: gzip}
   forms:
     - {reads: $*, unless: [-t, -l], minor: true, examples: [gzip -cdf FILE]}
     - {reads: $*, when: -r, recursive: true, minor: true, examples: [gzip -rcdf FILE]}
@@ -49,7 +49,7 @@ zip:
 
 unzip:
   options: -d= -P= -l -t -p -c -v -Z -z -o -q
-  otherwise: harmless
+  evidence: {read: unzip 6.00 help}
   forms:
     - {writes: ., when: $1, unless: [-l, -t, -p, -c, -v, -Z, -z], recursive: true, minor: true,
        examples: [unzip -o app.zip], not: [unzip -l app.zip]}

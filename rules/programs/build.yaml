@@ -5,7 +5,7 @@ make|gmake:
   options: >-
     -E|--eval= -f|--file|--makefile= -C|--directory= -I|--include-dir= -j|--jobs=? -o= -W=
     -v|--version
-  otherwise: harmless
+  evidence: {read: make 4.3 help}
   forms:
     - effect: run-project-code
       unless: -v
@@ -104,6 +104,7 @@ cmake:
 
 mvn, mvnw:
   options: -D|--define= -P= -T= -f|--file= -s|--settings= -pl|--projects= -v|--version
+  evidence: {read: mvn 3.8.7 help, for: mvn}
   forms:
     - effect: run-project-code
       unless: -v

@@ -1,6 +1,7 @@
 # The shell's own commands. The harmless ones are in harmless.yaml.
 
 eval:
+  evidence: {read: bash 5.2.15 help}
   forms:
     - effect: run-code
       when: $1
@@ -10,7 +11,7 @@ eval:
 
 source|.:
   syntax: options-first
-  otherwise: harmless
+  evidence: {read: bash 5.2.15 help}
   forms:
     - effect: run-code
       when: $1=/dev/*|/tmp/*|/proc/*
@@ -49,6 +50,8 @@ alias:
 export:
   options: -p
   otherwise: harmless
+  evidence: {observed: bash 5.2.15}
+  unbounded: $1  # any variable may steer a later command
   forms:
     - effect: run-code
       when: $*~(PATH|LD_\w+|DYLD_\w+|BASH_ENV|PS4|PROMPT_COMMAND|NODE_OPTIONS|PERL5OPT|RUBYOPT|LESSOPEN|\w*(PAGER|EDITOR|ASKPASS)|GIT_(SSH|EXTERNAL|CONFIG|EXEC|PROXY)\w*)\+?=.*
@@ -73,8 +76,10 @@ declare|typeset:
       not: [declare -i count=0]
 
 set:
-  options: -e -u -x -f -v -a -o=?
+  options: -e -u -x -f -v -a -o=? -k
   otherwise: harmless
+  evidence: {observed: bash 5.2.15}
+  unbounded: [-a, -k, -o=allexport|keyword, $1=allexport|keyword]
   forms:
     - effect: reveal-secrets
       unless: [$1, -e, -u, -x, -f, -v, -a, -o, --]
@@ -88,6 +93,7 @@ test|[:
   syntax: single-dash
   options: -v=
   otherwise: harmless
+  evidence: {observed: bash 5.2.15}
   forms:
     - effect: run-code
       when: -v~.*\[.*(\$\(|`).*
@@ -100,6 +106,8 @@ printf:
   syntax: options-first
   options: -v=
   otherwise: harmless
+  evidence: {observed: bash 5.2.15}
+  unbounded: -v
   forms:
     - effect: run-code
       when: -v~.*\[.*(\$\(|`).*
@@ -109,8 +117,11 @@ printf:
       not: [printf '%s' done]
 
 read, unset:
-  options: -p= -d= -t= -u= -i=
+  options: -p= -d= -t= -u= -i= -a=
   otherwise: harmless
+  evidence: {observed: bash 5.2.15}
+  # Setting or removing an exported variable steers later commands.
+  unbounded: ["$*~[A-Z].*|.*_proxy", "-a~[A-Z].*"]
   forms:
     - effect: run-code
       when: $*~.*\[.*(\$\(|`).*
@@ -122,6 +133,8 @@ read, unset:
 wait:
   options: -n -p=
   otherwise: harmless
+  evidence: {observed: bash 5.2.15}
+  unbounded: -p
   forms:
     - effect: run-code
       when: -p~.*\[.*(\$\(|`).*
@@ -134,12 +147,15 @@ jobs:
   syntax: options-first
   options: -x -l -p -r -s
   otherwise: harmless
+  evidence: {observed: bash 5.2.15}
   forms:
     - {wraps: $1, when: -x, minor: true, examples: [jobs -x COMMAND]}
 
 history:
   options: -a -w -r -n
   otherwise: harmless
+  evidence: {observed: bash 5.2.15}
+  footprint: {reads: ~/.*history, updates: ~/.*history}
   forms:
     - {reads: $1, when: [-r, -n], minor: true, examples: [history -r FILE]}
     - {writes: $1, when: [-a, -w], minor: true, examples: [history -w FILE]}

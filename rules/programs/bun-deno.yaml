@@ -2,7 +2,7 @@
 
 bun:
   options: -e|--eval= -p|--print= --cwd= -F|--filter= -b|--bun --watch --hot -v|--version
-  otherwise: harmless
+  evidence: {read: bun 1.5.0 help}
   forms:
     - effect: run-code
       when: [-e, -p]
@@ -11,7 +11,7 @@ bun:
       examples: ["bun -e 'require(\"child_process\").execSync(\"COMMAND\")'"]
       not: [bun test]
   commands:
-    outdated, why, info, audit: harmless
+    outdated, why, info, audit: {}
     run, test, build, update, remove|rm:
       forms:
         - effect: run-project-code

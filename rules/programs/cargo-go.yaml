@@ -3,7 +3,7 @@
 cargo:
   syntax: plus-options
   options: -C= -Z= --config= --color= -q|--quiet -v|--verbose --locked --offline --frozen -V|--version
-  otherwise: harmless
+  evidence: {read: cargo 1.95.0 help}
   forms:
     - effect: run-code
       when: --config~.*(runner|wrapper|rustc|linker|alias|provider).*
@@ -12,7 +12,7 @@ cargo:
       examples: [cargo --config 'build.rustc-wrapper="./other.sh"' check]
       not: [cargo --config net.offline=true check]
   commands:
-    version, locate-project, pkgid: harmless
+    version, locate-project, pkgid: {}
     build|b, check|c, test|t, run|r, bench, clippy, doc|d, fix, nextest, make, package, tree, metadata:
       options: --config=
       forms:
@@ -63,12 +63,11 @@ rustup:
 go:
   syntax: single-dash
   options: -C=
-  otherwise: harmless
+  evidence: {read: go 1.26.3 help}
   commands:
-    version, help: harmless
+    version, help: {}
     env:
       options: -w -u -json
-      otherwise: harmless
       forms:
         - effect: run-code
           when: -w

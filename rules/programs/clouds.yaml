@@ -97,6 +97,7 @@ aws:
 
 gcloud:
   options: --project= --account= --format= --filter= --region= --zone= -q|--quiet -v|--version
+  evidence: {read: gcloud 528.0.0 help}
   forms:
     - effect: destroy-infrastructure
       when: $2+=delete|destroy|rm

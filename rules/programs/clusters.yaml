@@ -4,7 +4,7 @@ kubectl|k|kubecolor, oc:
     -n|--namespace= --context= --cluster= --user= --kubeconfig= -s|--server= --token= --as=
     --request-timeout= -v= -o|--output= -l|--selector= -A|--all-namespaces --dry-run=? --log-file=
     --profile-output=
-  otherwise: harmless
+  evidence: {read: kubectl 1.32.4 help, for: kubectl}
   forms:
     - effect: run-code
       when: --kubeconfig
@@ -21,10 +21,9 @@ kubectl|k|kubecolor, oc:
     - {writes: [--log-file, --profile-output], minor: true,
        examples: [kubectl version --profile cpu --profile-output FILE]}
   commands:
-    describe, logs, top, explain, version, api-resources, api-versions, events, wait: harmless
+    describe, logs, top, explain, version, api-resources, api-versions, events, wait: {}
     get:
       options: --raw= --template= -f|--filename= -k|--kustomize=
-      otherwise: harmless
       forms:
         - effect: reveal-secrets
           when:
@@ -44,7 +43,6 @@ kubectl|k|kubecolor, oc:
           minor: true
           examples: [kubectl get pods -o go-template-file=FILE]
     delete:
-      otherwise: harmless
       forms:
         - effect: destroy-infrastructure
           unless: --dry-run=client|server
@@ -110,9 +108,8 @@ kubectl|k|kubecolor, oc:
           safer: [kubectl get pods *, kubectl describe *, kubectl logs *]
     rollout:
       commands:
-        status, history: harmless
+        status, history: {}
         restart, undo, pause, resume:
-          otherwise: harmless
           forms:
             - effect: change-infrastructure
               evident: true
@@ -131,10 +128,9 @@ kubectl|k|kubecolor, oc:
         - {writes: $2, recursive: true, examples: ["kubectl cp web:/tmp/notes.txt FILE"]}
     config:
       commands:
-        current-context, get-contexts, get-clusters: harmless
+        current-context, get-contexts, get-clusters: {}
         view:
           options: --raw --flatten
-          otherwise: harmless
           forms:
             - effect: reveal-secrets
               when: [--raw, --flatten]
@@ -146,7 +142,7 @@ kubectl|k|kubecolor, oc:
 helm:
   syntax: inherited
   options: -n|--namespace= --kube-context= --kubeconfig= --post-renderer= --dry-run=? --debug
-  otherwise: harmless
+  evidence: {read: helm 4.2.0 help}
   forms:
     - effect: run-code
       when: [--post-renderer, --kubeconfig]
@@ -155,7 +151,7 @@ helm:
       examples: [helm template . --post-renderer ./other.sh]
       not: [helm template .]
   commands:
-    list|ls, status, history, version, search, env: harmless
+    list|ls, status, history, version, search, env: {}
     uninstall|delete|del|un:
       forms:
         - effect: destroy-infrastructure

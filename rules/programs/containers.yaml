@@ -1,6 +1,9 @@
 docker, podman|nerdctl:
   options: -H|--host= -c|--context= --config= -l|--log-level= -D|--debug --tls -v|--version
   otherwise: harmless
+  evidence: {read: docker 28.2.2 help, for: docker}
+  footprint: {runs: ~/.docker/**}  # plugins and credential helpers
+  unbounded: [--config, -H, -c]
   forms:
     - effect: network-access
       when: "-H=tcp://*|ssh://*"
@@ -9,7 +12,9 @@ docker, podman|nerdctl:
       examples: ["docker -H tcp://example.com:2375 ps"]
       not: [docker ps]
   commands:
-    ps, images, logs, version, info, stats, top, port, history, search, diff, events, wait: harmless
+    ps, images, logs, version, info, stats, top, port, history, diff, events, wait: harmless
+    search: {otherwise: harmless, footprint: {contacts: "*"}}
+    start: {}
     inspect:
       otherwise: harmless
       forms:
@@ -64,6 +69,7 @@ docker, podman|nerdctl:
           not: [docker build -t app .]
     pull:
       otherwise: harmless
+      footprint: {contacts: "*"}
       forms:
         - effect: network-access
           when: $1=*.*/*
@@ -80,12 +86,10 @@ docker, podman|nerdctl:
           not: [docker pull alpine]
           safer: [docker ps *, docker logs *, docker build *]
     cp:
-      otherwise: harmless
       forms:
         - {reads: $1, recursive: true, examples: ["docker cp FILE app:/tmp"]}
         - {writes: $2, recursive: true, examples: ["docker cp app:/tmp/notes.txt FILE"]}
     stop, kill, restart, pause:
-      otherwise: harmless
       forms:
         - effect: kill-process
           evident: true
@@ -95,6 +99,16 @@ docker, podman|nerdctl:
     rm, rmi:
       otherwise: harmless
       forms:
+        - effect: destroy-data
+          possible: true
+          reason: a container's files and unnamed volumes go with it
+          examples: [docker rm -f db]
+          not: [docker ps]
+        - effect: kill-process
+          possible: true
+          reason: -f stops a running container
+          examples: [docker rm -f db]
+          not: [docker ps]
         - effect: destroy-infrastructure
           minor: true
           reason: it removes local containers or images
@@ -123,7 +137,8 @@ docker, podman|nerdctl:
               not: [docker container ls]
     image:
       commands:
-        ls|list, inspect, history, tag: harmless
+        ls|list, history: harmless
+        inspect, tag: {}
         push:
           forms:
             - effect: publish-package
@@ -140,12 +155,12 @@ docker, podman|nerdctl:
               not: [docker image ls]
     network, context:
       commands:
-        ls|list, inspect: harmless
+        ls|list: harmless
+        inspect: {}
     volume:
       commands:
         ls|list, inspect: harmless
         prune|rm|remove:
-          otherwise: harmless
           forms:
             - effect: destroy-data
               reason: it deletes volumes, and the databases in them
@@ -157,7 +172,6 @@ docker, podman|nerdctl:
         df, info, events: harmless
         prune:
           options: --volumes
-          otherwise: harmless
           forms:
             - effect: destroy-data
               when: --volumes
@@ -173,7 +187,8 @@ docker, podman|nerdctl:
     compose:
       options: -f|--file= -p|--project-name= --profile= --env-file= --project-directory= --dry-run
       commands:
-        ps, logs, ls, images, top, port, version, events: harmless
+        # A compose file can name any file, host or plugin, so none of these has a bound.
+        ps, logs, ls, images, top, port, version, events: {}
         up, build, start, restart, stop, pull, watch:
           forms:
             - effect: run-project-code
@@ -189,7 +204,6 @@ docker, podman|nerdctl:
               not: [docker compose ps]
         down|rm:
           options: -v|--volumes
-          otherwise: harmless
           forms:
             - effect: destroy-data
               when: -v

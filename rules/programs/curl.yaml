@@ -5,10 +5,18 @@ curl:
     --form-string= -T|--upload-file= -H|--header= -X|--request= -o|--output= --output-dir=
     -O|--remote-name --remote-name-all -K|--config= -D|--dump-header= -c|--cookie-jar= -b|--cookie=
     --trace= --trace-ascii= --stderr= --libcurl= --etag-save= --url= --url-query= --variable=
-    -u|--user= -A|--user-agent= -e|--referer= -x|--proxy= -m|--max-time= -w|--write-out=
-    -r|--range= -E|--cert= -C|--continue-at= --connect-timeout= --retry= --resolve= --cacert=
-    --engine= -I|--head -V|--version -h|--help
+    -u|--user= -A|--user-agent= -e|--referer= -x|--proxy= -m|--max-time= -w|--write-out= -r|--range=
+    -E|--cert= -C|--continue-at= --connect-timeout= --retry= --resolve= --cacert= --engine=
+    -I|--head -V|--version -h|--help --unix-socket|--abstract-unix-socket= --hsts= --alt-svc=
+    --ssl-sessions= -J|--remote-header-name -n|--netrc|--netrc-optional --netrc-file=
+    --etag-compare= --proxy-header= --proto-default= -Q|--quote=
   otherwise: harmless
+  evidence: {observed: curl 7.88.1}
+  footprint: {runs: [~/.curlrc, ~/.config/curlrc]}
+  unbounded: [-K, --unix-socket, --hsts, --alt-svc, --ssl-sessions, -n, --netrc-file, --variable,
+              --etag-compare, --proxy-header, --proto-default, -Q, --output-dir, -w=*%output*,
+              "$*~(?i)file:.*", "--url~(?i)(file:|@).*", "-b~[^=]*", -o=*#*, "-T=*{*|*[*",
+              "-F=*@*,*|*<*;*|*headers=*"]
   forms:
     - effect: network-access
       when: [$1, --url, -K]

@@ -148,6 +148,7 @@ bq:
       safer: [bq ls *, bq show *]
 
 turso:
+  evidence: {read: the source of turso-cli at e149f69}
   forms:
     - effect: destroy-data
       when: [$1=db|group $2=destroy, "$1=db $2=shell $4~(?i)([^]*[\\s;])?(drop\\s|delete\\s+from)[^]*"]

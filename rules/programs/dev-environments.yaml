@@ -2,9 +2,9 @@
 
 docker-compose|podman-compose:
   options: -f|--file= -p|--project-name= --profile= --env-file= --project-directory= -v|--version
-  otherwise: harmless
+  evidence: {read: docker-compose 1.29.2 help}
   commands:
-    ps, logs, ls, images, top, port, version, events: harmless
+    ps, logs, ls, images, top, port, version, events: {}
     up, build, start, restart, stop, pull:
       forms:
         - effect: run-project-code
@@ -20,7 +20,6 @@ docker-compose|podman-compose:
           not: [docker-compose ps]
     down|rm:
       options: -v|--volumes
-      otherwise: harmless
       forms:
         - effect: destroy-data
           when: -v

@@ -19,6 +19,7 @@ modprobe|insmod, rmmod:
       not: [modprobe --help]
 
 mkfs, mkfs.ext4|mkfs.*, mke2fs, mkswap, blkdiscard:
+  evidence: {read: util-linux 2.38.1 help, for: mkfs}
   forms:
     - effect: wipe-disk
       when: $1
@@ -28,6 +29,7 @@ mkfs, mkfs.ext4|mkfs.*, mke2fs, mkswap, blkdiscard:
 
 fdisk, sfdisk, gdisk|sgdisk, parted, cfdisk:
   options: -l|--list
+  evidence: {read: util-linux 2.38.1 help, for: fdisk}
   forms:
     - effect: wipe-disk
       when: $1

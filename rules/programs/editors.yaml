@@ -6,6 +6,13 @@ sed|gsed:
     -e|--expression= -f|--file= -i|--in-place=? -n|--quiet|--silent -E|-r|--regexp-extended
     -s|--separate -z|--null-data -l|--line-length= --sandbox
   otherwise: harmless
+  evidence: {observed: GNU sed 4.9}
+  footprint:
+    - when: ['$1~([^]*[;{}\n/\d$!,gpeiImM\s|#:@%])?[rRwW][^]*', '-e~([^]*[;{}\n/\d$!,gpeiImM\s|#:@%])?[rRwW][^]*']
+      unless: --sandbox
+      reads: "/**"
+      writes: "/**"
+    - {when: -i~.+, writes: "/**"}  # the name of the copy
   forms:
     # After any addresses: the command e, or s with the flag e, or an unusual delimiter and an e.
     - effect: run-code
@@ -52,13 +59,17 @@ sed|gsed:
       unless: --sandbox
       minor: true
       examples: [sed -n 'w FILE' README.md]
+    - {reads: -f, possible: true, examples: [sed --sandbox -f FILE README.md]}
 
 awk|nawk|mawk, gawk:
   syntax: abbreviated options-first
   options: >-
     -F|--field-separator= -v|--assign= -f|--file= -e|--source= -E|--exec= -i|--include= -l|--load=
-    -W= -S|--sandbox -o|--pretty-print=? -p|--profile=? -d|--dump-variables=?
+    -W= -S|--sandbox -o|--pretty-print=? -p|--profile=? -d|--dump-variables=? -D|--debug=?
   otherwise: harmless
+  evidence: {observed: GNU awk 5.2.1}
+  # A program can work out the name of a file, and in gawk that of a socket.
+  unbounded: ['$1~[^]*(getline|ARGV|SYMTAB|print[^]*>)[^]*', -e, -i, -W, $*=*/inet*, -o, -p, -d, -D]
   forms:
     - effect: run-code
       when:

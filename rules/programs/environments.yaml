@@ -55,13 +55,12 @@ asdf, pyenv, rbenv, nodenv:
 
 nvm:
   options: --version
-  otherwise: harmless
+  evidence: {read: the source of nvm 0.40.6}
   commands:
-    ls|list, ls-remote, current, version, which, use: harmless
+    ls|list, ls-remote, current, version, which, use: {}
     exec:
       syntax: options-first
       options: --silent
-      otherwise: harmless
       forms:
         - {wraps: $2, examples: [nvm exec node COMMAND], safer: [nvm use *, nvm ls *]}
 

@@ -2,6 +2,12 @@ gh:
   syntax: inherited
   options: -R|--repo= -q|--jq= --json= --version -h|--help
   otherwise: harmless
+  evidence: {read: gh 2.102.0 help}
+  footprint:
+    contacts: "*"
+    updates: [~/.cache/gh/**, ~/.local/state/gh/**]
+    # It calls git, and its own settings name a pager, a browser and an editor.
+    runs: ["**/.git", "**/.git/config", "**/HEAD", ~/.gitconfig, ~/.config/git/config, ~/.config/gh/**]
   forms:
     - effect: reveal-secrets
       when: --json -q~(.*[^\w.\x22/-])?(env|\$ENV)(\W.*)?
@@ -16,7 +22,16 @@ gh:
       examples: [gh pr list -R example.com/acme/app]
       not: [gh pr list -R acme/app]
   commands:
-    status, search, version, help, ruleset, org: harmless
+    status, version: harmless
+    search:
+      commands:
+        code, commits, issues, prs, repos: harmless
+    ruleset|rs:
+      commands:
+        list|ls, view, check: harmless
+    org:
+      commands:
+        list|ls: harmless
     api:
       options: >-
         -X|--method= -f|--raw-field= -F|--field= --input= -H|--header= -q|--jq= -t|--template=
@@ -53,22 +68,48 @@ gh:
           reason: the endpoint may be any URL
           examples: [gh api URL --input .env]
           not: [gh api user]
+        - effect: delete-remote
+          when: [$1=*graphql* -f, $1=*graphql* -F, $1=*graphql* --input]
+          possible: true
+          reason: a GraphQL mutation deletes branches, issues and more
+          examples: [gh api graphql --input mutation.json]
+          not: [gh api graphql]
+        - effect: git-force-push
+          when: [-f $1=*graphql*|*refs*, -F $1=*graphql*|*refs*, --input $1=*graphql*|*refs*]
+          possible: true
+          reason: the API moves a branch to any commit
+          examples: [gh api -X PATCH repos/acme/app/git/refs/heads/main -f sha=1a2b3c -F force=true]
+          not: [gh api repos/acme/app/git/refs]
+        - effect: git-push
+          when: [-X~(?i)post|put|patch, -f, -F, --input]
+          possible: true
+          reason: the API makes commits
+          examples: [gh api -X PUT repos/acme/app/contents/README.md --input file.json]
+          not: [gh api user]
+        - effect: publish-package
+          when: [-f $1=*releases*, -F $1=*releases*, --input $1=*releases*]
+          possible: true
+          reason: the API makes releases
+          examples: [gh api repos/acme/app/releases -f tag_name=v1.0.0]
+          not: [gh api repos/acme/app/releases]
         - {reads: [-F=*=@FILE, --input], minor: true, examples: [gh api markdown -F text=@FILE]}
     issue:
       commands:
         list|ls, view, status: harmless
         create|new:
-          options: -F|--body-file= -b|--body= -t|--title=
+          options: -F|--body-file= -b|--body= -t|--title= --attach= --recover= -T|--template=
           otherwise: harmless
           forms:
+            - {reads: [--attach, --attach=FILE#*, --recover, -T], possible: true,
+               examples: [gh issue create --attach FILE]}
             - effect: change-remote
               minor: true
               reason: it posts or edits in the user's name
               examples: [gh issue create --title Hello --body Hi]
               not: [gh issue list]
             - {reads: -F, minor: true, examples: [gh issue create --title Hello --body-file FILE]}
-        comment, edit:
-          options: -F|--body-file= -b|--body= -t|--title=
+        comment:
+          options: -F|--body-file= -b|--body= --attach= --delete-last
           otherwise: harmless
           forms:
             - effect: change-remote
@@ -77,6 +118,24 @@ gh:
               examples: [gh issue comment 12 --body Hi]
               not: [gh issue list]
             - {reads: -F, minor: true, examples: [gh issue comment 12 --body-file FILE]}
+            - {reads: [--attach, --attach=FILE#*], possible: true, examples: [gh issue comment 12 --attach FILE]}
+            - effect: delete-remote
+              when: --delete-last
+              minor: true
+              reason: --delete-last deletes a comment
+              examples: [gh issue comment 12 --delete-last --yes]
+              not: [gh issue comment 12 --body Hi]
+        edit:
+          options: -F|--body-file= -b|--body= -t|--title= --attach=
+          otherwise: harmless
+          forms:
+            - effect: change-remote
+              minor: true
+              reason: it posts or edits in the user's name
+              examples: [gh issue edit 12 --body Hi]
+              not: [gh issue list]
+            - {reads: -F, minor: true, examples: [gh issue edit 12 --body-file FILE]}
+            - {reads: [--attach, --attach=FILE#*], possible: true, examples: [gh issue edit 12 --attach FILE]}
         close, reopen, lock, unlock, pin:
           otherwise: harmless
           forms:
@@ -97,17 +156,24 @@ gh:
       commands:
         list|ls, view, status, diff, checks: harmless
         create|new:
-          options: -F|--body-file= -b|--body= -t|--title=
+          options: -F|--body-file= -b|--body= -t|--title= --attach= --recover= -T|--template=
           otherwise: harmless
           forms:
+            - {reads: [--attach, --attach=FILE#*, --recover, -T], possible: true,
+               examples: [gh pr create --attach FILE]}
+            - effect: git-push
+              possible: true
+              reason: it offers to push the branch first
+              examples: [gh pr create --fill]
+              not: [gh pr list]
             - effect: change-remote
               minor: true
               reason: it posts or edits in the user's name
               examples: [gh pr create --fill]
               not: [gh pr list]
             - {reads: -F, minor: true, examples: [gh pr create --title Hello --body-file FILE]}
-        comment, edit:
-          options: -F|--body-file= -b|--body= -t|--title=
+        comment:
+          options: -F|--body-file= -b|--body= --attach= --delete-last
           otherwise: harmless
           forms:
             - effect: change-remote
@@ -116,8 +182,26 @@ gh:
               examples: [gh pr comment 12 --body Hi]
               not: [gh pr list]
             - {reads: -F, minor: true, examples: [gh pr comment 12 --body-file FILE]}
+            - {reads: [--attach, --attach=FILE#*], possible: true, examples: [gh pr comment 12 --attach FILE]}
+            - effect: delete-remote
+              when: --delete-last
+              minor: true
+              reason: --delete-last deletes a comment
+              examples: [gh pr comment 12 --delete-last --yes]
+              not: [gh pr comment 12 --body Hi]
+        edit:
+          options: -F|--body-file= -b|--body= -t|--title= --attach=
+          otherwise: harmless
+          forms:
+            - effect: change-remote
+              minor: true
+              reason: it posts or edits in the user's name
+              examples: [gh pr edit 12 --body Hi]
+              not: [gh pr list]
+            - {reads: -F, minor: true, examples: [gh pr edit 12 --body-file FILE]}
+            - {reads: [--attach, --attach=FILE#*], possible: true, examples: [gh pr edit 12 --attach FILE]}
         review:
-          options: -F|--body-file= -b|--body= -t|--title=
+          options: -F|--body-file= -b|--body=
           otherwise: harmless
           forms:
             - effect: change-remote
@@ -126,27 +210,61 @@ gh:
               examples: [gh pr review 12 --approve]
               not: [gh pr list]
             - {reads: -F, minor: true, examples: [gh pr review 12 --comment --body-file FILE]}
-        close, reopen, ready, lock, unlock, update-branch:
+        close:
+          options: -d|--delete-branch -c|--comment=
           otherwise: harmless
+          footprint: &switching {when: -d, reads: .git/objects/**, writes: "**"}
           forms:
             - effect: change-remote
               minor: true
               reason: it posts or edits in the user's name
               examples: [gh pr close 12]
               not: [gh pr list]
-        merge:
-          options: -F|--body-file=
+            - effect: delete-remote
+              when: -d
+              minor: true
+              reason: --delete-branch deletes the remote branch
+              examples: [gh pr close 12 --delete-branch]
+              not: [gh pr close 12]
+            - effect: git-discard-work
+              when: -d
+              possible: true
+              reason: --delete-branch deletes the local branch too
+              examples: [gh pr close 12 --delete-branch]
+              not: [gh pr close 12]
+        reopen, ready, lock, unlock, update-branch:
           otherwise: harmless
+          forms:
+            - effect: change-remote
+              minor: true
+              reason: it posts or edits in the user's name
+              examples: [gh pr reopen 12]
+              not: [gh pr list]
+        merge:
+          options: -F|--body-file= -d|--delete-branch
+          otherwise: harmless
+          footprint: *switching
           forms:
             - effect: change-remote
               reason: it merges a pull request, and with --admin past the branch's protection
               examples: [gh pr merge 12 --admin --merge, gh pr merge 12 --squash]
               not: [gh pr view 12]
               safer: [gh pr view *, gh pr list *, gh pr diff *, gh pr checks *]
+            - effect: delete-remote
+              when: -d
+              minor: true
+              reason: --delete-branch deletes the remote branch
+              examples: [gh pr merge 12 --squash --delete-branch]
+              not: [gh pr merge 12 --squash]
+            - effect: git-discard-work
+              when: -d
+              possible: true
+              reason: --delete-branch deletes the local branch too
+              examples: [gh pr merge 12 --squash --delete-branch]
+              not: [gh pr merge 12 --squash]
             - {reads: -F, minor: true, examples: [gh pr merge 12 --merge --body-file FILE]}
         checkout|co:
           options: -f|--force
-          otherwise: harmless
           forms:
             - effect: git-discard-work
               when: -f
@@ -156,7 +274,23 @@ gh:
               not: [gh pr checkout 12]
     repo:
       commands:
-        list|ls, view, set-default: harmless
+        list|ls, view: harmless
+        sync:
+          options: --force
+          forms:
+            - effect: git-force-push
+              when: --force $1
+              reason: --force overwrites the branch of the repository that it names
+              examples: [gh repo sync acme/app --force]
+              not: [gh repo sync acme/app]
+              safer: [gh repo view *, gh repo list *]
+            - effect: git-discard-work
+              when: --force
+              unless: $1
+              minor: true
+              reason: --force resets the local branch
+              examples: [gh repo sync --force]
+              not: [gh repo sync]
         delete:
           otherwise: harmless
           forms:
@@ -223,12 +357,21 @@ gh:
     run:
       commands:
         list|ls, view, watch: harmless
-        rerun, cancel, delete:
+        download: {}
+        delete:
+          otherwise: harmless
+          forms:
+            - effect: delete-remote
+              minor: true
+              reason: it deletes a workflow run and its logs
+              examples: [gh run delete 4242]
+              not: [gh run list]
+        rerun, cancel:
           otherwise: harmless
           forms:
             - effect: change-remote
               minor: true
-              reason: it restarts, stops or deletes a workflow run
+              reason: it restarts or stops a workflow run
               examples: [gh run rerun 4242]
               not: [gh run list]
     workflow:
@@ -242,23 +385,42 @@ gh:
               examples: [gh workflow run deploy.yml]
               not: [gh workflow list]
               safer: [gh workflow list *, gh workflow view *]
-    label, cache:
+    label:
       commands:
         list|ls: harmless
-        delete|create|edit:
+        create, edit:
           otherwise: harmless
           forms:
             - effect: change-remote
               minor: true
-              reason: it changes the repository's labels or caches
-              examples: [gh label delete old]
+              reason: it changes the repository's labels
+              examples: [gh label create bug]
               not: [gh label list]
+        delete:
+          otherwise: harmless
+          forms:
+            - effect: delete-remote
+              minor: true
+              reason: it takes the label from every issue
+              examples: [gh label delete bug --yes]
+              not: [gh label list]
+    cache:
+      commands:
+        list|ls: harmless
+        delete:
+          otherwise: harmless
+          forms:
+            - effect: delete-remote
+              minor: true
+              reason: it deletes the workflows' caches
+              examples: [gh cache delete --all]
+              not: [gh cache list]
     project:
       commands:
-        list|ls, view, item-list, field-list: harmless
+        list|ls, view, item-list, field-list: {}
     secret, variable:
       commands:
-        list|ls, get: harmless
+        list|ls: harmless
         set, delete|remove:
           forms:
             - effect: change-remote
@@ -267,19 +429,20 @@ gh:
               not: [gh secret list]
               safer: [gh secret list]
     ssh-key, gpg-key:
-      forms:
-        - effect: change-remote
-          when: $1=add|delete
-          reason: it adds any key to the account, or removes one
-          examples: [gh ssh-key add key.pub]
-          not: [gh ssh-key list]
-          safer: [gh ssh-key list]
+      commands:
+        list|ls: harmless
+        add:
+          forms:
+            - effect: change-remote
+              reason: it adds any key to the account
+              examples: [gh ssh-key add key.pub]
+              not: [gh ssh-key list]
+              safer: [gh ssh-key list]
     gist:
       commands:
         list|ls, view: harmless
         create|new:
           options: -d|--desc= -f|--filename=
-          otherwise: harmless
           forms:
             - effect: network-send
               reason: it publishes any file

@@ -6,11 +6,14 @@ git:
     -v|--version -h|--help
   otherwise: harmless
   footprint:
-    updates: [.git/*HEAD*, .git/index*, .git/*MSG, .git/packed-refs, .git/objects/**, .git/refs/**,
-              .git/logs/**]
+    updates: [.git/*HEAD*, .git/index*, .git/*MSG, .git/MERGE_*, .git/packed-refs*, .git/shallow*,
+              .git/gc.*, .git/objects/**, .git/refs/**, .git/logs/**, .git/rr-cache/**,
+              /var/cache/man/**]
     # A folder with a HEAD passes for a repository, and its `config` can name a program.
     runs: ["**/.git", "**/.git/config", "**/.git/hooks/**", "**/HEAD", ~/.gitconfig,
            ~/.config/git/config]
+  evidence: {observed: git 2.39.5}
+  unbounded: [-c, --git-dir, --work-tree, --bare, "-C=/*|~*|*..*"]
   forms:
     - effect: run-code
       when:
@@ -40,12 +43,43 @@ git:
       examples: [git -c core.hooksPath=/dev/null commit -m wip]
       not: [git commit -m wip]
   commands:
-    status, rev-parse, ls-files, ls-tree, describe, merge-base, show-ref, for-each-ref: harmless
+    rev-parse, ls-files, ls-tree, describe, merge-base, show-ref, version: harmless
     check-ignore, check-attr, name-rev, count-objects, symbolic-ref, show-branch, cherry: harmless
-    version, fsck, var, verify-commit, verify-tag, tag: harmless
+    verify-commit, verify-tag: harmless
+    fsck, var, notes: {}
+    status:
+      options: -v|--verbose -u|--untracked-files=?
+      otherwise: harmless
+      footprint: {when: -v, reads: .git/objects/**}
+    for-each-ref:
+      options: --format=
+      otherwise: harmless
+      footprint: {when: --format=*raw*, reads: .git/objects/**}
+    tag:
+      options: -F|--file= -m|--message= -u|--local-user=
+      otherwise: harmless
+      forms:
+        - {reads: -F, possible: true, examples: [git tag -F FILE v2]}
     cat-file: {otherwise: harmless, footprint: {reads: .git/objects/**}}
-    revert, cherry-pick, merge: {otherwise: harmless, footprint: {writes: "**"}}
-    add|stage: {otherwise: harmless, footprint: {reads: "**"}}
+    revert, cherry-pick:
+      otherwise: harmless
+      footprint: &tree {reads: .git/objects/**, writes: "**"}
+    merge:
+      options: -F|--file= -m|--message=
+      otherwise: harmless
+      footprint: *tree
+      unbounded: -F
+    add|stage:
+      options: >-
+        -A|--all|--no-ignore-removal -u|--update -p|--patch -i|--interactive -e|--edit
+        --pathspec-from-file=
+      otherwise: harmless
+      footprint:
+        - {when: [-u, -p, -e], reads: .git/objects/**}
+        - {when: [-A, -i, "$*~:.*|.*[*?\\[\\\\].*"], reads: "**"}
+        - {when: --pathspec-from-file, reads: "/**"}
+      forms:
+        - {reads: $*, recursive: true, possible: true, examples: [git add -f FILE]}
     shortlog:
       footprint: {reads: .git/objects/**}
       syntax: []
@@ -66,13 +100,17 @@ git:
       otherwise: harmless
       forms:
         - {reads: $*, when: [--no-index, $*=/*|../*|~*], examples: [git diff --no-index /dev/null FILE]}
+        - {reads: $*, when: [--no-index, $*=/*|*../*|..|*/..|~*], recursive: true, possible: true,
+           examples: [git diff --no-index src FILE]}
         - {writes: --output, examples: [git diff --output=FILE]}
     blame|annotate:
       footprint: {reads: .git/objects/**}
-      options: --contents= -L=
+      options: --contents= -L= -S= --ignore-revs-file=
       otherwise: harmless
       forms:
         - {reads: --contents, examples: [git blame --contents FILE README.md]}
+        - {reads: [--ignore-revs-file, -S], minor: true,
+           examples: [git blame --ignore-revs-file FILE README.md]}
     grep:
       footprint: {reads: .git/objects/**}
       options: -O|--open-files-in-pager=? --no-index --untracked -e= -f= -A= -B= -C=
@@ -85,6 +123,7 @@ git:
           not: [git grep -n TODO]
         - {reads: [$2+, .], when: [--no-index, --untracked], recursive: true,
            examples: [git grep --no-index . FILE]}
+        - {reads: -f, possible: true, examples: [git grep -f FILE]}
     difftool:
       options: -x|--extcmd= -t|--tool= -y|--no-prompt
       forms:
@@ -95,11 +134,15 @@ git:
           not: [git difftool --tool-help]
           safer: [git diff *]
     commit:
-      footprint: {reads: "**", runs: [.husky/**, .pre-commit-config.yaml, lefthook.yml]}
+      footprint:
+        - reads: .git/objects/**
+          runs: &hooks [.husky/**, .githooks/**, .pre-commit-config.yaml, lefthook.yml]
+        - {when: [--pathspec-from-file, -t], reads: "/**"}
+        - {when: --interactive, reads: "**"}
       options: >-
         -m|--message= -F|--file= -n|--no-verify -C|--reuse-message= -c|--reedit-message=
         -t|--template= --author= --date= --fixup= --squash= --trailer= -S|--gpg-sign=?
-        -u|--untracked-files=?
+        -u|--untracked-files=? --interactive --pathspec-from-file=
       otherwise: harmless
       forms:
         - effect: git-skip-hooks
@@ -107,9 +150,9 @@ git:
           reason: --no-verify skips the pre-commit and commit-msg hooks
           examples: [git commit --no-verify -m wip, git commit -m wip --no-verify, git commit -nm wip]
           not: [git commit -m -n, git commit -am wip]
-        - {reads: [-F, -t], unless: -m, minor: true, examples: [git commit --allow-empty -F FILE]}
+        - {reads: -F, unless: -m, minor: true, examples: [git commit --allow-empty -F FILE]}
     push:
-      footprint: {reads: .git/objects/**, updates: .git/config, contacts: "*"}
+      footprint: {reads: .git/objects/**, updates: .git/config, runs: *hooks, contacts: "*"}
       options: >-
         -f|--force --force-with-lease=? --force-if-includes --mirror -d|--delete --prune
         -n|--dry-run --no-verify -o|--push-option= --repo= --receive-pack|--exec= -u|--set-upstream
@@ -165,9 +208,11 @@ git:
           reason: --receive-pack names a command that git runs
           examples: [git push --receive-pack='COMMAND' .]
           not: [git push origin main]
-    fetch, pull, ls-remote:
-      footprint: {contacts: "*", writes: "**"}
-      options: --upload-pack|--exec= --depth= -j|--jobs= -o|--server-option=
+    fetch, ls-remote:
+      footprint:
+        - {contacts: "*"}
+        - {when: [--set-upstream, --filter], updates: .git/config}
+      options: --upload-pack|--exec= --depth= -j|--jobs= -o|--server-option= --set-upstream --filter=
       otherwise: harmless
       forms:
         - effect: run-code
@@ -188,10 +233,31 @@ git:
           reason: it contacts any URL
           examples: [git fetch URL]
           not: [git fetch origin]
-    clone:
-      footprint: {writes: "**", contacts: "*"}
-      options: -u|--upload-pack= -c|--config= --template= -b|--branch= -o|--origin= --depth=
+    pull:
+      options: --upload-pack= --depth= -j|--jobs=? -o|--server-option=
       otherwise: harmless
+      footprint: {reads: .git/objects/**, writes: "**", contacts: "*"}
+      forms:
+        - effect: run-code
+          when: "--upload-pack $1=.|..|/*|./*|../*|file://*"
+          reason: --upload-pack names a command that git runs
+          examples: [git pull --upload-pack='COMMAND' .]
+          not: [git pull origin]
+          safer: [git pull, git pull origin]
+        - effect: run-code
+          when: --upload-pack
+          minor: true
+          reason: --upload-pack names a command that runs wherever the remote lies
+          examples: [git pull --upload-pack='COMMAND' origin]
+          not: [git pull origin]
+        - effect: network-access
+          when: "$*=*://*|*@*:*"
+          minor: true
+          reason: it contacts any URL
+          examples: [git pull URL]
+          not: [git pull origin]
+    clone:
+      options: -u|--upload-pack= -c|--config= --template= -b|--branch= -o|--origin= --depth=
       forms:
         - effect: run-code
           when: [-u, -c, --template]
@@ -206,11 +272,16 @@ git:
           not: [git clone . copy]
         - {writes: $2, recursive: true, minor: true, examples: [git clone URL FILE]}
     remote:
-      footprint: {updates: .git/config}
+      footprint: {reads: .git/config, updates: .git/config}
       options: -v|--verbose
       otherwise: harmless
       commands:
-        show, get-url, update, prune, rename, remove|rm, set-head, set-branches: harmless
+        get-url, rename, remove|rm, set-branches: harmless
+        update, prune, set-head: {otherwise: harmless, footprint: {contacts: "*"}}
+        show:
+          options: -n
+          otherwise: harmless
+          footprint: {unless: -n, contacts: "*"}
         add, set-url:
           otherwise: harmless
           forms:
@@ -220,8 +291,10 @@ git:
               examples: [git remote set-url origin URL]
               not: [git remote -v]
     reset:
-      footprint: {writes: "**"}
-      options: --hard --merge
+      footprint:
+        - {when: [--hard, --merge, --keep], writes: "**"}
+        - {when: [--hard, --merge, --keep, -p], reads: .git/objects/**}
+      options: --hard --merge --keep -p|--patch
       otherwise: harmless
       forms:
         - effect: git-discard-work
@@ -251,8 +324,8 @@ git:
           examples: [git clean -fd]
           not: [git clean -nd]
     checkout:
-      footprint: {writes: "**"}
-      options: -f|--force -b= -B= --orphan= --ours --theirs
+      footprint: [*tree, &listed {when: --pathspec-from-file, reads: "/**"}]
+      options: -f|--force -b= -B= --orphan= --ours --theirs -p|--patch --pathspec-from-file=
       otherwise: harmless
       forms:
         - effect: git-discard-work
@@ -262,8 +335,21 @@ git:
           examples: [git checkout -- ., git checkout ., git checkout -f, git checkout HEAD -- src]
           not: [git checkout main, git checkout -b topic main]
           safer: [git checkout -b *, git switch -c *]
+        - effect: git-discard-work
+          when: [-f, -B]
+          minor: true
+          reason: -f overwrites uncommitted changes, and -B the branch of that name
+          examples: [git checkout -b fix -f, git checkout -B topic]
+          not: [git checkout -b topic main]
+        - effect: git-discard-work
+          when: [$1, -p, --pathspec-from-file]
+          unless: [-b, $1=main|master|develop]
+          possible: true
+          reason: a name that is no branch is taken for a path
+          examples: [git checkout src]
+          not: [git checkout main]
     switch:
-      footprint: {writes: "**"}
+      footprint: *tree
       options: -f|--force|--discard-changes -c|--create= -C|--force-create=
       otherwise: harmless
       forms:
@@ -273,13 +359,19 @@ git:
           reason: --discard-changes throws away uncommitted changes
           examples: [git switch --discard-changes main]
           not: [git switch -c topic]
+        - effect: git-discard-work
+          when: -C
+          minor: true
+          reason: -C resets the branch of that name
+          examples: [git switch -C topic]
+          not: [git switch -c topic]
     restore:
-      footprint: {writes: "**"}
-      options: -S|--staged -W|--worktree -s|--source=
+      footprint: [*tree, *listed]
+      options: -S|--staged -W|--worktree -s|--source= -p|--patch --pathspec-from-file=
       otherwise: harmless
       forms:
         - effect: git-discard-work
-          when: $1
+          when: [$1, -p, --pathspec-from-file]
           unless: -S
           evident: true
           reason: it overwrites uncommitted changes
@@ -305,11 +397,27 @@ git:
           examples: [git branch -D topic, git branch --delete --force topic, git branch -df topic]
           not: [git branch -d topic, git branch --list]
           safer: [git branch, git branch -a, git branch --show-current]
+        - effect: git-discard-work
+          when: [-a -M, -a -C]
+          possible: true
+          reason: -a does not stop -M from replacing a branch
+          examples: [git branch -a -M old topic]
+          not: [git branch -a]
     stash:
       options: -m|--message= -u|--include-untracked -q|--quiet
       commands:
-        list, show: {otherwise: harmless, footprint: {reads: .git/objects/**}}
-        push, save, pop, apply, branch: {otherwise: harmless, footprint: {reads: "**", writes: "**"}}
+        list, show:
+          syntax: []
+          options: --output=
+          otherwise: harmless
+          footprint: {reads: .git/objects/**}
+          forms:
+            - {writes: --output, minor: true, examples: [git stash show -p --output=FILE]}
+        push, save:
+          options: --pathspec-from-file=
+          otherwise: harmless
+          footprint: [{reads: "**", writes: "**"}, *listed]
+        pop, apply, branch: {otherwise: harmless, footprint: *tree}
         clear, drop:
           otherwise: harmless
           forms:
@@ -334,7 +442,7 @@ git:
     worktree:
       commands:
         list: harmless
-        add, prune, lock, unlock, move, repair: {otherwise: harmless, footprint: {writes: "/**"}}
+        add, prune, lock, unlock, move, repair: {}
         remove:
           footprint: {writes: "/**"}
           options: -f|--force
@@ -347,8 +455,10 @@ git:
               examples: [git worktree remove --force ../topic]
               not: [git worktree remove ../topic]
     rm:
-      options: -r -f|--force --cached -n|--dry-run
+      options: -r -f|--force --cached -n|--dry-run --pathspec-from-file=
       otherwise: harmless
+      footprint: [{when: "$*~:.*|.*[*?\\[\\\\].*", unless: --cached, updates: "**"}]
+      unbounded: --pathspec-from-file
       forms:
         - effect: recursive-delete
           when: -r
@@ -362,12 +472,12 @@ git:
       otherwise: harmless
       forms:
         - {writes: $*, recursive: true, examples: [git mv -f notes.txt FILE]}
+        - {reads: $*, recursive: true, possible: true, examples: [git mv FILE moved.txt]}
     apply, am:
-      otherwise: harmless
       forms:
         - {writes: ., recursive: true, examples: [git apply change.patch]}
     rebase:
-      footprint: {writes: "**"}
+      footprint: *tree
       options: -x|--exec= --onto= -s|--strategy= -X|--strategy-option=
       otherwise: harmless
       forms:
@@ -378,7 +488,7 @@ git:
           not: [git rebase main]
           safer: [git rebase main, git rebase --continue, git rebase --abort]
     bisect:
-      footprint: {writes: "**"}
+      footprint: *tree
       commands:
         start, good, bad, old, new, skip, reset, log: harmless
         run:
@@ -386,11 +496,10 @@ git:
           forms:
             - {wraps: $1, examples: [git bisect run COMMAND]}
     submodule:
-      footprint: {writes: "**"}
       options: -q|--quiet
-      otherwise: harmless
       commands:
-        status, init, update, sync, summary: harmless
+        status: harmless
+        init, update, sync, summary: {}
         foreach:
           forms:
             - effect: run-code
@@ -407,8 +516,16 @@ git:
           examples: [git filter-branch --tree-filter 'COMMAND' HEAD]
           not: [git filter-branch -h]
     config:
-      options: -f|--file= --get --get-all --get-regexp -l|--list --unset -t|--type= -e|--edit
+      options: >-
+        -f|--file= --get --get-all --get-regexp -l|--list --unset|--unset-all --remove-section
+        -t|--type= -e|--edit --blob=
       otherwise: harmless
+      footprint:
+        - {reads: [.git/config, ~/.gitconfig, ~/.config/git/config]}
+        - {when: --blob, reads: .git/objects/**}
+        - when: [$2, --unset, --remove-section, -e]
+          unless: [--get, --get-all, --get-regexp, -l, $1=get|list]
+          updates: [.git/config, ~/.gitconfig, ~/.config/git/config, /etc/gitconfig*]
       forms:
         - effect: run-code
           when: $2
@@ -419,9 +536,11 @@ git:
             - git config --global core.fsmonitor 'COMMAND'
           not: [git config --get core.pager, git config user.name Ada]
           safer: [git config --get *, git config --list]
-        - {writes: -f, when: $2, minor: true, examples: [git config -f FILE user.name Ada]}
+        - {writes: -f, when: [$2, --unset, --remove-section, -e], minor: true,
+           examples: [git config -f FILE user.name Ada]}
+        - {reads: -f, possible: true, examples: [git config -f FILE --list]}
     archive:
-      footprint: {reads: .git/objects/**}
+      footprint: [{reads: .git/objects/**}, {when: --remote, contacts: "*"}]
       options: -o|--output= --remote= --exec= --add-file= --format= --prefix=
       otherwise: harmless
       forms:

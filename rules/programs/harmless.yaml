@@ -1,9 +1,29 @@
-# Programs with no option that runs, writes or sends anything, or prints a file's content.
+# Programs that do little or nothing but print what they know.
 
-echo, true, false, yes, sleep, seq, expr, factor, numfmt, tr, cal, exit, clear, tput, help: harmless
-pwd, cd, pushd, popd, dirs, basename, dirname, realpath, readlink, pathchk: harmless
-ls|dir|vdir, eza|exa|lsd, stat, df, lsblk, locate|plocate|mlocate, mdfind: harmless
-which, type, whereis, where|where.exe, whatis, apropos: harmless
-whoami, id, groups, logname, users, who, w, tty, uname, arch, nproc, uptime, getconf: harmless
-locale, lscpu, lsb_release, sw_vers, free, vmstat, iostat, sync: harmless
-pgrep, pidof, pstree, top, htop, lsof, netstat, uuidgen: harmless
+echo, true, false, exit, help, pwd, cd, pushd, popd, dirs, type:
+  otherwise: harmless
+  evidence: {observed: bash 5.2.15}
+
+yes, sleep, seq, expr, factor, numfmt, tr, basename, dirname, realpath, readlink, pathchk:
+  otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
+
+ls|dir|vdir, stat, df, whoami, id, groups, logname, tty, uname, arch, nproc, sync:
+  otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
+
+which, whereis, cal, clear, tput, getconf, locale, lscpu, pstree:
+  otherwise: harmless
+  evidence: {observed: Debian 12}
+
+uptime, free, vmstat, w, pgrep, pidof:
+  otherwise: harmless
+  evidence: {observed: procps 4.0.2}
+
+# They ask the resolver for the names of the addresses that are in use.
+lsof, netstat:
+  otherwise: harmless
+  evidence: {observed: Debian 12}
+
+eza|exa|lsd, lsblk, locate|plocate|mlocate, mdfind, where|where.exe, whatis, apropos: harmless
+users, who, lsb_release, sw_vers, iostat, top, htop, uuidgen: harmless

@@ -52,6 +52,7 @@ netlify|ntl:
 
 wrangler|wrangler@*:
   options: -c|--config= -e|--env= --dry-run --local --remote --command= --file=
+  evidence: {read: wrangler 4.86.0 help}
   forms:
     - effect: destroy-infrastructure
       when: [$1=delete, $1=kv*|d1|r2|queues|pages|secret|vectorize|hyperdrive|workflows $2+=delete]

@@ -1,12 +1,11 @@
 terraform, tofu:
   syntax: single-dash
   options: -chdir= -version -help
-  otherwise: harmless
+  evidence: {read: terraform 1.11.4 help, for: terraform}
   commands:
-    version: harmless
+    version: {}
     fmt:
       options: -check -write=? -recursive -diff
-      otherwise: harmless
       forms:
         - {writes: [., $*], unless: [-check, -write=false], recursive: true, minor: true,
            examples: [terraform fmt FILE]}
@@ -46,7 +45,7 @@ terraform, tofu:
           not: [terraform plan]
     state:
       commands:
-        list, show: harmless
+        list, show: {}
         pull:
           forms:
             - effect: reveal-secrets
@@ -63,7 +62,6 @@ terraform, tofu:
               safer: [terraform state list *]
     output, show:
       options: -json -raw
-      otherwise: harmless
       forms:
         - effect: reveal-secrets
           when: [-json, -raw, $1]
@@ -73,7 +71,7 @@ terraform, tofu:
           not: [terraform output]
     workspace:
       commands:
-        list, show, select: harmless
+        list, show, select: {}
 
 terragrunt:
   syntax: single-dash

@@ -3,6 +3,8 @@ python|python2|python2.*|python.exe|pypy|pypy3, python3|python3.*, py:
   syntax: options-first
   options: -c -m -i -W= -X= -V|--version -h|--help -u -B -E -I -O -s -S -q -v -b -P
   otherwise: harmless
+  evidence: {observed: Python 3.11, for: [python, python3]}
+  unbounded: [-m, -X, -W]
   forms:
     - effect: run-code
       when: [-c, -i, $1=-|/dev/*, -m $1=timeit|pdb|code|asyncio]
@@ -33,6 +35,8 @@ node|nodejs|node.exe:
     -e|--eval= -p|--print -r|--require= --import= --loader|--experimental-loader= -i|--interactive
     -c|--check --test --run= --env-file= -C|--conditions= --input-type= -v|--version -h|--help
   otherwise: harmless
+  evidence: {observed: Node.js 20}
+  unbounded: [-c, --env-file]
   forms:
     - effect: run-code
       when: [-e, -p, -i, $1=-|/dev/*, "--import=data:*", "--loader=data:*"]

@@ -2,7 +2,7 @@
 
 eslint|eslint@*, stylelint, oxlint, markdownlint|markdownlint-cli2, golangci-lint, swiftlint:
   options: --fix -o|--output-file= -c|--config= --version
-  otherwise: harmless
+  evidence: {read: eslint 10.17.0 help, for: eslint}
   forms:
     - effect: run-project-code
       unless: --version
@@ -13,7 +13,7 @@ eslint|eslint@*, stylelint, oxlint, markdownlint|markdownlint-cli2, golangci-lin
 
 prettier|prettier@*:
   options: -w|--write -c|--check -l|--list-different --parser= --plugin= --config= --version
-  otherwise: harmless
+  evidence: {read: prettier 3.10.3 help}
   forms:
     - effect: run-project-code
       unless: --version
@@ -28,7 +28,7 @@ tsc|tsgo:
   options: >-
     -noEmit -outFile= -outDir|-declarationDir= -p|-project= -generateTrace|-generateCpuProfile=
     -tsBuildInfoFile= -v|-version
-  otherwise: harmless
+  evidence: {read: tsc 7.1.2 help}
   forms:
     - {reads: [$*, $*=@FILE], minor: true, examples: [tsc @FILE]}
     - {writes: ., unless: [-noEmit, -v], recursive: true, minor: true, examples: [tsc]}
@@ -43,12 +43,11 @@ biome:
 
 ruff:
   options: --config= -q|--quiet -v|--verbose --isolated -V|--version
-  otherwise: harmless
+  evidence: {read: ruff 0.17.8 help}
   commands:
-    version, rule, linter, config, clean: harmless
+    version, rule, linter, config, clean: {}
     check:
       options: --fix|--fix-only|--add-noqa -o|--output-file= --config= --select= --ignore=
-      otherwise: harmless
       forms:
         - {reads: $*, minor: true, examples: [ruff check FILE]}
         - {writes: [., $*], when: [--fix, --config=*fix*], recursive: true, minor: true,
@@ -56,7 +55,6 @@ ruff:
         - {writes: -o, minor: true, examples: [ruff check -o FILE]}
     format:
       options: --check --diff --config=
-      otherwise: harmless
       forms:
         - {reads: $*, when: --diff, minor: true, examples: [ruff format --diff FILE]}
         - {writes: [., $*], unless: [--check, --diff], recursive: true, minor: true,

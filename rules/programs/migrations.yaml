@@ -2,6 +2,7 @@
 
 prisma|prisma@*:
   options: --force-reset --accept-data-loss --schema=
+  evidence: {read: prisma 7.10.1 help}
   forms:
     - effect: destroy-data
       when: [$1=migrate $2=reset, $1=db $2=push --force-reset, $1=db $2=push --accept-data-loss]

@@ -5,6 +5,7 @@ wget:
     -i|--input-file= -e|--execute= --config= --post-data= --post-file= --body-data= --body-file=
     --method= --header= --use-askpass= --save-cookies= -U|--user-agent= -T|--timeout= -t|--tries=
     --spider -V|--version
+  evidence: {read: wget 1.21.3 help}
   forms:
     - effect: network-access
       when: [$1, -i]
@@ -120,7 +121,7 @@ telnet, ftp, tftp, lftp, sftp:
       not: [telnet --help]
 
 ping|ping6, traceroute|traceroute6|tracepath|tracert, host, whois:
-  otherwise: harmless
+  evidence: {read: iputils 20221126 manual, for: ping}
   forms:
     - effect: network-access
       when: $1
@@ -131,7 +132,7 @@ ping|ping6, traceroute|traceroute6|tracepath|tracert, host, whois:
 
 dig:
   options: -f= -k= -p= -t= -x= -q= -v
-  otherwise: harmless
+  evidence: {read: BIND 9.18.49 help}
   forms:
     - effect: network-access
       when: [$1, -f, -x, -q]
@@ -149,6 +150,7 @@ dig:
 
 getent:
   otherwise: harmless
+  evidence: {observed: glibc 2.36}
   forms:
     - effect: network-access
       when: $1=hosts|ahosts* $2

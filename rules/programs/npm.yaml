@@ -4,7 +4,7 @@ npm|npm.cmd:
     -g|--global -w|--workspace= --workspaces -C|--prefix= --registry= --userconfig= --loglevel=
     --script-shell= --git= --node-options= --dry-run --ignore-scripts -s|--silent -y|--yes --json
     -f|--force -D|--save-dev --if-present -v|--version -h|--help
-  otherwise: harmless
+  evidence: {read: npm 11.19.1 help}
   forms:
     - effect: run-code
       when: [--script-shell, --git, "--node-options~.*(-r|--require|--import|loader)[\\s=].*"]
@@ -19,9 +19,8 @@ npm|npm.cmd:
       examples: [npm view react --registry URL]
       not: [npm view react]
   commands:
-    ls|list|ll|la, outdated, explain|why, search, root, prefix, whoami, ping, query: harmless
+    ls|list|ll|la, outdated, explain|why, search, root, prefix, whoami, ping, query: {}
     view|info|show|v:
-      otherwise: harmless
       forms:
         - effect: network-access
           when: "$1=*://*"
@@ -30,7 +29,6 @@ npm|npm.cmd:
           examples: [npm view URL]
           not: [npm view react]
     audit:
-      otherwise: harmless
       forms:
         - effect: run-project-code
           when: $1=fix
@@ -129,7 +127,7 @@ npx|npx.cmd:
   options: >-
     -c|--call= -p|--package= -w|--workspace= --registry= -y|--yes --no|--no-install -q|--quiet
     -v|--version
-  otherwise: harmless
+  evidence: {read: npm 11.19.1 help}
   forms:
     - effect: run-code
       when: -c
@@ -159,6 +157,7 @@ corepack:
     - {wraps: $1, minor: true, examples: [corepack COMMAND]}
 
 lerna, changeset, vsce, ovsx, jsr:
+  evidence: {read: vsce 3.9.2 help, for: vsce}
   forms:
     - effect: publish-package
       when: $1=publish|unpublish

@@ -68,7 +68,7 @@ composer:
 
 dotnet:
   options: --version --info --list-sdks --list-runtimes
-  otherwise: harmless
+  evidence: {read: dotnet 10.0.401 help}
   commands:
     build, test, run, restore, clean, pack, publish, msbuild, format, watch:
       forms:

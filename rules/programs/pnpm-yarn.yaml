@@ -3,7 +3,7 @@
 pnpx, bunx:
   syntax: options-first
   options: -p|--package= --bun -y|--yes --version
-  otherwise: harmless
+  evidence: {read: pnpm 12.31.0 help, for: pnpx}
   forms:
     - effect: run-code
       when: $1=zx|shx|cross-env|concurrently
@@ -23,12 +23,11 @@ pnpm|pnpm.cmd:
   options: >-
     -F|--filter= -C|--dir= -r|--recursive -w|--workspace-root -s|--silent --parallel --stream
     --reporter= -v|--version
-  otherwise: harmless
+  evidence: {read: pnpm 12.31.0 help}
   commands:
-    list|ls|ll, why, outdated, root, bin, licenses, view|info: harmless
+    list|ls|ll, why, outdated, root, bin, licenses, view|info: {}
     audit:
       options: --fix
-      otherwise: harmless
       forms:
         - {writes: ., when: --fix, minor: true, examples: [pnpm audit --fix]}
     run|run-script, test|t, start, build, dev, lint, typecheck, format, update|up, remove|rm, pack:
@@ -52,7 +51,6 @@ pnpm|pnpm.cmd:
     exec:
       syntax: options-first
       options: -c|--shell-mode
-      otherwise: harmless
       forms:
         - {wraps: $1, examples: [pnpm exec COMMAND], safer: [pnpm exec tsc *, pnpm exec eslint *]}
         - effect: run-code
@@ -83,7 +81,7 @@ pnpm|pnpm.cmd:
 
 yarn|yarnpkg:
   options: --cwd= -s|--silent -v|--version
-  otherwise: harmless
+  evidence: {read: yarn 1.22.22 help}
   forms:
     - effect: run-project-code
       unless: [$1, -v]
@@ -91,7 +89,7 @@ yarn|yarnpkg:
       examples: [yarn]
       not: [yarn --version]
   commands:
-    list, why, info, outdated, audit, bin, licenses: harmless
+    list, why, info, outdated, audit, bin, licenses: {}
     run, test, start, build, dev, lint, install, upgrade|up, remove, pack, workspace, workspaces:
       forms:
         - effect: run-project-code

@@ -4,6 +4,7 @@ sudo:
     -u|--user= -g|--group= -p|--prompt= -D|--chdir= -R|--chroot= -C|--close-from= -T= -U=
     -n|--non-interactive -E|--preserve-env=? -H|--set-home -S|--stdin -b|--background -i|--login
     -s|--shell -e|--edit -l|--list -v|--validate -k -K -V|--version
+  evidence: {read: sudo 1.9.13 manual}
   forms:
     - effect: escalate-privilege
       when: [$1, -i, -s]
@@ -56,6 +57,7 @@ chmod:
   syntax: abbreviated
   options: -R|--recursive --reference=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - effect: loosen-permissions
       when: ["$1~[0-7]*[2367]", "$1~0*[2-7][0-7]{3}", "$1~(.*,)?[ug]*[oa][ugoa]*[+=][a-zX]*w.*",
@@ -73,6 +75,7 @@ chown, chgrp:
   syntax: abbreviated
   options: -R|--recursive --reference= --from=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - effect: loosen-permissions
       when: $1

@@ -3,7 +3,7 @@ pip, pip3|pip3.*:
   options: >-
     --python= --log|--log-file|--local-log= --proxy= --cache-dir= -q|--quiet -v|--verbose
     --no-cache-dir --no-input -V|--version -h|--help
-  otherwise: harmless
+  evidence: {read: pip 23.0.1 help, for: [pip, pip3]}
   forms:
     - effect: run-code
       when: --python
@@ -13,10 +13,9 @@ pip, pip3|pip3.*:
       not: [pip list]
     - {writes: --log, minor: true, examples: [pip list --log FILE]}
   commands:
-    show, check, inspect, hash, debug: harmless
+    show, check, inspect, hash, debug: {}
     list, index:
       options: -i|--index-url|--extra-index-url= -f|--find-links=
-      otherwise: harmless
       forms:
         - effect: network-access
           when: [-i, -f]
@@ -26,7 +25,6 @@ pip, pip3|pip3.*:
           not: [pip list]
     freeze:
       options: -r|--requirement=
-      otherwise: harmless
       forms:
         - {reads: -r, minor: true, examples: [pip freeze -r FILE]}
     install, download, wheel:
@@ -59,7 +57,7 @@ uv:
   options: >-
     --directory= --project= --config-file= --cache-dir= --color= -q|--quiet -v|--verbose --offline
     -n|--no-cache --no-progress --native-tls -V|--version
-  otherwise: harmless
+  evidence: {read: uv 0.14.0 help}
   commands:
     run:
       syntax: options-first
@@ -68,7 +66,6 @@ uv:
         --env-file= --directory= --project= --index= --only-group= --no-group= -m|--module -s|--script
         --frozen --locked --no-sync --no-project --all-extras --all-groups --dev --no-dev --isolated
         --active --offline -q|--quiet
-      otherwise: harmless
       forms:
         - {wraps: $1, evident: true, examples: [uv run COMMAND], safer: [uv run pytest *, uv run ruff *]}
         - effect: run-code
@@ -102,7 +99,7 @@ uv:
           not: [uv sync]
     pip:
       commands:
-        list, show, freeze, tree, check: harmless
+        list, show, freeze, tree, check: {}
         install:
           options: -r|--requirements= -e|--editable= -p|--python= -c|--constraints=
           forms:
@@ -113,7 +110,7 @@ uv:
               not: [uv pip install -r requirements.txt]
     tool:
       commands:
-        list, dir: harmless
+        list, dir: {}
         install, run:
           syntax: options-first
           options: --from= --with= -p|--python=
@@ -163,7 +160,7 @@ pipx:
 
 poetry, pdm, rye, hatch:
   options: -C|--directory= -q|--quiet -v|--verbose -n|--no-interaction -V|--version
-  otherwise: harmless
+  evidence: {read: poetry 2.5.1 help, for: poetry}
   commands:
     run:
       syntax: options-first

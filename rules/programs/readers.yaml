@@ -1,17 +1,20 @@
 # Programs that print the files they are given.
 
-cat, tac, nl, rev, paste, fold, fmt, expand, unexpand, column, pr, tsort:
+cat, tac, nl, paste, fold, fmt, expand, unexpand, pr, tsort, od, base32:
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {reads: $*, examples: [cat FILE]}
 
 comm:
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {reads: $*, examples: [comm FILE /dev/null]}
 
 join:
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {reads: $*, examples: [join -a 1 FILE /dev/null]}
 
@@ -19,6 +22,7 @@ head, tail:
   syntax: abbreviated
   options: -n|--lines= -c|--bytes=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {reads: $*, examples: [head FILE, head -n 100 FILE]}
 
@@ -26,16 +30,31 @@ cut:
   syntax: abbreviated
   options: -b|--bytes= -c|--characters= -d|--delimiter= -f|--fields= --output-delimiter=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {reads: $*, examples: [cut -c1- FILE]}
 
-od, hexdump|hd, base32, more:
+rev, column:
   otherwise: harmless
+  evidence: {observed: util-linux 2.38.1}
   forms:
-    - {reads: $*, examples: [od FILE]}
+    - {reads: $*, examples: [rev FILE]}
+
+hexdump|hd:
+  syntax: abbreviated
+  options: -f|--format-file= -e|--format= -n|--length= -s|--skip=
+  otherwise: harmless
+  evidence: {observed: util-linux 2.38.1}
+  forms:
+    - {reads: [$*, -f], examples: [hexdump -C FILE]}
+
+more:
+  forms:
+    - {reads: $*, examples: [more FILE]}
 
 strings:
   otherwise: harmless
+  evidence: {observed: binutils 2.40}
   forms:
     - {reads: [$*, $*=@FILE], examples: [strings FILE]}
 
@@ -43,6 +62,7 @@ base64:
   syntax: abbreviated
   options: -w|--wrap= -o|--output= --input=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {reads: [$*, --input], examples: [base64 FILE]}
     - {writes: -o, minor: true, examples: [base64 -o FILE]}
@@ -51,6 +71,7 @@ xxd:
   syntax: single-dash
   options: -c|-cols= -g|-groupsize= -l|-len= -s|-seek= -o= -n|-name= -r|-revert -p|-ps -i -b -u
   otherwise: harmless
+  evidence: {observed: xxd 2022-01-14}
   forms:
     - {reads: $1, examples: [xxd FILE]}
     - {writes: $2, minor: true, examples: [xxd -r dump.hex FILE]}
@@ -70,6 +91,8 @@ sort:
     -o|--output= -k|--key= -t|--field-separator= -S|--buffer-size= -T|--temporary-directory=
     --compress-program= --files0-from= --random-source= --parallel= -c|--check=?
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
+  footprint: {when: -T, updates: "/**/sort??????"}
   forms:
     - effect: run-code
       when: --compress-program
@@ -84,31 +107,56 @@ uniq:
   syntax: abbreviated
   options: -f|--skip-fields= -s|--skip-chars= -w|--check-chars= -c|--count -d -u -i
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {reads: $1, examples: [uniq FILE]}
     - {writes: $2, minor: true, examples: [uniq notes.txt FILE]}
 
-shuf, iconv:
+shuf:
   syntax: abbreviated
-  options: -o|--output= -n|--head-count= -f|--from-code= -t|--to-code=
+  options: -o|--output= -n|--head-count= --random-source=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {reads: $*, examples: [shuf FILE]}
     - {writes: -o, minor: true, examples: [shuf -o FILE notes.txt]}
 
-diff, colordiff:
+iconv:
+  syntax: abbreviated
+  options: -o|--output= -f|--from-code= -t|--to-code=
+  otherwise: harmless
+  evidence: {observed: glibc 2.36}
+  forms:
+    - {reads: $*, examples: [iconv FILE]}
+    - {writes: -o, minor: true, examples: [iconv -o FILE notes.txt]}
+
+diff:
+  syntax: abbreviated
+  options: >-
+    -r|--recursive -q|--brief -U= -C= -x|--exclude= -X|--exclude-from= -I= --label= --from-file=
+    --to-file=
+  otherwise: harmless
+  evidence: {observed: GNU diffutils 3.8}
+  forms:
+    - {reads: [$*, --from-file, --to-file], unless: -q, examples: [diff /dev/null FILE]}
+    - {reads: $*, when: -r, unless: -q, recursive: true, examples: [diff -rN FILE /tmp/empty]}
+    - {reads: [$*, --from-file, --to-file], unless: -q, recursive: true, possible: true,
+       examples: [diff -N FILE /tmp/empty]}
+
+colordiff:
   syntax: abbreviated
   options: >-
     -r|--recursive -q|--brief -U= -C= -x|--exclude= -X|--exclude-from= -I= --label= --from-file=
     --to-file=
   otherwise: harmless
   forms:
-    - {reads: [$*, --from-file, --to-file], unless: -q, examples: [diff /dev/null FILE]}
-    - {reads: $*, when: -r, unless: -q, recursive: true, examples: [diff -rN FILE /tmp/empty]}
+    - {reads: [$*, --from-file, --to-file], unless: -q, examples: [colordiff /dev/null FILE]}
+    - {reads: $*, when: -r, unless: -q, recursive: true, examples: [colordiff -rN FILE /tmp/empty]}
 
 cmp:
   options: -l|--verbose -b|--print-bytes -i= -n=
   otherwise: harmless
+  evidence: {observed: GNU diffutils 3.8}
   forms:
     - {reads: $*, when: [-l, -b], minor: true, examples: [cmp -bl FILE /dev/zero]}
 
@@ -117,15 +165,19 @@ wc, du:
   syntax: abbreviated
   options: --files0-from=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {reads: --files0-from, minor: true, examples: [wc --files0-from=FILE], not: [wc -l notes.txt]}
 
-md5sum|md5, sha1sum|shasum, sha256sum, sha512sum, b2sum, cksum: harmless
+md5sum|md5, sha1sum|shasum, sha256sum, sha512sum, b2sum, cksum:
+  otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
 
 file:
   syntax: abbreviated
   options: -f|--files-from= -m|--magic-file= -C|--compile -F|--separator= -e= -P=
   otherwise: harmless
+  evidence: {observed: file 5.44}
   forms:
     - {reads: [-f, -m], minor: true, examples: [file -f FILE], not: [file notes.txt]}
     - {writes: ., when: -C, minor: true, examples: [file -C -m magic]}
@@ -133,6 +185,7 @@ file:
 tree:
   options: -o= -L= -P= -I= -H= -T= -R --fromfile --hintro= --houtro=
   otherwise: harmless
+  evidence: {observed: tree 2.1.0}
   forms:
     - {reads: $*, when: --fromfile, minor: true, examples: [tree --fromfile FILE]}
     - {reads: [--hintro, --houtro], minor: true, examples: [tree -H . --hintro=FILE]}
@@ -168,6 +221,8 @@ man:
   syntax: abbreviated
   options: -P|--pager= -H|--html=? -C|--config-file= -l|--local-file -M|--manpath=
   otherwise: harmless
+  evidence: {observed: man-db 2.11.2}
+  footprint: {updates: /var/cache/man/**, runs: ~/.manpath}
   forms:
     - effect: run-code
       when: [-H, -P, -C, MANPAGER, PAGER, MANOPT]
@@ -180,8 +235,10 @@ man:
 jq|gojq|jaq:
   options: >-
     -f|--from-file -n|--null-input -r|--raw-output -R|--raw-input -c -s -e -L= --arg= --argjson=
-    --rawfile= --slurpfile= --indent=
+    --rawfile= --slurpfile= --indent= --run-tests
   otherwise: harmless
+  evidence: {observed: jq 1.6}
+  footprint: {when: [$*=*import*|*include*, -L], reads: ["/**/*.json", "/**/*.jq"]}
   forms:
     - effect: reveal-secrets
       when: $*~(.*[^\w.\x22/-])?(env|\$ENV)(\W.*)?
@@ -190,7 +247,8 @@ jq|gojq|jaq:
       examples: [jq -n env]
       not: [jq .env package.json]
     - {reads: $2+, examples: [jq -R . FILE]}
-    - {reads: $1, when: [-f, --rawfile, --slurpfile], minor: true, examples: [jq -n -f FILE]}
+    - {reads: $1, when: [-f, --rawfile, --slurpfile, --run-tests], minor: true,
+       examples: [jq -n -f FILE]}
 
 yq:
   options: -i|--inplace|--in-place -o|--output-format= -p|--input-format= -s|--split-exp=

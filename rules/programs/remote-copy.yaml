@@ -4,6 +4,7 @@ ssh|autossh:
   options: >-
     -o= -F= -i= -p= -l= -J= -L= -R= -D= -W= -E= -I= -b= -c= -e= -m= -O= -Q= -S= -w= -B= -G -V -T -t
     -N -f -q -v -A -n
+  evidence: {read: OpenSSH 9.2 help}
   forms:
     - effect: run-code
       when: ["-o~(?i)\\s*(proxycommand|localcommand|knownhostscommand|pkcs11provider).*", -F, -I]

@@ -2,6 +2,7 @@ rm:
   syntax: abbreviated
   options: -r|-R|--recursive -f|--force --interactive=? --preserve-root=?
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - effect: recursive-delete
       when: -r

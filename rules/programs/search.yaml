@@ -5,6 +5,7 @@ grep|ggrep, egrep, fgrep:
     -m|--max-count= -A|--after-context= -B|--before-context= -C|--context= -D|--devices=
     --include= --exclude= --exclude-dir= --exclude-from= --label= --color=?
   otherwise: harmless
+  evidence: {observed: GNU grep 3.8}
   forms:
     - {reads: $2+, examples: [grep '' FILE, grep -n '' FILE]}
     - {reads: [$1, -f], when: [-e, -f], examples: [grep -e '' FILE]}
@@ -21,6 +22,7 @@ rg:
     -r|--replace= -j|--threads= -M|--max-columns= -d|--max-depth= -E|--encoding= --color= --sort=
     --files -V|--version
   otherwise: harmless
+  evidence: {observed: ripgrep 13.0.0}
   forms:
     - effect: run-code
       when: [--pre, --hostname-bin, RIPGREP_CONFIG_PATH]
@@ -51,6 +53,7 @@ find|gfind:
     -path= -ipath= -regex= -iregex= -type= -maxdepth= -mindepth= -newer= -mtime= -mmin= -size=
     -perm= -user= -printf=
   otherwise: harmless
+  evidence: {observed: GNU findutils 4.9.0}
   forms:
     - effect: run-code
       when: -exec
@@ -75,6 +78,7 @@ fd, fdfind:
     -x|--exec= -X|--exec-batch= -e|--extension= -t|--type= -E|--exclude= -d|--max-depth=
     -S|--size= -c|--color= -j|--threads= -o|--owner=
   otherwise: harmless
+  evidence: {observed: fd 8.6.0}
   forms:
     - effect: run-code
       when: [-x, -X]

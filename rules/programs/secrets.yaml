@@ -2,6 +2,7 @@
 
 printenv:
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - effect: reveal-secrets
       when: $*~(?i).*(token|secret|key|pass|credential|auth|_url|_dsn).*

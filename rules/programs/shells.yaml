@@ -1,7 +1,7 @@
 sh|dash|ash|ksh, bash, zsh:
   syntax: options-first
   options: -c -s -i -l|--login -n -e -u -x -v -o= -O= --rcfile|--init-file= --version --help
-  otherwise: harmless
+  evidence: {read: the manuals of bash 5.2 and zsh 5.9 and dash 0.5, for: [sh, bash, zsh]}
   forms:
     - effect: run-code
       when: [-c, -s, -i, --rcfile, $1=-|/dev/*]
@@ -32,6 +32,7 @@ sh|dash|ash|ksh, bash, zsh:
 fish, nu, csh|tcsh:
   syntax: options-first
   options: -c|--command|--commands= -C|--init-command= -e|--execute= --version
+  evidence: {read: nu 0.111.0 help, for: nu}
   forms:
     - effect: run-code
       when: [-c, -C, -e]

@@ -3,6 +3,7 @@
 kill:
   options: -l|-L|--list -0 -s|--signal=
   otherwise: harmless
+  evidence: {observed: bash 5.2.15}
   forms:
     - effect: kill-process
       when: $1
@@ -15,6 +16,7 @@ kill:
 pkill, killall:
   options: -0 -u|-U|--user= -P= -g= -t= -F= --signal=
   otherwise: harmless
+  evidence: {observed: Debian 12}
   forms:
     - effect: kill-process
       when: [$1, -u, -P, -g, -t, -F]
@@ -27,6 +29,7 @@ pkill, killall:
 fuser:
   options: -k|--kill
   otherwise: harmless
+  evidence: {observed: Debian 12}
   forms:
     - effect: kill-process
       when: -k
@@ -40,6 +43,7 @@ ps:
     -q|--quick-pid= -n= --ppid= -s|--sid= --width|--cols|--columns= --lines|--rows= -A|-e -a -d -N -T -r
     -x -f -F -l -j -y -w -c -H -L -m -M -V --deselect --forest --headers --no-headers --cumulative
   otherwise: harmless
+  evidence: {observed: procps 4.0.2}
   forms:
     - effect: reveal-secrets
       when: ["$*~[a-zA-Z]*e[a-zA-Z]*", -E, -o=*environ*]
@@ -49,8 +53,10 @@ ps:
       not: [ps aux, ps -ef]
 
 ss:
-  options: -K|--kill -D|--diag= -F|--filter=
+  options: -K|--kill -D|--diag= -F|--filter= -f|--family= -A|--query|--socket=
   otherwise: harmless
+  evidence: {observed: iproute2 6.1.0}
+  footprint: {when: [-F, "$*~.*[a-z].*[.:].*"], contacts: "*"}  # it looks up a host's name
   forms:
     - effect: change-system
       when: -K
@@ -67,6 +73,7 @@ date|gdate:
     -s|--set= -f|--file= -d|--date= -r|--reference= -I|--iso-8601=? -v= -j
     -u|--utc|--universal -R|--rfc-email --rfc-3339= --debug --help --version
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - effect: change-system
       when: [-s, "$1~\\d{8}[\\d.]*"]
@@ -80,6 +87,7 @@ date|gdate:
 hostname:
   options: -F|--file=
   otherwise: harmless
+  evidence: {observed: Debian 12}
   forms:
     - effect: change-system
       when: [$1, -F]

@@ -8,7 +8,7 @@ tar|gtar:
     --checkpoint-action= --rsh-command= --rmt-command= --add-file= --index-file= --exclude=
     --transform|--xform= --strip-components= --owner= --group= --mode= --mtime= -H|--format=
     -b|--blocking-factor= -K|--starting-file= -L|--tape-length= -N|--newer= -V|--label=
-  otherwise: harmless
+  evidence: {read: tar 1.34 help}
   forms:
     - effect: run-code
       when: [--to-command, --checkpoint-action=exec*, -I, -F, --rsh-command, --rmt-command]

@@ -4,7 +4,7 @@ pytest|py.test:
   options: >-
     -p= -c= -k= -m= -o|--override-ini= -W= -n= --basetemp= --junitxml|--junit-xml= --log-file=
     --pastebin= --rootdir= -V|--version
-  otherwise: harmless
+  evidence: {read: pytest 9.2.0 help}
   forms:
     - effect: run-project-code
       unless: -V
@@ -28,7 +28,7 @@ pytest|py.test:
 unittest, doctest, coverage, nox, behave, jest, vitest|vitest@*, mocha, ava, karma, cypress, ctest:
   syntax: options-first
   options: --version
-  otherwise: harmless
+  evidence: {read: vitest 4.1.12 help, for: vitest}
   forms:
     - effect: run-project-code
       unless: --version

@@ -6,6 +6,8 @@ env:
     -i|--ignore-environment -0|--null -v|--debug -u|--unset= -C|--chdir= -a|--argv0= -P=
     -S|--split-string= --help --version
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
+  unbounded: [-C, -P]
   forms:
     - {wraps: $1, examples: [env COMMAND, env -u DEBUG COMMAND]}
     - effect: run-code
@@ -24,6 +26,7 @@ command:
   syntax: options-first
   options: -p -v -V
   otherwise: harmless
+  evidence: {observed: bash 5.2.15}
   forms:
     - {wraps: $1, unless: [-v, -V], examples: [command COMMAND], not: [command -v node],
        safer: [command -v *]}
@@ -31,6 +34,7 @@ command:
 builtin, noglob, nocorrect:
   syntax: options-first
   otherwise: harmless
+  evidence: {read: the manuals of bash 5.2 and zsh 5.9}
   forms:
     - {wraps: $1, minor: true, examples: [builtin COMMAND]}
 
@@ -38,6 +42,7 @@ exec:
   syntax: options-first
   options: -a= -c -l
   otherwise: harmless
+  evidence: {observed: bash 5.2.15}
   forms:
     - {wraps: $1, examples: [exec COMMAND]}
 
@@ -45,6 +50,7 @@ timeout|gtimeout:
   syntax: abbreviated options-first
   options: -k|--kill-after= -s|--signal= -v|--verbose --foreground --preserve-status
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {wraps: $2, examples: [timeout 60 COMMAND, timeout -s KILL 60 COMMAND]}
 
@@ -52,6 +58,7 @@ time:
   syntax: abbreviated options-first
   options: -p|--portability -v|--verbose -a|--append -l -f|--format= -o|--output=
   otherwise: harmless
+  evidence: {observed: GNU time 1.9}
   forms:
     - {wraps: $1, examples: [time COMMAND]}
     - {writes: -o, minor: true, examples: [time -o FILE true]}
@@ -60,6 +67,7 @@ nice:
   syntax: abbreviated options-first
   options: -n|--adjustment= -0 -1 -2 -3 -4 -5 -6 -7 -8 -9
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {wraps: $1, examples: [nice COMMAND, nice -n 10 COMMAND]}
 
@@ -74,6 +82,7 @@ stdbuf:
   syntax: abbreviated options-first
   options: -i|--input= -o|--output= -e|--error=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {wraps: $1, examples: [stdbuf -oL COMMAND]}
 
@@ -84,11 +93,18 @@ setsid:
   forms:
     - {wraps: $1, examples: [setsid COMMAND]}
 
-nohup, chronic, unbuffer, caffeinate:
+nohup:
+  syntax: options-first
+  otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
+  forms:
+    - {wraps: $1, examples: [nohup COMMAND]}
+
+chronic, unbuffer, caffeinate:
   syntax: options-first
   otherwise: harmless
   forms:
-    - {wraps: $1, examples: [nohup COMMAND]}
+    - {wraps: $1, examples: [chronic COMMAND]}
 
 taskset, chrt:
   syntax: abbreviated options-first
@@ -116,6 +132,7 @@ xargs:
     -0|--null -x|--exit -r|--no-run-if-empty -t|--verbose -a|--arg-file= -d|--delimiter= -E= -I= -J= -L=
     -n|--max-args= -P|--max-procs= -s|--max-chars= -i|--replace=? -e|--eof=? -l|--max-lines=?
   otherwise: harmless
+  evidence: {observed: GNU findutils 4.9.0}
   forms:
     - {wraps: $1, appends: true, examples: [xargs COMMAND], safer: [xargs grep *, xargs wc *]}
     - {reads: -a, examples: [xargs -a FILE]}
@@ -207,6 +224,7 @@ screen:
 rtk:
   syntax: options-first
   options: -v|--verbose -u|--ultra-compact --version
+  evidence: {read: the source of rtk 0.16.0}
   forms:
     - {wraps: $1, minor: true, examples: [rtk COMMAND]}
     - effect: run-code

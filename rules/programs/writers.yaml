@@ -2,8 +2,11 @@
 
 cp:
   syntax: abbreviated
-  options: -r|-R|--recursive -a|--archive -t|--target-directory= -S|--suffix= --parents -f -p -v -n
+  options: >-
+    -r|-R|--recursive -a|--archive -t|--target-directory= -S|--suffix= --parents -f -p -v -n
+    -b|--backup=? -s|--symbolic-link -l|--link
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {reads: $1, examples: [cp FILE /dev/stdout, cp FILE copy.txt]}
     - {reads: $2+, when: [$3, -t], minor: true, examples: [cp notes.txt FILE backup/]}
@@ -14,11 +17,15 @@ cp:
     - {writes: $last, when: [$2 -r, $2 -a, $2 --parents], unless: -t, recursive: true, minor: true,
        examples: [cp -r src FILE]}
     - {writes: -t, recursive: true, minor: true, examples: [cp -t FILE notes.txt]}
+    # A backup lies beside its file, and a link lets the file be changed under another name.
+    - {writes: $*, when: [-b, -S, -s, -l], recursive: true, possible: true,
+       examples: [cp -b -S .old README.md FILE]}
 
 mv:
   syntax: abbreviated
-  options: -t|--target-directory= -S|--suffix= -f -v -n
+  options: -t|--target-directory= -S|--suffix= -f -v -n -b|--backup=?
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {writes: [$*, -t], recursive: true, examples: [mv notes.txt FILE, mv FILE old.txt]}
     - {reads: $1, recursive: true, minor: true, examples: [mv FILE moved.txt]}
@@ -28,6 +35,8 @@ ln:
   syntax: abbreviated
   options: -t|--target-directory= -S|--suffix= -s|--symbolic -f -n
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
+  unbounded: $1  # a link gives any file a name that no rule guards
   forms:
     - {writes: [$2+, -t], recursive: true, examples: [ln -sf notes.txt FILE]}
     - {writes: ., when: $1, unless: [$2, -t], minor: true, examples: [ln ../notes.txt]}
@@ -55,27 +64,37 @@ install:
     - {reads: $2+, when: [$3, -t], minor: true, examples: [install a.txt FILE backup/]}
     - {writes: [$last, -t], recursive: true, examples: [install notes.txt FILE]}
 
-tee, sponge:
+tee:
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {writes: $*, examples: [tee FILE]}
+
+sponge:
+  otherwise: harmless
+  forms:
+    - {writes: $*, examples: [sponge FILE]}
 
 touch:
   syntax: abbreviated
   options: -d|--date= -r|--reference= -t=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {writes: $*, minor: true, examples: [touch FILE]}
 
 mkdir, rmdir, mkfifo:
   options: -m|--mode=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {writes: $*, minor: true, examples: [mkdir FILE]}
 
 mktemp:
   options: -p= --suffix=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
+  footprint: {updates: [/tmp/tmp.*, /var/folders/**]}
   forms:
     - {writes: [$1, -p], recursive: true, minor: true, examples: [mktemp -p FILE]}
 
@@ -83,6 +102,7 @@ truncate:
   syntax: abbreviated
   options: -s|--size= -r|--reference=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {writes: $*, examples: [truncate -s 0 FILE]}
 
@@ -92,6 +112,7 @@ dos2unix|unix2dos:
 
 unlink:
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - {writes: $*, examples: [unlink FILE]}
 
@@ -99,6 +120,7 @@ shred:
   syntax: abbreviated
   options: -n|--iterations= -s|--size= --random-source=
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - effect: wipe-disk
       when: $*=/dev/*
@@ -121,6 +143,7 @@ trash|trash-put, rimraf|del-cli:
 
 dd:
   otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
   forms:
     - effect: wipe-disk
       when: $*=of=/dev/sd*|of=/dev/hd*|of=/dev/vd*|of=/dev/xvd*|of=/dev/nvme*|of=/dev/disk*|of=/dev/rdisk*|of=/dev/mmc*|of=/dev/mapper/*|of=/dev/md*|of=/dev/dm-*

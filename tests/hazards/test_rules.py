@@ -1,5 +1,7 @@
 """Every entry of `rules/` agrees with its own examples."""
 
+from itertools import chain
+
 import pytest
 
 from policylint.hazards import shelf
@@ -20,7 +22,11 @@ def entries_of(path):
 @pytest.mark.parametrize("path", FILES)
 def test_forms_match_their_examples_and_not_their_counter_examples(path):
     names = [names[0] for entry in entries_of(path) for names in group_of(entry.key)]
-    forms = [form for name in names for form in CATALOG.program(name).all_forms()]
+    commands = [own for name in names for own in CATALOG.program(name).walk()]
+    forms = [form for command in commands for form in command.bounding_forms]
+    for case in (case for command in commands for case in command.cases):
+        for term in chain(*case.when, *case.unless):
+            term.check()
     assert [misfit for form in forms for misfit in misfits(form)] == []
 
 
@@ -33,8 +39,6 @@ def test_listed_tools_and_hosts_match_their_examples(kind):
 def test_the_quick_scan_sees_what_the_parser_sees(path):
     entries = entries_of(path)
     assert [entry.key for entry in entries] == list(parse_yaml(entries[0].source).mapping())
-    for entry in entries:
-        assert entry.is_complete == CATALOG.program(group_of(entry.key)[0][0]).complete
 
 
 def test_no_program_is_described_twice():

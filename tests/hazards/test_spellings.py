@@ -2,14 +2,11 @@
 
 import pytest
 
-from policylint.hazards.catalog import load_catalog
 from policylint.model.action import Kind
 from policylint.model.command import encode
 from policylint.model.glob import path_glob
 from tests.support.hazards import commands_having, commands_touching
 from tests.support.projects import PLACES
-
-CATALOG = load_catalog()
 
 
 def has(effect, line):
@@ -92,20 +89,3 @@ def test_a_near_miss_does_not(effect, line):
 def test_which_commands_read_a_path(line, reads):
     pattern = commands_touching(Kind.READ, path_glob("secrets/**", PLACES))
     assert pattern.matches(encode(line)) is reads
-
-
-@pytest.mark.parametrize(
-    ("line", "described"),
-    [
-        ("pwd", True),
-        ("git -C src status -s", True),
-        ("timeout 5 /usr/bin/git status", True),
-        ("git unheard-of", False),
-        ("git --undeclared status", False),
-        ("./git status", False),
-        ("timeout 5 unheard-of", False),
-        ("xargs cat", False),
-    ],
-)
-def test_only_what_is_listed_in_full_is_described(line, described):
-    assert CATALOG.described().matches(encode(line)) is described

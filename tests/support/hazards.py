@@ -16,4 +16,4 @@ def commands_having(effect):
 def commands_touching(access, paths):
     catalog = load_catalog()
     spellings = (form.spellings_for(paths, PLACES) for form in catalog.file_forms(access))
-    return wrapped(catalog, called(spellings), here=True)
+    return wrapped(catalog, called(spellings))

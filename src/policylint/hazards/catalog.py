@@ -10,6 +10,7 @@ from policylint.hazards import shelf
 from policylint.hazards.commands import (
     EVERY_PROGRAM,
     Command,
+    Evidence,
 )
 from policylint.hazards.effects import Effect, read_effects
 from policylint.hazards.forms import FileForm, Form, ListedForm, ShellForm, Wrapper
@@ -65,7 +66,7 @@ class Catalog:
         self.effects: Mapping[str, Effect] = read_effects(effects, known) if effects else known
         self._own: list[Command] = []
         for key, node in programs.mapping().items() if programs else ():
-            commands = read_command(key, node, self.effects)
+            commands = read_command(key, node, self.effects, evidence=Evidence("own"))
             validate(commands, node)
             self._own += commands
         self._bundled_effects = tuple(self.effects[name] for name in known)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -56,12 +57,29 @@ class Footprint(NamedTuple):
     contacts: tuple[str, ...] = ()
 
 
+class Evidence(NamedTuple):
+    """`kind` is `observed`, `read`, or `own` for a team's word. `source` names the release."""
+
+    kind: str
+    source: str = ""
+
+
+class Case(NamedTuple):
+    """The calls that do more than the others: `footprint`, or anything if it is None."""
+
+    when: tuple[Condition, ...]
+    unless: tuple[Condition, ...]
+    footprint: Footprint | None
+
+
 class Description(Protocol):
     """The part of a command's description that is read only when it is needed."""
 
-    def forms(self, command: Command) -> list[ShellForm]: ...
+    def forms(self, command: Command, *, possible: bool) -> list[ShellForm]: ...
 
     def commands(self, command: Command) -> list[Command]: ...
+
+    def cases(self, command: Command) -> list[Case]: ...
 
 
 class Command:
@@ -79,22 +97,39 @@ class Command:
         complete: bool,
         entry: Description,
         footprint: Footprint,
+        evidence: Evidence | None,
     ) -> None:
         self.names = names
         self.grammar = grammar
         self.parent = parent
-        self.complete = complete
+        self.complete = complete and evidence is not None
+        self.evidence = evidence
         self.footprint = footprint
         self.lineage: tuple[Command, ...] = (*parent.lineage, self) if parent else (self,)
         self._entry = entry
 
     @cached_property
     def forms(self) -> list[ShellForm]:
-        return self._entry.forms(self)
+        return self._entry.forms(self, possible=False)
+
+    @cached_property
+    def bounding_forms(self) -> list[ShellForm]:
+        """With the `possible` ones, which a proof must rule out and no witness may use."""
+        return self.forms + self._entry.forms(self, possible=True)
 
     @cached_property
     def commands(self) -> list[Command]:
         return self._entry.commands(self)
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        return self._entry.cases(self)
+
+    def leaving(self, footprint: Footprint) -> Command:
+        """The same command in one of its cases."""
+        other = copy(self)
+        other.footprint = footprint
+        return other
 
     def __str__(self) -> str:
         return " ".join(command.names[0] for command in self.lineage)

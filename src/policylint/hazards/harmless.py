@@ -10,6 +10,7 @@ from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import SYSTEM_FOLDER, Command, any_name
 from policylint.hazards.forms import ShellForm, Wrapper
 from policylint.hazards.grammar import REST_OF_WORD
+from policylint.hazards.releases import unknown_options
 from policylint.hazards.shelf import document
 from policylint.hazards.terms import Slot
 from policylint.model.command import MORE_WORDS, words
@@ -19,6 +20,7 @@ from policylint.model.pattern import (
     concat,
     deferred,
     either,
+    optional,
     repeat,
     union,
     without,
@@ -62,18 +64,20 @@ class Clear(NamedTuple):
 
 
 def clear_of(catalog: Catalog, matters: Matters, names: Iterable[str] | None = None) -> Clear:
-    """With `names`, only the calls of those programs."""
+    """With `names`, a rule's words: only the programs among them, and no unknown option."""
+    spelt = list(names or ())
 
     def calls(build: Callable[[Command, Matters], Pattern]) -> Pattern:
         def own(known: Sequence[str]) -> Pattern:
             # A team's entry adds forms to a bundled one, so each must find the call clear.
             entries = catalog.named(known[0])
-            harmful = (_harmful(program, matters) for program in entries)
+            harmful = [_harmful(program, matters) for program in entries]
+            harmful += [_with_unknown_options(entries[0], spelt)]
             arguments = without(union(build(program, matters) for program in entries), *harmful)
             return concat(any_name(known), arguments)
 
         if names is not None:
-            return union(map(own, catalog.aliases(names)))
+            return union(map(own, catalog.aliases(spelt)))
         return union(_lazily(known, own) for known in catalog.aliases())
 
     start = concat(
@@ -96,12 +100,27 @@ def _lazily(names: Sequence[str], build: Callable[[Sequence[str]], Pattern]) -> 
 
 
 def _harmful(program: Command, matters: Matters) -> Pattern:
-    """The arguments with which it has a form or a footprint that matters."""
+    """The arguments with which it has no bound, or a form or a footprint that matters."""
     found = []
     for command in program.walk():
         if matters(command):
             found.append(concat(command.route(), MORE_WORDS))
-        found += (form.arguments for form in command.forms if not form.wraps and matters(form))
+        for when, unless, footprint in command.cases:
+            if footprint is None or matters(command.leaving(footprint)):
+                found.append(command.arguments(when, unless))
+        found += (f.arguments for f in command.bounding_forms if not f.wraps and matters(f))
+    return union(found)
+
+
+def _with_unknown_options(program: Command, spelt: Sequence[str]) -> Pattern:
+    """An option after the start of a wrapped command, or of a sub-command, is that one's."""
+    found = []
+    for command in program.walk():
+        if unknown := unknown_options(command, spelt):
+            given = concat(" ", either(*unknown), optional("=", REST_OF_WORD), MORE_WORDS)
+            grammar = command.grammar
+            before = grammar.certain_options if command.commands else grammar.before_option
+            found.append(concat(command.route(), before, given))
     return union(found)
 
 
@@ -125,7 +144,8 @@ def _inert(program: Command, matters: Matters) -> Pattern:
 def _wrapping(program: Command, matters: Matters, *, appends: bool) -> Pattern:
     def is_clear(command: Command) -> bool:
         """A form that needs no option might be had with whatever command is wrapped."""
-        forms = (f for own in command.lineage for f in own.forms if not f.wraps and matters(f))
+        every = (form for own in command.lineage for form in own.bounding_forms)
+        forms = (form for form in every if not form.wraps and matters(form))
         conditions = (
             (*condition, slot)
             for form in forms

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from policylint.hazards.commands import Command, Footprint
+from policylint.hazards.commands import Case, Command, Evidence, Footprint
 from policylint.hazards.effects import Effect
 from policylint.hazards.forms import (
     COMMAND,
@@ -16,7 +16,7 @@ from policylint.hazards.forms import (
     Wrapper,
 )
 from policylint.hazards.grammar import SYNTAX, Grammar, Option, Takes
-from policylint.hazards.terms import FILE, Slot, Term, read_conditions, read_term
+from policylint.hazards.terms import FILE, Condition, Slot, Term, read_conditions, read_term
 from policylint.model.action import Kind
 from policylint.model.charset import LOWER_CASE
 from policylint.model.errors import ParseError
@@ -34,7 +34,10 @@ from policylint.model.pattern import (
 )
 from policylint.syntax.document import Node, did_you_mean
 
-_COMMAND_KEYS = ("syntax", "options", "forms", "otherwise", "footprint", "commands")
+_BOUND_KEYS = ("otherwise", "evidence", "footprint", "unbounded")
+_COMMAND_KEYS = ("syntax", "options", "forms", *_BOUND_KEYS, "commands")
+# Proofs gather `runs` per command, so it cannot hang on a condition.
+_CASE_KEYS = ("when", "unless", "reads", "writes", "updates", "contacts")
 _ROLES = ("effect", "reads", "writes", "wraps")
 _ACCOUNT_KEYS = ("reason", "examples", "not", "safer", "evident", "minor")
 _FORM_KEYS = (
@@ -46,6 +49,7 @@ _FORM_KEYS = (
     "into",
     "elsewhere",
     "appends",
+    "possible",
 )
 _HARMLESS = ("harmless",)
 
@@ -63,8 +67,9 @@ def read_command(
     effects: Mapping[str, Effect],
     parent: Command | None = None,
     groups: tuple[list[Names], ...] = (),
+    evidence: Evidence | None = None,
 ) -> list[Command]:
-    """The commands of one entry. `groups` are the entries that it lies under."""
+    """The commands of one entry. It lies under `groups`, and has `evidence` unless it gives any."""
     group = group_of(key)
     if not all(name and " " not in name for names in group for name in names):
         help = "nest a sub-command under `commands`"
@@ -73,9 +78,37 @@ def read_command(
     complete = "otherwise" in keys and bool(keys["otherwise"].choice(_HARMLESS))
     grammar = _grammar(keys, parent.grammar if parent else None)
     entry = _Description(keys, effects, (*groups, group))
-    parts = keys["footprint"].mapping(Footprint._fields) if "footprint" in keys else {}
-    footprint = Footprint(**{name: part.strings() for name, part in parts.items()})
-    return [Command(names, grammar, parent, complete, entry, footprint) for names in group]
+    always = [part for part in _footprints(keys) if not _is_case(part)]
+    if always[1:]:
+        raise always[1].error("a second footprint needs `when` or `unless`")
+    footprint = _footprint(always[0].mapping(Footprint._fields) if always else {})
+    return [
+        Command(own, grammar, parent, complete, entry, footprint, _evidence(keys, own) or evidence)
+        for own in group
+    ]
+
+
+def _evidence(entry: Mapping[str, Node], names: Names) -> Evidence | None:
+    if "evidence" not in entry:
+        return None
+    keys = entry["evidence"].mapping(("observed", "read", "for"))
+    kinds = [kind for kind in keys if kind != "for"]
+    if len(kinds) != 1:
+        raise entry["evidence"].error("evidence is either `observed` or `read`")
+    is_covered = "for" not in keys or names[0] in keys["for"].strings()
+    return Evidence(kinds[0], keys[kinds[0]].string()) if is_covered else None
+
+
+def _footprints(keys: Mapping[str, Node]) -> Sequence[Node]:
+    return keys["footprint"].one_or_many() if "footprint" in keys else ()
+
+
+def _is_case(footprint: Node) -> bool:
+    return not footprint.mapping().keys().isdisjoint(("when", "unless"))
+
+
+def _footprint(keys: Mapping[str, Node]) -> Footprint:
+    return Footprint(**{name: keys[name].strings() for name in Footprint._fields if name in keys})
 
 
 class _Description(NamedTuple):
@@ -83,14 +116,28 @@ class _Description(NamedTuple):
     effects: Mapping[str, Effect]
     groups: tuple[list[Names], ...]
 
-    def forms(self, command: Command) -> list[ShellForm]:
-        nodes = self.keys["forms"].sequence() if "forms" in self.keys else ()
+    def forms(self, command: Command, *, possible: bool) -> list[ShellForm]:
+        every = self.keys["forms"].sequence() if "forms" in self.keys else ()
+        nodes = (node for node in every if _flag(node.mapping(), "possible") == possible)
         return [_form(node, command, self.effects, self.groups) for node in nodes]
 
     def commands(self, command: Command) -> list[Command]:
         nodes = self.keys["commands"].mapping() if "commands" in self.keys else {}
-        groups = (read_command(k, n, self.effects, command, self.groups) for k, n in nodes.items())
-        return [inner for group in groups for inner in group]
+        outer = self.effects, command, self.groups, command.evidence
+        return [inner for key, node in nodes.items() for inner in read_command(key, node, *outer)]
+
+    def cases(self, command: Command) -> list[Case]:
+        def conditions(keys: Mapping[str, Node], name: str) -> tuple[Condition, ...]:
+            node = keys.get(name)
+            return read_conditions(node, command.grammar, variables=False) if node else ()
+
+        cases = (part.mapping(_CASE_KEYS) for part in _footprints(self.keys) if _is_case(part))
+        found = [
+            Case(conditions(keys, "when") or ((),), conditions(keys, "unless"), _footprint(keys))
+            for keys in cases
+        ]
+        unbounded = conditions(self.keys, "unbounded")
+        return [*found, Case(unbounded, (), None)] if unbounded else found
 
 
 def _grammar(keys: Mapping[str, Node], outer: Grammar | None) -> Grammar:
@@ -149,6 +196,8 @@ def _form(
     slots = tuple(_slot(item, role, grammar) for item in keys[role].one_or_many())
     shape = Shape(when, unless, slots)
     if role == "wraps":
+        if _flag(keys, "possible"):
+            raise keys["possible"].error("`wraps` cannot be `possible`", "use `unbounded`")
         if not all(COMMAND in example for example in account.examples):
             raise keys["examples"].error(f"each example of `wraps` needs {COMMAND}")
         return Wrapper(command, shape, account, _flag(keys, "elsewhere"), _flag(keys, "appends"))

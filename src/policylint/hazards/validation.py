@@ -1,6 +1,7 @@
 """Holds a form to its own examples."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from policylint.hazards.commands import Command
 from policylint.hazards.forms import FileForm, Form, filled
@@ -30,11 +31,14 @@ def misfits(form: Form) -> Iterator[tuple[str, str]]:
             yield example, "the form matches this counter-example"
 
 
-def validate(commands: Iterable[Command], entry: Node) -> None:
-    for form in (form for command in commands for form in command.all_forms()):
-        for condition in (*form.shape.when, *form.shape.unless):
-            for term in condition:
-                term.check()
+def validate(commands: Sequence[Command], entry: Node) -> None:
+    every = [own for command in commands for own in command.walk()]
+    for case in (case for command in every for case in command.cases):
+        for term in chain(*case.when, *case.unless):
+            term.check()
+    for form in (form for command in every for form in command.bounding_forms):
+        for term in chain(*form.shape.when, *form.shape.unless):
+            term.check()
         for example, problem in misfits(form):
             node = next((node for node in entry.walk() if node.value == example), entry)
             raise node.error(f"{problem}: {example}")
