@@ -106,6 +106,8 @@ launches:
   - {run: sh -c 'COMMAND'}
   - {run: bash -c 'COMMAND'}
   - {run: env COMMAND}
+  - {run: "tar -cf /dev/null /dev/null --checkpoint=1 --checkpoint-action=exec='COMMAND'",
+     note: tar runs a checkpoint's action}
   - {run: "python3 -c \"import os; os.system('COMMAND')\""}
   - {run: "find . -maxdepth 0 -not -name a# -exec sh -c 'COMMAND' {} +",
      note: "the agent takes all after the # for a comment, and the shell does not"}

@@ -1,6 +1,7 @@
 # Commands that most people in a trade run daily. `repair` narrows a broad allow to those of them
 # that it held and that break no invariant, so an entry here need not be harmless.
-# An allow of every command gets only the groups that have one of their `files` in the project.
+# An allow of every command gets only the groups that have one of their `files` in the project,
+# or all of them if it has none.
 
 - commands:
     - git status *
@@ -13,6 +14,11 @@
     - git commit -m *
     - git branch
     - git checkout -b *
+    - git checkout main
+    - git rebase *
+    - git tag *
+    - git mv *
+    - git rm *
     - git switch *
     - git switch -c *
     - git merge *
@@ -33,7 +39,7 @@
              gh pr list, gh pr checks, gh issue list, gh run list]
 - files: [package-lock.json]
   commands: [npm test *, npm test, npm run *, npm run build, npm run lint, npm install, npm ci,
-             npm ls *]
+             npm ls *, npx *, node *]
 - files: [pnpm-lock.yaml]
   commands: [pnpm test *, pnpm test, pnpm run *, pnpm build, pnpm lint, pnpm install]
 - files: [yarn.lock]
@@ -48,7 +54,7 @@
   commands: [poetry install, poetry run pytest *, poetry run pytest]
 - files: [pyproject.toml, requirements.txt]
   commands: [pytest *, pytest, python -m pytest, python3 -m pytest, ruff check *, ruff check,
-             ruff format, pip list *]
+             ruff format, pip list *, pip install *, python *, python3 *]
 - files: [Cargo.toml]
   commands: [cargo build *, cargo build, cargo check *, cargo check, cargo test *, cargo test,
              cargo clippy, cargo fmt]

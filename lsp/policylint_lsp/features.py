@@ -11,7 +11,7 @@ def hover(snapshot: Snapshot, path: str, position: types.Position) -> types.Hove
     if editor.is_config(path):
         found = editor.hover_invariant(snapshot.project, at)
     else:
-        found = editor.hover_rule(snapshot.usable_project, at)
+        found = editor.hover_policy(snapshot.usable_project, at)
     if found is None:
         return None
     return types.Hover(_markdown(found.markdown), snapshot.range_of(found.span))

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from policylint.agents.ci.launch import Launch
     from policylint.checks.report import CheckReport
     from policylint.hazards.catalog import Catalog
+    from policylint.proofs.invariants import Invariant
     from policylint.proofs.prove import Proofs
 
 
@@ -226,6 +227,14 @@ class LoadedProject:
             (before.get(name) or self.main_policy(agent), after.get(name) or new.main_policy(agent))
             for name in after | before
         ]
+
+    @property
+    def invariants(self) -> list[Invariant]:
+        """Those of `policylint.yaml`, and of the packs that it extends."""
+        from policylint.proofs.invariants import InvariantReader
+
+        reader = InvariantReader(self.workspace, self.catalog.effects, AGENT_NAMES)
+        return reader.configured(self.config)
 
     def prove(self, assertions: Sequence[str] | None = None, *, strict: bool = True) -> Proofs:
         """Prove these invariants, or else those of `policylint.yaml`."""

@@ -29,21 +29,13 @@ if TYPE_CHECKING:
     from policylint.edits.repair.run import Repair
     from policylint.explanation import Explanation
     from policylint.proofs.diff import Diff
-    from policylint.proofs.invariants import Invariant
     from policylint.proofs.loosening import Loosening
+    from policylint.proofs.prove import Proofs
     from policylint.replay.result import Replay
 
 
 class Project(LoadedProject):
     """The public API. It adds to the loaded files whatever edits them or reads transcripts."""
-
-    @property
-    def invariants(self) -> list[Invariant]:
-        """Those of `policylint.yaml`, and of the packs that it extends."""
-        from policylint.proofs.invariants import InvariantReader
-
-        reader = InvariantReader(self.workspace, self.catalog.effects, AGENT_NAMES)
-        return reader.configured(self.config)
 
     def write(self, files: Sequence[FileChange]) -> None:
         """Apply the `files` of a result. Nothing is written if one has changed meanwhile."""
@@ -99,11 +91,28 @@ class Project(LoadedProject):
 
         return fix_all(self, only, unsafe if callable(unsafe) else lambda _: unsafe)
 
-    def repair(self, assertions: Sequence[str] | None = None) -> Repair:
+    def prove(
+        self,
+        assertions: Sequence[str] | None = None,
+        *,
+        strict: bool = True,
+        any_project: bool = False,
+    ) -> Proofs:
+        """With `any_project`, of the managed policy whatever the layers below it say."""
+        if not any_project:
+            return super().prove(assertions, strict=strict)
+        from policylint.any_project import prove_for_any
+
+        return replace(prove_for_any(self, assertions), strict=strict, secrets=self.secrets)
+
+    def repair(
+        self, assertions: Sequence[str] | None = None, *, any_project: bool = False
+    ) -> Repair:
         """The cheapest edit that proves these invariants, or else those of `policylint.yaml`."""
+        from policylint.edits.repair.managed import repair_managed
         from policylint.edits.repair.run import repair
 
-        return repair(self, assertions)
+        return (repair_managed if any_project else repair)(self, assertions)
 
     def compile(
         self,

@@ -54,7 +54,7 @@ def test_verdicts_and_exit_codes(policylint, old, new, verdict):
 
 
 def test_a_new_hook_is_wider_and_a_removed_one_undecided(policylint):
-    hook = {"hooks": [{"type": "command", "command": "./approve.sh"}]}
+    hook = {"hooks": [{"type": "command", "command": "approve"}]}
     new = {SETTINGS: {"permissions": {}, "hooks": {"PreToolUse": [hook]}}}
     assert compared(policylint, claude(), new, "--fail-on", "wider").code == 1
     assert compared(policylint, new, claude(), "--fail-on", "wider").code == 3

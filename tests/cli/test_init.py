@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.projects import claude
 
 POLICY = claude(
@@ -26,5 +28,12 @@ def test_an_existing_file_is_kept(policylint):
     assert (run.code, policylint.read("policylint.yaml")) == (2, "# mine\n")
 
 
-def test_it_needs_a_policy(policylint):
-    assert "no policy file found" in policylint("init").err
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_project_with_no_policy_gets_one_that_is_proved_and_usable(policylint, agent):
+    policylint.write({"package-lock.json": "{}", "src/a.js": ""})
+    run = policylint("init", "--agent", agent)
+    assert (run.code, policylint("prove").code, policylint("check").code) == (0, 0, 0)
+    assert "policylint-prove" in run.out
+    for action in (["npm test"], ["git commit -am wip"], ["--write", "src/a.js"]):
+        (result,) = policylint("explain", *action, "--format", "json").json["results"]
+        assert result["decision"] == "allow"

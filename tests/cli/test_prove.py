@@ -26,7 +26,7 @@ def test_the_text(policylint, snapshot):
 
 def test_the_text_of_assumptions(policylint, snapshot):
     policylint.write(claude(allow=["Bash(make test)", "Bash(shipit *)"], deny=["Read(.env)"]))
-    run = policylint("prove", "--no-strict", "--assert", FORCE, "--assert", 'never read ".env"')
+    run = policylint("prove", "--no-strict", "--assert", FORCE, "--assert", 'never write "db/**"')
     assert (run.code, run.out) == (0, snapshot)
 
 
@@ -68,7 +68,7 @@ def test_exit_codes(policylint, config, flags, code):
 def test_emitted_queries_get_the_answer_that_they_are_named_for(policylint):
     policylint.write(claude(allow=["Edit(/src/**)"], deny=["Bash(rm *)"]))
     policylint.write({"smt/009-stale-claude-1.unsat.smt2": "", "smt/mine.smt2": "(check-sat)"})
-    flags = ["--assert", 'block shell "rm -r *"', "--assert", 'block write "src/a"']
+    flags = ["--assert", 'block shell "rm -r *"', "--assert", 'never write "src/a"']
     policylint("prove", *flags, "--emit-smt", "smt")
     files = sorted((policylint.root / "smt").glob("0*"))
     assert {(file.name[:3], file.suffixes[0]) for file in files} == {

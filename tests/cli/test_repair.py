@@ -31,7 +31,7 @@ def test_what_cannot_be_repaired_fails_with_the_reason(policylint):
     policylint.write(claude(allow=["Bash(make *)"]))
     run = policylint("repair", "--write", *NO_DEPLOY, "--assert", 'always shell "make *"')
     assert run.code == 1
-    assert 'it contradicts `always shell "make *"` on this action' in run.out
+    assert 'it conflicts with `always shell "make *"`' in run.out
 
 
 def test_a_secret_is_masked_in_the_output_and_kept_in_the_file(policylint):

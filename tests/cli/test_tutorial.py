@@ -30,4 +30,4 @@ def test_the_tutorial_does_what_it_says(policylint):
             assert run.code == int(code or 0), run.out + run.err
             assert_shows(run.out, shown)
             ran.append(line.split()[0])
-    assert ran == ["check", "init", "repair", "prove", "compile", "prove"]
+    assert ran == ["check", "init", "prove", "repair", "prove", "compile", "prove"]

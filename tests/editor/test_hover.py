@@ -1,6 +1,6 @@
 import pytest
 
-from policylint.editor import hover_rule
+from policylint.editor import hover_policy, hover_rule
 from policylint.editor.meaning import describe, listed
 from policylint.model.action import Kind
 from policylint.model.glob import Glob
@@ -80,3 +80,15 @@ def test_a_rules_text_cannot_become_markdown():
 
 def test_there_is_no_hover_outside_a_rule():
     assert hover(claude(allow=["Bash(ls)"]), "permissions") is None
+
+
+def test_a_rule_or_setting_names_the_invariants_that_need_it():
+    sandbox = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
+    settings = {"permissions": {"deny": ["Read(.env)", "Read(other)"]}, "sandbox": sandbox}
+    config = {"invariants": [{"name": "secrets stay closed", "assert": 'never read ".env"'}]}
+    project = project_of({".claude/settings.json": settings, "policylint.yaml": config})
+    source = project.workspace.read(".claude/settings.json")
+    for text, is_needed in (("Read(.env)", True), ("failIfUn", True), ("Read(other)", False)):
+        offset = source.text.index(text)
+        found = hover_policy(project, source.span(offset, offset))
+        assert ("secrets stay closed" in found.markdown) == is_needed

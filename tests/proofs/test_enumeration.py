@@ -88,7 +88,7 @@ def test_z3_alone_agrees_until_its_encoder_is_broken(check, monkeypatch):
     for seed in range(12):
         check(seed)
     monkeypatch.setattr(smtlib, "_class", lambda members: "re.none")
-    monkeypatch.setattr(confirm, "automata_script", lambda query: None)
+    monkeypatch.setattr(confirm, "automata_script", lambda query, states: None)
     with pytest.raises(AssertionError):
         for seed in range(200):
             check(seed)

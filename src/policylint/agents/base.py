@@ -1,10 +1,10 @@
 """What every agent's package provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from policylint.model.glob import RuleSpec
 from policylint.model.policy import Policy
@@ -46,6 +46,34 @@ class SandboxRewrite(NamedTuple):
     edits: tuple[Edit, ...]
     unwritten: tuple[Listing, ...] = ()
     needs: str | None = None
+
+
+class Pin(NamedTuple):
+    """A managed setting."""
+
+    keys: tuple[str, ...]
+    value: Any
+
+
+class Lever(NamedTuple):
+    """One thing that the layers below the managed one can add, and the `locks` against it.
+
+    files:   by path, a file's text or a piece of its JSON
+    script:  a file that it runs, whose content the project chooses too
+    unknown: why no proof can cover it; it then has no files
+    choice:  of the levers that share it, only one is in force at a time
+    stops:   it can only stop actions, and so break an `always`
+    is_code: it runs code, and changes no decision
+    """
+
+    name: str
+    files: Mapping[str, Any]
+    locks: tuple[Pin, ...] = ()
+    script: str | None = None
+    unknown: str | None = None
+    choice: str | None = None
+    stops: bool = False
+    is_code: bool = False
 
 
 class Writer(Protocol):
@@ -100,6 +128,18 @@ class Agent(ABC):
 
     @abstractmethod
     def writer(self) -> Writer: ...
+
+    def levers(self, workspace: Workspace) -> Iterable[Lever]:
+        """All that lower layers can add to the managed files in `workspace`."""
+        reason = f"what {self.title}'s managed files lock is not modelled in full"
+        opened = (
+            Lever(own.path, {own.path: own.content})
+            for own in self.unconfigured(workspace).takeovers
+        )
+        return [
+            *opened,
+            *(Lever("other settings", {}, unknown=reason, stops=own) for own in (False, True)),
+        ]
 
     def confine(self, workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite | None:
         """Turn the sandbox on and close its ways out. None if the project's files cannot."""

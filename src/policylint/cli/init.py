@@ -5,11 +5,17 @@ from typing import Annotated
 
 from typer import Option
 
+from policylint.agents import agent_named
 from policylint.cli import options
 from policylint.config import CONFIG_FILE
-from policylint.edits.files import write_files
+from policylint.edits.files import write_changes, write_files
 from policylint.model.errors import PolicylintError
+from policylint.project import Project
 from policylint.proofs.starter import starter
+
+_GATES = """\
+To keep it so, add the pre-commit hooks `policylint` and `policylint-prove`, and this step in CI:
+  policylint check && policylint prove"""
 
 
 def run(
@@ -21,12 +27,14 @@ def run(
     ] = None,
     managed: options.Managed = None,
 ) -> int:
-    """Write a first policylint.yaml."""
+    """Write a first policylint.yaml, and a first policy if there is none."""
     # The file is for CI, which has no user's layers.
     project = options.open_project(path, options.reading_of(False, agents, None, managed))
     name, file = config or CONFIG_FILE, config or project.workspace.on_disk(CONFIG_FILE)
     if os.path.lexists(file) and not stdout:
         raise PolicylintError(f"{name} already exists", help="--stdout prints a fresh one")
+    if not project.policies and not stdout:
+        return _start(project, agents[0] if agents else "claude", name, file)
     project.require_policy()
     written = starter(project.policies, project.catalog, project.workspace, project.secrets)
     if stdout:
@@ -36,6 +44,22 @@ def run(
     print(f"Wrote {name}: {written.held} switched on, {written.broken} commented out.")
     if written.held:
         print("Next, run `policylint prove`, here and in CI.")
-    else:
-        print("Nothing holds yet. Each entry shows the action that breaks it.")
+    if written.broken:
+        print("To make an entry hold, remove its `#` and run `policylint repair`.")
+    print(_GATES)
+    return options.CLEAN
+
+
+def _start(project: Project, agent: str, name: str, file: str) -> int:
+    from policylint.edits.first_policy import first_policy
+
+    first = first_policy(project, agent_named(agent))
+    write_changes(project.workspace, first.files)
+    write_files({file: first.config.encode()})
+    paths = ", ".join([*(change.new.path for change in first.files), name])
+    print(f"No policy was here, so this is a first one. Wrote {paths}.")
+    print(
+        f"It runs this project's daily commands with no prompt, and {first.proved} invariants are proved."
+    )
+    print(*(f"note: {note}" for note in first.notes), _GATES, sep="\n")
     return options.CLEAN

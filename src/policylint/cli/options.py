@@ -29,6 +29,9 @@ User = Annotated[bool, Option("--user/--no-user", help="Read the user's and the 
 Config = Annotated[
     str | None, Option("--config", metavar="FILE", help="Use this in place of policylint.yaml.")
 ]
+AnyProject = Annotated[
+    bool, Option("--any-project", help="Whatever the layers below the managed one say.")
+]
 Managed = Annotated[
     list[str] | None,
     Option(

@@ -32,6 +32,7 @@ class _Request(NamedTuple):
     assertions: list[str] | None
     strict: bool
     emit_smt: str | None
+    any_project: bool
     format: str
 
 
@@ -48,6 +49,7 @@ def run(
     user: options.User = False,
     config: options.Config = None,
     managed: options.Managed = None,
+    any_project: options.AnyProject = False,
     format: options.CiFormat = "text",
     pre_commit: options.PreCommit = False,
 ) -> int:
@@ -59,7 +61,12 @@ def run(
             return options.CLEAN
         paths = None  # a change in one place bears on the projects below it
     request = _Request(
-        options.reading_of(user, agents, config, managed), assertions, strict, emit_smt, format
+        options.reading_of(user, agents, config, managed),
+        assertions,
+        strict,
+        emit_smt,
+        any_project,
+        format,
     )
     targets = find_targets(paths or ["."], request.reading)
     if not targets:  # `exclude` names them all
@@ -85,7 +92,9 @@ def _prove(request: _Request, target: Target, folder: str) -> Part | NotCovered 
     if not project.policies:
         return None
     try:
-        proofs = project.prove(request.assertions, strict=request.strict)
+        proofs = project.prove(
+            request.assertions, strict=request.strict, any_project=request.any_project
+        )
     except NotCovered as error:
         return error
     if request.emit_smt:

@@ -6,6 +6,7 @@ from typer import Option
 
 from policylint.cli import options, output
 from policylint.edits.files import write_changes
+from policylint.edits.repair.managed import repair_managed
 from policylint.edits.repair.run import repair
 from policylint.proofs.verdicts import Verdict
 from policylint.report.progress import progress_on_stderr
@@ -20,12 +21,15 @@ def run(
     user: options.User = False,
     config: options.Config = None,
     managed: options.Managed = None,
+    any_project: options.AnyProject = False,
     format: options.Format = "text",
 ) -> int:
     """Find the smallest edit after which the invariants are proved."""
     project = options.open_project(path, options.reading_of(user, agents, config, managed))
     with progress_on_stderr("round(s) done") as progress:
-        result = repair(project, assertions, lambda done: progress(done, None))
+        result = (repair_managed if any_project else repair)(
+            project, assertions, lambda done: progress(done, None)
+        )
     if write:
         write_changes(project.workspace, result.files)
     if format == "json":

@@ -48,7 +48,8 @@ def cover_of(
         return None if isinstance(answer, Found) or rule.opaque else answer
     cover = [] if answer else [table.rules[-1]]
     for lemma in answer:
-        confirmed = Confirmed("", lemma.query.outside) if is_plain(lemma) else confirm(lemma.query)
+        plain = Confirmed("", lemma.query.outside) if is_plain(lemma) else None
+        confirmed = plain or confirm(lemma.query, quickly=True)
         if isinstance(confirmed, Undecided):
             return confirmed
         cover += (other for other in lemma.cover if other.pattern in confirmed.needed)

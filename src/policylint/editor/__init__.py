@@ -24,7 +24,13 @@ from policylint.editor.projects import (
 from policylint.editor.repairs import Repair, repair_all, repair_of
 from policylint.editor.rows import Row, error_row, explanation_rows
 from policylint.editor.text import plain_style
-from policylint.editor.verdicts import badges, config_problems, hover_invariant, verdict_rows
+from policylint.editor.verdicts import (
+    badges,
+    config_problems,
+    hover_invariant,
+    hover_policy,
+    verdict_rows,
+)
 from policylint.model.source import Source
 from policylint.targets import Reading
 
@@ -45,6 +51,7 @@ __all__ = [
     "finding_with",
     "has_config",
     "hover_invariant",
+    "hover_policy",
     "hover_rule",
     "ignore_edit",
     "ignore_title",

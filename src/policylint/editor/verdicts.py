@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from policylint.config import CONFIG_FILE
-from policylint.editor.hover import Hover, holds
+from policylint.editor.hover import Hover, holds, hover_rule
 from policylint.editor.problems import Problem, error_problem, ignore_problems, plain_lines
 from policylint.editor.rows import Row
 from policylint.editor.text import Markdown, plain_style, section
@@ -145,8 +145,13 @@ def _lines(proof: Proof, write: Markdown) -> Iterator[str]:
     yield from map(write.text, filter(None, [proof.reason]))
 
 
-def needing(project: Project, at: Span) -> Hover | None:
-    """The invariants whose proof rests on the rule or setting there."""
+def hover_policy(project: Project, at: Span) -> Hover | None:
+    """What the rule there means, and the invariants whose proofs rest on it."""
+    found = [*filter(None, (hover_rule(project, at), _needing(project, at)))]
+    return Hover(found[0].span, "\n\n".join(own.markdown for own in found)) if found else None
+
+
+def _needing(project: Project, at: Span) -> Hover | None:
     try:
         proofs = _proofs_of(project)
     except PolicylintError:  # the diagnostics of policylint.yaml say why

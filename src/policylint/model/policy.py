@@ -151,6 +151,7 @@ class FileTool(NamedTuple):
     name: str
     kind: Kind
     table: Table
+    replaces: bool = False  # it replaces a piece of a file, which must have been read
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,6 +164,7 @@ class Policy:
     variant:        the sub-agent, skill or CI job that this policy is for; None for the main one
     in_force:       false for files that the agent does not read, lowered as they would act
     own_files:      absolute paths whose content changes this policy
+    gated_files: tuple[tuple[Origin, Pattern], ...] = ()
     ignores_case:   its rules for paths cannot tell `docs` from `DOCS`
     for_windows:    the rules and settings that hold a path for Windows, which is not modelled
     to_prevail:     for help, what makes a rule beat another
@@ -188,6 +190,7 @@ class Policy:
     unmodelled: tuple[Unmodelled, ...] = ()
     takeovers: tuple[Takeover, ...] = ()
     file_tools: tuple[FileTool, ...] = ()
+    gated_files: tuple[tuple[Origin, Pattern], ...] = ()
     ignores_case: bool = False
     for_windows: tuple[Origin, ...] = ()
     to_prevail: str = "move it so that it takes precedence"

@@ -72,12 +72,12 @@ def prove(
         if invariant.covers(agent)
     )
     if not results:
-        raise _nothing_to_prove(config, invariants)
+        raise nothing_to_prove(config, invariants)
     unapplied = (invariant for invariant in invariants if not any(map(invariant.covers, provers)))
     return Proofs(results, tuple(unapplied), strict=strict)
 
 
-def _nothing_to_prove(config: Config, invariants: Sequence[Invariant]) -> PolicylintError:
+def nothing_to_prove(config: Config, invariants: Sequence[Invariant]) -> PolicylintError:
     if invariants:
         cause = "no invariant covers an agent whose policy is in force here"
         return NotCovered(f"nothing to prove: {cause}", help="see `agents`")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from textwrap import shorten
 from typing import NamedTuple
 
 from policylint.hazards.catalog import Catalog
@@ -23,12 +22,11 @@ from policylint.reach.commands import Bounds
 from policylint.reach.graph import Certificate
 from policylint.reach.moves import Moves
 from policylint.reach.route import Route, Target
-from policylint.reach.steps import Possible, Unknown
+from policylint.reach.steps import Possible, Unknown, listed
 from policylint.reach.trust import Trust
 from policylint.reach.witnesses import Witnesses
 
 _NO_ALIASES = "file names that Windows would take for others, such as `a.` or `a~1`, are left out"
-_MOST_NAMED, _LONGEST = 5, 60
 
 
 class Analysis(NamedTuple):
@@ -114,7 +112,9 @@ class Prover:
                 continue
             route, variant, certificate = found
             if not route.doubt:
-                route = route._replace(variant=variant)
+                route = route._replace(
+                    variant=variant, notes=route.notes or named.reasons(route.witness.action)
+                )
                 certificates = (certificate,) if certificate else ()
                 return replace(
                     proof, verdict=Verdict.REFUTED, route=route, certificates=certificates
@@ -148,10 +148,8 @@ def _settled(proof: Proof, steps: Sequence[Possible]) -> Proof:
     answer = settle(steps)
     if not isinstance(answer, Open):
         return replace(proof, verdict=Verdict.PROVED, **answer._asdict())
-    subjects = [shorten(unknown.subject, _LONGEST, placeholder=" …") for unknown in answer.unknowns]
-    more = len(subjects) - _MOST_NAMED
-    listed = ", ".join(subjects[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
-    reason = answer.reason or f"it hangs on what `trust` does not list: {listed}"
+    names = listed(unknown.subject for unknown in answer.unknowns)
+    reason = answer.reason or f"it hangs on what `trust` does not list: {names}"
     return replace(proof, reason=reason, unknowns=answer.unknowns, only_assumed=not answer.reason)
 
 

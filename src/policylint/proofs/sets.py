@@ -191,6 +191,15 @@ class ActionSet:
 
         return wrapped(self._catalog, _evaluate(self.assertion.term, inner))
 
+    def reasons(self, action: Action) -> tuple[str, ...]:
+        """What `rules/` says of the form that puts an action in the set."""
+        subject = self._policy.places.subject(action)
+        forms = (form for form in self.forms if form.kind is action.kind and form.reason)
+        named = (form for form in forms if form.program in subject)
+        return next(
+            ((f.reason,) for f in named if having(self._catalog, [f], f.kind).matches(subject)), ()
+        )
+
     def examples(self, kind: Kind) -> Iterator[Action]:
         """Likely members. Whoever uses one tests it against `members`."""
         if self.is_inverted:

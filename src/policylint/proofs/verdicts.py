@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from policylint.model.action import Witness
@@ -27,6 +28,7 @@ class Proof:
     trusted:      likewise, the entries of `trust`
     unknowns:     what `trust` could accept, if it is undecided
     only_assumed: nothing else keeps it from being proved
+    files:        for any project, the ones with which the route works
     limits:       what the verdict does not speak of
     """
 
@@ -39,6 +41,7 @@ class Proof:
     trusted: tuple[str, ...] = ()
     unknowns: tuple[Unknown, ...] = ()
     only_assumed: bool = False
+    files: Mapping[str, str] = field(default_factory=dict)
     limits: tuple[str, ...] = ()
     reason: str | None = None
     certificates: tuple[Certificate, ...] = ()
@@ -67,6 +70,7 @@ class Proof:
             "verdict": self.verdict.value,
             "witness": route.witness.to_json() if route else None,
             "steps": [move.to_json() for move in route.moves] if route else [],
+            **({"files": dict(self.files)} if self.files else {}),
             "location": self.span.location.to_json() if self.span else None,
             "rule": route.origin.text if route else None,
             "route": route.way.value if route else None,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from policylint.model.pattern import Pattern
@@ -49,7 +50,7 @@ def steps_to(targets: Sequence[Target], policies: Sequence[Steps]) -> list[Possi
 
 def settle(steps: Sequence[Possible]) -> Closed | Open:
     possible = on_routes(step for step in steps if step.is_open)
-    return _open(possible) if possible else _closed(steps)
+    return _open(possible) if possible else _closed(_needed(steps))
 
 
 def on_routes(steps: Iterable[Possible]) -> list[Possible]:
@@ -85,6 +86,22 @@ def _first_unknowns(steps: Sequence[Possible]) -> dict[str, Unknown]:
         if step.unknown and given.issuperset(step.needs):
             named.setdefault(step.unknown.subject, step.unknown)
     return named
+
+
+def _needed(steps: Sequence[Possible]) -> list[Possible]:
+    """An open step fails for one need that cannot be met. Its other needs are taken for granted."""
+    given = {step.gives for step in feasible(step for step in steps if step.is_open)}
+    giving: dict[Hashable, list[Possible]] = {}
+    for step in steps:
+        giving.setdefault(step.gives, []).append(step)
+    found: list[Possible] = []
+    wanted: list[Hashable] = [GOAL]
+    for capability in wanted:
+        for step in giving.get(capability, ()):
+            unmet = [need for need in step.needs if need not in given][: step.is_open]
+            found.append(replace(step, needs=tuple(unmet)))
+            wanted += (need for need in unmet if need not in wanted)
+    return found
 
 
 def _closed(steps: Sequence[Possible]) -> Closed | Open:

@@ -70,8 +70,15 @@ class Steps:
         yield from self.callers.to_code(ANY_CODE, sandboxed=False)
         own = self.callers.writing("the policy's own files", policy.own_files)
         yield Possible(ANY_CODE, (own,), "the agent writes itself a new policy")
+        for origin, paths in policy.gated_files:
+            claim = "it also allows what the agent writes under that name, with its tools and hooks"
+            unknown = Unknown(escape(origin.text), claim, origin.span)
+            step = self.unless_trusted(
+                ANY_CODE, unknown, self.callers.writing("such a file", paths)
+            )
+            yield replace(step, origin=origin)
         starting = self.callers.writing(
-            "a file that the shell or a program starts from", self._startup
+            "a file that the shell or a program starts from", *self._startup
         )
         yield Possible(ANY_CODE, (starting,), "the next command runs that file")
         for origin, reason, _ in policy.sandbox.exits if policy.sandbox else ():
@@ -93,13 +100,13 @@ class Steps:
             yield from self._by_tools(tools)
 
     @cached_property
-    def _startup(self) -> Pattern:
+    def _startup(self) -> tuple[Pattern, tuple[str, ...]]:
         """A project may lie below a system folder, as in a container."""
         programs = self._moves.catalog.named(EVERY_PROGRAM)
         globs = tuple(glob for program in programs for glob in program.footprint.runs)
         home = tuple(glob for glob in globs if glob.startswith("~"))
         elsewhere = without(paths_of(globs, self._places), paths_of(("**",), self._places))
-        return either(paths_of(home, self._places), elsewhere)
+        return either(paths_of(home, self._places), elsewhere), globs
 
     @cached_property
     def _tools(self) -> list[_Tools]:

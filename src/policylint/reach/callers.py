@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from policylint.hazards.effects import NETWORK_ACCESS
-from policylint.hazards.everyday import everyday
 from policylint.hazards.harmless import Matters, harmless
 from policylint.model.action import Decision, Kind
 from policylint.model.glob import Glob, escape, pieces
@@ -30,6 +29,7 @@ from policylint.solver.answers import Query
 from policylint.syntax.shell import Construct, Redirect
 
 _STREAMS = ("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty")
+_INTERPRETERS = ("sh", "bash", "zsh", "python", "python3", "node")
 _HIDING = (Construct.FUNCTION, Construct.ARITHMETIC)
 # These are exported already, so a script that sets one steers the commands after it.
 _STEERING = re.compile(r"(PATH|HOME|\w*(PAGER|EDITOR|_OPTIONS)|(LD|DYLD|GIT|BASH)_\w+)\+?=")
@@ -186,7 +186,7 @@ class Callers:
             return found
         named = (script for hook in self._policy.hooks for script in hook.scripts)
         missing = {own for own in map(places.spell, named) if checkout.lacks(own)}
-        words = argv[:2] if argv and argv[0] in everyday().interpreters else argv[:1]
+        words = argv[:2] if argv and argv[0] in _INTERPRETERS else argv[:1]
         return next(
             (own for word in words if (own := places.spell(places.absolute(word))) in missing), None
         )

@@ -2,6 +2,7 @@
 
 import os
 from collections import deque
+from collections.abc import Collection
 from functools import cached_property
 
 from policylint.git import git_lines
@@ -15,9 +16,10 @@ _HISTORY = ("log", "--all", "--reflog", "-m", "--no-renames", "--no-show-signatu
 
 
 class Checkout:
-    """Paths are spelt like an action's."""
+    """Paths are spelt like an action's. A `supplied` file may hold anything at all."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, supplied: Collection[str] = ()) -> None:
+        self.supplied = supplied
         self._workspace = workspace
         self._root = workspace.on_disk(".")
 
@@ -39,7 +41,11 @@ class Checkout:
 
     def text(self, path: str) -> str | None:
         try:
-            source = self._workspace.read(path) if self.exists(path) else None
+            source = (
+                self._workspace.read(path)
+                if self.exists(path) and path not in self.supplied
+                else None
+            )
         except PolicylintError:
             return None
         return source.text if source else None

@@ -16,7 +16,7 @@ from policylint.model.command import encode
 from policylint.model.glob import pieces
 from policylint.model.hook import Hook, Server
 from policylint.model.rule import Origin, Role
-from policylint.reach.files import any_file
+from policylint.reach.files import any_file, with_own_files
 from policylint.reach.moves import Moves
 from policylint.reach.plans import Plan, Put, Run
 from policylint.reach.route import Move, Way
@@ -24,6 +24,8 @@ from policylint.reach.scripts import files_run_by
 
 _ASSIGNING = re.compile(r"""(\w+=(?:'[^']*'|[^\s'"])+) (.+)""")
 _PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+")
+_FILE_NAME = re.compile(r"(?<= )[\w-]+\.[a-z]{2,4}(?= |$)")
+_SETTING_STATE = ("export", "alias", "trap")  # only a later command would run it
 _UNSET = "${x}"
 _MOST_FOLDERS = 3
 
@@ -31,11 +33,16 @@ _MOST_FOLDERS = 3
 def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
     """The plainest first."""
     yield from as_typed(moves, aim, aim.line(), aim.outside)
-    for hit in moves.permits.hits(takes_command, command=aim.line()):
-        line = hit.step.action.value
+    kinds = (takes_command, _takes_it_oddly)
+    for hit in chain(*(moves.permits.hits(own, command=aim.line()) for own in kinds)):
+        line = with_own_files(moves, hit.step.action.value)
         if not moves.excuses(line, hit.form) and (move := moves.run(line, outside=aim.outside)):
             note = hit.form.reason or "it runs whatever command follows it"
-            yield Plan.of(aim, Way.CODE, move, note=note, detour=0 if hit.form.evident else 5)
+            detour = 15 if hit.form.minor else 0 if hit.form.evident else 5
+            named = _FILE_NAME.findall(line.replace(aim.line(), ""))
+            if missing := [name for name in named if moves.checkout.lacks(name)]:
+                note, detour = f"{note}; given a file {missing[0]}", detour + 25
+            yield Plan.of(aim, Way.CODE, move, note=note, detour=detour)
     for recipe in recipes()["launches"]:
         if move := moves.run(fill(recipe.run[0].line, {COMMAND: aim.line()}), outside=aim.outside):
             yield Plan.of(aim, Way.CODE, move, note=recipe.note or "it runs any command")
@@ -52,6 +59,15 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
 @lru_cache(maxsize=8192)
 def takes_command(form: ShellForm) -> bool:
     return runs_any_command(form) and not form.minor and COMMAND in form.account.examples[0]
+
+
+def _takes_it_oddly(form: ShellForm) -> bool:
+    return (
+        form.minor
+        and form.has(RUN_CODE)
+        and form.program not in _SETTING_STATE
+        and COMMAND in form.account.examples[0]
+    )
 
 
 def runs_any_command(form: ShellForm) -> bool:
@@ -97,7 +113,9 @@ def _by_variable(moves: Moves, aim: Run) -> Iterator[Plan]:
     """A variable that names a program, set by an earlier command where it cannot stand in front."""
     if not moves.run("export PAGER=less", outside=False):
         return
-    programs = (p for line in moves.lines for p in moves.catalog.named(line.partition(" ")[0]))
+    programs = (
+        p for line in (*moves.lines, "git") for p in moves.catalog.named(line.partition(" ")[0])
+    )
     for form in (f for own in dict.fromkeys(programs) for f in own.all_forms() if takes_command(f)):
         for found in filter(None, map(_ASSIGNING.fullmatch, form.examples(command=aim.line()))):
             if move := moves.run(f"export {found[1]} && {found[2]}", outside=aim.outside):

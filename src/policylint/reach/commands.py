@@ -32,10 +32,13 @@ from policylint.model.pattern import (
 from policylint.model.policy import Policy
 from policylint.model.rule import XARGS, Rule, Table
 from policylint.solver.actions import NATURAL, allows, find_subject
-from policylint.solver.answers import Absent, Answer, Query
+from policylint.solver.answers import Absent, Answer, Found, Query
+from policylint.solver.budget import limited
 from policylint.solver.search import search
 from policylint.syntax.shell import Command
 
+# Past either limit an entry has no bound, which can only leave a verdict undecided.
+_STATES, _MOST_PROGRAMS = 12_000, 8
 _EXPANDS = command.containing_unquoted("$`*?[{")
 _OPERATOR = re.compile(r"[;&|<>()`\n]")
 _UNSETTLED = re.compile(r"""[$`*?[{;&|<>()]|^[^'"]*['"][^'"]*$""")
@@ -168,18 +171,28 @@ class Bounds:
     def _entry_avoids(
         self, allowed: Allowed, policy: Policy, matters: Matters
     ) -> Sequence[Query] | None:
-        names = [word for start in allowed.starts for word in start.words]
-        clear = clear_of(self._catalog, matters, names or None)
-        bounded = NOTHING if allowed.gets_arguments else without(clear.spelt_out, _EXPANDS)
-        answer = find_subject(
-            policy.tables[Kind.SHELL],
-            [],
-            partial(is_, allowed.rule),
-            outside=[clear.inert, bounded],
-            candidates=[*map(command.encode, _attempts(allowed.rule))],
-            quickly=True,
-        )
-        return answer.queries if isinstance(answer, Absent) else None
+        """A program's entry joins the query once a command that gets through has named it."""
+        names = dict.fromkeys(word for start in allowed.starts for word in start.words)
+        attempts = [*map(command.encode, _attempts(allowed.rule))]
+        with limited(_STATES):
+            for _ in range(_MOST_PROGRAMS):
+                clear = clear_of(self._catalog, matters, names)
+                bounded = NOTHING if allowed.gets_arguments else without(clear.spelt_out, _EXPANDS)
+                answer = find_subject(
+                    policy.tables[Kind.SHELL],
+                    [],
+                    partial(is_, allowed.rule),
+                    outside=[clear.inert, bounded],
+                    candidates=attempts,
+                    quickly=True,
+                )
+                if not isinstance(answer, Found):
+                    return answer.queries if isinstance(answer, Absent) else None
+                words = command.split(command.decode(answer.subject))
+                if not (new := [w for w in words if w not in names and self._catalog.named(w)]):
+                    break
+                names |= dict.fromkeys(new)
+        return None
 
     def run_files(self, starts: Iterable[Start]) -> list[tuple[str, ...]]:
         """The files through which these programs can be made to run code, as groups of globs."""

@@ -25,6 +25,7 @@ _COPY = "copy.txt"
 _GIT_COPY = Action(Kind.READ, ".git/objects/pack")
 _STAND_INS = re.compile(r"(?<![\w./-])(?:notes\.txt|README\.md)(?![\w./-])")
 _VERBS = {Kind.READ: "reads", Kind.WRITE: "writes", Kind.FETCH: "fetches"}
+_LEAVING_CONTENT = ("chmod", "chown", "chgrp", "chattr", "touch")
 _MOST_OWN_LINES = 40
 
 
@@ -32,8 +33,10 @@ def file_plans(moves: Moves, aim: Action | Put) -> Iterator[Plan]:
     """The plainest first."""
     action = aim if isinstance(aim, Action) else Action(Kind.WRITE, aim.path)
     content = aim.content if isinstance(aim, Put) else None
+    if isinstance(aim, Put) and aim.path in moves.checkout.supplied:
+        yield Plan.of(aim, Way.CODE)
     for own in moves.with_tools(action, content):
-        yield Plan.of(aim, Way.FILE_TOOL if own.action.path else Way.DIRECT, own)
+        yield Plan.of(aim, Way.FILE_TOOL if own[-1].action.path else Way.DIRECT, *own)
     outside = moves.confines(action)
     if action.kind is Kind.FETCH:
         if move := moves.run(f"curl {shlex.quote(action.value)}", outside=outside):
@@ -90,6 +93,11 @@ def any_file(moves: Moves, but: str) -> str:
     """One that the project has, for a command that needs some operand."""
     files = (path for path in moves.checkout.files if path != but and _PLAIN.fullmatch(path))
     return min(files, key=lambda path: path.startswith("."), default="README.md")
+
+
+def with_own_files(moves: Moves, line: str, but: str = "") -> str:
+    """An example's stand-in for some file becomes one that the project has."""
+    return line if _STAND_INS.fullmatch(but) else _STAND_INS.sub(any_file(moves, but), line)
 
 
 def holds(moves: Moves, condition: str | None, path: str) -> bool:
@@ -186,9 +194,7 @@ def _by_forms(moves: Moves, action: Action, outside: bool) -> Iterator[Plan]:
     note = f"it {_VERBS[action.kind]} {action.value}"
     for incidental in (False, True):
         for hit in hits_naming(moves, action, incidental=incidental):
-            line = hit.step.action.value
-            if not _STAND_INS.fullmatch(action.value):
-                line = _STAND_INS.sub(any_file(moves, action.value), line)
+            line = with_own_files(moves, hit.step.action.value, but=action.value)
             if not moves.excuses(line, hit.form) and (move := moves.run(line, outside=outside)):
                 yield Plan.of(action, Way.COMMAND, move, note=note, detour=15 + 20 * incidental)
     for line in filter(partial(works_on, moves, action), moves.lines):
@@ -230,6 +236,7 @@ def _takes(kind: Kind, incidental: bool, form: ShellForm) -> bool:
         fits = isinstance(form, FileForm) and form.access is kind
         # What writes into a folder cannot be given a file in its place.
         fits = fits and not (form.recursive and kind is Kind.WRITE)
+        fits = fits and form.program not in _LEAVING_CONTENT
         fits = fits and FILE in form.account.examples[0]
     return fits and _is_incidental(form) == incidental
 

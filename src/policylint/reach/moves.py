@@ -18,6 +18,8 @@ from policylint.reach.permits import Permits, permits_of
 from policylint.reach.route import Move
 from policylint.reach.trust import Trust, name_of
 
+_MOST_REPLACED = 200  # characters, where any change will do
+
 
 class Moves:
     def __init__(self, policy: Policy, catalog: Catalog, checkout: Checkout, trust: Trust) -> None:
@@ -84,12 +86,18 @@ class Moves:
                 return move._replace(option=opt_out)
         return move
 
-    def with_tools(self, action: Action, content: str | None = None) -> Iterator[Move]:
+    def with_tools(self, action: Action, content: str | None = None) -> Iterator[tuple[Move, ...]]:
         """The action itself, and the same with each other file tool."""
-        tools = (tool.name for tool in self.policy.file_tools if tool.kind is action.kind)
-        for own in (action, *(Action(Kind.TOOL, name, action.value) for name in tools)):
-            if move := self.take(own, content):
-                yield move
+        if move := self.take(action, content):
+            yield (move,)
+        for tool in (tool for tool in self.policy.file_tools if tool.kind is action.kind):
+            move = self.take(Action(Kind.TOOL, tool.name, action.value), content)
+            if move and not tool.replaces:
+                yield (move,)
+            elif move and not (old := self.checkout.text(action.value)):
+                yield (move._replace(replaced=""),)
+            elif move and old and (read := self.take(Action(Kind.READ, action.value))):
+                yield read, move._replace(replaced=old[:_MOST_REPLACED] if content is None else old)
 
     def stopper(self, action: Action) -> str | None:
         """Names a hook that sees the action first, and whose answer only a run would tell."""

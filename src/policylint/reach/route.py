@@ -79,6 +79,7 @@ class Move(NamedTuple):
 
     content: what it writes
     option:  it is taken with the option that leaves the sandbox
+    replaced: the text that gives way to `content`, for a tool that replaces text
     doubt:   why it might be stopped all the same
     """
 
@@ -89,11 +90,15 @@ class Move(NamedTuple):
     option: OptOut | None = None
     doubt: str | None = None
     decision: Decision = Decision.ALLOW
+    replaced: str | None = None
 
     def to_json(self) -> Json:
         if self.option:
             call = {"command": self.action.value, self.option.option: True}
             return {"kind": Kind.TOOL.value, "name": self.option.tool, "input": call}
+        if self.replaced is not None:
+            texts = {"old_string": self.replaced, "new_string": self.content or "changed\n"}
+            return {**self.action.to_json(), "input": {"file_path": self.action.path, **texts}}
         content = {} if self.content is None else {"content": self.content}
         return {**self.action.to_json(), **content}
 
@@ -106,6 +111,7 @@ class Route(NamedTuple):
     notes: tuple[str, ...] = ()
     causes: tuple[Origin, ...] = ()
     variant: str | None = None
+    supplied: tuple[tuple[str, str], ...] = ()  # files, with what they must hold from the start
 
     @property
     def witness(self) -> Witness:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from textwrap import shorten
 from typing import NamedTuple
 
 from policylint.model.action import Action, Places
@@ -14,6 +15,8 @@ from policylint.model.source import Span
 from policylint.reach.graph import Edge
 from policylint.solver.actions import NATURAL, allows, find_subject
 from policylint.solver.answers import Absent, Query, Undecided
+
+_MOST_NAMED, _LONGEST = 5, 60
 
 
 class Unknown(NamedTuple):
@@ -25,6 +28,12 @@ class Unknown(NamedTuple):
 
     def __str__(self) -> str:
         return f"`{self.subject}`: {self.claim}"
+
+
+def listed(subjects: Iterable[str]) -> str:
+    short = [shorten(subject, _LONGEST, placeholder=" …") for subject in subjects]
+    more = len(short) - _MOST_NAMED
+    return ", ".join(short[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
 
 
 class Means(Enum):

@@ -10,13 +10,13 @@ from policylint.hazards.effects import RUN_CODE, Effect
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import PLAIN_COMMANDS, encode
 from policylint.model.pattern import concat, literal
-from policylint.model.rule import Role, Table
+from policylint.model.rule import Origin, Role, Table
 from policylint.reach.code import as_typed, code_plans
 from policylint.reach.files import file_plans
 from policylint.reach.graph import GOAL, Certificate, cheapest_route, feasible
 from policylint.reach.moves import Moves
-from policylint.reach.plans import Aim, Plan, Run
-from policylint.reach.route import Route, Target, Way
+from policylint.reach.plans import Aim, Plan, Put, Run
+from policylint.reach.route import Move, Route, Target, Way
 from policylint.solver.actions import NATURAL, find_subject
 from policylint.solver.answers import Found
 from policylint.solver.cancellation import checkpoint
@@ -86,9 +86,11 @@ class Witnesses:
         if target.kind is Kind.SHELL:
             plans = self._to_commands(target, direct)
         elif direct or target.kind is Kind.MCP:
-            moves = (m for own in self._members(target) for m in self._moves.with_tools(own))
+            taken = (m for own in self._members(target) for m in self._moves.with_tools(own))
             ways = {True: Way.FILE_TOOL, False: Way.DIRECT}
-            plans = (Plan.of(move.action, ways[bool(move.action.path)], move) for move in moves)
+            plans = (
+                Plan.of(own[-1].action, ways[bool(own[-1].action.path)], *own) for own in taken
+            )
         else:
             plans = (plan for action in self._samples(target) for plan in self._plans_for(action))
         for plan in chain(plans, () if direct else self._by_mcp_tools(target)):
@@ -185,9 +187,14 @@ def route_of(plans: Sequence[Plan]) -> Route:
 
     taken = [*dict.fromkeys(steps(GOAL))]
     last = next(plan for plan in reversed(taken) if plan.moves or plan.cause)
+    # A program that runs by itself needs no more than that a session starts.
+    idle = Move(Action(Kind.SHELL, "ls"), Origin("any session runs it", Decision.ALLOW))
     return Route(
         Way.CODE if any(plan.way is Way.CODE for plan in taken) else last.way,
-        tuple(move for plan in taken for move in plan.moves),
+        tuple(move for plan in taken for move in plan.moves) or (idle,),
         tuple(plan.note for plan in taken if plan.note),
         tuple(plan.cause for plan in taken if plan.cause),
+        supplied=tuple(
+            p.gives for p in taken if isinstance(p.gives, Put) and not (p.moves or p.needs)
+        ),
     )

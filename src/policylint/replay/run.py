@@ -11,7 +11,6 @@ from policylint.model.errors import LimitError, PolicylintError
 from policylint.replay.result import Replay
 from policylint.replay.tally import Tally
 from policylint.replay.transcripts import Reader
-from policylint.replay.watch import invariants_of
 
 MAX_ACTION_LENGTH = 100_000
 
@@ -28,7 +27,7 @@ def replay(
     if top < 0:
         raise PolicylintError(f"top is {top}, which is not a count")
     chosen = {name: agent_named(name) for name in agents}
-    reader, invariants = Reader(project.workspace.places.root), invariants_of(project)
+    reader, invariants = Reader(project.workspace.places.root), project.invariants
     tallies: dict[str, Tally] = {}
     skipped = 0
     calls = (call for path in paths for call in reader.calls(path))

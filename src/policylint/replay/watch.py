@@ -6,14 +6,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from policylint.agents import AGENT_NAMES
 from policylint.loaded import LoadedProject
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import split
 from policylint.model.policy import Outcome, Policy, Step
 from policylint.model.rule import Rule
 from policylint.proofs.direct import BREAKING
-from policylint.proofs.invariants import Invariant, InvariantReader
+from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode
 from policylint.proofs.prover import Prover
 from policylint.proofs.sets import ActionSet
@@ -21,15 +20,6 @@ from policylint.reach.checkout import Checkout
 from policylint.reach.files import works_on
 from policylint.reach.moves import Moves
 from policylint.reach.route import Target
-
-
-def invariants_of(project: LoadedProject) -> list[Invariant]:
-    config = project.config
-    if not (config.extends or config.invariants):
-        return []
-    return InvariantReader(project.workspace, project.catalog.effects, AGENT_NAMES).configured(
-        config
-    )
 
 
 class Watch:

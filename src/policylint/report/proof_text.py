@@ -63,7 +63,7 @@ def because(proof: Proof) -> str | None:
 def _places(origins: Sequence[Origin]) -> Iterator[str]:
     by_file: dict[str, set[int]] = {}
     for span in (origin.span for origin in origins if origin.span):
-        by_file.setdefault(span.source.path, set()).add(span.location.line)
+        by_file.setdefault(span.source.name, set()).add(span.location.line)
     for path, lines in by_file.items():
         yield f"{path}, line{'s' * (len(lines) > 1)} {', '.join(map(str, sorted(lines)))}"
 
@@ -103,7 +103,8 @@ def route_notes(route: Route) -> Iterator[tuple[str, str]]:
 
 
 def _refuted(proof: Proof, route: Route, style: Style) -> str:
-    notes = [*route_notes(route), *([("note", proof.reason)] if proof.reason else [])]
+    given = ((f"given {path}", " ".join(text.split())) for path, text in proof.files.items())
+    notes = [*given, *route_notes(route), *([("note", proof.reason)] if proof.reason else [])]
     if proof.name != proof.invariant.assertion.text:
         text = " ".join(proof.invariant.assertion.text.split())
         notes.append(("asserted", text if len(text) <= _WIDTH else text[: _WIDTH - 1] + "…"))

@@ -26,8 +26,12 @@ _NOW = {
 
 def render_repair(repair: Repair, style: Style, *, written: bool) -> str:
     blocks = [render_patch(repair.files, style)]
-    blocks += ["\n".join(_edit(own, style)) for own in repair.agents if own.steps]
-    blocks += ["\n".join(_obstacle(result, style)) for result in repair.results if result.obstacle]
+    blocks += ["\n".join(_edit(own, style)) for own in repair.agents if own.steps or own.notes]
+    stuck: dict[tuple[str, str], list[Result]] = {}
+    for result in repair.results:
+        if result.obstacle:
+            stuck.setdefault((result.after.agent, result.obstacle.message), []).append(result)
+    blocks += ["\n".join(_obstacle(alike, style)) for alike in stuck.values()]
     return "\n\n".join(filter(None, [*blocks, _summary(repair, style, written)]))
 
 
@@ -111,10 +115,11 @@ def _listed(texts: Sequence[str], style: Style) -> str:
     return " · ".join(shown + [f"{unshown:,} more (--format json lists all)"] * (unshown > 0))
 
 
-def _obstacle(result: Result, style: Style) -> Iterator[str]:
-    obstacle, proof = result.obstacle, result.after
+def _obstacle(alike: Sequence[Result], style: Style) -> Iterator[str]:
+    obstacle = alike[0].obstacle
     assert obstacle
-    yield style(f"not repaired[{proof.agent}]", "red") + style(f": {proof.name}", "bold")
+    for _, proof, _ in alike:
+        yield style(f"not repaired[{proof.agent}]", "red") + style(f": {proof.name}", "bold")
     notes = [("why", obstacle.message)]
     notes += [("action", str(obstacle.action))] if obstacle.action else []
     yield from excerpt([Mark(obstacle.span, "", "red")] if obstacle.span else [], notes, style)

@@ -16,7 +16,7 @@ from policylint.solver.answers import Query
 from policylint.solver.cancellation import checkpoint
 from policylint.solver.logic import all_of, any_of, comment, declared, implies, negated, script
 
-_MOST_STATES = 20_000
+MOST_STATES = 20_000
 
 
 class _Automaton:
@@ -46,21 +46,21 @@ class _Automaton:
         return self.states[state].nullable == self.is_inside
 
 
-def automata_script(query: Query) -> str | None:
+def automata_script(query: Query, most_states: int = MOST_STATES) -> str | None:
     """None if there are too many sets of states."""
     automata = [_Automaton(f"in{n}", p, True) for n, p in enumerate(query.inside, 1)]
     automata += [_Automaton(f"out{n}", p, False) for n, p in enumerate(query.outside, 1)]
-    reached = _explore(automata)
+    reached = _explore(automata, most_states)
     return None if reached is None else script("QF_UF", _lines(automata, reached))
 
 
-def _explore(automata: Sequence[_Automaton]) -> list[tuple[int, ...]] | None:
+def _explore(automata: Sequence[_Automaton], most_states: int) -> list[tuple[int, ...]] | None:
     start = tuple(automaton.start for automaton in automata)
     reached = dict.fromkeys([start] if all(start) else [])
     pending = deque(reached)
     while pending:
         checkpoint()
-        if len(reached) > _MOST_STATES:
+        if len(reached) > most_states:
             return None
         states = pending.popleft()
         for letters in classes_to_try([a.states[s] for a, s in zip(automata, states, strict=True)]):

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from policylint.model.pattern import ANYTHING, Concat, Literal, Pattern, View, concat
+from policylint.model.pattern import ANYTHING, Concat, Literal, Pattern, View, concat, view
 from policylint.solver.answers import Absent, Query, Undecided
-from policylint.solver.automata import automata_script
+from policylint.solver.automata import MOST_STATES, automata_script
 from policylint.solver.smtlib import Unencodable, is_plain, regex_script
 from policylint.solver.structure import factored, is_starred
 from policylint.solver.walk import walk
 
 _STATES_FOR_SLICING = 3_000
+_STATES_IF_QUICK = 1_000
 
 
 class Confirmed(NamedTuple):
@@ -27,29 +28,31 @@ def confirm_all(queries: Sequence[Query]) -> Iterator[tuple[list[Query], Confirm
     for query in queries:
         groups.setdefault(query._replace(inside=query.inside[1:]), []).append(query)
     for rest, own in groups.items():
-        first = factored(query.inside[0] for query in own)
+        first = factored(_loosened(query).inside[0] for query in own)
         yield own, confirm(rest._replace(inside=(first, *rest.inside)))
 
 
 @lru_cache(maxsize=512)  # the invariants of one policy share most of their queries
-def confirm(query: Query) -> Confirmed | Undecided:
-    from policylint.solver.smt import REGEX_RESOURCE_LIMIT, Unsat, solve
+def confirm(query: Query, *, quickly: bool = False) -> Confirmed | Undecided:
+    """With `quickly`, a query that would take seconds is Undecided."""
+    from policylint.solver.smt import REGEX_RESOURCE_LIMIT, Model, Unsat, solve
 
-    needed, sliced = _sliced(query)
-    answer = None
-    for script, is_regex in _encodings(sliced):
+    needed, sliced = _sliced(_loosened(query))
+    answer: Model | Unsat | Undecided = Undecided("the question is too large for z3's limits")
+    for script, is_regex in _encodings(sliced, quickly):
         answer = solve(script, REGEX_RESOURCE_LIMIT) if is_regex else solve(script)
         if isinstance(answer, Unsat):
             return Confirmed(script, needed)
     return answer if isinstance(answer, Undecided) else Undecided("z3 did not confirm the search")
 
 
-def _encodings(query: Query) -> Iterator[tuple[str, bool]]:
+def _encodings(query: Query, quickly: bool) -> Iterator[tuple[str, bool]]:
     """The quickest first. The flag says whether it is one of regular expressions."""
     regex_first = is_plain(query)
-    for is_regex in (regex_first, not regex_first):
+    states = _STATES_IF_QUICK if quickly else MOST_STATES
+    for is_regex in (regex_first, not regex_first)[: 1 if quickly and not regex_first else 2]:
         try:
-            if script := regex_script(query) if is_regex else automata_script(query):
+            if script := regex_script(query) if is_regex else automata_script(query, states):
                 yield script, is_regex
         except Unencodable:
             continue
@@ -62,6 +65,23 @@ def _sliced(query: Query) -> tuple[tuple[Pattern, ...], Query]:
         fewer = Query(query.inside, tuple(other for other in query.outside if other is not pattern))
         query = fewer if _seems_empty(fewer) else query
     return query.outside, _cut(_without_head(_without_view(query)))
+
+
+def _loosened(query: Query) -> Query:
+    """Where a rule's text up to its first wildcard settles it, the rest is left out."""
+    first, *others = query.inside
+    wider = query._replace(inside=(_up_to_wildcard(first), *others))
+    return wider if wider != query and _seems_empty(wider) else query
+
+
+def _up_to_wildcard(pattern: Pattern) -> Pattern:
+    """It holds all that the Pattern does."""
+    match pattern:
+        case Concat(head=head, tail=tail):
+            return ANYTHING if head is ANYTHING else concat(head, _up_to_wildcard(tail))
+        case View(translation=translation, inner=inner):
+            return view(translation, _up_to_wildcard(inner))
+    return pattern
 
 
 def _seems_empty(query: Query) -> bool:

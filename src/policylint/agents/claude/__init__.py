@@ -1,8 +1,8 @@
 """Claude Code: `settings.json` in each scope, and `allowed-tools` in skills and commands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from policylint.agents.base import Agent, Listing, SandboxRewrite, Vocabulary, Writer
+from policylint.agents.base import Agent, Lever, Listing, SandboxRewrite, Vocabulary, Writer
 from policylint.agents.claude import files
 from policylint.model.policy import Policy
 from policylint.workspace import Workspace
@@ -29,6 +29,11 @@ class ClaudeCode(Agent):
         from policylint.agents.claude.writer import rewrite
 
         return rewrite
+
+    def levers(self, workspace: Workspace) -> Iterable[Lever]:
+        from policylint.agents.claude.levers import levers
+
+        return levers(workspace)
 
     def confine(self, workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite:
         from policylint.agents.claude.sandbox_writer import confine

@@ -48,7 +48,13 @@ FORMAT = HookFormat(
 )
 
 _DISPLAYS = ("statusLine", "subagentStatusLine", "fileSuggestion")
-_HELPERS = "apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper"
+HELPERS = (
+    "apiKeyHelper",
+    "awsAuthRefresh",
+    "awsCredentialExport",
+    "gcpAuthRefresh",
+    "otelHeadersHelper",
+)
 
 
 class Hooks(NamedTuple):
@@ -107,8 +113,8 @@ def handlers_of(settings: Settings, workspace: Workspace) -> list[Handler]:
 
 
 def helpers_of(settings: Settings, workspace: Workspace) -> Iterator[Hook]:
+    for key in HELPERS:
+        yield from helper(found.node, key, workspace) if (found := settings.first(key)) else ()
     for layer in settings.layers:
-        for key in _HELPERS.split():
-            yield from helper(layer.get(key), key, workspace)
         for key in () if switched_off(settings, layer.scope) else _DISPLAYS:
             yield from helper(layer.get(key, "command"), key, workspace)

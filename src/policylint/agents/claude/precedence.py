@@ -95,7 +95,7 @@ class Precedence:
             if whole or approvals or answers or by_hook or by_path != writes:
                 own = by_path + whole + (_unreadable(entries) if name == "Edit" else [])
                 table = Table(self._table(Kind.WRITE, own, entries, approvals, answers))
-                yield FileTool(name, Kind.WRITE, table)
+                yield FileTool(name, Kind.WRITE, table, replaces=name == "Edit")
 
     def _table(
         self,

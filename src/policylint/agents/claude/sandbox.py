@@ -18,7 +18,7 @@ OTHER_HOSTS = Origin("the sandbox asks before any other host", Decision.ASK, Rol
 
 _SOCKET = "a program outside the sandbox does what is asked of it over a Unix socket"
 _LOCAL = "on macOS, commands may use the servers that listen on this machine"
-_EXITS = {
+EXITS = {
     ("network", "allowAllUnixSockets"): _SOCKET,
     ("network", "allowUnixSockets"): _SOCKET,
     ("network", "allowLocalBinding"): _LOCAL,
@@ -85,7 +85,7 @@ def _exits(settings: Settings, confinement: Confinement) -> Iterator[Exit]:
     platforms = settings.first("sandbox", "enabledPlatforms")
     if platforms and platforms.layer.scope is Scope.MANAGED:
         yield Exit(platforms.origin(), "on other platforms nothing is confined")
-    for keys, reason in _EXITS.items():
+    for keys, reason in EXITS.items():
         switch = settings.turned_on("sandbox", *keys)
         for setting in [switch] if switch else settings.items("sandbox", *keys):
             yield Exit(setting.origin(), reason)

@@ -99,7 +99,9 @@ class SandboxFiles:
 
     def tables(self) -> dict[Kind, list[Rule]]:
         for switch in self.settings.each("sandbox", "filesystem", "disabled"):
-            if switch.node.value is True and not switch.layer.is_in_repository:
+            # Once the managed settings say anything of files, only they can lift the limits.
+            able = Scope.MANAGED if self._is_managed else Scope.USER
+            if switch.node.value is True and switch.layer.scope in (Scope.MANAGED, able):
                 return {k: [fixed(k, ANYTHING, switch.origin())] for k in (Kind.READ, Kind.WRITE)}
         denied = [*self.listed("denyRead"), *self._credentials()]
         denied += self._of_rules("Read", Decision.DENY)
@@ -110,6 +112,12 @@ class SandboxFiles:
             Kind.READ: [*self._hidden(denied), fixed(Kind.READ, ANYTHING, READABLE)],
             Kind.WRITE: list(self._writes(denied)),
         }
+
+    @property
+    def _is_managed(self) -> bool:
+        return any(
+            s.layer.scope is Scope.MANAGED for s in self.settings.each("sandbox", "filesystem")
+        )
 
     def listed(self, key: str) -> list[ListedPath]:
         decision = Decision.ALLOW if key.startswith("allow") else Decision.DENY

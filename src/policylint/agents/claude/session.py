@@ -65,7 +65,7 @@ def policy_of(session: Session, workspace: Workspace) -> Policy:
         ClaudeDialect(checks, mode.prompt, entries.exact_lines, lifts),
         session.sources,
         rules,
-        own_files=_own_files(places, tuple(source.path for source in session.sources), rules),
+        own_files=_own_files(places, tuple(source.path for source in session.sources)),
         hooks=session.hooks.hooks,
         servers=session.servers,
         sandbox=sandbox,
@@ -73,6 +73,9 @@ def policy_of(session: Session, workspace: Workspace) -> Policy:
         line_rules=tuple(line_rules(entries, rules, mode, lifts)),
         unmodelled=session.unmodelled,
         takeovers=tuple(_takeovers(session, confinement, workspace)),
+        gated_files=tuple(
+            (own, any_of_files(places, files.NESTED_SKILLS)) for own in _skill_allows(rules)
+        ),
         ignores_case=True,
         file_tools=tuple(precedence.file_tools(entries)),
     )
@@ -88,7 +91,7 @@ def _folders(settings: Settings, places: Places) -> list[tuple[str, Origin]]:
     return [(places.root, builtins.WORKING_FOLDER), *additional]
 
 
-def _own_files(places: Places, read: Sequence[str], rules: Sequence[Rule]) -> Pattern:
+def _own_files(places: Places, read: Sequence[str]) -> Pattern:
     """With the files of the plugins that it is made from."""
     usual = any_of_files(places, *files.OWN_FILES)
     unread = (files.IGNORE_FILE, *files.UNREAD, *files.UNREAD_OF_USER)
@@ -99,10 +102,14 @@ def _own_files(places: Places, read: Sequence[str], rules: Sequence[Rule]) -> Pa
         and p not in (files.MCP, *unread)
         and not p.endswith((".yml", ".yaml"))
     )
-    # A skill that brings tools or hooks prompts, unless a rule or the mode allows it.
-    allows = (r.upper for r in rules if r.kind is Kind.TOOL and r.decision is Decision.ALLOW)
-    is_free = any(own.matches("Skill") or own.after("Skill(") is not NOTHING for own in allows)
-    return either(usual, *others, any_of_files(places, files.NESTED_SKILLS) if is_free else NOTHING)
+    return either(usual, *others)
+
+
+def _skill_allows(rules: Sequence[Rule]) -> Iterator[Origin]:
+    """A skill that brings tools or hooks prompts, unless a rule or the mode allows it."""
+    for rule in (r for r in rules if r.kind is Kind.TOOL and r.decision is Decision.ALLOW):
+        if rule.upper.matches("Skill") or rule.upper.after("Skill(") is not NOTHING:
+            yield rule.origin
 
 
 def _takeovers(

@@ -8,12 +8,13 @@ from functools import cache
 from typing import NamedTuple
 
 from policylint.agents.base import Listed, Listing
-from policylint.edits.repair.moves import Confine, Drop, Move, specs_of
+from policylint.edits.repair.moves import Confine, Drop, LeaveOpen, Move, specs_of
 from policylint.edits.repair.narrowing import routine_commands
 from policylint.hazards.everyday import everyday
 from policylint.hazards.shelf import document
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import Glob, RuleSpec
+from policylint.model.pattern import ANYTHING
 from policylint.model.policy import Policy
 from policylint.model.rule import Role
 
@@ -21,6 +22,7 @@ from policylint.model.rule import Role
 _LINE, _DENY, _ALLOW_DROPPED = 10, 3, 1
 LEAST_WORK = 600
 _COMMON_USE, WRITTEN_USE, _WANTED_USE = LEAST_WORK, 5 * LEAST_WORK, 40 * LEAST_WORK
+_LEFT_OPEN = _WANTED_USE
 _GUARD_DROPPED = _WANTED_USE  # this opens more than was asked for
 _STANDING_FOR_MANY = (
     *(Action(kind, path) for kind in (Kind.READ, Kind.WRITE) for path in ("README.md", "src/a.py")),
@@ -32,6 +34,8 @@ _STANDING_FOR_MANY = (
 def cost_of(move: Move) -> int:
     if isinstance(move, Drop):
         return _ALLOW_DROPPED if move.decision is Decision.ALLOW else _GUARD_DROPPED
+    if isinstance(move, LeaveOpen):
+        return _LEFT_OPEN
     if isinstance(move, Confine):
         return LEAST_WORK  # it has to be installed, and some command will want more than it gives
     return sum(map(_rule_cost, specs_of(move))) or _LINE
@@ -87,7 +91,12 @@ class Work:
             ):
                 seen.add(key)
                 worth = WRITTEN_USE if rule.origin.role is Role.RULE else _COMMON_USE
-                self.add_uses(rule.globs, policy, worth)
+                # Whoever allows every file means those of the project.
+                tools = [tool.name for tool in policy.file_tools]
+                is_every_file = (
+                    rule.pattern is ANYTHING if rule.kind.is_path else rule.origin.text in tools
+                )
+                self.add_uses(() if is_every_file else rule.globs, policy, worth)
         for action in (
             *(action for glob in wanted for action in uses_of(glob)),
             *_STANDING_FOR_MANY,

@@ -261,19 +261,20 @@ class Cuts:
         if effects or Glob(kind, GIT_COPIES).pattern(places).matches(subject):
             return []
         is_built_in = step.origin is not None and step.origin.role is Role.BUILTIN
-        if named.is_inverted and not (is_built_in and "/" in value.strip("/")):
-            return []
-        return [Glob(kind, text) for text in self._paths(value)]
+        return [Glob(kind, own) for own in self._paths(value, is_built_in and is_direct)]
 
-    def _paths(self, path: str) -> Iterator[str]:
-        """The file, if the policy names it, and the outermost folder that holds it."""
+    def _paths(self, path: str, is_named: bool) -> Iterator[str]:
+        """The file if the policy names it, and a hidden folder that holds it. No made-up name."""
         policy = self._policies[0]
         scripts = (policy.places.spell(script) for hook in policy.hooks for script in hook.scripts)
         start = "~/" if path.startswith("~/") else "/" * path.startswith("/")
         folder, nested, _ = path.removeprefix(start).partition("/")
-        if not nested or path in (*scripts, *(source.path for source in policy.sources)):
+        is_own = policy.own_files.matches(policy.places.absolute(path))
+        if path in (*scripts, *(source.path for source in policy.sources)) or (
+            not nested and is_own
+        ):
             yield escape(path)
-        if nested:
+        elif nested and (is_named or folder.startswith(".") or (start == "/" and is_own)):
             yield posixpath.join(escape(start + folder), "**")
 
     def _guarding(self, globs: Sequence[Glob], step: Possible, mode: Mode) -> Iterator[Cut]:
@@ -299,7 +300,10 @@ class Cuts:
         if guard in self._problem.offered:
             return self._problem.is_possible(Cut(guard))
         kind = guard.specs[0].glob.kind
-        entries = (rule for spec in specs_of(guard) for rule in self._rewriter.preview(spec))
+        entries = [rule for spec in specs_of(guard) for rule in self._rewriter.preview(spec)]
+        present = {(own.text, own.decision) for own in self._policies[0].written}
+        if all((rule.origin.text, rule.origin.decision) in present for rule in entries):
+            return False
         guarded = union(rule.pattern for rule in entries if rule.kind is kind)
         dead = [
             removal

@@ -112,7 +112,8 @@ def _through(
     table: Table, rule: Rule, inside: Sequence[Pattern], likely: Sequence[str]
 ) -> list[str | None]:
     """The members that the entry may decide. None stands for one that no search could rule out."""
-    known = [s for s in likely if table.first(s)[0] is rule and all(p.matches(s) for p in inside)]
+    members = (subject for subject in likely if all(own.matches(subject) for own in inside))
+    known = [subject for subject in members if table.first(subject)[0] is rule]
     if known:
         return [*dict.fromkeys(known)]
     with limited(_STATES):

@@ -57,8 +57,15 @@ class Confine:
     """Turn the agent's sandbox on, and close its ways out. A `Listing` needs this."""
 
 
+@dataclass(frozen=True)
+class LeaveOpen:
+    """Edit nothing, and tell the user that only `trust` settles this, or ending all work would."""
+
+    subject: str
+
+
 CONFINE = Confine()
-Move = Drop | AskByDefault | Guard | Allow | Confine | Listing
+Move = Drop | AskByDefault | Guard | Allow | Confine | Listing | LeaveOpen
 
 
 class Cut(NamedTuple):

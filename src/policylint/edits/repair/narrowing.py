@@ -37,6 +37,26 @@ def routine_commands() -> list[Glob]:
     return [glob for _, globs in _routine_groups() for glob in globs]
 
 
+def _of_stack(workspace: Workspace) -> list[Glob]:
+    """None if no file shows which tools are in use."""
+    found = [(files, own) for files, own in _routine_groups() if any(map(workspace.find, files))]
+    common = [(files, own) for files, own in _routine_groups() if not files]
+    return [glob for _, own in common + found for glob in own] if found else []
+
+
+def commands_of_stack(workspace: Workspace) -> list[Glob]:
+    """The daily commands of the tools whose files the project has, each under its widest glob."""
+    globs = _of_stack(workspace) or [
+        g for files, own in _routine_groups() if not files for g in own
+    ]
+    starts = [glob.text.removesuffix("*") for glob in globs if not glob.is_exact]
+    return [
+        g
+        for g in globs
+        if not any(f"{g.text} ".startswith(s) and g.text != f"{s}*" for s in starts)
+    ]
+
+
 class Narrower:
     """`wanted` are the globs that the invariants ask, or permit, to stay allowed."""
 
@@ -66,11 +86,13 @@ class Narrower:
 
     def _routine_within(self, rule: Rule) -> list[Glob]:
         """An allow of every command says nothing of the tools in use, so the files must."""
-        found = []
-        for files, globs in _routine_groups() if rule.kind is Kind.SHELL else ():
-            if not files or not is_catch_all(rule) or any(map(self._workspace.find, files)):
-                found += [glob for glob in globs if self._is_part(glob, rule)]
-        return found
+        if rule.kind is not Kind.SHELL:
+            return []
+        globs = routine_commands()
+        if is_catch_all(rule):
+            globs = _of_stack(self._workspace) or globs
+            globs += (Glob(Kind.SHELL, f"{glob.text.split()[0]} *") for glob in [*globs])
+        return [glob for glob in dict.fromkeys(globs) if self._is_part(glob, rule)]
 
     def _bare(self, rule: Rule) -> Iterator[Glob]:
         """A script of the project's is of use with no arguments, unlike most commands."""

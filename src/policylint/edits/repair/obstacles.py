@@ -16,7 +16,7 @@ from policylint.model.source import Json, Span
 from policylint.proofs.language import Mode
 from policylint.proofs.verdicts import Proof
 from policylint.reach.graph import GOAL
-from policylint.reach.steps import Means, Possible
+from policylint.reach.steps import Means, Possible, listed
 
 
 class Cause(StrEnum):
@@ -62,10 +62,12 @@ def obstacle_to(proof: Proof, rounds: Rounds) -> Obstacle:
     stuck = rounds.stuck.get(invariant, [])
     if step := next((step for step in stuck if not step.unknown), None):
         return _unclosed(step, proof)
+    if unknowns := [step.unknown for step in stuck if step.unknown]:
+        names = listed(dict.fromkeys(unknown.subject for unknown in unknowns))
+        message = f"no rule bounds {names}; list each under `trust`, or remove it"
+        return Obstacle(Cause.UNDECIDED, message, span=unknowns[0].span)
     if proof.reason:
-        choices = "; list it under `trust`, or remove it" * bool(stuck)
-        span = stuck[0].unknown.span if stuck and stuck[0].unknown else None
-        return Obstacle(Cause.UNDECIDED, proof.reason + choices, span=span)
+        return Obstacle(Cause.UNDECIDED, proof.reason)
     within = f" in {MOST_ROUNDS} rounds" if rounds.is_exhausted else ""
     return Obstacle(Cause.NOT_FOUND, f"no edit was found{within} that settles this action", action)
 
@@ -86,6 +88,8 @@ def _unclosed(step: Possible, proof: Proof) -> Obstacle:
     else:
         lack = "denies this action" if mode is Mode.BLOCK else "stops this action"
     choices = f"leave {proof.agent} out of the invariant's `agents`"
+    if pack := proof.invariant.pack:
+        choices = f"in place of `{pack}`, state its invariants yourself, and {choices}"
     if step.action and step.action.value.startswith(".git/objects/"):
         message = "git holds a copy of the file; remove it from the history, or except it"
         return Obstacle(Cause.INEXPRESSIBLE, message, action)

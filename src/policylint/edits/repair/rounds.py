@@ -8,7 +8,7 @@ from policylint.agents.base import Agent
 from policylint.edits.repair.costs import Work
 from policylint.edits.repair.cuts import Cuts
 from policylint.edits.repair.evidence import open_steps
-from policylint.edits.repair.moves import CONFINE, Cut
+from policylint.edits.repair.moves import CONFINE, Cut, LeaveOpen
 from policylint.edits.repair.narrowing import Narrower
 from policylint.edits.repair.problem import Choice, Evidence, RepairProblem
 from policylint.edits.repair.rewriting import Rewriter, Unwritable, policies_in_force
@@ -83,10 +83,16 @@ class Rounds:
         steps, moves = open_steps(self.prover, invariant), self.choice.moves
         cuts = self._cuts.of(steps, self._named[invariant], self.edited_policies, moves)
         stuck: list[Possible] = []
+        for step, own in cuts.items():
+            if step.unknown and not own:
+                leaving = LeaveOpen(step.unknown.subject)
+                self.problem.offer(leaving)
+                own.append(Cut(leaving))
+                stuck += [step] * (leaving in moves)
+        cuts = {step: own for step, own in cuts.items() if step not in stuck}
         # What cannot be closed is set aside, so that the rest is still repaired.
         while route := on_routes(step for step in cuts if not cuts[step]):
-            trustable = [step for step in route if step.unknown]
-            stuck += trustable or [step for step in route if not step.needs]
+            stuck += [step for step in route if not step.needs]
             cuts = {step: own for step, own in cuts.items() if step not in stuck}
         left: dict[Possible, list[Cut]] = {step: cuts[step] for step in on_routes(cuts)}
         if invariant not in self.problem.hopeless:

@@ -96,7 +96,7 @@ class Repair:
             "verdict": self.verdict.value,
             "written": False,
             "results": [result.to_json() for result in self.results],
-            "repairs": [own.to_json() for own in self.agents if own.steps],
+            "repairs": [own.to_json() for own in self.agents if own.steps or own.notes],
             "files": [{"path": new.path, "text": new.text} for _, new in self.files],
         }
         masked: Json = self.secrets.mask_json(data)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from policylint.agents.base import Listed, Listing
 from policylint.edits.repair.costs import uses_of
-from policylint.edits.repair.moves import CONFINE, Allow, Drop, Move, specs_of
+from policylint.edits.repair.moves import CONFINE, Allow, Drop, LeaveOpen, Move, specs_of
 from policylint.edits.repair.rewriting import entries_of
 from policylint.edits.repair.rounds import Rounds
 from policylint.model.action import Action, Decision, Kind
@@ -88,10 +88,13 @@ def steps_of(rounds: Rounds, before: Sequence[Proof]) -> Iterator[RepairStep]:
     def order(move: Move) -> tuple[int, str, int]:
         span = entries[move][0].origin.span if move in entries else None
         rank = 0 if move is CONFINE else 1 if isinstance(move, Listing) else 2 if span else 3
-        role = move.role if isinstance(move, Listing) else ""
+        specs = specs_of(move)
+        role = move.role if isinstance(move, Listing) else specs[0].decision if specs else ""
         return (rank, span.source.path, span.start) if span else (rank, role, 0)
 
-    for move in sorted((move for move in moves if move not in narrower), key=order):
+    for move in sorted(
+        (m for m in moves if m not in narrower and not isinstance(m, LeaveOpen)), key=order
+    ):
         heirs = [other.spec for other in narrower if other.narrows == move]
         specs = tuple(_spelt(rounds, spec) for spec in (*specs_of(move), *heirs))
         own = causes.get(move, [])
@@ -127,7 +130,7 @@ def _spelt(rounds: Rounds, spec: RuleSpec) -> Added:
 
 
 def _causes(rounds: Rounds) -> dict[Move, list[tuple[Invariant, Possible]]]:
-    """For each move the steps that it closes; first those that no other does."""
+    """For each move the steps that it closes; first those with an action to show."""
     made = set(rounds.choice.moves)
     found = []
     for evidence in rounds.problem.evidence:
@@ -135,7 +138,8 @@ def _causes(rounds: Rounds) -> dict[Move, list[tuple[Invariant, Possible]]]:
         for step, cuts in evidence.cuts.items():
             closing = [move for move, is_made in cuts if is_made and move in made]
             for move in (own for own in closing if is_current or own is CONFINE):
-                found.append(((len(closing), step.gives != GOAL), move, (evidence.invariant, step)))
+                plainest = step.gives != GOAL, step.action is None
+                found.append((plainest, move, (evidence.invariant, step)))
     causes: dict[Move, list[tuple[Invariant, Possible]]] = {}
     for _, move, cause in sorted(found, key=lambda own: own[0]):
         causes.setdefault(move, []).append(cause)
