@@ -58,8 +58,6 @@ def _start(project: Project, agent: str, name: str, file: str) -> int:
     write_files({file: first.config.encode()})
     paths = ", ".join([*(change.new.path for change in first.files), name])
     print(f"No policy was here, so this is a first one. Wrote {paths}.")
-    print(
-        f"It runs this project's daily commands with no prompt, and {first.proved} invariants are proved."
-    )
+    print(f"Daily work needs no prompt, and {first.proved} invariants are proved.")
     print(*(f"note: {note}" for note in first.notes), _GATES, sep="\n")
     return options.CLEAN
