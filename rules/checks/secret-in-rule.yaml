@@ -1,4 +1,4 @@
-summary: A credential is stored in a rule
+summary: A credential is stored in a rule or a shared setting
 severity: error
 why: |
   Approving a command "always" saves the whole line, with any token or password in it. The file is

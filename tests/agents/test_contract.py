@@ -69,7 +69,9 @@ PROGRAMS = {
 
 @pytest.mark.parametrize("name", AGENT_NAMES)
 def test_hooks_and_servers_are_listed_and_their_files_are_the_policys_own(name):
-    policy = policy_of(name, FILES | PROGRAMS[name] | {"guard.sh": "grep -q push && exit 2\n"})
+    policy = policy_of(
+        name, FILES | PROGRAMS[name] | {"guard.sh": "grep -q push && echo no && exit 2\n"}
+    )
     assert [(own.name, own.command) for own in policy.servers] == [("db", "node db.js")]
     hooks = [(h.command, h.may_stop, h.may_approve, h.fires_on[Kind.SHELL]) for h in policy.hooks]
     assert hooks == [("sh guard.sh", True, False, ANYTHING)] * (name != "opencode")

@@ -137,6 +137,7 @@ def test_what_only_the_run_tells_is_named(step, name):
         ('--allowedTools "Bash(ls)\nBash(id)"', "Bash(ls)\n      Bash(id)", "line break"),
         ('--allowedTools "Read,\\\nBash(id)"', "\\", "backslash"),
         ('--disallowedTools "WebFetch,Reed(.env)"', "Reed(.env)", "no tool"),
+        ("""--settings '{"permissions": {"ask": ["WebFetch"]}}'""", '"WebFetch"', "refusals"),
         ("--permission-mode acceptEdit", "acceptEdit", "no mode"),
         ("--settings '{\"permissions\": }'", "}", "not JSON"),
         ("--dangerously-skip-permissions", "--dangerously-skip-permissions", "any command"),

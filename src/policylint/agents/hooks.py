@@ -272,15 +272,16 @@ def helper(node: Node | None, event: str, workspace: Workspace) -> Iterator[Hook
 
 
 def defects_of(
-    handlers: Sequence[Handler], format: HookFormat, off: Node | None = None
+    handlers: Sequence[Handler],
+    format: HookFormat,
+    off: Node | None = None,
+    own: Callable[[Handler], Iterable[tuple[str, Span, str]]] = lambda _: (),
 ) -> list[Finding]:
-    """`off` is the setting that switches them off, if one does."""
+    """`off` is the setting that switches them off, if one does. `own` finds one agent's faults."""
     if not handlers:
         return []
-    from policylint.agents.hook_defects import hook_defects, switch_defects
+    from policylint.agents.hook_defects import Fault, hook_defects, switch_defects
 
-    return (
-        [*switch_defects(off.member_span, handlers, format)]
-        if off
-        else [*hook_defects(handlers, format)]
-    )
+    if off:
+        return [*switch_defects(off.member_span, handlers, format)]
+    return [*hook_defects(handlers, format, lambda handler: (Fault(*f) for f in own(handler)))]

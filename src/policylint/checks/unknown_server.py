@@ -1,4 +1,4 @@
-"""A rule names an MCP server that the project does not configure, but one much like it."""
+"""A rule names an MCP server that the project does not configure."""
 
 import re
 from collections.abc import Iterator
@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from policylint.checks.context import Context
 from policylint.model.action import Decision, Kind
 from policylint.model.finding import Finding, Related, Severity
+from policylint.model.rule import Scope
 from policylint.model.suggest import closest
+
+_BROUGHT_ALONG = r"ide|computer-use|claude[-_].*|plugin_.*|github_.*"  # by the agent or its action
 
 
 def run(context: Context) -> Iterator[Finding]:
-    """Any other name may be that of a server in the user's own files."""
+    """In a personal file, the name may well be that of a personal server."""
     policy = context.policy
     servers = {_plain(server.name): server for server in policy.servers}
     named: dict[tuple[str, bool], list[Finding]] = {}
@@ -23,13 +26,14 @@ def run(context: Context) -> Iterator[Finding]:
         )
         if is_known or not slash or "*" in name or not origin.span or not context.is_new(origin):
             continue
+        is_shared = origin.scope is Scope.PROJECT and not re.fullmatch(_BROUGHT_ALONG, name)
         like = closest(name, servers, 0.8)
         meant = like and servers[like]
         message = f"this {origin.decision} names no server of the project: there is no `{name}`"
         named.setdefault((name, is_guard), []).append(
             Finding(
                 "inert-rule",
-                Severity.WARNING if meant and is_guard else Severity.INFO,
+                Severity.WARNING if is_shared and (meant or is_guard) else Severity.INFO,
                 message,
                 origin.span,
                 origin.text,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from policylint.agents.defects import REFUSED, unheard
 from policylint.model.action import Action, Decision
 from policylint.model.finding import Finding, Related, Severity
 from policylint.model.glob import RuleSpec
@@ -132,6 +133,16 @@ def started(
 ) -> Policy:
     """The runner is thrown away, so what the agent writes for its next start is not read."""
     source = launch.span.source
+    written = (o for o in policy.written if o.span and o.span.source.path == source.path)
+    asks = [
+        o
+        for o in written
+        if policy.written[o][0].decision is Decision.DENY and o.decision is Decision.ASK
+    ]
+    defects = (
+        *defects,
+        *unheard(asks, launch.span, REFUSED, "allow it, or deny it: in CI nobody answers"),
+    )
     own = (
         finding
         for finding in (*policy.defects, *defects)

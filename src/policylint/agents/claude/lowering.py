@@ -101,10 +101,11 @@ class Lowering:
             from policylint.agents.claude.defects.hooks import hook_findings
 
             yield from hook_findings(handlers, settings)
-        if self.agents:
+        idle = (own.folder for own in plugins if not own.is_enabled)
+        if agents := [*self.agents, *(a for f in idle for a in read_sub_agents(self.workspace, f))]:
             from policylint.agents.claude.defects.sub_agents import sub_agent_findings
 
-            yield from sub_agent_findings(self.agents)
+            yield from sub_agent_findings(agents)
         if settings.first("sandbox"):
             from policylint.agents.claude.defects.sandbox import sandbox_findings
 

@@ -17,6 +17,7 @@ from policylint.workspace import Workspace
 KEYS = {"allowed-tools": Decision.ALLOW, "disallowed-tools": Decision.DENY}
 
 _KEY = "(?i:(?:dis)?allowed[-_]?tools)"
+_OF_SUB_AGENTS = "tools|permissions|permission-?[mM]ode"
 
 
 class Skill(NamedTuple):
@@ -62,6 +63,7 @@ def _skill(source: Source, holder: files.Folder, workspace: Workspace) -> Skill:
                     )
                 rule = rule._replace(specifier=specifier)
             rules.append(rule)
+    unread = _KEY if "allowed-tools" in front.keys else f"{_KEY}|{_OF_SUB_AGENTS}"
     return Skill(
         holder.owning(name),
         source,
@@ -74,6 +76,6 @@ def _skill(source: Source, holder: files.Folder, workspace: Workspace) -> Skill:
                 holder.path if holder.plugin else folder,
             )
         ),
-        [span for key, span in front.keys.items() if key not in KEYS and re.fullmatch(_KEY, key)],
+        [span for key, span in front.keys.items() if key not in KEYS and re.fullmatch(unread, key)],
         stray_key(source, _KEY, front.span.end if front.span else 0),
     )

@@ -15,10 +15,11 @@ from policylint.agents.hooks import (
     lower_hooks,
 )
 from policylint.model.action import Kind
-from policylint.model.finding import Finding
+from policylint.model.finding import Finding, Severity
 from policylint.model.hook import Hook
 from policylint.model.source import Source
 from policylint.syntax.document import Node
+from policylint.syntax.nodes import key_of
 from policylint.workspace import Workspace
 
 _OTHER_EVENTS = """
@@ -49,6 +50,12 @@ def read_hooks(workspace: Workspace, layers: Sequence[Layer], config: Config) ->
     for path, scope in paths:
         if document := read_json(workspace, path, defects):
             tables.append((document.get("hooks"), scope))
+            if stray := document.get("PreToolUse"):
+                message = "Codex does not read these hooks: they stand outside `hooks`"
+                help = 'write {"hooks": {"PreToolUse": […]}}'
+                defects.append(
+                    Finding("misplaced-setting", Severity.ERROR, message, key_of(stray), help=help)
+                )
     handlers = [h for table, scope in tables for h in handlers_in(table, scope, workspace)]
     off = _switched_off(config)
     running = () if off else lower_hooks(handlers, FORMAT)

@@ -17,7 +17,14 @@ from policylint.agents.gemini.arguments import matched, matched_names
 from policylint.agents.gemini.configuration import Configuration
 from policylint.agents.gemini.dialect import GeminiDialect
 from policylint.agents.gemini.entries import entry, overruled
-from policylint.agents.gemini.hooks import FORMAT, handlers_of, helpers_of, switched_off
+from policylint.agents.gemini.hooks import (
+    FORMAT,
+    handlers_of,
+    helpers_of,
+    is_loaded,
+    own_faults,
+    switched_off,
+)
 from policylint.agents.gemini.ignore_lines import inert_lines
 from policylint.agents.gemini.inert import file_defects
 from policylint.agents.gemini.lines import line_rules, redirection_checks
@@ -99,7 +106,9 @@ class _Lowering:
         self._ignored = list(ignored(self._ignore_files, self._places))
         workspace = configuration.workspace
         self._handlers = handlers_of(settings, workspace)
-        hooks = () if switched_off(settings) else lower_hooks(self._handlers, FORMAT)
+        hooks = (
+            () if switched_off(settings) else lower_hooks(filter(is_loaded, self._handlers), FORMAT)
+        )
         self._hooks = (*hooks, *helpers_of(settings, workspace))
         tables = (value.node for value in settings.each("mcpServers"))
         self._servers = tuple(own for table in tables for own in servers_in(table, workspace))
@@ -112,7 +121,7 @@ class _Lowering:
 
     def surroundings(self) -> Iterator[Finding]:
         settings = self._settings
-        yield from defects_of(self._handlers, FORMAT, switched_off(settings))
+        yield from defects_of(self._handlers, FORMAT, switched_off(settings), own_faults)
         yield from surrounding_defects(settings, self._listed, self._configuration.workspace)
 
     def defects(self, files: Iterable[PolicyFile]) -> Iterator[Finding]:

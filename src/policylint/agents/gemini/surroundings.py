@@ -12,6 +12,7 @@ from policylint.agents.stored_secrets import stored_secrets
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.finding import Finding, Severity
 from policylint.model.rule import Role, Scope
+from policylint.syntax.nodes import key_of
 from policylint.workspace import Workspace
 
 
@@ -44,3 +45,13 @@ def surrounding_defects(
                 witness=Witness(Action(Kind.SHELL, "mkdir notes"), Decision.ASK),
                 help="allow the commands in a policy file, and name that in `policyPaths`",
             )
+    core = settings.last("tools", "core")
+    kept = [item.node.value for item in settings.listed("tools", "core")]
+    if core and kept and all("(" in own for own in kept):
+        yield Finding(
+            "overbroad-deny",
+            Severity.WARNING,
+            "this list takes away every tool that it leaves out, even those that read files",
+            key_of(core.node),
+            help="add the other tools, or allow the commands in a policy file",
+        )

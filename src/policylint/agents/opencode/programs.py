@@ -6,7 +6,7 @@ from policylint.agents.environment import redirections
 from policylint.agents.hooks import helper
 from policylint.agents.opencode import GLOBAL
 from policylint.agents.stored_secrets import stored_secrets
-from policylint.model.finding import Finding
+from policylint.model.finding import Finding, Severity
 from policylint.model.hook import Hook
 from policylint.model.policy import Unmodelled
 from policylint.syntax.document import Node
@@ -47,6 +47,12 @@ def server_defects(roots: Sequence[Node]) -> Iterator[Finding]:
     tables = (root.get(key) for root in roots for key in ("mcp", "provider"))
     yield from stored_secrets(tables, "write `{env:NAME}`")
     for root in (own for own in roots if own.span.source.path[0] not in "/~"):
+        if (share := root.get("share")) and share.value == "auto":
+            message = "this puts every session, with the code in it, at a public address"
+            help = 'write "manual"'
+            yield Finding(
+                "traffic-redirect", Severity.WARNING, message, share.member_span, help=help
+            )
         # Each person's own key goes to the providers that OpenCode comes with.
         for provider in filter(None, (root.get("provider", name) for name in _PROVIDERS)):
             address = provider.get("options", "baseURL")

@@ -8,9 +8,9 @@ from policylint.agents.claude.rule_text import parse_rule
 from policylint.agents.claude.settings import Settings
 from policylint.agents.claude.tools import TOOLS
 from policylint.agents.hook_defects import Fault, hook_defects, switch_defects
-from policylint.agents.hooks import Handler, has_blocking_status, matched_tools
+from policylint.agents.hooks import AT_PROMPT, Handler, has_blocking_status, matched_tools
 from policylint.model.action import Decision
-from policylint.model.finding import Finding
+from policylint.model.finding import Finding, Severity
 from policylint.model.suggest import closest
 from policylint.syntax.nodes import text_of
 
@@ -29,13 +29,36 @@ def hook_findings(handlers: Sequence[Handler], settings: Settings) -> Iterator[F
 def _faults(handler: Handler) -> Iterator[Fault]:
     yield from _condition_faults(handler)
     program = handler.program
-    if handler.event == "PreToolUse" and program and program.is_readable:
+    if program is None or not program.is_readable:
+        return
+    if (
+        handler.event == AT_PROMPT
+        and re.search(r"exit[ (]2", program.text)
+        and "behavior" not in program.text
+    ):
+        message = f"this hook stops nothing: at `{AT_PROMPT}` a status counts for nothing"
+        yield Fault(message, handler.span, "move it to `PreToolUse`")
+    if handler.event == "PreToolUse":
+        yield from _one_writing_tool(handler, program.text)
         cause = (
             None if has_blocking_status(program.text, FORMAT) else _unheeded_answer(program.text)
         )
         if cause:
             help = f"exit with 2, or print {_REFUSAL}"
             yield Fault(f"this hook stops nothing: {cause}", handler.span, help)
+
+
+def _one_writing_tool(handler: Handler, text: str) -> Iterator[Fault]:
+    """A guard of paths, as against one of what is written, needs both tools."""
+    seen = {"Edit", "Write"} & {*matched_tools(handler, FORMAT)}
+    siblings = (text_of(group.get("matcher")) for group in handler.listed.children())
+    matcher = handler.group.get("matcher")
+    guards_path = "file_path" in text and re.search(r"\.env\b|(?i:protect)", text)
+    if matcher and len(seen) == 1 and guards_path and has_blocking_status(text, FORMAT):
+        (other,) = {"Edit", "Write"} - seen
+        if not any(FORMAT.matcher(own).matches(other) for own in siblings):
+            message = f"this hook does not see `{other}`, which changes the same files"
+            yield Fault(message, matcher.span, "write `Edit|Write`", "guard-gap", Severity.WARNING)
 
 
 def _condition_faults(handler: Handler) -> Iterator[Fault]:

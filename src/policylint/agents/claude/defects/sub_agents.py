@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from policylint.agents.claude.sub_agents import MODES, NOT_IN_PLUGINS, SubAgent
+from policylint.agents.claude.tools import TOOLS
 from policylint.model.finding import Finding, Severity
 from policylint.model.source import Span
 from policylint.model.suggest import closest
@@ -49,6 +50,10 @@ def _findings(agent: SubAgent) -> Iterator[Finding]:
             help = "limit it with a PreToolUse hook in this file, or with rules in the settings"
             yield Finding("inert-rule", Severity.WARNING, message, rule.span, help=help)
             break
+    for rule in agent.listed("disallowedTools"):
+        if rule.tool not in (*TOOLS, "MultiEdit") and (tool := closest(rule.tool, TOOLS)):
+            message = f"this takes no tool away: none is called `{rule.tool}`"
+            yield Finding("inert-rule", Severity.ERROR, message, rule.span, help=f"write `{tool}`")
     for rule in agent.listed("disallowedTools"):
         if rule.specifier and rule.tool == "Bash":
             message = "in `disallowedTools` this takes away the whole tool, whatever it names"
