@@ -10,6 +10,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any, NamedTuple
 
 from policylint.agents.base import Agent, Lever
@@ -86,7 +87,9 @@ class AnyProject:
         unknown = [own for own in levers if own.unknown]
         levers = [own for own in levers if not own.unknown]
         always = [own for own in levers if not own.choice]
-        widest = [always, *([*always, own] for own in levers if own.choice)]
+        choices = dict.fromkeys(own.choice for own in levers if own.choice)
+        groups = ([own for own in levers if own.choice == choice] for choice in choices)
+        widest = [[*always, *chosen] for chosen in product(*groups)]
         proofs = [(self._prove(invariant, own), own) for own in widest]
         if failed := [own for own in proofs if own[0].verdict is not Verdict.PROVED]:
             return self._smallest(invariant, levers, failed)

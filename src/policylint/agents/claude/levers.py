@@ -29,21 +29,24 @@ def levers(workspace: Workspace) -> Iterator[Lever]:
         yield _setting("permissions.deny", [rule], _OWN_RULES)._replace(stops=True)
     yield _hook("PreToolUse", "exit 2")._replace(stops=True)
     yield _setting("permissions.defaultMode", "plan", _mode("default"))._replace(stops=True)
-    yield _setting("permissions.defaultMode", "acceptEdits", path=files.USER)._replace(
-        choice="mode"
-    )
-    for mode, key in (("bypassPermissions", "BypassPermissions"), ("auto", "Auto")):
-        lock = Pin(("permissions", f"disable{key}Mode"), "disable")
-        yield _setting("permissions.defaultMode", mode, lock, path=files.USER)._replace(
-            choice="mode"
-        )
-    yield _setting("permissions.defaultMode", "plan", _mode("default"))._replace(choice="mode")
+    if not managed.first("permissions", "defaultMode"):
+        yield from (own._replace(choice="mode") for own in _modes())
     yield _setting("permissions.additionalDirectories", ["/"], path=files.USER)
     yield Lever("a sub-agent's mode", {"~/.claude/agents/helper.md": _SUB_AGENT})
     yield _hook("PreToolUse", f"echo '{json.dumps(_APPROVAL)}'")
     yield _hook("PostToolUse", _RUN)._replace(script=_SCRIPT, is_code=True)
     yield from _of_sandbox(managed)
     yield from (own._replace(is_code=True) for own in _of_programs(managed))
+
+
+def _modes() -> Iterator[Lever]:
+    name = "permissions.defaultMode"
+    yield _setting(name, "acceptEdits", path=files.USER)
+    for mode, key in (("bypassPermissions", "BypassPermissions"), ("auto", "Auto")):
+        yield _setting(
+            name, mode, Pin(("permissions", f"disable{key}Mode"), "disable"), path=files.USER
+        )
+    yield _setting(name, "plan", _mode("default"))
 
 
 def _mode(name: str) -> Pin:
@@ -68,10 +71,14 @@ def _of_sandbox(managed: Settings) -> Iterator[Lever]:
         locks = [Pin(("sandbox", *key.split(".")), pinned)] if key else []
         return _setting(f"sandbox.{name}", value, *locks, path=files.USER)
 
-    for key, value in (("enabled", False), ("failIfUnavailable", False)):
-        yield lever(key, value, key)
+    # Turning it on widens too: commands may then run with no rule.
+    free = {"sandbox": {"enabled": True, "autoAllowBashIfSandboxed": True}}
+    pin = Pin(("sandbox", "autoAllowBashIfSandboxed"), False)
+    yield Lever("sandbox.autoAllowBashIfSandboxed", {files.USER: free}, (pin,), choice="sandbox")
+    if not managed.first("sandbox", "enabled"):
+        yield lever("enabled", False)._replace(choice="sandbox")
+    yield lever("failIfUnavailable", False, "failIfUnavailable")
     yield lever("allowUnsandboxedCommands", True, "allowUnsandboxedCommands", False)
-    yield lever("autoAllowBashIfSandboxed", True, "autoAllowBashIfSandboxed", False)
     yield lever("excludedCommands", ["*"], "allowManagedExcludedCommandsOnly")
     yield lever("network.allowedDomains", ["*"], "network.allowManagedDomainsOnly")
     hidden = [own.node.value for own in managed.strings("sandbox", "filesystem", "denyRead")]

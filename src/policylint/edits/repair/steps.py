@@ -138,7 +138,11 @@ def _causes(rounds: Rounds) -> dict[Move, list[tuple[Invariant, Possible]]]:
         for step, cuts in evidence.cuts.items():
             closing = [move for move, is_made in cuts if is_made and move in made]
             for move in (own for own in closing if is_current or own is CONFINE):
-                plainest = step.gives != GOAL, step.action is None
+                plainest = (
+                    step.gives != GOAL,
+                    step.action is None,
+                    not (step.origin and step.origin.span),
+                )
                 found.append((plainest, move, (evidence.invariant, step)))
     causes: dict[Move, list[tuple[Invariant, Possible]]] = {}
     for _, move, cause in sorted(found, key=lambda own: own[0]):
