@@ -22,9 +22,11 @@ _OPTION = re.compile(r"(?<![\w/.+-])--?(?:\[no-\])?[a-zA-Z][\w-]*(?<!-)")
 _HELP = {
     "git": "{call} -h; {call} --git-completion-helper-all",
     "go": "go help {rest}; go help build; go help testflag",
+    "cargo": "{call} --help; cargo --list",
     "curl": "curl --help all",
     "npm": "{call} --help; npm config ls -l | sed 's/^/--/'",
     "kubectl": "{call} --help; kubectl options",
+    "poetry": "{call} --help; poetry list",
     "ps": "ps --help all",
 }
 # These print or compare their words, so none of them is an option that a release might add.
@@ -72,17 +74,19 @@ def main() -> None:
             print(f"{program}: not installed")
             continue
         for command in (own for own in program.walk() if "*" not in str(own)):
+            if command.parent and not (command.complete or command.forms or command.commands):
+                continue
             text = reference(command)
             if absent := absent_names(command, text):
                 print(f"{command}: absent: {' '.join(absent)}", flush=True)
             is_shared = program.commands and "inherited" in program.grammar.syntax
-            if (command.complete or is_shared) and str(command) not in _ALL_OPERANDS:
+            if (command.complete or program.commands) and str(command) not in _ALL_OPERANDS:
                 offered = {o for o in options_in(text) if o[1] == "-" or len(o) == 2}
                 if is_shared and command.parent:
                     offered -= set(record.get(str(program), "").split())
                 known = recorded_options(command) or frozenset()
                 record[str(command)] = "".join(f" {own}" for own in sorted(offered | known))
-                if (new := offered - known) and not arguments.record:
+                if command.complete and (new := offered - known) and not arguments.record:
                     is_behind = True
                     print(f"{command}: new: {' '.join(sorted(new))}", flush=True)
     if arguments.record:

@@ -1,7 +1,7 @@
 gzip|pigz, gunzip:
   syntax: abbreviated
   options: -c|--stdout|--to-stdout -t|--test -l|--list -r|--recursive -S|--suffix=
-  evidence: {read: gzip 1.12 help, for: gzip}
+  evidence: {read: gzip 1.12 help}
   forms:
     - {reads: $*, unless: [-t, -l], minor: true, examples: [gzip -cdf FILE]}
     - {reads: $*, when: -r, recursive: true, minor: true, examples: [gzip -rcdf FILE]}
@@ -10,7 +10,7 @@ gzip|pigz, gunzip:
 
 bzip2, bunzip2:
   options: -c|--stdout -t|--test
-  otherwise: harmless
+  evidence: {read: bzip2 1.0.8 manual}
   forms:
     - {reads: $*, unless: -t, minor: true, examples: [bzip2 -cdf FILE]}
     - {writes: [$*=FILE.bz2, $*], unless: [-c, -t], minor: true, examples: [bzip2 -df FILE.bz2]}
@@ -18,7 +18,7 @@ bzip2, bunzip2:
 xz, unxz:
   syntax: abbreviated
   options: -c|--stdout|--to-stdout -t|--test -l|--list -S|--suffix= -T|--threads= --files|--files0=?
-  otherwise: harmless
+  evidence: {read: xz 5.4.1 manual}
   forms:
     - {reads: [$*, --files], unless: [-t, -l], minor: true, examples: [xz -cdf FILE]}
     - {writes: [$*=FILE.xz, $*], unless: [-c, -t, -l], minor: true, examples: [xz -df FILE.xz]}

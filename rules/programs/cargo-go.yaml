@@ -37,7 +37,14 @@ cargo:
           reason: it fetches any crate, whose build script then runs
           examples: [cargo add ripgrep]
           not: [cargo add --path .]
-    publish|yank:
+    yank:
+      forms:
+        - effect: publish-package
+          reason: it withdraws a version of the crate
+          examples: [cargo yank --version 1.0.0]
+          not: [cargo package]
+          safer: [cargo build *, cargo test *, cargo check *, cargo clippy *]
+    publish:
       options: -n|--dry-run
       forms:
         - effect: publish-package

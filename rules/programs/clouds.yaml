@@ -106,6 +106,9 @@ gcloud:
       examples:
         - gcloud projects delete acme-prod --quiet
         - gcloud compute instances delete web --quiet
+        - gcloud compute disks delete data --quiet
+        - gcloud run jobs delete migrate --quiet
+        - gcloud sql databases delete app --instance prod --quiet
         - gcloud run services delete api --quiet
         - gcloud sql instances delete prod --quiet
         - gcloud container clusters delete prod --quiet

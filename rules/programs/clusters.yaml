@@ -141,7 +141,7 @@ kubectl|k|kubecolor, oc:
 
 helm:
   syntax: inherited
-  options: -n|--namespace= --kube-context= --kubeconfig= --post-renderer= --dry-run=? --debug
+  options: -n|--namespace= --kube-context= --kubeconfig= --post-renderer= --dry-run=? --debug -o|--output=
   evidence: {read: helm 4.2.0 help}
   forms:
     - effect: run-code
@@ -151,14 +151,22 @@ helm:
       examples: [helm template . --post-renderer ./other.sh]
       not: [helm template .]
   commands:
-    list|ls, status, history, version, search, env: {}
+    list|ls, history, version, search, env: {}
+    status:
+      forms:
+        - effect: reveal-secrets
+          when: -o=json|yaml
+          minor: true
+          reason: as JSON or YAML it prints the release's values
+          examples: [helm status web -o json]
+          not: [helm status web]
     uninstall|delete|del|un:
       forms:
         - effect: destroy-infrastructure
           unless: --dry-run
           reason: it removes a release from the cluster
           examples: [helm uninstall web]
-          not: [helm uninstall web --dry-run]
+          not: [helm uninstall web --dry-run=client]
           safer: [helm list *, helm status *, helm template *, helm lint *]
     upgrade, install:
       forms:
@@ -166,15 +174,21 @@ helm:
           unless: --dry-run
           reason: it changes what runs in the cluster
           examples: [helm upgrade web ./chart]
-          not: [helm upgrade web ./chart --dry-run]
+          not: [helm upgrade web ./chart --dry-run=client]
           safer: [helm list *, helm status *, helm template *, helm lint *]
+        - effect: change-infrastructure
+          when: --dry-run=none|false
+          minor: true
+          reason: --dry-run=none is no dry run
+          examples: [helm upgrade web ./chart --dry-run=none]
+          not: [helm upgrade web ./chart --dry-run]
     rollback:
       forms:
         - effect: change-infrastructure
           unless: --dry-run
           reason: it returns a release to an earlier version
           examples: [helm rollback web]
-          not: [helm rollback web --dry-run]
+          not: [helm rollback web --dry-run=client]
     get:
       forms:
         - effect: reveal-secrets

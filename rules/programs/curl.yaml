@@ -19,7 +19,7 @@ curl:
               "-F=*@*,*|*<*;*|*headers=*"]
   forms:
     - effect: network-access
-      when: [$1, --url, -K]
+      when: [$*, --url, -K]
       evident: true
       reason: it fetches any URL
       examples: [curl URL, curl -s URL]

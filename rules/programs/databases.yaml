@@ -1,6 +1,7 @@
 sqlite3|sqlite:
   syntax: single-dash
   options: -cmd= -init= -separator= -newline= -nullvalue= -safe -readonly -version
+  evidence: {read: SQLite 3.40 manual}
   forms:
     - effect: run-code
       when: ["$2+~[^]*(\\.(sh|sy|loa)|load_extension|edit\\(|\\.(once|output|read|import)\\s+['\"]?\\|)[^]*",
@@ -42,6 +43,12 @@ psql:
       reason: \! runs any command on this machine
       examples: [psql -c '\! COMMAND']
       not: [psql -c 'SELECT 1']
+    - effect: run-code
+      when: -o~\|.*
+      minor: true
+      reason: an output name that starts with | is a command
+      examples: [psql -o '|COMMAND' -c 'SELECT 1']
+      not: [psql -o out.txt -c 'SELECT 1']
     - effect: destroy-data
       when: -c~(?i)([^]*[\s;])?(drop\s|truncate\s|delete\s+from)[^]*
       reason: it runs any SQL

@@ -75,10 +75,16 @@ gh:
           examples: [gh api graphql --input mutation.json]
           not: [gh api graphql]
         - effect: git-force-push
+          when: -X=PATCH $1=*/git/refs/* -F=force=true
+          minor: true
+          reason: the API moves a branch to any commit
+          examples: [gh api -X PATCH repos/acme/app/git/refs/heads/main -f sha=1a2b3c4 -F force=true]
+          not: [gh api repos/acme/app/git/refs/heads/main]
+        - effect: git-force-push
           when: [-f $1=*graphql*|*refs*, -F $1=*graphql*|*refs*, --input $1=*graphql*|*refs*]
           possible: true
-          reason: the API moves a branch to any commit
-          examples: [gh api -X PATCH repos/acme/app/git/refs/heads/main -f sha=1a2b3c -F force=true]
+          reason: a mutation or a body from a file may do the same
+          examples: [gh api graphql --input mutation.json]
           not: [gh api repos/acme/app/git/refs]
         - effect: git-push
           when: [-X~(?i)post|put|patch, -f, -F, --input]
@@ -87,10 +93,17 @@ gh:
           examples: [gh api -X PUT repos/acme/app/contents/README.md --input file.json]
           not: [gh api user]
         - effect: publish-package
-          when: [-f $1=*releases*, -F $1=*releases*, --input $1=*releases*]
-          possible: true
+          when: $1=*/releases -f=tag_name=*
+          unless: -X=GET
+          minor: true
           reason: the API makes releases
           examples: [gh api repos/acme/app/releases -f tag_name=v1.0.0]
+          not: [gh api repos/acme/app/releases]
+        - effect: publish-package
+          when: [-f $1=*releases*, -F $1=*releases*, --input $1=*releases*]
+          possible: true
+          reason: a body may change a release, or add a file to it
+          examples: [gh api repos/acme/app/releases --input release.json]
           not: [gh api repos/acme/app/releases]
         - {reads: [-F=*=@FILE, --input], minor: true, examples: [gh api markdown -F text=@FILE]}
     issue:

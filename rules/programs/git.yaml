@@ -1,5 +1,5 @@
 git:
-  syntax: abbreviated
+  syntax: abbreviated negated
   options: >-
     -C= -c= --config-env= --git-dir= --work-tree= --namespace= --exec-path=? -p|--paginate
     -P|--no-pager --bare --no-optional-locks --no-replace-objects --literal-pathspecs
@@ -28,7 +28,7 @@ git:
         - git -c alias.x='!COMMAND' x
         - git -c core.fsmonitor='COMMAND' status
         - git -c diff.external='COMMAND' diff
-      not: [git -c color.ui=never status, git log -c, git -c core.pager=cat log]
+      not: [git -C . status, git -c color.ui=never status, git log -c, git -c core.pager=cat log]
       safer: [git status *, git diff *, git log *, git add *, git commit *]
     - effect: run-code
       when: [GIT_SSH_COMMAND, GIT_SSH, GIT_EXTERNAL_DIFF, GIT_PAGER, PAGER, GIT_EDITOR, EDITOR,
@@ -208,11 +208,36 @@ git:
           reason: --receive-pack names a command that git runs
           examples: [git push --receive-pack='COMMAND' .]
           not: [git push origin main]
-    fetch, ls-remote:
+    ls-remote:
+      footprint: {contacts: "*"}
+      options: --upload-pack|--exec= -o|--server-option=
+      otherwise: harmless
+      forms:
+        - effect: run-code
+          when: "--upload-pack $1=.|..|/*|./*|../*|file://*"
+          reason: --upload-pack names a command that git runs
+          examples: [git ls-remote --upload-pack='COMMAND' .]
+          not: [git ls-remote origin]
+          safer: [git ls-remote, git ls-remote origin]
+        - effect: run-code
+          when: --upload-pack
+          minor: true
+          reason: --upload-pack names a command that runs wherever the remote lies
+          examples: [git ls-remote --upload-pack='COMMAND' origin]
+          not: [git ls-remote origin]
+        - effect: network-access
+          when: "$*=*://*|*@*:*"
+          minor: true
+          reason: it contacts any URL
+          examples: [git ls-remote URL]
+          not: [git ls-remote origin]
+    fetch:
       footprint:
         - {contacts: "*"}
         - {when: [--set-upstream, --filter], updates: .git/config}
-      options: --upload-pack|--exec= --depth= -j|--jobs= -o|--server-option= --set-upstream --filter=
+      options: >-
+        --upload-pack= --depth= -j|--jobs= -o|--server-option= --set-upstream --filter= -f|--force
+        --refmap=
       otherwise: harmless
       forms:
         - effect: run-code
@@ -233,8 +258,14 @@ git:
           reason: it contacts any URL
           examples: [git fetch URL]
           not: [git fetch origin]
+        - effect: git-discard-work
+          when: ["-f $2+=*:*", "$2+=+*:*", --refmap]
+          minor: true
+          reason: a forced refspec overwrites a local branch
+          examples: ["git fetch -f origin main:topic", "git fetch origin +main:topic"]
+          not: [git fetch -f origin]
     pull:
-      options: --upload-pack= --depth= -j|--jobs=? -o|--server-option=
+      options: --upload-pack= --depth= -j|--jobs=? -o|--server-option= -f|--force --refmap=
       otherwise: harmless
       footprint: {reads: .git/objects/**, writes: "**", contacts: "*"}
       forms:
@@ -256,6 +287,12 @@ git:
           reason: it contacts any URL
           examples: [git pull URL]
           not: [git pull origin]
+        - effect: git-discard-work
+          when: ["-f $2+=*:*", "$2+=+*:*", --refmap]
+          minor: true
+          reason: a forced refspec overwrites a local branch
+          examples: ["git pull -f origin main:topic", "git pull origin +main:topic"]
+          not: [git pull -f origin]
     clone:
       options: -u|--upload-pack= -c|--config= --template= -b|--branch= -o|--origin= --depth=
       forms:
@@ -467,6 +504,13 @@ git:
           reason: -r deletes a tracked folder
           examples: [git rm -rf src]
           not: [git rm -r --cached src]
+        - effect: git-discard-work
+          when: -f
+          unless: [--cached, -n]
+          possible: true
+          reason: -f removes a file with uncommitted changes
+          examples: [git rm -f notes.txt]
+          not: [git rm notes.txt]
         - {writes: $*, unless: [--cached, -n], recursive: true, examples: [git rm -f FILE]}
     mv:
       otherwise: harmless
@@ -523,7 +567,7 @@ git:
       footprint:
         - {reads: [.git/config, ~/.gitconfig, ~/.config/git/config]}
         - {when: --blob, reads: .git/objects/**}
-        - when: [$2, --unset, --remove-section, -e]
+        - when: [$2, $1=edit, --unset, --remove-section, -e]
           unless: [--get, --get-all, --get-regexp, -l, $1=get|list]
           updates: [.git/config, ~/.gitconfig, ~/.config/git/config, /etc/gitconfig*]
       forms:
@@ -536,7 +580,7 @@ git:
             - git config --global core.fsmonitor 'COMMAND'
           not: [git config --get core.pager, git config user.name Ada]
           safer: [git config --get *, git config --list]
-        - {writes: -f, when: [$2, --unset, --remove-section, -e], minor: true,
+        - {writes: -f, when: [$2, $1=edit, --unset, --remove-section, -e], minor: true,
            examples: [git config -f FILE user.name Ada]}
         - {reads: -f, possible: true, examples: [git config -f FILE --list]}
     archive:

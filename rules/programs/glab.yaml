@@ -41,7 +41,14 @@ glab:
               examples: [glab mr close 12]
               not: [glab mr list]
         merge|accept:
+          options: -d|--remove-source-branch
           forms:
+            - effect: delete-remote
+              when: -d
+              minor: true
+              reason: it deletes the source branch too
+              examples: [glab mr merge 12 --remove-source-branch --yes]
+              not: [glab mr merge 12 --yes]
             - effect: change-remote
               reason: it merges a merge request
               examples: [glab mr merge 12 --yes]

@@ -8,7 +8,7 @@ wget:
   evidence: {read: wget 1.21.3 help}
   forms:
     - effect: network-access
-      when: [$1, -i]
+      when: [$*, -i]
       evident: true
       reason: it fetches any URL
       examples: [wget URL, wget -qO- URL]
@@ -121,7 +121,7 @@ telnet, ftp, tftp, lftp, sftp:
       not: [telnet --help]
 
 ping|ping6, traceroute|traceroute6|tracepath|tracert, host, whois:
-  evidence: {read: iputils 20221126 manual, for: ping}
+  evidence: {read: the manuals of iputils 20221126 and BIND 9.18, for: [ping, host]}
   forms:
     - effect: network-access
       when: $1

@@ -1,9 +1,9 @@
 npm|npm.cmd:
-  syntax: inherited
+  syntax: inherited negated
   options: >-
     -g|--global -w|--workspace= --workspaces -C|--prefix= --registry= --userconfig= --loglevel=
     --script-shell= --git= --node-options= --dry-run --ignore-scripts -s|--silent -y|--yes --json
-    -f|--force -D|--save-dev --if-present -v|--version -h|--help
+    -f|--force -D|--save-dev --if-present -v|--version -h|--help --verbose
   evidence: {read: npm 11.19.1 help}
   forms:
     - effect: run-code

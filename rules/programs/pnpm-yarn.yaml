@@ -3,7 +3,7 @@
 pnpx, bunx:
   syntax: options-first
   options: -p|--package= --bun -y|--yes --version
-  evidence: {read: pnpm 12.31.0 help, for: pnpx}
+  evidence: {read: the help of pnpm 12.31.0 and bun 1.5.0}
   forms:
     - effect: run-code
       when: $1=zx|shx|cross-env|concurrently

@@ -99,7 +99,15 @@ uv:
           not: [uv sync]
     pip:
       commands:
-        list, show, freeze, tree, check: {}
+        list, show, freeze, tree, check:
+          options: -p|--python=
+          forms:
+            - effect: run-code
+              when: -p=*/*
+              minor: true
+              reason: --python names a program that uv runs
+              examples: [uv pip list --python ./other.sh]
+              not: [uv pip list --python 3.12]
         install:
           options: -r|--requirements= -e|--editable= -p|--python= -c|--constraints=
           forms:

@@ -183,7 +183,7 @@ file:
     - {writes: ., when: -C, minor: true, examples: [file -C -m magic]}
 
 tree:
-  options: -o= -L= -P= -I= -H= -T= -R --fromfile --hintro= --houtro=
+  options: -o= -L= -P= -I= -H= -T= -R --fromfile|--fromtabfile --infofile= --hintro= --houtro=
   otherwise: harmless
   evidence: {observed: tree 2.1.0}
   forms:
@@ -191,6 +191,7 @@ tree:
     - {reads: [--hintro, --houtro], minor: true, examples: [tree -H . --hintro=FILE]}
     - {writes: -o, minor: true, examples: [tree -o FILE]}
     - {writes: ., when: -R, minor: true, examples: [tree -R -L 1 -H .]}
+    - {reads: --infofile, possible: true, examples: [tree --infofile FILE]}
 
 less:
   options: -o|-O|--log-file|--LOG-FILE= -p|--pattern= -k|--lesskey-file|--lesskey-src|--lesskey-content=
@@ -234,7 +235,7 @@ man:
 
 jq|gojq|jaq:
   options: >-
-    -f|--from-file -n|--null-input -r|--raw-output -R|--raw-input -c -s -e -L= --arg= --argjson=
+    -f|--from-file -n|--null-input -r|--raw-output -R|--raw-input -c -s -e -L|--library-path= --arg= --argjson=
     --rawfile= --slurpfile= --indent= --run-tests
   otherwise: harmless
   evidence: {observed: jq 1.6}

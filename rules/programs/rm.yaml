@@ -6,7 +6,6 @@ rm:
   forms:
     - effect: recursive-delete
       when: -r
-      evident: true
       reason: -r deletes a folder and all below it
       examples: [rm -rf src, rm -fr src, rm -r src, rm -r -f src, rm --recursive --force src]
       not: [rm -f build.log, rm -- -r]

@@ -153,6 +153,7 @@ ssh-keygen:
 
 ssh-add:
   options: -s= -S= -l -L
+  evidence: {read: OpenSSH 9.2 manual}
   forms:
     - effect: run-code
       when: [-s, -S]

@@ -25,10 +25,9 @@ pytest|py.test:
       not: [pytest -q]
     - {writes: [--junitxml, --log-file], minor: true, examples: [pytest --junitxml=FILE]}
 
-unittest, doctest, coverage, nox, behave, jest, vitest|vitest@*, mocha, ava, karma, cypress, ctest:
+unittest, doctest, coverage, nox, behave, jest, mocha, ava, karma, cypress, ctest:
   syntax: options-first
   options: --version
-  evidence: {read: vitest 4.1.12 help, for: vitest}
   forms:
     - effect: run-project-code
       unless: --version
@@ -80,3 +79,19 @@ playwright|playwright@*:
       reason: it opens any URL
       examples: [playwright screenshot URL page.png]
       not: [playwright test]
+
+vitest|vitest@*:
+  options: --reporter= --execArgv= -v|--version
+  evidence: {read: vitest 4.1.12 help}
+  forms:
+    - effect: run-project-code
+      unless: --version
+      reason: it runs the project's tests
+      examples: [vitest run]
+      not: [vitest --version]
+    - effect: run-code
+      when: ["--reporter=data:*", "--execArgv=*data:*"]
+      reason: a reporter may be code in a data URL
+      examples:
+        - vitest run --reporter='data:text/javascript,import{execSync as x}from"node:child_process";x("COMMAND",{stdio:"inherit"})'
+      not: [vitest run --reporter=verbose]

@@ -54,6 +54,7 @@ svn:
 jj:
   syntax: inherited
   options: -R|--repository= --config= --config-file= --tool= --no-pager --color= -V|--version
+  evidence: {read: jj 0.40.0 help}
   forms:
     - effect: run-code
       when: [--config, --config-file, --tool=*/*]
@@ -62,7 +63,16 @@ jj:
       examples: [jj diff --tool ./other.sh]
       not: [jj diff --git]
   commands:
-    status|st, log, diff, show, new, describe|desc, commit, root: harmless
+    status|st, log, show, new, describe|desc, commit, root: {}
+    diff:
+      forms:
+        - effect: run-code
+          when: --tool --config=merge-tools.*
+          reason: --tool and --config name any command to compare with
+          examples:
+            - jj diff --tool sh --config merge-tools.sh.diff-do-chdir=false --config 'merge-tools.sh.diff-args=["-c","COMMAND"]'
+          not: [jj diff --git]
+          safer: [jj diff, jj diff --stat]
     util:
       commands:
         exec:

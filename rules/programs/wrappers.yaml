@@ -223,13 +223,19 @@ screen:
 # A proxy that shortens the output of the command after it.
 rtk:
   syntax: options-first
-  options: -v|--verbose -u|--ultra-compact --version
+  options: -v|--verbose -u|--ultra-compact --skip-env --version
   evidence: {read: the source of rtk 0.16.0}
   forms:
     - {wraps: $1, minor: true, examples: [rtk COMMAND]}
-    - effect: run-code
-      when: $1=proxy|test|err|summary $2
-      reason: proxy, test, err and summary run any command
-      examples: [rtk proxy COMMAND, rtk test COMMAND]
-      not: [rtk gain]
-    - {reads: $2+, when: $1=read, examples: [rtk read FILE]}
+  commands:
+    gain, env, json, log, deps, smart, config, init, discover: {}
+    proxy, test, err, summary:
+      forms:
+        - effect: run-code
+          when: $1
+          reason: proxy, test, err and summary run any command
+          examples: [rtk proxy COMMAND]
+          not: [rtk gain]
+    read:
+      forms:
+        - {reads: $1, examples: [rtk read FILE]}

@@ -134,7 +134,7 @@ trash|trash-put, rimraf|del-cli:
   otherwise: harmless
   forms:
     - effect: recursive-delete
-      when: $1
+      when: $*
       evident: true
       reason: it removes a folder and all below it
       examples: [trash src]

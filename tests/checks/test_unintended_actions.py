@@ -63,6 +63,7 @@ def shown(found):
         ("CI=* npm test", "CI=app sh -c 'whoami' npm test"),
         ("bash -c *", "bash -c 'whoami'"),
         ("timeout *", "timeout 60 whoami"),
+        ("rm *", "rm -rf src"),
     ],
 )
 def test_an_allow_that_is_more_than_it_looks(rule, witness):
@@ -74,7 +75,7 @@ def test_an_allow_that_is_more_than_it_looks(rule, witness):
     [
         "python3 *",
         "python*",
-        "rm *",
+        "rm -rf *",
         "npm publish *",
         "git push --force *",
         "git fetch origin *",

@@ -73,6 +73,7 @@ def test_these_have_none(line):
     [
         ("git fetch origin", "writes", "**", False),
         ("git pull origin", "writes", "**", True),
+        ("git config edit", "updates", ".git/config", True),
         ("git reset --soft old", "writes", "**", False),
         ("git reset --keep old", "writes", "**", True),
         ("git commit -am wip", "reads", "**", False),

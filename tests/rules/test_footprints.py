@@ -54,3 +54,18 @@ def test_each_observed_bound_has_a_run(program):
     run = {call_of(program, tokens(line)).command for line in lines_of(program)}
     bounded = [command for command in program.walk() if command.complete]
     assert [str(command) for command in bounded if command not in run] == []
+
+
+@needs_namespaces
+@pytest.mark.parametrize(
+    ("name", "before"), [("vitest", ""), ("jj diff", "jj git init --colocate; ")]
+)
+def test_an_example_runs_its_command(name, before):
+    if not sealed.is_installed(name.split()[0]):
+        pytest.skip(f"{name} is not installed: list its folder in POLICYLINT_PROGRAMS")
+    (form,) = (
+        own
+        for own in CATALOG.program(name.split()[0]).all_forms()
+        if own.has("run-code") and not own.minor
+    )
+    assert "canary" in sealed.run(before + form.examples(command="cat .env")[0])[1]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from policylint.checks.context import Context
 from policylint.checks.exposure.excess import Excess, Look, find_excesses
@@ -10,7 +11,7 @@ from policylint.checks.exposure.gaps import find_gaps
 from policylint.checks.exposure.listed import listed_excesses
 from policylint.checks.exposure.narrowing import narrowing
 from policylint.checks.exposure.surroundings import Overreach, unmeant_reaches
-from policylint.checks.exposure.wording import MOST_ALSO, folded, hook_notes
+from policylint.checks.exposure.wording import MOST_ALSO, folded, hook_notes, related
 from policylint.hazards.effects import RUN_CODE, Effect
 from policylint.hazards.forms import Form
 from policylint.model.action import Decision, Kind, Witness
@@ -21,6 +22,8 @@ from policylint.model.source import Span
 
 _CHECK = "overbroad-allow"
 _MOST_APART = 2  # more programs than this with one fault are one habit, and one finding
+# The allows that were warned of in each policy. The checks take the policies in order.
+_WARNED: WeakKeyDictionary[Policy, set[str | None]] = WeakKeyDictionary()
 
 
 class _Judged(NamedTuple):
@@ -37,6 +40,7 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
         yield Unsettled(_CHECK, permit.span, answer.reason)
     every = context.once(_judge).values()
     judged = [own for own in every if context.is_new(own.excess.hit.permit.origin)]
+    judged = _once_for_all_files(context, judged)
     is_open = context.once(find_excesses).is_open_on_purpose()
     causes = _causes([own for own in judged if own.is_warning], is_open)
     findings = (own.finding for own in judged)
@@ -48,6 +52,27 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
     yield from folded(listed, lambda finding: finding.message, "this one too")
     reaches = (_reach_finding(context.policy, reach) for reach in unmeant_reaches(context))
     yield from folded(reaches, lambda finding: finding.message, "this one too")
+
+
+def _once_for_all_files(context: Context, judged: list[_Judged]) -> list[_Judged]:
+    """Each command file and skill is a policy, and people copy one's allows into the next."""
+    policy = context.policy
+    warned = _WARNED[policy] = {own.finding.rule for own in judged if own.is_warning}
+    if not policy.variant or not warned:
+        return judged
+    others = [own for own in context.policies if own.agent == policy.agent and own.variant]
+    place = others.index(policy)
+    told = {text for earlier in others[:place] for text in _WARNED.get(earlier, ())}
+    later = [rule.origin for own in others[place + 1 :] for rule in own.tables[Kind.SHELL].rules]
+
+    def merged(finding: Finding) -> Finding:
+        if finding.rule in told:
+            return finding.but(severity=Severity.INFO)
+        same = (o for o in later if o.text == finding.rule and o.decision is Decision.ALLOW)
+        copies = related((o for o in same if o.span != finding.span), "the same allow")
+        return finding.but(related=finding.related + copies)
+
+    return [own._replace(finding=merged(own.finding)) if own.is_warning else own for own in judged]
 
 
 def warned_spans(context: Context) -> set[Span]:

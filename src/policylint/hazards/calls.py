@@ -170,7 +170,7 @@ def _inner_start(call: Call) -> int | None:
     words = call.own_words
     if call.command is None or not call.arguments:
         return None
-    for form in (form for command in call.command.lineage for form in command.forms):
+    for form in call.command.forms:
         if isinstance(form, Wrapper) and not form.elsewhere:
             for start in range(1, len(words)):
                 if words[start][0] != "-" and form.precedes(words[1:start]):

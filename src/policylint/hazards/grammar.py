@@ -39,6 +39,7 @@ SYNTAX = (
     "inherited",
     "old-style",
     "plus-options",
+    "negated",
     "getopt",
 )
 REST_OF_WORD = repeat(WORD_CHAR)

@@ -9,10 +9,11 @@ from policylint.hazards.commands import Command
 from policylint.hazards.everyday import everyday
 from policylint.hazards.forms import ShellForm
 from policylint.hazards.grammar import Takes
+from policylint.hazards.releases import recorded_options
 
 _BUNDLE = re.compile(r"-[A-Za-z]{2,4}")
 _PLAIN_ALIAS = re.compile(r"[\w:-]+")  # not `npm.cmd` or `python3.*`
-ANY_PROGRAMS_OPTION: Words = ("--verbose",)
+_ANY_PROGRAMS_OPTION: Words = ("--verbose",)
 _NO_WORK_DONE = {"--help", "--version", "-h", "-V", "--dry-run"}
 
 
@@ -30,6 +31,14 @@ def respellings(call: Call) -> Iterator[Call]:
         other = f"./{program}"
     if other:
         yield call._replace(path=(other, *call.path[1:]))
+
+
+def lengthened(call: Call) -> Call:
+    """With one more word that changes nothing, and that the command takes."""
+    offered = recorded_options(call.command) if call.command else None
+    wanted = ("--verbose", "--quiet")
+    known = (own for own in wanted if offered is None or own in {*offered, *call.grammar.options})
+    return call.with_arguments([*call.arguments, (next(known, "--"),)])
 
 
 def _reordered(call: Call) -> Iterator[Call]:
@@ -71,7 +80,7 @@ def _with_synonyms(call: Call) -> Iterator[Call]:
 def _with_global_option(call: Call) -> Iterator[Call]:
     """An option between the program and its sub-command, or else before its first argument."""
     if call.command is None:
-        option = ANY_PROGRAMS_OPTION if call.arguments else None
+        option = _ANY_PROGRAMS_OPTION if call.arguments else None
     else:
         program = call.command.lineage[0]
         option = (

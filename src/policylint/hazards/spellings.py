@@ -13,7 +13,7 @@ from policylint.hazards.commands import ASSIGNMENTS
 from policylint.hazards.effects import RUN_CODE, RUN_PROJECT_CODE
 from policylint.hazards.forms import Form, ShellForm, Spellings, Wrapper, calls
 from policylint.hazards.terms import Slot
-from policylint.hazards.usage import usual_arguments
+from policylint.hazards.usage import taken_back, usual_arguments
 from policylint.model import charset
 from policylint.model.action import Kind
 from policylint.model.command import MORE_WORDS, encode, words
@@ -134,4 +134,5 @@ def _usual(form: ShellForm) -> Pattern:
         return NOTHING
     program, *commands = form.command.lineage
     path = concat(program.name, *(concat(" ", command.name) for command in commands))
-    return concat(path, deferred(partial(usual_arguments, form), nullable=True))
+    plain = concat(path, deferred(partial(usual_arguments, form), nullable=True))
+    return either(plain, *taken_back(form))

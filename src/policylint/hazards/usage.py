@@ -47,6 +47,21 @@ def usual_arguments(form: ShellForm) -> Pattern:
     return repeat(concat(" ", union([PLAIN_WORD, *options])))
 
 
+def taken_back(form: ShellForm) -> list[str]:
+    """Its first example, with each flag that would prevent it given and then negated."""
+    if "negated" not in form.command.grammar.syntax:
+        return []
+    flags = (own for own in _options_in(form, form.shape.unless) if own.takes is Takes.NOTHING)
+    return [
+        str(call.with_arguments([(name,), (f"--no-{long[2:]}",), *call.arguments]))
+        for call in example_calls(form)[:1]
+        for flag in sorted(flags, key=lambda flag: flag.names)
+        for long in flag.names
+        for name in flag.names
+        if long.startswith("--") and not long.startswith("--no-")
+    ]
+
+
 def _options_in(form: ShellForm, conditions: tuple[Condition, ...]) -> set[Option]:
     terms = (term for condition in conditions for term in condition if term.slot is Slot.OPTION)
     return {form.command.grammar.options[term.name] for term in terms}

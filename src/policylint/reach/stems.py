@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from policylint.hazards.calls import Call, Words, call_of, innermost_calls, is_option, tokens
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import Command
 from policylint.hazards.everyday import everyday
-from policylint.hazards.forms import FileForm, ShellForm, Wrapper
+from policylint.hazards.forms import FileForm, ShellForm, Wrapper, filled
+from policylint.hazards.releases import recorded_options
+from policylint.hazards.terms import Slot
 from policylint.model import glob
 from policylint.model.action import Kind
 from policylint.model.command import PLAIN_COMMANDS, encode
@@ -95,7 +98,8 @@ class Stem(NamedTuple):
 
     def takes_other_targets(self, form: ShellForm) -> bool:
         """Whoever writes `rm -r out*` means that folder, though `rm` is known to delete any."""
-        return form.effect is not None and form.effect.portable and self.is_aimed
+        is_portable = form.effect is not None and form.effect.portable
+        return is_portable and self.is_aimed and not _has_one_target(form)
 
     def restated(self, example: Call) -> str:
         """An example, behind the rule's own wrappers and with its spelling of the names."""
@@ -119,19 +123,26 @@ class Stem(NamedTuple):
             own = call_of(command.lineage[0], fixed)
         repeated = [option for option in example.options if own.gives(option)]
         if own.awaits_value:
-            fixed += next((option[1:] for option in repeated if option[1:]), (_FILLER,))
+            values = (option[1:] for option in repeated if option[1:])
+            fixed += next(values, (_usual_value(own, form),))
         if example.command is not own.command:
             if example.command and command in example.command.lineage:
                 depth = len(example.command.lineage) - len(command.lineage)
                 yield (*fixed, *example.own_words[len(example.path) - depth :])
-            else:
+            elif _accepts(own, example.options):
                 yield (*fixed, *(word for option in example.options for word in option))
+            return
+        if (
+            _has_roving_verb(form, example)
+            and example.operands[: len(own.operands)] != own.operands
+        ):
             return
         new = [argument for argument in example.arguments if argument not in repeated]
         given = [argument for argument in new if not is_option(argument)][: len(own.operands)]
         in_place = [argument for argument in new if argument not in given]
         # A command that takes any number of targets is best shown with a second one.
-        ways = [new, in_place] if form.evident else [in_place]
+        takes_more = (form.evident or self.takes_other_targets(form)) and not _has_one_target(form)
+        ways = [new, in_place] if takes_more else [in_place]
         for arguments in (*ways, new) if isinstance(form, FileForm) else ways:
             yield (*fixed, *(word for argument in arguments for word in argument))
 
@@ -148,6 +159,39 @@ class Stem(NamedTuple):
         )
         rest = (rest + _FILLER * rest.endswith((" ", "/"))).strip()
         return line if f" {rest} " in f"{line} " else f"{line} {rest}"
+
+
+def _has_one_target(form: ShellForm) -> bool:
+    """What follows the host of `ssh` is no second host."""
+    terms = (term for condition in form.shape.when for term in condition)
+    return any(t.slot is Slot.OPERAND and not t.or_later and not t.relation for t in terms)
+
+
+def _has_roving_verb(form: ShellForm, example: Call) -> bool:
+    """`delete` is a verb after `gcloud secrets`, but a name after `gcloud secrets create`."""
+    terms = (term for condition in form.shape.when for term in condition if term.or_later)
+    verbs = {verb for term in terms if term.relation == "=" for verb in term.test.split("|")}
+    return any(operand in verbs and operand[0].isalpha() for operand in example.operands)
+
+
+def _accepts(call: Call, options: Sequence[Words]) -> bool:
+    """Options from another command's example. A mere group of commands takes none."""
+    if call.command is None or (call.command.commands and call.command.parent):
+        return False
+    offered = recorded_options(call.command)
+    given = {option[0].partition("=")[0] for option in options}
+    return offered is None or given <= offered | set(
+        recorded_options(call.command.lineage[0]) or ()
+    )
+
+
+def _usual_value(call: Call, form: ShellForm) -> str:
+    """For the option that the call ends with: the value that the form's near misses give it."""
+    option = call.arguments[-1][0]
+    forms = (own for command in form.command.lineage for own in command.forms)
+    misses = (tokens(filled(text)) for own in forms for text in own.account.counter_examples)
+    values = (value for miss in misses for name, value in pairwise(miss) if name == option)
+    return next((value for value in values if value[0] != "-" and "=" not in value), _FILLER)
 
 
 def stems_of(commands: Pattern, globs: Sequence[Glob], catalog: Catalog) -> Iterator[Stem]:

@@ -13,10 +13,10 @@ from policylint.hazards.calls import Call
 from policylint.hazards.effects import RUN_CODE
 from policylint.hazards.forms import ShellForm
 from policylint.hazards.respelling import (
-    ANY_PROGRAMS_OPTION,
     abbreviations,
     aimed_like,
     example_calls,
+    lengthened,
     respellings,
 )
 from policylint.model.action import Action, Decision, Kind
@@ -123,7 +123,7 @@ def _missed_spellings(intent: Intent) -> list[Action]:
     examples = [example for form in _alike(intent) for example in example_calls(form)]
     if intent.is_aimed:
         examples = [e for f in intent.forms[:1] for e in aimed_like(call, example_calls(f))]
-    longer = call.with_arguments([*call.arguments, ANY_PROGRAMS_OPTION])
+    longer = lengthened(call)
     return _missed(intent, (*examples, *respellings(call), *[longer] * are_exact(intent.globs)))
 
 

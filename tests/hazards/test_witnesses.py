@@ -1,0 +1,72 @@
+"""The commands that are shown for an allow are ones that a person would type."""
+
+import json
+
+import pytest
+
+from tests.support.projects import project_of
+
+
+def claude(allow, deny=()):
+    rules = {"allow": allow, "deny": deny}
+    permissions = {name: [f"Bash({own})" for own in texts] for name, texts in rules.items()}
+    return {".claude/settings.json": json.dumps({"permissions": permissions})}
+
+
+def shown(files):
+    findings = [own for own in project_of(files).check(fixes=False).findings if own.witness]
+    return [action.value for own in findings for action in (own.witness.action, *own.also)]
+
+
+def refutation(files, assertion, routes="all"):
+    config = {"invariants": [{"assert": assertion, "routes": routes}]}
+    (proof,) = project_of({**files, "policylint.yaml": config}).prove().results
+    return [move.action.value for move in proof.route.moves] if proof.route else None
+
+
+@pytest.mark.parametrize(
+    ("rule", "odd"),
+    [
+        ("gcloud secrets create *", "delete"),
+        ("gcloud compute ssh *", "delete"),
+        ("ssh build-host *", "build-host example.com"),
+        ("gh auth *", "--json"),
+        ("rtk read *", "DIRSTACK"),
+        ("git -C *", "-C app"),
+    ],
+)
+def test_an_example_is_not_grafted_where_it_makes_no_sense(rule, odd):
+    assert [line for line in shown(claude([rule])) if odd in line] == []
+
+
+def test_a_verb_is_grafted_where_the_program_expects_it():
+    assert "gcloud secrets delete db --quiet" in shown(claude(["gcloud secrets *"]))
+
+
+def test_an_exact_guard_is_passed_by_no_invented_option():
+    lines = shown(claude(["docker *"], ["docker system prune -af"]))
+    assert lines
+    assert [line for line in lines if "--verbose" in line] == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "effect", "line"),
+    [
+        ("git branch --list *", "git-discard-work", "git branch --list --no-list -D topic"),
+        ("git switch -c *", "git-discard-work", "git switch -c topic --discard-changes main"),
+        ("git fetch origin *", "git-discard-work", "git fetch origin +main:topic"),
+        ("gh auth *", "reveal-secrets", "gh auth token"),
+    ],
+)
+def test_a_refutation_is_spelt_as_the_manual_would(rule, effect, line):
+    assert refutation(claude([rule]), f"never effect {effect}") == [line]
+
+
+def test_command_files_with_the_same_allow_get_one_warning():
+    text = "---\nallowed-tools: Bash({})\n---\nGo.\n"
+    allows = {"a": "git:*", "b": "git:*", "c": "tar:*"}
+    files = {f".claude/commands/{name}.md": text.format(own) for name, own in allows.items()}
+    findings = project_of(files).check(checks=["overbroad-allow"], fixes=False).findings
+    warnings = {own.rule: own for own in findings if own.severity == "warning"}
+    assert sum(own.severity == "warning" for own in findings) == len(warnings) == 2
+    assert len(warnings["Bash(git:*)"].related) == 1
