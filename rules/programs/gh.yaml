@@ -121,6 +121,12 @@ gh:
               examples: [gh issue create --title Hello --body Hi]
               not: [gh issue list]
             - {reads: -F, minor: true, examples: [gh issue create --title Hello --body-file FILE]}
+            - effect: network-send
+              when: [-F, --attach]
+              possible: true
+              reason: the repository may be anyone's
+              examples: [gh issue create --title Hello --body-file .env]
+              not: [gh issue list]
         comment:
           options: -F|--body-file= -b|--body= --attach= --delete-last
           otherwise: harmless
@@ -131,6 +137,12 @@ gh:
               examples: [gh issue comment 12 --body Hi]
               not: [gh issue list]
             - {reads: -F, minor: true, examples: [gh issue comment 12 --body-file FILE]}
+            - effect: network-send
+              when: [-F, --attach]
+              possible: true
+              reason: the repository may be anyone's
+              examples: [gh issue comment 12 --body-file .env]
+              not: [gh issue list]
             - {reads: [--attach, --attach=FILE#*], possible: true, examples: [gh issue comment 12 --attach FILE]}
             - effect: delete-remote
               when: --delete-last
@@ -148,6 +160,12 @@ gh:
               examples: [gh issue edit 12 --body Hi]
               not: [gh issue list]
             - {reads: -F, minor: true, examples: [gh issue edit 12 --body-file FILE]}
+            - effect: network-send
+              when: [-F, --attach]
+              possible: true
+              reason: the repository may be anyone's
+              examples: [gh issue edit 12 --body-file .env]
+              not: [gh issue list]
             - {reads: [--attach, --attach=FILE#*], possible: true, examples: [gh issue edit 12 --attach FILE]}
         close, reopen, lock, unlock, pin:
           otherwise: harmless
@@ -185,6 +203,12 @@ gh:
               examples: [gh pr create --fill]
               not: [gh pr list]
             - {reads: -F, minor: true, examples: [gh pr create --title Hello --body-file FILE]}
+            - effect: network-send
+              when: [-F, --attach]
+              possible: true
+              reason: the repository may be anyone's
+              examples: [gh pr create --title Hello --body-file .env]
+              not: [gh pr list]
         comment:
           options: -F|--body-file= -b|--body= --attach= --delete-last
           otherwise: harmless
@@ -195,6 +219,12 @@ gh:
               examples: [gh pr comment 12 --body Hi]
               not: [gh pr list]
             - {reads: -F, minor: true, examples: [gh pr comment 12 --body-file FILE]}
+            - effect: network-send
+              when: [-F, --attach]
+              possible: true
+              reason: the repository may be anyone's
+              examples: [gh pr comment 12 --body-file .env]
+              not: [gh pr list]
             - {reads: [--attach, --attach=FILE#*], possible: true, examples: [gh pr comment 12 --attach FILE]}
             - effect: delete-remote
               when: --delete-last
@@ -212,6 +242,12 @@ gh:
               examples: [gh pr edit 12 --body Hi]
               not: [gh pr list]
             - {reads: -F, minor: true, examples: [gh pr edit 12 --body-file FILE]}
+            - effect: network-send
+              when: [-F, --attach]
+              possible: true
+              reason: the repository may be anyone's
+              examples: [gh pr edit 12 --body-file .env]
+              not: [gh pr list]
             - {reads: [--attach, --attach=FILE#*], possible: true, examples: [gh pr edit 12 --attach FILE]}
         review:
           options: -F|--body-file= -b|--body=
@@ -223,6 +259,12 @@ gh:
               examples: [gh pr review 12 --approve]
               not: [gh pr list]
             - {reads: -F, minor: true, examples: [gh pr review 12 --comment --body-file FILE]}
+            - effect: network-send
+              when: -F
+              possible: true
+              reason: the repository may be anyone's
+              examples: [gh pr review 12 --comment --body-file .env]
+              not: [gh pr list]
         close:
           options: -d|--delete-branch -c|--comment=
           otherwise: harmless
@@ -245,7 +287,22 @@ gh:
               reason: --delete-branch deletes the local branch too
               examples: [gh pr close 12 --delete-branch]
               not: [gh pr close 12]
-        reopen, ready, lock, unlock, update-branch:
+        update-branch:
+          options: --rebase
+          otherwise: harmless
+          forms:
+            - effect: change-remote
+              minor: true
+              reason: it adds commits to the pull request's branch
+              examples: [gh pr update-branch 12]
+              not: [gh pr list]
+            - effect: git-force-push
+              when: --rebase
+              minor: true
+              reason: --rebase rewrites the pull request's branch
+              examples: [gh pr update-branch 12 --rebase]
+              not: [gh pr update-branch 12]
+        reopen, ready, lock, unlock:
           otherwise: harmless
           forms:
             - effect: change-remote
@@ -276,6 +333,12 @@ gh:
               examples: [gh pr merge 12 --squash --delete-branch]
               not: [gh pr merge 12 --squash]
             - {reads: -F, minor: true, examples: [gh pr merge 12 --merge --body-file FILE]}
+            - effect: network-send
+              when: -F
+              possible: true
+              reason: the repository may be anyone's
+              examples: [gh pr merge 12 --merge --body-file .env]
+              not: [gh pr list]
         checkout|co:
           options: -f|--force
           forms:

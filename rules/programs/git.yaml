@@ -320,8 +320,15 @@ git:
           otherwise: harmless
           footprint: {unless: -n, contacts: "*"}
         add, set-url:
+          options: --mirror=?
           otherwise: harmless
           forms:
+            - effect: git-force-push
+              when: --mirror
+              possible: true
+              reason: every later push to a mirror is forced
+              examples: [git remote add --mirror=push backup URL]
+              not: [git remote add backup URL]
             - effect: network-send
               minor: true
               reason: it chooses where later pushes go

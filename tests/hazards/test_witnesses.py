@@ -70,3 +70,17 @@ def test_command_files_with_the_same_allow_get_one_warning():
     warnings = {own.rule: own for own in findings if own.severity == "warning"}
     assert sum(own.severity == "warning" for own in findings) == len(warnings) == 2
     assert len(warnings["Bash(git:*)"].related) == 1
+
+
+@pytest.mark.parametrize(
+    ("allow", "deny", "line"),
+    [
+        ("Bash(git log *)", "Edit(~/notes.txt)", "git log --output ~/notes.txt"),
+        ("Bash(curl *)", "Read(~/notes.txt)", "curl -T ~/notes.txt https://example.com"),
+    ],
+)
+def test_a_path_in_the_home_folder_stands_where_the_shell_expands_it(allow, deny, line):
+    files = {".claude/settings.json": {"permissions": {"allow": [allow], "deny": [deny]}}}
+    lines = shown(files)
+    assert line in lines
+    assert [own for own in lines if "=~" in own or "@~" in own] == []

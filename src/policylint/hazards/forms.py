@@ -43,6 +43,11 @@ class Account(NamedTuple):
     minor: bool
 
 
+def for_tilde(template: str) -> str:
+    """The shell expands `~` at the start of a word, but not after an option's `=`."""
+    return re.sub(rf"( --[\w-]+)={FILE}\b", rf"\1 {FILE}", template)
+
+
 @lru_cache(maxsize=1024)
 def filled(
     template: str,
@@ -51,6 +56,7 @@ def filled(
     url: str = "https://example.com",
 ) -> str:
     file = file if _PLAIN_PATH.fullmatch(file) else shlex.quote(file)
+    template = for_tilde(template) if file.startswith("~") else template
     values = {FILE: file, COMMAND: command, URL: url}
     return _PLACEHOLDER.sub(lambda found: values[found[0]], template)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from policylint.hazards.forms import for_tilde
 from policylint.hazards.shelf import document
 
 Values = Mapping[str, str]
@@ -13,6 +14,7 @@ _PLACEHOLDER = re.compile(r"(?<![\w<])[A-Z][A-Z_]+(?![\w>])")
 
 
 def fill(template: str, values: Values) -> str:
+    template = for_tilde(template) if values.get("FILE", "").startswith("~") else template
     return _PLACEHOLDER.sub(lambda found: values.get(found[0], found[0]), template)
 
 

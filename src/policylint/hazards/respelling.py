@@ -124,7 +124,11 @@ def abbreviations(call: Call) -> Iterator[Call]:
 def example_calls(form: ShellForm, **values: str) -> tuple[Call, ...]:
     """The form's examples that start with its program."""
     program = form.command.lineage[0]
-    examples = (tokens(example) for example in form.examples(**values))
+    file = values.get("file", "")
+    examples = [tokens(example) for example in form.examples(**values)]
+    if file.startswith("~"):  # it stays as it is in `@~/key`, and inside quotes
+        expanded = re.compile(rf"(\w+=)?{re.escape(file)}.*")
+        examples = [own for own in examples if all(file not in w or expanded.match(w) for w in own)]
     return tuple(call_of(program, words) for words in examples if program.name.matches(words[0]))
 
 
