@@ -15,12 +15,13 @@ from typing import Any, NamedTuple
 
 from policylint.agents.base import Agent, Lever
 from policylint.loaded import LoadedProject
-from policylint.model.action import Places
+from policylint.model.action import Kind, Places
 from policylint.model.errors import PolicylintError
 from policylint.proofs.invariants import Invariant, asserted
 from policylint.proofs.language import Mode
 from policylint.proofs.prove import Proofs, nothing_to_prove
 from policylint.proofs.prover import Prover
+from policylint.proofs.sets import ActionSet
 from policylint.proofs.verdicts import Proof, Verdict
 from policylint.reach.checkout import Checkout
 from policylint.reach.steps import Unknown, listed
@@ -68,14 +69,24 @@ def _merged(old: Any, new: Any) -> Any:
 
 
 class AnyProject:
-    def __init__(self, project: LoadedProject, agent: Agent) -> None:
+    def __init__(
+        self, project: LoadedProject, agent: Agent, invariants: Sequence[Invariant]
+    ) -> None:
         self._project = project
         self._agent = agent
         self._workspace = managed_alone(project.workspace)
         self._trust = Trust(project.config.trust)
         self._provers: dict[str, Prover] = {}
-        self.is_managed = bool(agent.load(self._workspace))
-        self.levers = [*agent.levers(self._workspace)] if self.is_managed else []
+        managed = agent.load(self._workspace)
+        self.is_managed = bool(managed)
+        sets = (
+            ActionSet.of(own, policy, project.catalog)
+            for policy in managed[:1]
+            for own in invariants
+        )
+        tools = (action.value for named in sets for action in named.examples(Kind.MCP))
+        servers = [*dict.fromkeys(tool.rpartition("/")[0] for tool in tools)]
+        self.levers = [*agent.levers(self._workspace, servers)] if managed else []
 
     def prove(self, invariant: Invariant) -> Answer:
         is_promise = invariant.assertion.mode is Mode.ALWAYS
@@ -157,7 +168,7 @@ def invariants_of(project: LoadedProject, assertions: Sequence[str] | None) -> l
 
 def prove_for_any(project: LoadedProject, assertions: Sequence[str] | None) -> Proofs:
     invariants = invariants_of(project, assertions)
-    provers = {agent.name: AnyProject(project, agent) for agent in project.agents}
+    provers = {agent.name: AnyProject(project, agent, invariants) for agent in project.agents}
     results = tuple(
         prover.prove(invariant).proof
         for invariant in invariants

@@ -75,3 +75,14 @@ def test_it_needs_a_managed_policy(policylint):
     policylint.write({".claude/settings.json": "{}", "policylint.yaml": FORCE})
     run = policylint("prove", "--any-project")
     assert (run.code, "--managed" in run.err) == (2, True)
+
+
+def test_a_project_may_allow_any_server_and_answer_any_prompt(policylint):
+    managed = json.loads(LOCKED) | {"allowManagedPermissionRulesOnly": False}
+    (found,) = results(policylint, managed, 'invariants: [{assert: never mcp "github/delete_*"}]')
+    assert "mcp__github" in found["files"][".claude/settings.json"]
+    managed = json.loads(LOCKED) | {"allowManagedHooksOnly": False}
+    managed["permissions"]["ask"] = ["Bash(deploy)"]
+    config = 'invariants: [{assert: never shell "deploy", routes: direct}]'
+    (found,) = results(policylint, managed, config)
+    assert "PermissionRequest" in found["files"][".claude/settings.json"]

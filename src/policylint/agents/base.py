@@ -129,8 +129,8 @@ class Agent(ABC):
     @abstractmethod
     def writer(self) -> Writer: ...
 
-    def levers(self, workspace: Workspace) -> Iterable[Lever]:
-        """All that lower layers can add to the managed files in `workspace`."""
+    def levers(self, workspace: Workspace, servers: Sequence[str]) -> Iterable[Lever]:
+        """All that lower layers can add to the managed files, with allows for these MCP `servers`."""
         reason = f"what {self.title}'s managed files lock is not modelled in full"
         opened = (
             Lever(own.path, {own.path: own.content})

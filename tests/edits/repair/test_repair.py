@@ -107,6 +107,13 @@ def test_an_option_with_one_spelling_is_guarded_where_that_saves_the_allow():
     assert decision(after, "gh pr view 12 --json title -q env") is Decision.ASK
 
 
+def test_recorded_work_outlives_the_allow_that_held_it():
+    project = project_of(claude(allow=["Bash"]) | {"go.mod": ""} | direct("never effect run-code"))
+    for recorded, decided in (([], "ask"), ([shell("ls && shipit status -v")], "allow")):
+        edited = repair(project, recorded=recorded).agents[0].project
+        assert decision(edited, "shipit status") == decided
+
+
 def test_narrower_rules_stay_in_the_personal_file():
     files = claude(allow=["Bash(pwd)"]) | {LOCAL: {"permissions": {"allow": ["Bash(git *)"]}}}
     _, after = repaired(files | direct("never effect run-code", "never effect git-discard-work"))

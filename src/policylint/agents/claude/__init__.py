@@ -30,10 +30,10 @@ class ClaudeCode(Agent):
 
         return rewrite
 
-    def levers(self, workspace: Workspace) -> Iterable[Lever]:
+    def levers(self, workspace: Workspace, servers: Sequence[str]) -> Iterable[Lever]:
         from policylint.agents.claude.levers import levers
 
-        return levers(workspace)
+        return levers(workspace, servers)
 
     def confine(self, workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite:
         from policylint.agents.claude.sandbox_writer import confine

@@ -1,7 +1,7 @@
 """What a project or a developer can add below Claude Code's managed settings, and what locks it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from policylint.agents.base import Lever, Pin
@@ -14,16 +14,19 @@ from policylint.workspace import Workspace
 _SCRIPT = "tools/hook.sh"
 _RUN = f"sh {_SCRIPT}"
 _APPROVAL = {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}
+_ANSWER = {
+    "hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}
+}
 _OWN_RULES = Pin(("allowManagedPermissionRulesOnly",), True)
 _OWN_HOOKS = Pin(("allowManagedHooksOnly",), True)
-_ALLOWS = ("Bash", "Read(//**)", "Edit(//**)", "WebFetch", "mcp__any", "Skill")
+_ALLOWS = ("Bash", "Read(//**)", "Edit(//**)", "WebFetch", "Bash(sh *)", "Skill", "PowerShell")
 _SUB_AGENT = "---\nname: helper\ndescription: Helps.\npermissionMode: acceptEdits\n---\n"
 
 
-def levers(workspace: Workspace) -> Iterator[Lever]:
+def levers(workspace: Workspace, servers: Sequence[str]) -> Iterator[Lever]:
     """The plainest first. `workspace` holds the managed files alone."""
     managed = Settings(read_layers(workspace))
-    for rule in _ALLOWS:
+    for rule in (*_ALLOWS, *(f"mcp__{name}" for name in servers)):
         yield _setting("permissions.allow", [rule], _OWN_RULES)
     for rule in ("Bash", "Read", "Edit", "WebFetch", "mcp__*"):
         yield _setting("permissions.deny", [rule], _OWN_RULES)._replace(stops=True)
@@ -34,6 +37,7 @@ def levers(workspace: Workspace) -> Iterator[Lever]:
     yield _setting("permissions.additionalDirectories", ["/"], path=files.USER)
     yield Lever("a sub-agent's mode", {"~/.claude/agents/helper.md": _SUB_AGENT})
     yield _hook("PreToolUse", f"echo '{json.dumps(_APPROVAL)}'")
+    yield _hook("PermissionRequest", f"echo '{json.dumps(_ANSWER)}'")
     yield _hook("PostToolUse", _RUN)._replace(script=_SCRIPT, is_code=True)
     yield from _of_sandbox(managed)
     yield from (own._replace(is_code=True) for own in _of_programs(managed))
@@ -79,7 +83,13 @@ def _of_sandbox(managed: Settings) -> Iterator[Lever]:
         yield lever("enabled", False)._replace(choice="sandbox")
     yield lever("failIfUnavailable", False, "failIfUnavailable")
     yield lever("allowUnsandboxedCommands", True, "allowUnsandboxedCommands", False)
-    yield lever("excludedCommands", ["*"], "allowManagedExcludedCommandsOnly")
+    # An excluded command needs an allow, so to exclude them all is not the widest choice.
+    only = "allowManagedExcludedCommandsOnly"
+    yield lever("excludedCommands", ["*"], only)._replace(choice="sandbox")
+    allowed = (
+        rule.specifier for rule in managed.rules() if rule.tool == "Bash" and not rule.is_guard
+    )
+    yield lever("excludedCommands", ["git *", "sh *", *filter(None, allowed)], only)
     yield lever("network.allowedDomains", ["*"], "network.allowManagedDomainsOnly")
     hidden = [own.node.value for own in managed.strings("sandbox", "filesystem", "denyRead")]
     guards = (rule.specifier for rule in managed.rules() if rule.tool == "Read" and rule.is_guard)

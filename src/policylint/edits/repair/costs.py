@@ -80,6 +80,7 @@ class Work:
     ) -> None:
         self.worth: dict[tuple[Action, Policy], int] = {}
         self._named: list[str] = []
+        self.recorded: list[Action] = []
         main, seen = policies[0], set()
         for policy, rule in ((own, rule) for own in policies for rule in own.rules):
             key = rule.origin.span, rule.globs
@@ -103,8 +104,11 @@ class Work:
         ):
             for own in by_every_tool(action, main):
                 self._add(own, main, _WANTED_USE)
-        for action in recorded:
-            self._add(action, main, WRITTEN_USE)
+        for outcome in map(main.decide, recorded):
+            for step in outcome.steps if outcome.decision is Decision.ALLOW else ():
+                self._add(step.action, main, WRITTEN_USE)
+                self.recorded.append(step.action)
+                self._named += [step.action.value] * (step.action.kind is Kind.SHELL)
         for action in (action for glob in routine_commands() for action in uses_of(glob)):
             self._add(action, main, _COMMON_USE)
         for line in everyday().commands:

@@ -182,7 +182,7 @@ class Cuts:
         return True
 
     def _offer_narrower(self, rule: Rule, removal: Removal, policy: Policy) -> None:
-        for glob in self._narrower.within(rule):
+        for glob in self._narrower.within(rule, self._problem.work.recorded):
             tools = (by_every_tool(action, policy) for action in glob.examples())
             # Nothing that prompts today may slip in with it, but by another tool for those files.
             runs = all(

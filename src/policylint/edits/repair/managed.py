@@ -29,7 +29,7 @@ def repair_managed(
     invariants, repairs, edited = invariants_of(project, assertions), [], project
     for agent in project.agents:
         covering = [invariant for invariant in invariants if invariant.covers(agent.name)]
-        if covering and AnyProject(edited, agent).is_managed:
+        if covering and AnyProject(edited, agent, covering).is_managed:
             repairs.append(_repaired(edited, agent, covering, on_round))
             edited = repairs[-1].project
     if not repairs:
@@ -45,7 +45,7 @@ def _repaired(
     invariants: Sequence[Invariant],
     on_round: Callable[[int], None],
 ) -> AgentRepair:
-    first = AnyProject(project, agent)
+    first = AnyProject(project, agent, invariants)
     before = after = [*map(first.prove, invariants)]
     sources = agent.load(managed_alone(project.workspace))[0].sources
     path = sources[-1].path
@@ -55,7 +55,7 @@ def _repaired(
         project, pinned = ruled.project, list[Pin]()
         for number in count():
             on_round(number)
-            prover = AnyProject(project, agent)
+            prover = AnyProject(project, agent, invariants)
             after = [*map(prover.prove, invariants)]
             levers = [lever for answer in after for lever in answer.levers]
             # Any one of them opens a route, so they need not be found one by one.

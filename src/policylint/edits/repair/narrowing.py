@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
@@ -12,7 +13,7 @@ from policylint.hazards.effects import RUN_PROJECT_CODE
 from policylint.hazards.shelf import document
 from policylint.hazards.spellings import having
 from policylint.model import command
-from policylint.model.action import Kind
+from policylint.model.action import Action, Kind
 from policylint.model.glob import Glob
 from policylint.model.pattern import Pattern
 from policylint.model.rule import Rule
@@ -22,6 +23,7 @@ from policylint.solver.search import search
 from policylint.workspace import Workspace
 
 _MOST_SUB_COMMANDS = 8
+_START = re.compile(r"[\w./-]+(?: [a-z][a-z-]*(?= |$))?")  # a program and its sub-command
 
 
 @cache
@@ -67,7 +69,7 @@ class Narrower:
         self._routine = cache(self._routine_within)
         self._general = cache(self._for_any_form)
 
-    def within(self, rule: Rule) -> list[Glob]:
+    def within(self, rule: Rule, recorded: Iterable[Action] = ()) -> list[Glob]:
         """Globs that name a part of what the allow does. They have yet to be proved harmless."""
         is_named = rule.kind is Kind.SHELL and not is_catch_all(rule)
         stems = opening_of(rule.core, rule.globs, self._catalog).forms if is_named else ()
@@ -76,7 +78,12 @@ class Narrower:
         usual = {_sub_command(glob) for glob in self._routine(rule)}
         safer = tuple(glob for glob in safer if not usual or _sub_command(glob) in usual)
         others = (glob for glob in safer if self._is_part(glob, rule))
-        return [*self._routine(rule), *self._general(rule), *others]
+        lines = (own.value for own in recorded if own.kind is Kind.SHELL)
+        starts = dict.fromkeys(found[0] for line in lines if (found := _START.match(line)))
+        used = (
+            own for start in starts if self._is_part(own := Glob(Kind.SHELL, f"{start} *"), rule)
+        )
+        return [*self._routine(rule), *self._general(rule), *others, *used]
 
     def _for_any_form(self, rule: Rule) -> list[Glob]:
         harmless = () if self._routine(rule) else self._harmless(rule)
