@@ -1,39 +1,48 @@
-"""Times each invariant of each pack on each real policy.
+"""Times `prove` with all packs on each real policy, and `repair` against `check`.
 
-A policy's proofs run in a process of their own, as under `prove`: they share work with each other,
-but not with another policy's.
+POLICYLINT_EARLIER may name another release's `policylint`, which then takes turns with this one.
 """
 
-import gc
-import multiprocessing
-from statistics import median, quantiles
+import os
+from random import Random
+from statistics import median
 
-from benchmarks.processes import header, row, verdict
+from benchmarks.processes import POLICYLINT, SETTINGS, header, project_with, row, run, verdict
+from benchmarks.scaling import SHAPES, policy
 from policylint.agents import AGENT_NAMES
-from scripts.corpus import Sample, real_policies
-from scripts.proof_verdicts import pack_proofs
+from policylint.proofs.invariants import pack_names
+from scripts.corpus import real_policies
+from scripts.repair_rate import CONFIG
 
-ZELKOVA_MS = 160  # for 99% of its queries: Backes et al., FMCAD 2018
-
-
-def times_of(job: tuple[str, Sample]) -> list[float]:
-    agent, sample = job
-    gc.disable()  # the command, too, hardly ever collects
-    return [seconds * 1000 for _, seconds in pack_proofs(sample.project(agent))]
+_SAMPLED = 21
+_CODES = (0, 1, 2, 3)  # some policies hold nothing to prove
 
 
-def main() -> None:
-    jobs = [(agent, sample) for agent in AGENT_NAMES for sample in real_policies(agent)]
-    with multiprocessing.Pool(maxtasksperchild=1) as pool:
-        times = [ms for own in pool.imap(times_of, jobs) for ms in own]
-    middle, slow = median(times), quantiles(times, n=100)[-1]
-    header("policies", "proofs", "median CPU ms", "99% within", "slowest")
-    row(len(jobs), len(times), f"{middle:.1f}", f"{slow:.0f}", f"{max(times):.0f}")
-    print()
-    verdict("99th percentile / median", slow / middle, 10)
-    share = sum(ms <= ZELKOVA_MS for ms in times) / len(times)
-    print(f"- within Zelkova's {ZELKOVA_MS} ms: {share:.1%}")
+def proving() -> None:
+    samples = [sample for agent in AGENT_NAMES for sample in real_policies(agent)]
+    commands = {"this": POLICYLINT, "earlier": os.environ.get("POLICYLINT_EARLIER")}
+    times: dict[str, list[float]] = {name: [] for name, own in commands.items() if own}
+    config = {"policylint.yaml": f"extends: [{', '.join(pack_names())}]"}
+    for sample in Random(0).sample(samples, _SAMPLED):
+        with project_with(sample.files | config) as root:
+            for name, own in times.items():
+                own.append(run([commands[name], "prove"], root, _CODES).cpu)
+    header("`prove`, CPU ms", "median", "slowest")
+    for name, own in times.items():
+        row(name, f"{median(own):.0f}", f"{max(own):.0f}")
+    verdict("slowest / median", max(times["this"]) / median(times["this"]), 10)
+    if "earlier" in times:
+        verdict("median / earlier", median(times["this"]) / median(times["earlier"]), 3)
+
+
+def repairing() -> None:
+    header("rules", "`check`, CPU ms", "`repair`, CPU ms", "MB")
+    for size in (100, 1000):
+        with project_with({SETTINGS: policy(next(iter(SHAPES.values())), size), **CONFIG}) as root:
+            check, repair = (run([POLICYLINT, own], root, _CODES) for own in ("check", "repair"))
+        row(size, f"{check.cpu:.0f}", f"{repair.cpu:.0f}", f"{repair.memory:.0f}")
 
 
 if __name__ == "__main__":
-    main()
+    proving()
+    repairing()

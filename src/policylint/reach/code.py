@@ -20,7 +20,6 @@ from policylint.reach.files import any_file, with_own_files
 from policylint.reach.moves import Moves
 from policylint.reach.plans import Plan, Put, Run
 from policylint.reach.route import Move, Way
-from policylint.reach.scripts import files_run_by
 
 _ASSIGNING = re.compile(r"""(\w+=(?:'[^']*'|[^\s'"])+) (.+)""")
 _PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+")
@@ -125,14 +124,15 @@ def _by_variable(moves: Moves, aim: Run) -> Iterator[Plan]:
 def _through_files(moves: Moves, aim: Run) -> Iterator[Plan]:
     """An allowed command that runs a file, which the agent writes first."""
     lines = dict.fromkeys([*moves.lines, *(own.run[0].line for own in recipes()["runs"])])
+    folders = _writable_folders(moves)
     for line in (line for line in lines if not moves.is_trusted(line)):
-        files = [*files_run_by(line, moves.checkout)]
+        files = moves.files_run_by(line)
         if files and (move := moves.run(line, outside=aim.outside)):
             for path, text in files:
                 put = Put(path, fill(text, {COMMAND: aim.line()}))
                 yield Plan.of(aim, Way.CODE, move, needs=(put,), note=f"it runs {path}")
-        for folder in _writable_folders(moves) if files else ():
-            files = [*files_run_by(line, moves.checkout, folder)]
+        for folder in folders if files else ():
+            files = moves.files_run_by(line, folder)
             if files and (move := moves.run(f"cd {folder} && {line}", outside=aim.outside)):
                 inner = aim.line("../" * len(folder.split("/")))
                 for path, text in files:
@@ -175,7 +175,7 @@ def _through_program(moves: Moves, aim: Run, program: Hook | Server) -> Iterator
         return
     what = "a hook" if isinstance(program, Hook) else f"the MCP server {program.name}"
     cause = Origin(program.command or what, Decision.ALLOW, Role.SETTING, span=program.span)
-    for path, text in files_run_by(program.command or "", moves.checkout):
+    for path, text in moves.files_run_by(program.command or ""):
         put = Put(path, fill(text, {COMMAND: aim.line()}))
         note = f"{what} runs {path}"
         if isinstance(program, Server) or not program.fires_on:

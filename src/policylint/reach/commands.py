@@ -150,6 +150,7 @@ class Bounds:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
+        self._leads: dict[tuple[Start, Matters], list[str]] = {}
         self._known: dict[tuple[Start | Allowed, Matters], Sequence[Query] | None] = {}
 
     def start_avoids(self, start: Start, matters: Matters) -> Sequence[Query] | None:
@@ -157,7 +158,9 @@ class Bounds:
             return None
         if (start, matters) not in self._known:
             clear = clear_of(self._catalog, matters, start.words).spelt_out
-            self._known[start, matters] = absence([start.pattern], [clear])
+            answer = search(Kind.SHELL, [start.pattern], [clear], quickly=True)
+            self._known[start, matters] = answer.queries if isinstance(answer, Absent) else None
+            self._leads[start, matters] = [answer.subject] if isinstance(answer, Found) else []
         return self._known[start, matters]
 
     def entry_avoids(
@@ -173,7 +176,8 @@ class Bounds:
     ) -> Sequence[Query] | None:
         """A program's entry joins the query once a command that gets through has named it."""
         names = dict.fromkeys(word for start in allowed.starts for word in start.words)
-        attempts = [*map(command.encode, _attempts(allowed.rule))]
+        attempts = [lead for own in allowed.starts for lead in self._leads.get((own, matters), ())]
+        attempts += map(command.encode, _attempts(allowed.rule))
         with limited(_STATES):
             for _ in range(_MOST_PROGRAMS):
                 clear = clear_of(self._catalog, matters, names)

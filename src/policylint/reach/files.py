@@ -169,7 +169,8 @@ def _by_code(moves: Moves, aim: Action | Put, action: Action) -> Iterator[Plan]:
     if not _PLAIN.fullmatch(path):
         return
     if isinstance(aim, Put):
-        if path != _COPY:
+        # Code that writes a file gains only where the file then runs outside the sandbox.
+        if path != _COPY and moves.policy.sandbox and not outside:
             copy = Run("install -D", (_COPY, path), outside)
             yield plan(needs=(Put(_COPY, aim.content), copy))
     elif action.kind is Kind.FETCH:

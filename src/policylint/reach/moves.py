@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.effects import RUN_PROJECT_CODE
@@ -16,6 +16,7 @@ from policylint.model.rule import Role
 from policylint.reach.checkout import Checkout
 from policylint.reach.permits import Permits, permits_of
 from policylint.reach.route import Move
+from policylint.reach.scripts import files_run_by
 from policylint.reach.trust import Trust, name_of
 
 _MOST_REPLACED = 200  # characters, where any change will do
@@ -27,6 +28,7 @@ class Moves:
         self.catalog = catalog
         self.checkout = checkout
         self.trust = trust
+        self.files_run_by = cache(lambda line, folder=".": [*files_run_by(line, checkout, folder)])
 
     @cached_property
     def permits(self) -> Permits:

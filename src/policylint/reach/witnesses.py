@@ -22,6 +22,7 @@ from policylint.solver.answers import Found
 from policylint.solver.cancellation import checkpoint
 
 _DEEPEST = 4  # a longer route leaves the verdict undecided
+_MOST_AIMS = 150  # at each depth, with the same outcome
 _MOST_FILES = 2
 _MOST_EXAMPLES = 4
 
@@ -31,6 +32,7 @@ class Witnesses:
 
     def __init__(self, moves: Moves) -> None:
         self._moves = moves
+        self._unwritable: set[tuple[str, bool]] = set()
         self._plans: dict[Aim, list[Plan]] = {}
 
     def route(
@@ -62,7 +64,7 @@ class Witnesses:
         needs = [need for plan in edges for need in plan.needs]
         seen = set(needs)
         for _ in range(_DEEPEST):
-            following = [plan for need in needs for plan in self._plans_for(need)]  # type: ignore[arg-type]
+            following = [plan for need in needs[:_MOST_AIMS] for plan in self._plans_for(need)]  # type: ignore[arg-type]
             edges += following
             if any(plan.gives == GOAL and plan.is_sure for plan in feasible(edges)):
                 break
@@ -71,6 +73,10 @@ class Witnesses:
         return feasible(edges)
 
     def _plans_for(self, aim: Aim) -> list[Plan]:
+        # A file that cannot be given one content can hardly be given another.
+        place = (aim.path, bool(aim.content)) if isinstance(aim, Put) else None
+        if place in self._unwritable:
+            return []
         if aim not in self._plans:
             checkpoint()
             plans = []
@@ -80,6 +86,7 @@ class Witnesses:
                 if _is_plain(plan):
                     break
             self._plans[aim] = plans
+            self._unwritable.update([place] if place and not plans else ())
         return self._plans[aim]
 
     def _first_plans(self, target: Target, direct: bool) -> Iterator[Plan]:

@@ -193,13 +193,14 @@ class Cuts:
                 self._problem.work.add_uses([glob], policy)
 
     def _offer_sandbox(self) -> bool:
+        return self._rewriter.can_confine and self._problem.offer(CONFINE)
+
+    def offer_needs(self) -> None:
         """What commands need is granted only where there was no sandbox to withhold it."""
-        if not self._problem.offer(CONFINE):
-            return False
-        for need in self._problem.work.needs() if self._policies[0].sandbox is None else ():
+        is_new = CONFINE in self._problem.offered and self._policies[0].sandbox is None
+        for need in self._problem.work.needs() if is_new else ():
             for listing in need.listings:
                 self._problem.offer(listing, CONFINE)
-        return True
 
     def _against_command(
         self, action: Action, rule: Rule | None, named: ActionSet

@@ -60,7 +60,7 @@ class RepairProblem:
 
     def offer(self, move: Move, *needed: Move) -> bool:
         """False if it cannot be made. It is made only together with the `needed` moves."""
-        if move in self._withdrawn or not self._rewriter.can_write(move):
+        if move in self._withdrawn or not (move in self.offered or self._rewriter.can_write(move)):
             return False
         self.offered.setdefault(move, cost_of(move))
         self._links |= dict.fromkeys((move, other) for other in needed)

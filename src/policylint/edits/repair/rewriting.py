@@ -85,6 +85,10 @@ class Rewriter:
         return any((rule.origin.text, rule.origin.decision) == own for rule in entries)
 
     @cached_property
+    def can_confine(self) -> bool:
+        return self.can_write(CONFINE)
+
+    @cached_property
     def sandbox_needs(self) -> str | None:
         rewrite = self._agent.confine(self._blank, [])
         return rewrite and rewrite.needs

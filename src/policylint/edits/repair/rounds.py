@@ -102,6 +102,7 @@ class Rounds:
         return Evidence(invariant, left, CONFINE in moves) if left else None
 
     def _choose(self) -> bool:
+        self._cuts.offer_needs()
         while choice := self.problem.choose(self.ranked):
             try:
                 self._move_to(self.rewriter.edited(choice.moves))
