@@ -5,7 +5,7 @@ from functools import partial
 
 from policylint.agents.cursor import CLI_PROJECT, CLI_USER, EDITOR_PROJECT, UNREAD
 from policylint.agents.cursor.patterns import (
-    Reach,
+    Coverage,
     command_reach,
     domain_reach,
     mcp_reach,
@@ -62,11 +62,13 @@ def _mode_rules(mode: Node) -> list[Rule]:
         return [Rule(kind, ANYTHING, Decision.ALLOW, origin) for kind in Kind]
     if mode.value != "auto-review":
         return []
-    reaches = (Reach(kind, NOTHING, None, ANYTHING, "what Auto-review approves") for kind in Kind)
+    reaches = (
+        Coverage(kind, NOTHING, None, ANYTHING, "what Auto-review approves") for kind in Kind
+    )
     return [reach.rule(Decision.ALLOW, origin) for reach in reaches]
 
 
-def _reach(surface: Surface, origin: Origin) -> Reach | None:
+def _reach(surface: Surface, origin: Origin) -> Coverage | None:
     """None, and a defect, for a rule that is in no documented form or is for Windows."""
     text = origin.text.strip()
     call = re.fullmatch(r"(\w+)\((.*)\)", text, re.DOTALL)

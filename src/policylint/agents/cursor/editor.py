@@ -3,7 +3,7 @@
 import re
 
 from policylint.agents.cursor import CLI_PROJECT, EDITOR_PROJECT, EDITOR_USER
-from policylint.agents.cursor.patterns import Reach, command_reach, mcp_reach
+from policylint.agents.cursor.patterns import Coverage, command_reach, mcp_reach
 from policylint.agents.cursor.spelling import editor_rule
 from policylint.agents.cursor.surface import UNDOCUMENTED, Surface, parse_jsonc
 from policylint.model.action import Decision, Kind
@@ -43,7 +43,7 @@ def load_editor(workspace: Workspace) -> Policy:
     return surface.policy(editor_rule, "editor")
 
 
-def _reach(surface: Surface, kind: Kind, origin: Origin) -> Reach | None:
+def _reach(surface: Surface, kind: Kind, origin: Origin) -> Coverage | None:
     text = origin.text.strip()
     if call := re.fullmatch(r"(?:Shell|Bash|Mcp)\((.+)\)", text):
         meant = call[1].removesuffix(":*") if kind is Kind.SHELL else call[1]

@@ -26,7 +26,7 @@ from policylint.syntax.wildcard import wildcards, with_arguments
 _IN_SEGMENT = none_of("/")
 
 
-class Reach(NamedTuple):
+class Coverage(NamedTuple):
     """`open_point` completes "Cursor does not document …", and `perhaps` includes `surely`."""
 
     kind: Kind
@@ -42,10 +42,10 @@ class Reach(NamedTuple):
         return Rule(self.kind, self.surely, decision, origin, globs, opaque=opaque)
 
 
-def command_reach(text: str, *, is_prefix: bool) -> Reach:
+def command_reach(text: str, *, is_prefix: bool) -> Coverage:
     """`git`, `npm:install*` or `git status`. Only the editor documents the last as a prefix."""
     if not text.replace(":", "").strip("*"):
-        return Reach(Kind.SHELL, ANYTHING, "*")
+        return Coverage(Kind.SHELL, ANYTHING, "*")
     program, arguments = re.split(r"[: ]|$", text, maxsplit=1)
     # In `curl http://localhost:*`, the colon is the URL's own.
     if re.fullmatch(r"[^: ]+ .*:\*", text) and "://" not in text:
@@ -57,16 +57,16 @@ def command_reach(text: str, *, is_prefix: bool) -> Reach:
     if text.startswith(f"{program}:") and text.endswith(" *"):
         point = f"whether `{text}` also matches `{body}` alone"
         perhaps = spelt(with_arguments(pattern))
-        return Reach(Kind.SHELL, spelt(wildcards(spelling)), spelling, perhaps, point)
+        return Coverage(Kind.SHELL, spelt(wildcards(spelling)), spelling, perhaps, point)
     if spelling.endswith(" *") or (is_prefix and text[len(program)] == " " and text[-1] != "*"):
-        return Reach(Kind.SHELL, spelt(with_arguments(pattern)), f"{body} *")
+        return Coverage(Kind.SHELL, spelt(with_arguments(pattern)), f"{body} *")
     if spelling.endswith("*"):
-        return Reach(Kind.SHELL, spelt(pattern), spelling)
+        return Coverage(Kind.SHELL, spelt(pattern), spelling)
     point = f"whether `{text}` also matches with more arguments"
-    return Reach(Kind.SHELL, spelt(pattern), spelling, spelt(with_arguments(pattern)), point)
+    return Coverage(Kind.SHELL, spelt(pattern), spelling, spelt(with_arguments(pattern)), point)
 
 
-def path_reach(kind: Kind, text: str, places: Places) -> Reach:
+def path_reach(kind: Kind, text: str, places: Places) -> Coverage:
     surely = _path(text, places)
     loose, points = re.sub(r"\{[^{}/]*,[^{}/]*\}", "*", text), []
     if loose != text:
@@ -79,7 +79,7 @@ def path_reach(kind: Kind, text: str, places: Places) -> Reach:
         perhaps = concat(perhaps, optional("/", ANYTHING))
         points.append("covers a folder's contents")
     point = f"whether `{text}` {' or '.join(points)}" if points else ""
-    return Reach(kind, surely, text, either(surely, perhaps), point)
+    return Coverage(kind, surely, text, either(surely, perhaps), point)
 
 
 def _path(text: str, places: Places) -> Pattern:
@@ -90,21 +90,21 @@ def _path(text: str, places: Places) -> Pattern:
     return concat(start, *(special.get(t) or wildcards(t, _IN_SEGMENT) for t in tokens))
 
 
-def domain_reach(text: str) -> Reach:
+def domain_reach(text: str) -> Coverage:
     if not text.strip("*"):
-        return Reach(Kind.FETCH, ANYTHING, "*")
+        return Coverage(Kind.FETCH, ANYTHING, "*")
     host = wildcards(text.lower(), none_of("/:"))
     port = optional(":", repeat(chars(charset.DIGITS), 1))
     url = concat(either("https://", "http://"), host, port, "/", ANYTHING)
-    return Reach(Kind.FETCH, url, f"https://{text.lower()}/*")
+    return Coverage(Kind.FETCH, url, f"https://{text.lower()}/*")
 
 
-def mcp_reach(text: str, *, ignores_case: bool) -> Reach:
+def mcp_reach(text: str, *, ignores_case: bool) -> Coverage:
     text = text.lower() if ignores_case else text
     server, colon, tool = text.partition(":")
     if not colon:
         within = wildcards(re.split(r"[, ]", server)[0] + "/*")
-        return Reach(Kind.MCP, NOTHING, None, within, "an MCP rule without `:`")
+        return Coverage(Kind.MCP, NOTHING, None, within, "an MCP rule without `:`")
     glob = f"{server}/{tool}"
     pattern = ANYTHING if glob == "*/*" else wildcards(glob)
-    return Reach(Kind.MCP, view(charset.LOWER_CASE, pattern) if ignores_case else pattern, glob)
+    return Coverage(Kind.MCP, view(charset.LOWER_CASE, pattern) if ignores_case else pattern, glob)

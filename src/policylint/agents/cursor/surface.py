@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from policylint.agents.cursor import AGENT, HOOKS, MCP, SANDBOX
-from policylint.agents.cursor.patterns import Reach
+from policylint.agents.cursor.patterns import Coverage
 from policylint.agents.defects import severity_of
 from policylint.agents.entries import any_of_files
 from policylint.agents.windows_rules import WindowsRule, with_windows_rules
@@ -151,10 +151,10 @@ class Surface:
         project = path_glob("**", places)
         defaults = [
             Rule(Kind.READ, project, Decision.ALLOW, _READS),
-            Reach(
+            Coverage(
                 Kind.READ, NOTHING, None, ANYTHING, "whether reads outside the project prompt"
             ).rule(Decision.ALLOW, UNDOCUMENTED),
-            Reach(Kind.WRITE, NOTHING, None, project, "which writes in the project prompt").rule(
+            Coverage(Kind.WRITE, NOTHING, None, project, "which writes in the project prompt").rule(
                 Decision.ALLOW, UNDOCUMENTED
             ),
             *(Rule(kind, ANYTHING, Decision.ASK, _PROMPTS) for kind in Kind),

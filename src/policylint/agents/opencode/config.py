@@ -14,7 +14,7 @@ from policylint.syntax.document import Node
 from policylint.syntax.nodes import members
 
 
-class Entry(NamedTuple):
+class Permission(NamedTuple):
     """A rule as OpenCode holds it. `key` names tools, and both it and `pattern` take wildcards.
 
     `variable` is a `{env:…}` or `{file:…}` in the rule; in `pattern`, `*` then stands for it.
@@ -34,29 +34,29 @@ class Entry(NamedTuple):
 class Loss(NamedTuple):
     """Rules that are not in force because a later value took the place of theirs."""
 
-    entries: list[Entry]
+    entries: list[Permission]
     winner: Node
 
 
 # A key's patterns, or its lone decision under None. Entries that were overwritten stay in the list,
 # before the one that wins, where checks find them shadowed.
-_Slots = dict[str | None, list[Entry]]
+_Slots = dict[str | None, list[Permission]]
 
 
 class Block:
     """A `permission` object. As in JavaScript, a key that is set again keeps its first position."""
 
-    def __init__(self, switches: Iterable[Entry] = ()) -> None:
+    def __init__(self, switches: Iterable[Permission] = ()) -> None:
         self.keys: dict[str, _Slots] = {}
         for entry in switches:
             self.keys.setdefault(entry.key, {None: []})[None].append(entry)
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[Permission]:
         return (entry for slots in self.keys.values() for entry in _flat(slots))
 
-    def merge(self, later: Block, *, deep: bool = True) -> list[Entry]:
+    def merge(self, later: Block, *, deep: bool = True) -> list[Permission]:
         """Returns the entries that are lost."""
-        lost: list[Entry] = []
+        lost: list[Permission] = []
         for key, slots in later.keys.items():
             earlier = self.keys.get(key, {})
             if None in slots:
@@ -69,7 +69,7 @@ class Block:
         return lost
 
 
-def _flat(slots: _Slots) -> list[Entry]:
+def _flat(slots: _Slots) -> list[Permission]:
     """JavaScript lists the keys that are whole numbers first."""
     keys = sorted(slots, key=lambda key: not (key and key.isdecimal()))
     return [entry for key in keys for entry in slots[key]]
@@ -91,7 +91,7 @@ class Config:
         self.default_agent: Node | None = None
         self.servers: set[str] = set()
         self.losses: list[Loss] = []
-        self._tools: dict[str, list[Entry]] = {}
+        self._tools: dict[str, list[Permission]] = {}
         self._modes: list[tuple[str, Node, Scope]] = []
 
     def add_config(self, root: Node, scope: Scope) -> None:
@@ -156,7 +156,7 @@ class Config:
 
     def _entries(
         self, key: str, pattern: str | None, node: Node, scope: Scope, text: str
-    ) -> list[Entry]:
+    ) -> list[Permission]:
         check_pattern(key, node.member_span, "*?")
         check_pattern(text, node.member_span, "*?")
         pattern = "*" if pattern is None else self._expanded(pattern)
@@ -168,7 +168,9 @@ class Config:
                 decision = Decision(value) if value in DECISIONS else Decision.ASK
                 origin = Origin(text, decision, Role.RULE, scope, leaf.member_span)
                 widest = re.sub(VARIABLE, "*", pattern) if variable else pattern
-                found.append(Entry(key, widest, origin, leaf, variable[0] if variable else None))
+                found.append(
+                    Permission(key, widest, origin, leaf, variable[0] if variable else None)
+                )
         return found
 
     def _expanded(self, pattern: str) -> str:
@@ -189,7 +191,7 @@ class Config:
                     self.losses.append(Loss(lost, member))
             self._note_duplicates(member, (*path, key), scope)
 
-    def _below(self, node: Node, path: tuple[str, ...], scope: Scope) -> list[Entry]:
+    def _below(self, node: Node, path: tuple[str, ...], scope: Scope) -> list[Permission]:
         """The entries of a file that held only this node, at this path."""
         for key in reversed(path):
             node = Node({key: node}, node.span)
@@ -197,11 +199,11 @@ class Config:
         return [e for b in blocks for e in (*_switches(b, scope), *self._permission(b, scope))]
 
 
-def _switches(block: Node, scope: Scope) -> Iterator[Entry]:
+def _switches(block: Node, scope: Scope) -> Iterator[Permission]:
     """The older `tools`, in which three names stand for `edit`."""
     for name, node in members(block.get("tools")).items():
         if isinstance(node.value, bool):
             check_pattern(name, node.member_span, "*?")
             decision = Decision.ALLOW if node.value else Decision.DENY
             origin = Origin(name, decision, Role.RULE, scope, node.member_span)
-            yield Entry("edit" if name in ("write", "patch") else name, "*", origin, node)
+            yield Permission("edit" if name in ("write", "patch") else name, "*", origin, node)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from policylint.agents.defects import severity_of
-from policylint.agents.opencode.config import Entry, Loss
+from policylint.agents.opencode.config import Loss, Permission
 from policylint.agents.opencode.inert import Diagnosis
 from policylint.agents.opencode.schema import DECISIONS, Fault
 from policylint.model.action import Decision, Witness
@@ -89,7 +89,7 @@ def _misplaced(
 
 
 def inert_rule(
-    entries: Sequence[Entry], diagnosis: Diagnosis, at: Span, policy: Policy, can_rename: bool
+    entries: Sequence[Permission], diagnosis: Diagnosis, at: Span, policy: Policy, can_rename: bool
 ) -> Finding:
     """`at` is the entries' faulty key, or the one entry's pattern."""
     entry = next((e for e in entries if e.decision is not Decision.ALLOW), entries[0])

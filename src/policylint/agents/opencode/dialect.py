@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from policylint.agents.opencode.builtin import EXTERNAL
-from policylint.agents.opencode.config import Entry
+from policylint.agents.opencode.config import Permission
 from policylint.agents.opencode.matching import deciding, language
 from policylint.agents.opencode.spelling import spell
 from policylint.model import charset
@@ -54,7 +54,7 @@ def _assignments() -> tuple[Pattern, Pattern]:
     return one, repeat(concat(one, _BLANKS))
 
 
-def unchecked_commands(entries: Sequence[Entry]) -> Rule:
+def unchecked_commands(entries: Sequence[Permission]) -> Rule:
     """Commands that are matched against no pattern. Only denying the whole tool stops them."""
     assignment, prefix = _assignments()
     rest = either(MORE_WORDS, concat(_GAP, ANYTHING))
@@ -67,7 +67,7 @@ def unchecked_commands(entries: Sequence[Entry]) -> Rule:
     return Rule(Kind.SHELL, NOTHING if withheld else pattern, Decision.ALLOW, _NEEDS_NO_RULE)
 
 
-def _withholding(entries: Sequence[Entry]) -> Origin | None:
+def _withholding(entries: Sequence[Permission]) -> Origin | None:
     """The rule for which the model is not offered the shell at all."""
     last = next(entry for entry in reversed(entries) if language(entry.key).matches("bash"))
     return last.origin if last.pattern == "*" and last.decision is Decision.DENY else None
@@ -82,7 +82,7 @@ def leaving_project(kind: Kind) -> Pattern:
 
 
 class OpenCodeDialect:
-    def __init__(self, entries: Sequence[Entry], workspace: Workspace) -> None:
+    def __init__(self, entries: Sequence[Permission], workspace: Workspace) -> None:
         self.withheld = _withholding(entries)
         self.gates = deciding(entries, EXTERNAL)
         self.workspace = workspace
@@ -128,7 +128,7 @@ class OpenCodeDialect:
                 access = places.action(Kind.READ if program in _READERS else Kind.WRITE, path)
                 yield Step(access, gate.decision, gate.origin, doubt=doubt)
 
-    def gate(self, folder: str) -> Entry:
+    def gate(self, folder: str) -> Permission:
         asked = posixpath.join(folder, "*").replace("\\", "/")
         return next(gate for gate in self.gates if language(gate.pattern).matches(asked))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from policylint.agents.habits import NEED_ARGUMENTS, command_habit
 from policylint.agents.opencode.builtin import EXTERNAL
-from policylint.agents.opencode.config import Entry
+from policylint.agents.opencode.config import Permission
 from policylint.agents.opencode.dialect import MOVES
 from policylint.agents.opencode.matching import has_wildcard, language
 from policylint.agents.opencode.tables import tool_name
@@ -61,7 +61,7 @@ class Diagnosis(NamedTuple):
     matches: bool = False
 
 
-def diagnose_key(entry: Entry, servers: Collection[str]) -> Diagnosis | None:
+def diagnose_key(entry: Permission, servers: Collection[str]) -> Diagnosis | None:
     """Any other name may be that of a plugin's tool, or of an MCP server in the user's own file."""
     key = entry.key
     if key in TOOLS or key in _RETIRED:
@@ -91,7 +91,7 @@ def diagnose_key(entry: Entry, servers: Collection[str]) -> Diagnosis | None:
     return None
 
 
-def _diagnose_mcp(entry: Entry, name: str) -> Diagnosis | None:
+def _diagnose_mcp(entry: Permission, name: str) -> Diagnosis | None:
     meant = Action(Kind.MCP, _filled(name).replace("_", "/", 1))
     if name != entry.key:
         return Diagnosis("MCP tools are named `server_tool`", f'write "{name}"', meant, name)
@@ -106,7 +106,7 @@ def _builtin_tool(name: str) -> str | None:
 
 
 def diagnose_pattern(
-    entry: Entry, siblings: Sequence[Entry], workspace: Workspace
+    entry: Permission, siblings: Sequence[Permission], workspace: Workspace
 ) -> Diagnosis | None:
     if entry.variable or entry.pattern == "*" or is_on_a_drive(entry):
         return None
@@ -117,22 +117,22 @@ def diagnose_pattern(
     return _diagnose_folder(entry, workspace) if entry.key == EXTERNAL else None
 
 
-def is_on_a_drive(entry: Entry) -> bool:
+def is_on_a_drive(entry: Permission) -> bool:
     """Or on a network share. OpenCode expands no `%VARIABLE%`, and reads `\\` as `/` everywhere."""
     return is_windows_rooted(entry.origin.text) and not entry.origin.text.startswith("%")
 
 
-def is_surely_a_prefix(entry: Entry) -> bool:
+def is_surely_a_prefix(entry: Permission) -> bool:
     is_suffixed = entry.key == "bash" and entry.pattern.endswith(":*")
     return is_suffixed and bool(re.fullmatch(_SURELY_A_PREFIX, entry.pattern[:-2]))
 
 
-def _lacks_arguments(text: str, siblings: Sequence[Entry]) -> bool:
+def _lacks_arguments(text: str, siblings: Sequence[Permission]) -> bool:
     is_bare = text in NEED_ARGUMENTS.split() or text in _TYPICAL
     return is_bare and not any(own.pattern in (f"{text} *", f"{text}*") for own in siblings)
 
 
-def _diagnose_command(entry: Entry, siblings: Sequence[Entry]) -> Diagnosis | None:
+def _diagnose_command(entry: Permission, siblings: Sequence[Permission]) -> Diagnosis | None:
     text = entry.origin.text
 
     def instead(cause: str, pattern: str) -> Diagnosis:
@@ -172,7 +172,7 @@ def _diagnose_command(entry: Entry, siblings: Sequence[Entry]) -> Diagnosis | No
     return None
 
 
-def _diagnose_path(entry: Entry, workspace: Workspace) -> Diagnosis | None:
+def _diagnose_path(entry: Permission, workspace: Workspace) -> Diagnosis | None:
     text, places = entry.pattern, workspace.places
 
     def instead(cause: str, pattern: str, *, matches: bool = False) -> Diagnosis:
@@ -204,7 +204,7 @@ def _diagnose_path(entry: Entry, workspace: Workspace) -> Diagnosis | None:
     return None
 
 
-def _diagnose_folder(entry: Entry, workspace: Workspace) -> Diagnosis | None:
+def _diagnose_folder(entry: Permission, workspace: Workspace) -> Diagnosis | None:
     text, places = entry.pattern, workspace.places
     if not text.startswith(("/", "*", "?")):
         path = places.spell(places.absolute(text))

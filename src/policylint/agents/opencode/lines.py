@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from policylint.agents.entries import fixed, perhaps
 from policylint.agents.opencode.builtin import DEFAULT, EXTERNAL
-from policylint.agents.opencode.config import Entry
+from policylint.agents.opencode.config import Permission
 from policylint.agents.opencode.dialect import leaving_project
 from policylint.agents.opencode.matching import deciding
 from policylint.agents.opencode.paths import behind_gate, in_project
@@ -19,7 +19,7 @@ _STARTS = {Kind.READ: ("cat",), Kind.WRITE: ("touch", "mkdir", "rm", "cp README.
 _IN_PROJECT = Origin("a command's file in the project", Decision.ALLOW)
 
 
-def _by_folder(kind: Kind, entries: Sequence[Entry], places: Places) -> Iterator[Rule]:
+def _by_folder(kind: Kind, entries: Sequence[Permission], places: Places) -> Iterator[Rule]:
     yield fixed(kind, in_project("*", places), _IN_PROJECT)
     for gate in deciding(entries, EXTERNAL):
         pattern = behind_gate(gate.pattern, places)
@@ -31,13 +31,13 @@ def _by_folder(kind: Kind, entries: Sequence[Entry], places: Places) -> Iterator
     yield fixed(kind, ANYTHING, DEFAULT.origin)
 
 
-def file_checks(entries: Sequence[Entry], places: Places) -> Iterator[FileCheck]:
+def file_checks(entries: Sequence[Permission], places: Places) -> Iterator[FileCheck]:
     for kind, starts in _STARTS.items():
         table = Table(_by_folder(kind, entries, places))
         yield FileCheck(kind, leaving_project(kind), table, starts)
 
 
-def open_search(entries: Sequence[Entry], source: Source) -> Iterator[Unmodelled]:
+def open_search(entries: Sequence[Permission], source: Source) -> Iterator[Unmodelled]:
     """Its rules are matched against the search pattern, so any allow will do for any file."""
     for entry in deciding(entries, "grep"):
         if entry.decision is Decision.ALLOW or entry.variable:
@@ -47,7 +47,7 @@ def open_search(entries: Sequence[Entry], source: Source) -> Iterator[Unmodelled
             return
 
 
-def line_rules(entries: Sequence[Entry]) -> Iterator[LineRule]:
+def line_rules(entries: Sequence[Permission]) -> Iterator[LineRule]:
     """A command is matched with its redirections and substitutions."""
     rules = deciding(entries, "bash")
     for number, entry in enumerate(rules):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from policylint.agents.opencode.config import Entry
+from policylint.agents.opencode.config import Permission
 from policylint.model.pattern import Pattern, one_of
 from policylint.syntax.wildcard import wildcards, with_arguments
 
@@ -21,6 +21,6 @@ def has_wildcard(text: str) -> bool:
     return "*" in text or "?" in text
 
 
-def deciding(entries: Iterable[Entry], permission: str) -> list[Entry]:
+def deciding(entries: Iterable[Permission], permission: str) -> list[Permission]:
     """The entries that apply to a permission, in order of precedence."""
     return [entry for entry in entries if language(entry.key).matches(permission)][::-1]

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from policylint.agents.opencode.builtin import DEFAULT, EXTERNAL
-from policylint.agents.opencode.config import Entry
+from policylint.agents.opencode.config import Permission
 from policylint.agents.opencode.matching import deciding, language
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.glob import Glob
@@ -34,7 +34,7 @@ from policylint.model.rule import Rule
 PERMISSIONS = {Kind.READ: "read", Kind.WRITE: "edit"}
 
 
-def path_rules(kind: Kind, entries: Sequence[Entry], places: Places) -> Iterator[Rule]:
+def path_rules(kind: Kind, entries: Sequence[Permission], places: Places) -> Iterator[Rule]:
     own = deciding(entries, PERMISSIONS[kind])
     for entry in own:
         if not entry.pattern.startswith("../"):
@@ -77,7 +77,9 @@ def behind_gate(text: str, places: Places) -> Pattern:
     return NOTHING if nested else without(files, project) if overlaps else files
 
 
-def _guards_outside(own: Sequence[Entry], places: Places) -> Iterator[tuple[Entry, Pattern]]:
+def _guards_outside(
+    own: Sequence[Permission], places: Places
+) -> Iterator[tuple[Permission, Pattern]]:
     """Each ask or deny, with the paths outside the project that no allow takes from it."""
     allowed = NOTHING
     for entry in own:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from policylint.agents.entries import any_of_files
 from policylint.agents.opencode import AGENT, GLOBAL, PROJECT_CONFIGS, builtin, defects
-from policylint.agents.opencode.config import Config, Entry
+from policylint.agents.opencode.config import Config, Permission
 from policylint.agents.opencode.dialect import OpenCodeDialect
 from policylint.agents.opencode.inert import (
     Diagnosis,
@@ -58,7 +58,7 @@ def policies_of(reading: Reading, chosen: str | None = None) -> list[Policy]:
     main = _default_agent(reading)
     main = chosen if chosen and chosen in _enabled(config, builtin.MODES, config.agents) else main
     first = reading.sources[0].first_line if reading.sources else None
-    blocks: dict[str | None, list[Entry]] = {None: list(config.permission)}
+    blocks: dict[str | None, list[Permission]] = {None: list(config.permission)}
     blocks |= {
         name: list(config.agents[name].permission) for name in _enabled(config, config.agents)
     }
@@ -96,7 +96,7 @@ def policies_of(reading: Reading, chosen: str | None = None) -> list[Policy]:
 
 def policy_for(
     agent: str,
-    written: list[Entry],
+    written: list[Permission],
     config: Config,
     workspace: Workspace,
     source: Source | None = None,
@@ -161,7 +161,9 @@ def _default_agent(reading: Reading) -> str:
     return primary[0] if primary else "build"
 
 
-def _distinct_agents(main: str, config: Config, blocks: dict[str | None, list[Entry]]) -> list[str]:
+def _distinct_agents(
+    main: str, config: Config, blocks: dict[str | None, list[Permission]]
+) -> list[str]:
     """The default agent, those with rules of their own, and one that stands for all without."""
     names = [main, *(name for name, entries in blocks.items() if name and entries)]
     plain = [
@@ -172,7 +174,9 @@ def _distinct_agents(main: str, config: Config, blocks: dict[str | None, list[En
     return list(dict.fromkeys(names + plain[:1]))
 
 
-def _diagnose(entries: list[Entry], config: Config, workspace: Workspace) -> dict[Entry, Diagnosis]:
+def _diagnose(
+    entries: list[Permission], config: Config, workspace: Workspace
+) -> dict[Permission, Diagnosis]:
     commands = [entry for entry in entries if entry.key == "bash"]
     found = {
         entry: diagnose_key(entry, config.servers) or diagnose_pattern(entry, commands, workspace)
@@ -182,14 +186,14 @@ def _diagnose(entries: list[Entry], config: Config, workspace: Workspace) -> dic
 
 
 def _inert_rules(
-    diagnoses: dict[Entry, Diagnosis], policy: Policy, roots: list[Node]
+    diagnoses: dict[Permission, Diagnosis], policy: Policy, roots: list[Node]
 ) -> Iterator[Finding]:
     """A faulty key is one finding, however many patterns are under it."""
     if not diagnoses:
         return
     parents = {child: node for root in roots for node in root.walk() for child in node.as_written()}
 
-    def culprit(entry: Entry) -> Node | None:
+    def culprit(entry: Permission) -> Node | None:
         node = entry.node
         under_key = entry.key not in TOOLS and node and entry.origin.text != entry.key
         return parents.get(node) if under_key and node else node

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from string import punctuation
 
 from policylint.agents.opencode.builtin import EXTERNAL
-from policylint.agents.opencode.config import Entry
+from policylint.agents.opencode.config import Permission
 from policylint.agents.opencode.dialect import unchecked_commands
 from policylint.agents.opencode.matching import deciding, has_wildcard, language
 from policylint.agents.opencode.paths import PERMISSIONS, path_rules
@@ -23,10 +23,12 @@ _OWN_KINDS = ("bash", "webfetch", EXTERNAL, *PERMISSIONS.values())
 _TOOL_NAME = Translation(dict.fromkeys(set(punctuation + " ") - {"-", "_"}, "_"))
 
 
-def lower(entries: Sequence[Entry], places: Places, servers: Iterable[str]) -> tuple[Rule, ...]:
+def lower(
+    entries: Sequence[Permission], places: Places, servers: Iterable[str]
+) -> tuple[Rule, ...]:
     names = sorted(servers, key=len, reverse=True)
 
-    def rules(entries: Sequence[Entry]) -> Iterator[Rule]:
+    def rules(entries: Sequence[Permission]) -> Iterator[Rule]:
         yield from map(_shell_rule, deciding(entries, "bash"))
         for kind in PERMISSIONS:
             yield from path_rules(kind, entries, places)
@@ -40,7 +42,7 @@ def lower(entries: Sequence[Entry], places: Places, servers: Iterable[str]) -> t
     return tuple(rule for rule in found if rule.upper is not NOTHING)
 
 
-def _doubts(entry: Entry, widest: Iterable[Rule]) -> Iterator[Rule]:
+def _doubts(entry: Permission, widest: Iterable[Rule]) -> Iterator[Rule]:
     """A rule with a variable in it might decide anything that it could match."""
     origin = Origin(
         entry.origin.text, entry.decision, Role.SETTING, entry.origin.scope, entry.origin.span
@@ -60,25 +62,25 @@ def _globs(kind: Kind, text: str) -> tuple[Glob, ...]:
     return () if "?" in text else (Glob(kind, text),)
 
 
-def _shell_rule(entry: Entry) -> Rule:
+def _shell_rule(entry: Permission) -> Rule:
     text = entry.pattern
     pattern = spelt(language(text, backslashes=True))
     bare = spelt(language(text)) if "/" in text else None
     return Rule(Kind.SHELL, pattern, entry.decision, entry.origin, _globs(Kind.SHELL, text), bare)
 
 
-def _fetch_rule(entry: Entry) -> Rule:
+def _fetch_rule(entry: Permission) -> Rule:
     globs = _globs(Kind.FETCH, entry.pattern)
     return Rule(Kind.FETCH, language(entry.pattern), entry.decision, entry.origin, globs)
 
 
-def _names_mcp(entry: Entry) -> bool:
+def _names_mcp(entry: Permission) -> bool:
     """For an MCP tool, what the pattern is matched against is a lone `*`."""
     fits = has_wildcard(entry.key) or ("_" in entry.key and entry.key not in TOOLS)
     return fits and language(entry.pattern).matches("*")
 
 
-def _mcp_rule(entry: Entry, servers: Sequence[str]) -> Rule:
+def _mcp_rule(entry: Permission, servers: Sequence[str]) -> Rule:
     key = entry.key
     server = next((s for s in servers if key.startswith(f"{tool_name(s)}_")), None)
     text = f"{server}/{key[len(server) + 1 :]}" if server else key.replace("_", "/", 1)
@@ -87,7 +89,7 @@ def _mcp_rule(entry: Entry, servers: Sequence[str]) -> Rule:
     return Rule(Kind.MCP, pattern, entry.decision, entry.origin, _globs(Kind.MCP, text), bare)
 
 
-def _tool_rule(entry: Entry) -> Rule:
+def _tool_rule(entry: Permission) -> Rule:
     """`task(review)` is the tool with an argument; the name alone stands for the argument `*`."""
     name, argument = wildcards(entry.key, none_of("(")), language(entry.pattern)
     pattern = either(concat(name, "(", argument, ")"), name if argument.matches("*") else NOTHING)

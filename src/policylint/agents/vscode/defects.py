@@ -13,7 +13,7 @@ from policylint.agents.vscode.misreading import (
     misread_path,
     misread_url,
 )
-from policylint.agents.vscode.settings import Entry, Layer, Settings, verdict
+from policylint.agents.vscode.settings import AutoApproval, Layer, Settings, verdict
 from policylint.agents.vscode.terminal import matches_line
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.errors import ParseError
@@ -44,7 +44,9 @@ def find_defects(settings: Settings, policy: Policy) -> Iterator[Finding]:
             node = layer.get(key)
             if node and isinstance(node.value, dict):
                 members = node.value.items()
-                entries = [Entry(k, verdict(own, field), own, layer.scope) for k, own in members]
+                entries = [
+                    AutoApproval(k, verdict(own, field), own, layer.scope) for k, own in members
+                ]
                 yield from _grouped([f for e in entries for f in _entry(key, e, node, policy)])
             elif node:
                 effect = f"`{key}` is {node.type_name}, so it wipes out even the default rules"
@@ -93,7 +95,7 @@ def _unread_settings(layer: Layer) -> Iterator[Finding]:
         )
 
 
-def _entry(setting: str, entry: Entry, holder: Node, policy: Policy) -> Iterator[Finding]:
+def _entry(setting: str, entry: AutoApproval, holder: Node, policy: Policy) -> Iterator[Finding]:
     node, is_terminal = entry.node, _FIELDS[setting] == "approve"
     assert node
     for earlier in node.overridden:
@@ -124,7 +126,7 @@ def _forms(setting: str) -> str:
     return "write true or false, with no quotes" + f', or {{"{field}": true}}' * bool(field)
 
 
-def _invalid(entry: Entry, cause: str, help: str | None) -> Finding:
+def _invalid(entry: AutoApproval, cause: str, help: str | None) -> Finding:
     assert entry.node
     is_guard = entry.approves is False or "false" in entry.node.span.text.lower()[:7]
     return Finding(
@@ -138,7 +140,7 @@ def _invalid(entry: Entry, cause: str, help: str | None) -> Finding:
     )
 
 
-def _inert(entry: Entry, why: Misreading, holder: Node, policy: Policy) -> Finding:
+def _inert(entry: AutoApproval, why: Misreading, holder: Node, policy: Policy) -> Finding:
     assert entry.node
     span, witness = key_of(entry.node), None
     if why.example and (decision := policy.decide(why.example).decision) is not entry.decision:
@@ -158,7 +160,7 @@ def _inert(entry: Entry, why: Misreading, holder: Node, policy: Policy) -> Findi
     )
 
 
-def _open_ended(entry: Entry, policy: Policy) -> Iterator[Finding]:
+def _open_ended(entry: AutoApproval, policy: Policy) -> Iterator[Finding]:
     """A rule for whole lines that does not end at `$` also approves whatever is added to them."""
     assert entry.node
     texts = matched(entry.key).lower

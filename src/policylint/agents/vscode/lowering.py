@@ -19,7 +19,7 @@ from policylint.agents.vscode.dialect import DEFAULT, Terminal, VSCodeDialect
 from policylint.agents.vscode.globs import path_pattern, url_pattern
 from policylint.agents.vscode.lines import line_rules, open_ended, redirection_checks
 from policylint.agents.vscode.programs import unmodelled_in, with_programs
-from policylint.agents.vscode.settings import Entry, Layer, Settings
+from policylint.agents.vscode.settings import AutoApproval, Layer, Settings
 from policylint.agents.vscode.terminal import (
     blocked_targets,
     command_rules,
@@ -131,7 +131,7 @@ def _doubt(kind: Kind, layers: Sequence[Layer]) -> str | None:
     return None
 
 
-def _checked(entries: Sequence[Entry]) -> Iterator[Entry]:
+def _checked(entries: Sequence[AutoApproval]) -> Iterator[AutoApproval]:
     for entry in entries:
         check_pattern(entry.key, entry.origin().span, "*?[{")
         yield entry

@@ -84,7 +84,7 @@ def _is_policy(layer: Layer) -> bool:
     return any(key in text for key in keys.READ)
 
 
-class Entry(NamedTuple):
+class AutoApproval(NamedTuple):
     """One member of a map of approvals. A default has no `node`.
 
     `approves` is None where the value decides nothing.
@@ -122,12 +122,14 @@ class Settings:
         node, scope = self._each(key)[-1]
         return Origin(key, decision, Role.SETTING, scope, node.member_span)
 
-    def entries(self, key: str, defaults: Mapping[str, bool], field: str = "") -> list[Entry]:
+    def entries(
+        self, key: str, defaults: Mapping[str, bool], field: str = ""
+    ) -> list[AutoApproval]:
         """A later layer's member takes an earlier one's place. Anything but a map wipes them out.
 
         A member that is an object decides by its `field`.
         """
-        merged = {name: Entry(name, approves) for name, approves in defaults.items()}
+        merged = {name: AutoApproval(name, approves) for name, approves in defaults.items()}
         for node, scope in self._each(key):
             if not isinstance(node.value, dict):
                 merged = {}
@@ -135,7 +137,7 @@ class Settings:
             check_rule_count(len(node.value), node.key_span)
             for name, member in node.value.items():
                 check_pattern(name, member.key_span, "")
-                merged[name] = Entry(name, verdict(member, field), member, scope)
+                merged[name] = AutoApproval(name, verdict(member, field), member, scope)
         return list(merged.values())
 
 

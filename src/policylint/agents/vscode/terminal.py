@@ -8,7 +8,7 @@ from typing import NamedTuple
 from policylint.agents.vscode import keys
 from policylint.agents.vscode.commands import globs_of, matched
 from policylint.agents.vscode.defaults import COMMANDS
-from policylint.agents.vscode.settings import Entry, Settings
+from policylint.agents.vscode.settings import AutoApproval, Settings
 from policylint.model import charset, command
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.command import ANY_WORD, MORE_WORDS, WORD_CHAR, inside_word, spelt
@@ -61,12 +61,12 @@ class CommandRule(NamedTuple):
     key: str = ""
 
 
-def matches_line(entry: Entry) -> bool:
+def matches_line(entry: AutoApproval) -> bool:
     flag = entry.node and entry.node.get("matchCommandLine")
     return flag is not None and flag.value is True
 
 
-def terminal_entries(settings: Settings) -> list[Entry]:
+def terminal_entries(settings: Settings) -> list[AutoApproval]:
     defaults = {} if settings.value(keys.NO_DEFAULTS) is True else COMMANDS
     merged = {entry.key: entry for entry in settings.entries(keys.TERMINAL, defaults, "approve")}
     merged |= {entry.key: entry for entry in settings.entries(keys.OLD_TERMINAL, {}, "approve")}
