@@ -1,6 +1,6 @@
 from random import Random
 
-from policylint.compare import tables
+from policylint.compare import listing, tables
 from policylint.compare.alignment import unshared
 from policylint.compare.policies import compare
 from policylint.model.action import Decision, Kind
@@ -133,3 +133,18 @@ def test_a_changed_hook_or_an_unloadable_policy_is_undecided():
 def test_narrower_is_not_said_while_wider_is_in_doubt():
     new = toy(Entry("allow", "curl *", opaque=True), ("deny", "rm *"))
     assert compare([(toy(), new)]).verdict == "undecided"
+
+
+def test_a_search_that_is_cut_short_names_its_rule_and_leaves_the_verdict(monkeypatch):
+    old = toy(("allow", "git * --force"))
+    new = toy(("deny", "rm"), ("ask", "git push *"), ("allow", "git * --force"))
+    whole = compare([(old, new)])
+    assert ([c.cause.text for c in whole.changes], whole.doubts) == (
+        ["deny rm", "ask git push *"],
+        (),
+    )
+    for name in ("_TO_SHARE", "_FOR_EACH", "_WITHOUT_WRAPPERS"):
+        monkeypatch.setattr(listing, name, 0)
+    cut = compare([(old, new)])
+    assert cut.verdict == whole.verdict == "narrower"
+    assert cut.doubts == ((False, "whether more is newly stopped, for ask git push *"),)

@@ -10,6 +10,7 @@ from policylint.compare import surroundings
 from policylint.compare.alignment import is_exact
 from policylint.compare.changes import Change, Comparison, Doubt, replayed
 from policylint.compare.difference import Lemma
+from policylint.compare.listing import Listing
 from policylint.compare.tables import TablePair
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import path_word
@@ -36,6 +37,7 @@ def compare(pairs: Iterable[Pair], *, every_change: bool = True) -> Comparison:
     tables = [own for old, new in pairs for own in _all_table_pairs(old, new)]
     lemmas: dict[bool, dict[TablePair, list[Lemma]]] = {way: {} for way in _DIRECTIONS}
     pending = []
+    listing = Listing()
     for pair in tables:
         for entry, way in ((entry, way) for entry in pair.edited for way in _DIRECTIONS):
             if change := entry.among(way):
@@ -43,20 +45,24 @@ def compare(pairs: Iterable[Pair], *, every_change: bool = True) -> Comparison:
             else:
                 pending.append((pair, entry, way))
     for pair, entry, way in pending:
-        changes = [own for own in found if isinstance(own, Change)]
-        if changes and not every_change:
+        known = [own for own in found if isinstance(own, Change)]
+        if known and not every_change:
             return _comparison(found)
-        if not any(c.cause is entry.rule.origin and c.widens == way for c in changes):
-            answer = entry.find(way)
-            if isinstance(answer, list):
-                lemmas[way].setdefault(pair, []).extend(answer)
-            else:
-                found.append(answer)
+        causes = [change.cause for change in known if change.widens == way]
+        if entry.rule.origin in causes:
+            continue
+        if causes:
+            found += listing.further_change(entry, way)
+        elif isinstance(answer := entry.find(way), list):
+            lemmas[way].setdefault(pair, []).extend(answer)
+        else:
+            found.append(answer)
     for way in _DIRECTIONS:
         is_open = all(own.widens != way for own in found) and (every_change or not found)
         if is_open and (undecided := _rule_out(way, tables, lemmas[way])):
             found.append(Doubt(way, undecided.reason))
-    return _comparison(found)
+    changes, doubts = _comparison(found)
+    return Comparison(changes, (*doubts, *listing.doubts(changes)))
 
 
 def _comparison(found: Sequence[Change | Doubt]) -> Comparison:

@@ -10,7 +10,7 @@ from policylint.compare.alignment import freedom_of, meaning, unshared
 from policylint.compare.changes import Change, Doubt
 from policylint.compare.difference import Difference, Lemma
 from policylint.model import command
-from policylint.model.action import Action, Kind, Places
+from policylint.model.action import Action, Decision, Kind, Places
 from policylint.model.pattern import ANYTHING, Pattern, concat
 from policylint.model.rule import Rule, Table
 from policylint.solver import logic
@@ -101,12 +101,22 @@ class EditedEntry:
                 return self.blamed(change)
         return None
 
-    def find(self, widens: bool, inside: Sequence[Pattern] = ()) -> Change | Doubt | list[Lemma]:
-        """A change in this direction that the entry brings about, or why there is none."""
+    def find(
+        self, widens: bool, effect: Sequence[Pattern] = (), *, bare: bool = False
+    ) -> Change | Doubt | list[Lemma]:
+        """A change in this direction that the entry brings about, or why there is none.
+
+        With an `effect`, only an action in all its Patterns that now has no prompt counts. With
+        `bare`, only one without wrappers.
+        """
+
+        def is_rival(rule: Rule) -> bool:
+            now = rule if self.removed else self.rule
+            return self._is_rival(rule, widens) and (not effect or now.decision is Decision.ALLOW)
+
         pair = self._pair
-        difference = Difference(
-            self._own, self.rule, self._other, lambda rule: self._is_rival(rule, widens)
-        )
+        inside = [*effect, self.rule.core] if bare else effect
+        difference = Difference(self._own, self.rule, self._other, is_rival)
         doubt = None
         for surely in (False, True):
 
