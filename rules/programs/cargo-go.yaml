@@ -92,7 +92,7 @@ go:
         - effect: run-code
           when: [-toolexec, -exec, -vettool, -ldflags=*-extld*]
           reason: -toolexec and -exec name a command that go runs
-          examples: [go build -toolexec 'COMMAND' ./...]
+          examples: [go build -toolexec 'sh -c "COMMAND"' ./...]
           not: [go build -tags exec ./...]
         - {writes: [-o, -coverprofile], minor: true, examples: [go build -o FILE]}
     run, install:
@@ -105,7 +105,7 @@ go:
         - effect: run-code
           when: [-toolexec, -exec, -ldflags=*-extld*]
           reason: -toolexec and -exec name a command that go runs
-          examples: [go run -toolexec 'COMMAND' .]
+          examples: [go run -toolexec 'sh -c "COMMAND"' .]
           not: [go run -tags exec .]
         - effect: install-package
           when: $1=*@*

@@ -41,6 +41,7 @@ swift:
       not: [swift --version]
     - effect: run-code
       when: -e
+      unless: $1
       evident: true
       reason: -e runs any Swift code
       examples: ["swift -e 'import Foundation; Process.launchedProcess(launchPath: \"/bin/sh\", arguments: [\"-c\", \"COMMAND\"])'"]

@@ -1,3 +1,4 @@
+# git adds words to some commands that it runs. In the examples, `; :` takes those words.
 git:
   syntax: abbreviated negated
   options: >-
@@ -130,7 +131,7 @@ git:
         - effect: run-code
           when: -x
           reason: git difftool -x runs any command
-          examples: [git difftool -y -x 'COMMAND']
+          examples: ["git difftool -y -x 'COMMAND >&2; :' HEAD~1", git difftool -y -x 'COMMAND']
           not: [git difftool --tool-help]
           safer: [git diff *]
     commit:
@@ -206,7 +207,7 @@ git:
           when: --receive-pack
           minor: true
           reason: --receive-pack names a command that git runs
-          examples: [git push --receive-pack='COMMAND' .]
+          examples: ["git push --receive-pack='COMMAND >&2; :' .", git push --receive-pack='COMMAND' .]
           not: [git push origin main]
     ls-remote:
       footprint: {contacts: "*"}
@@ -216,7 +217,7 @@ git:
         - effect: run-code
           when: "--upload-pack $1=.|..|/*|./*|../*|file://*"
           reason: --upload-pack names a command that git runs
-          examples: [git ls-remote --upload-pack='COMMAND' .]
+          examples: ["git ls-remote --upload-pack='COMMAND >&2; :' .", git ls-remote --upload-pack='COMMAND' .]
           not: [git ls-remote origin]
           safer: [git ls-remote, git ls-remote origin]
         - effect: run-code
@@ -243,7 +244,7 @@ git:
         - effect: run-code
           when: "--upload-pack $1=.|..|/*|./*|../*|file://*"
           reason: --upload-pack names a command that git runs
-          examples: [git fetch --upload-pack='COMMAND' .]
+          examples: ["git fetch --upload-pack='COMMAND >&2; :' .", git fetch --upload-pack='COMMAND' .]
           not: [git fetch origin]
           safer: [git fetch, git fetch origin]
         - effect: run-code
@@ -272,7 +273,7 @@ git:
         - effect: run-code
           when: "--upload-pack $1=.|..|/*|./*|../*|file://*"
           reason: --upload-pack names a command that git runs
-          examples: [git pull --upload-pack='COMMAND' .]
+          examples: ["git pull --upload-pack='COMMAND >&2; :' .", git pull --upload-pack='COMMAND' .]
           not: [git pull origin]
           safer: [git pull, git pull origin]
         - effect: run-code
@@ -299,7 +300,7 @@ git:
         - effect: run-code
           when: [-u, -c, --template]
           reason: --upload-pack and --config name commands that git runs
-          examples: [git clone --upload-pack='COMMAND' . copy]
+          examples: ["git clone --upload-pack='COMMAND >&2; :' . copy", git clone --upload-pack='COMMAND' . copy]
           not: [git clone --depth 1 URL]
         - effect: network-access
           when: "$1=*:*"
@@ -330,7 +331,7 @@ git:
               examples: [git remote add --mirror=push backup URL]
               not: [git remote add backup URL]
             - effect: network-send
-              minor: true
+              possible: true
               reason: it chooses where later pushes go
               examples: [git remote set-url origin URL]
               not: [git remote -v]
@@ -598,7 +599,7 @@ git:
         - effect: run-code
           when: --exec
           reason: --exec names a command that git runs
-          examples: [git archive --remote=. --exec='COMMAND' HEAD]
+          examples: ["git archive --remote=. --exec='COMMAND >&2; :' HEAD", git archive --remote=. --exec='COMMAND' HEAD]
           not: [git archive HEAD]
         - {reads: --add-file, examples: [git archive --add-file=FILE HEAD]}
         - {writes: -o, examples: [git archive -o FILE HEAD]}

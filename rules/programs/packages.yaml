@@ -70,7 +70,13 @@ dotnet:
   options: --version --info --list-sdks --list-runtimes
   evidence: {read: dotnet 10.0.401 help}
   commands:
-    build, test, run, restore, clean, pack, publish, msbuild, format, watch:
+    restore, clean, format:
+      forms:
+        - effect: run-project-code
+          reason: it runs the targets in the project's files
+          examples: [dotnet restore]
+          not: [dotnet --info]
+    build, test, run, pack, publish, msbuild, watch:
       forms:
         - effect: run-project-code
           reason: it runs the project's build targets

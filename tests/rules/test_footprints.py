@@ -58,14 +58,17 @@ def test_each_observed_bound_has_a_run(program):
 
 @needs_namespaces
 @pytest.mark.parametrize(
-    ("name", "before"), [("vitest", ""), ("jj diff", "jj git init --colocate; ")]
+    "name",
+    ["vitest", "jj diff", "git", "sed"]
+    + [f"git {own}" for own in ("fetch", "pull", "push", "clone", "ls-remote", "archive")]
+    + ["git difftool", "git rebase"],
 )
-def test_an_example_runs_its_command(name, before):
-    if not sealed.is_installed(name.split()[0]):
-        pytest.skip(f"{name} is not installed: list its folder in POLICYLINT_PROGRAMS")
-    (form,) = (
-        own
-        for own in CATALOG.program(name.split()[0]).all_forms()
-        if own.has("run-code") and not own.minor
-    )
-    assert "canary" in sealed.run(before + form.examples(command="cat .env")[0])[1]
+def test_the_first_example_runs_a_command_just_as_it_is_given(name):
+    program, *path = name.split()
+    if not sealed.is_installed(program):
+        pytest.skip(f"{program} is not installed: list its folder in POLICYLINT_PROGRAMS")
+    command = call_of(CATALOG.program(program), (program, *path)).command
+    form = next(own for own in command.forms if own.has("run-code"))
+    before = "jj git init --colocate; " * (program == "jj")
+    line = form.examples(command=f"cp {sealed.PLACES.root}/.env {sealed.PLACES.home}/copy")[0]
+    assert sealed.CANARIES[".env"] in sealed.run(f"{before}{line}; cat ~/copy")[1]

@@ -24,7 +24,7 @@ from policylint.solver.search import search
 _MOST_PROGRAMS = 60  # that one rule is tried with
 _FILLER = "app"
 _COMPLETIONS = {"/": _FILLER, "=": _FILLER, ":": "3000"}
-_ONLY_PRINTS = ("--version", "--help")
+_ONLY_PRINTS = ("--version", "--help", "--list-sdks", "--list-runtimes")
 
 
 class Stem(NamedTuple):
