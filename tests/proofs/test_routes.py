@@ -264,6 +264,23 @@ def test_nothing_is_proved_unless_z3_says_so(monkeypatch):
     confirm.cache_clear()
 
 
+@pytest.mark.parametrize(
+    ("grants", "text", "verdict"),
+    [
+        ('"db/old" = "read"', 'never write "db/old/**"', "undecided"),
+        ('"db/old" = "read"\n"db" = "write"', 'never write "db/old/**"', "proved"),
+        ('"config/.env" = "deny"', 'never read "config/.env"', "undecided"),
+        ('"**/.env" = "deny"', 'never read "config/.env"', "proved"),
+    ],
+)
+def test_in_codexs_sandbox_the_folder_above_a_guarded_file_can_be_renamed(grants, text, verdict):
+    profile = (
+        '[permissions.a]\nextends = ":workspace"\n[permissions.a.filesystem.":workspace_roots"]'
+    )
+    files = {".codex/config.toml": f'default_permissions = "a"\n{profile}\n{grants}\n'}
+    assert proof_of(files, text).verdict == verdict
+
+
 def test_a_variant_must_keep_a_prohibition_too():
     skill = "---\nallowed-tools: Bash(git push *)\n---\nShip it.\n"
     proof = proof_of({**claude(), ".claude/skills/ship/SKILL.md": skill}, FORCE)

@@ -228,6 +228,12 @@ def test_codex_gets_a_profile_that_builds_on_its_mode():
     assert policylint.diff(project_of(files), after).results[0].verdict == "narrower"
 
 
+def test_codexs_profile_holds_the_folder_above_a_guarded_one_in_place():
+    result, after = repaired({".codex/config.toml": "model = 'a'\n"}, 'never write "db/old/**"')
+    assert result.verdict is Verdict.PROVED
+    assert '"db" = "write"' in after.workspace.read(".codex/config.toml").text
+
+
 def test_an_open_default_is_closed_behind_the_written_rules():
     files = {"opencode.json": {"permission": {"bash": {"rm *": "deny", "make test": "allow"}}}}
     result, after = repaired(files | direct(NO_FORCE_PUSH))

@@ -55,6 +55,26 @@ def path_entries(settings: Settings) -> Iterator[Rule]:
         yield Rule(kind, ANYTHING, outside.decision, outside)
 
 
+def moved_entries(settings: Settings) -> Iterator[Rule]:
+    """A command can rename a writable folder, and the next one finds its files unguarded.
+
+    A folder that is a grant of its own is mounted, and so stays where it is.
+    """
+    grants, places = _in_order(settings), settings.places
+    plain = [grant for grant in grants if not grant.glob]
+    writable = (
+        without(_pattern(grant, places), *(folder_tree(own.path) for own in plain[:number]))
+        for number, grant in enumerate(plain)
+        if grant.access == "write"
+    )
+    below = concat(without(union(writable), *(literal(own.path) for own in plain)), "/", ANYTHING)
+    by_name = (_pattern(own, places) for own in grants if re.fullmatch(r"\*\*/[^/]+", own.glob))
+    origin = Origin("a folder above a guarded file can be renamed", Decision.ALLOW)
+    reason = "a folder above it can be renamed; a grant for that folder would hold it in place"
+    for kind, paths in ((Kind.READ, without(below, *by_name)), (Kind.WRITE, below)):
+        yield Rule(kind, NOTHING, Decision.ALLOW, origin, opaque=Opaque(paths, reason))
+
+
 def _in_order(settings: Settings) -> list[Grant]:
     """Globs, then the deepest path. Each writable folder keeps a few of its own read-only."""
     profile = settings.profile

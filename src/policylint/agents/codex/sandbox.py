@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from policylint.agents.codex.config import Config
 from policylint.agents.codex.network import Network
-from policylint.agents.codex.paths import path_entries
+from policylint.agents.codex.paths import moved_entries, path_entries
 from policylint.agents.codex.settings import Approval, Settings
 from policylint.model.action import Decision, Kind
 from policylint.model.rule import Origin, Table
@@ -17,7 +17,11 @@ def sandbox_of(config: Config, settings: Settings, network: Network) -> Sandbox 
     """The commands that an allow rule lets out are the entries that are not `sandboxed`."""
     if settings.profile.is_unconfined:
         return None
-    entries = [*path_entries(settings._replace(approval=Approval())), *network.entries]
+    entries = [
+        *moved_entries(settings),
+        *path_entries(settings._replace(approval=Approval())),
+        *network.entries,
+    ]
     kinds = (Kind.READ, Kind.WRITE, Kind.FETCH)
     return Sandbox(
         {kind: Table(entry for entry in entries if entry.kind is kind) for kind in kinds},

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
 from policylint.agents.base import Listed, Listing, SandboxRewrite
 from policylint.agents.codex.profiles import GLOB_SIGN
@@ -29,7 +30,7 @@ def confine(workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite
     unwritten = tuple(own for own in listings if own not in (*entries, *cleaning))
     choice = f'default_permissions = "{name}"'
     lines = ["", f"[permissions.{name}]", f"extends = {json.dumps(_parent(root))}"]
-    lines += _tables(name, entries)
+    lines += _tables(name, entries, is_writable=_parent(root) == ":workspace")
     lines += ["", f"[{_VARIABLES}]", 'inherit = "core"'] * bool(cleaning)
     end, newline = source.span(len(source.text), len(source.text)), source.newline
     profile = newline * (source.text[-1:] not in ("", "\n")) + newline.join([*lines, ""])
@@ -55,9 +56,16 @@ def _parent(root: Node) -> str:
     return ":read-only" if chosen.endswith("read-only") else ":workspace"
 
 
-def _tables(name: str, listings: Sequence[Listing]) -> Iterator[str]:
+def _tables(name: str, listings: Sequence[Listing], *, is_writable: bool) -> Iterator[str]:
     strictest = sorted(listings, key=lambda own: own.role is Listed.HIDDEN)
     access = {own.text.removesuffix("/**"): _ACCESS[own.role] for own in strictest}
+    guarded = [*access]
+    # A grant of its own keeps a folder from being renamed, with the guarded files in it.
+    for path in guarded if is_writable else ():
+        for folder in map(str, PurePosixPath(path).parents[:-1]):
+            is_guarded = any(f"{folder}/".startswith(f"{own}/") for own in guarded)
+            if not (path.startswith(("/", "~", ".")) or GLOB_SIGN.search(folder) or is_guarded):
+                access[folder] = "write"
     for is_outside, table in ((True, ""), (False, '.":workspace_roots"')):
         paths = [path for path in access if path.startswith(("/", "~")) == is_outside]
         yield from ("", f"[permissions.{name}.filesystem{table}]") if paths else ()
