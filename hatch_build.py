@@ -12,6 +12,5 @@ class Preparse(BuildHookInterface):
         sys.path.insert(0, str(Path(self.root, "src")))
         from policylint.hazards import preparsed, shelf
 
-        content = preparsed.preparsed(shelf.pieces())
         with suppress(OSError):  # from a read-only checkout, the package only starts more slowly
-            Path(preparsed.PREPARSED_FILE).write_bytes(content)
+            preparsed.write_preparsed(shelf.pieces())

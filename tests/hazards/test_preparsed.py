@@ -14,34 +14,26 @@ def whole(node):
 
 @pytest.fixture
 def built(tmp_path, monkeypatch):
-    file = tmp_path / "preparsed.txt"
-    monkeypatch.setattr(preparsed, "PREPARSED_FILE", file)
-    preparsed._lines.cache_clear()
-    yield file
-    preparsed._lines.cache_clear()
+    monkeypatch.setattr(preparsed, "PREPARSED_FOLDER", tmp_path)
+    return tmp_path
 
 
 def test_every_bundled_piece_comes_back_with_its_places_and_with_no_parser(built, monkeypatch):
     pieces = shelf.pieces()
-    built.write_bytes(preparsed.preparsed(pieces))
+    preparsed.write_preparsed(pieces)
     parsed = [whole(yaml.parse_yaml(*piece)) for piece in pieces]
     monkeypatch.delattr(yaml, "parse_yaml")
     assert [whole(preparsed.parse_piece(piece)) for piece in pieces] == parsed
 
 
-@pytest.mark.parametrize(
-    "spoil",
-    [
-        lambda sound: None,
-        lambda sound: b"",
-        lambda sound: sound[:-5],
-        lambda sound: sound.replace(b"delete", b"repeat"),
-        lambda sound: sound.replace(b" ", b"\xff"),
-        lambda sound: preparsed.preparsed([Source("a.yaml", "rm: harmless").span(0, 12)]),
-    ],
-    ids=["missing", "empty", "cut short", "altered", "binary", "stale"],
-)
-def test_a_file_that_is_not_sound_changes_nothing(built, spoil):
-    if (content := spoil(preparsed.preparsed([PIECE]))) is not None:
-        built.write_bytes(content)
+@pytest.mark.parametrize("content", [None, b"", b'{"rm', b"\xff"])
+def test_a_missing_or_broken_file_changes_nothing(built, content):
+    if content is not None:
+        (built / "a.json").write_bytes(content)
+    assert whole(preparsed.parse_piece(PIECE)) == whole(yaml.parse_yaml(*PIECE))
+
+
+def test_a_piece_that_was_edited_since_is_parsed_again(built):
+    older = Source("a.yaml", TEXT.replace("delete", "repeat"))
+    preparsed.write_preparsed([older.span(PIECE.start, PIECE.end)])
     assert whole(preparsed.parse_piece(PIECE)) == whole(yaml.parse_yaml(*PIECE))

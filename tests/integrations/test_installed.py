@@ -58,7 +58,7 @@ def test_it_works_outside_the_checkout(repository, tmp_path, origin):
     checked = run(program, "check", cwd=tmp_path / "shop", check=False)
     assert (checked.returncode, checked.stderr) == (1, "")
     assert "guard-gap" in checked.stdout
-    assert list(tmp_path.glob("env/lib/*/site-packages/policylint/rules/preparsed.txt"))
+    assert list(tmp_path.glob("env/lib/*/site-packages/policylint/rules/preparsed/programs/*.json"))
     assert "Wrong" in run(program, "rules", "guard-gap", cwd=tmp_path).stdout
     assert run(program, "lsp", "--help", cwd=tmp_path).stdout
     assert len(list(tmp_path.glob("env/lib/*/site-packages/policylint/schemas/*.json"))) == 8

@@ -1,10 +1,9 @@
-"""The bundled YAML as it was parsed when the package was built, which spares a run PyYAML.
+"""The bundled YAML as JSON, written when the package is built, which spares a run PyYAML.
 
-Each line holds the digest of a piece of YAML, a checksum, and its tree. A piece that has no sound
-line is parsed as usual, so a stale, damaged or missing file changes no result.
+A file maps the text of each piece of YAML to its tree. So a piece that was edited since is not
+found, and is parsed as usual.
 """
 
-import hashlib
 import json
 import os
 from functools import cache
@@ -14,26 +13,29 @@ from policylint.data import RULES_FOLDER
 from policylint.model.source import Source, Span
 from policylint.syntax.document import Node
 
-PREPARSED_FILE = os.path.join(RULES_FOLDER, "preparsed.txt")
-_DIGITS = 16
+PREPARSED_FOLDER = os.path.join(RULES_FOLDER, "preparsed")
 
 
 def parse_piece(span: Span) -> Node:
-    key = _digest(span.text.encode())
-    line = _lines().get(key, b"")
-    tree = line.split(b" ", 2)[-1]
-    if line != _line(key, tree):
-        return _parse(span)
-    return _node(json.loads(tree), span.source, span.start)
+    tree = _trees(_file_of(span)).get(span.text)
+    return _node(json.loads(tree), span.source, span.start) if tree else _parse(span)
 
 
-def preparsed(pieces: list[Span]) -> bytes:
-    """The content of the file."""
-    lines = []
+def write_preparsed(pieces: list[Span]) -> None:
+    """Each tree is a string of JSON, so that a run decodes only those that it needs."""
+    files: dict[str, dict[str, str]] = {}
     for span in pieces:
         tree = json.dumps(_tree(_parse(span), span.start), separators=(",", ":"))
-        lines.append(_line(_digest(span.text.encode()), tree.encode()))
-    return b"\n".join(lines)
+        files.setdefault(_file_of(span), {})[span.text] = tree
+    for path, trees in files.items():
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "w", encoding="ascii") as file:
+            json.dump(trees, file)
+
+
+def _file_of(span: Span) -> str:
+    name = span.source.path.removeprefix("rules/").removesuffix(".yaml")
+    return os.path.join(PREPARSED_FOLDER, f"{name}.json")
 
 
 def _parse(span: Span) -> Node:
@@ -43,20 +45,12 @@ def _parse(span: Span) -> Node:
 
 
 @cache
-def _lines() -> dict[bytes, bytes]:
+def _trees(path: str) -> dict[str, str]:
     try:
-        with open(PREPARSED_FILE, "rb") as file:
-            return {line[:_DIGITS]: line for line in file.read().split(b"\n")}
-    except OSError:
+        with open(path, "rb") as file:
+            return dict(json.load(file))
+    except (OSError, ValueError):
         return {}
-
-
-def _line(key: bytes, tree: bytes) -> bytes:
-    return b" ".join([key, _digest(key + tree), tree])
-
-
-def _digest(data: bytes) -> bytes:
-    return hashlib.sha256(data).hexdigest()[:_DIGITS].encode()
 
 
 def _tree(node: Node, offset: int) -> list[Any]:
