@@ -2,7 +2,7 @@ from random import Random
 
 from policylint.compare import listing, tables
 from policylint.compare.alignment import unshared
-from policylint.compare.policies import compare
+from policylint.compare.policies import Wanted, compare
 from policylint.model.action import Decision, Kind
 from policylint.model.hook import Hook
 from policylint.model.policy import FileTool, LineRule
@@ -128,6 +128,11 @@ def test_a_changed_hook_or_an_unloadable_policy_is_undecided():
     assert compare([(toy(hooks=(hook,)), toy())]).verdict == "undecided"
     assert compare([(toy(hooks=(hook,)), toy(hooks=(hook,)))]).verdict == "equal"
     assert compare([(toy(), toy(loads=False))]).verdict == "undecided"
+
+
+def test_narrower_is_not_said_where_z3_was_not_asked():
+    pairs = [(toy(("allow", "make"), ("allow", "ls")), toy())]
+    assert [compare(pairs, wanted).verdict for wanted in Wanted] == ["narrower", *["undecided"] * 2]
 
 
 def test_narrower_is_not_said_while_wider_is_in_doubt():

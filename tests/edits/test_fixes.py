@@ -1,3 +1,4 @@
+import json
 import os
 from dataclasses import replace
 
@@ -110,3 +111,43 @@ def test_on_real_policies_safe_fixes_change_no_decision_and_settle(case):
         touched = [line for line in old.text.split("\n") if any(rule in line for rule in rules)]
         changed = [line for line in new.text.split("\n") if line.rstrip(",\r") not in before]
         assert len(changed) <= len(touched)
+
+
+def test_unsafe_fixes_reach_every_rule_of_a_group(policylint):
+    policylint.write(claude(allow=["Bash(git branch *)", "Bash(git checkout *)"]))
+    assert len(policylint("check", "--format=json").json["findings"]) == 1
+    assert policylint("check", "--fix", "--unsafe-fixes").code == 0
+    allowed = json.loads(policylint.read(PATH))["permissions"]["allow"]
+    assert "Bash(git branch --show-current)" in allowed
+    assert not {"Bash(git branch *)", "Bash(git checkout *)"} & {*allowed}
+
+
+def test_a_finding_that_stays_is_told_why(policylint):
+    rules = 'prefix_rule(pattern=["docker", "run:*"], decision="allow")\n'
+    run = policylint.write({".codex/rules/a.rules": rules})("check", "--fix", "--unsafe-fixes")
+    assert policylint.read(".codex/rules/a.rules") == rules
+    assert "cannot fix inert-rule" in run.err
+    assert "would add a finding of overbroad-allow" in run.err
+
+
+def hooked(matcher):
+    hook = {"matcher": matcher, "hooks": [{"type": "command", "command": "exit 2"}]}
+    return {"hooks": {"PreToolUse": [hook]}}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (hooked("Edit|mcp__db"), hooked("Edit|mcp__db__.*")),
+        (hooked("bash|Edit"), hooked("Bash|Edit")),
+        ({"enableAllProjectMcpServers": True}, {"enabledMcpjsonServers": ["db"]}),
+        (
+            {"sandbox": {"allowUnsandboxedCommands": False}},
+            {"sandbox": {"allowUnsandboxedCommands": False, "enabled": True}},
+        ),
+    ],
+)
+def test_a_setting_becomes_what_the_help_names(policylint, before, after):
+    policylint.write({PATH: before, ".mcp.json": {"mcpServers": {"db": {"command": "db"}}}})
+    run = policylint("check", "--fix", "--unsafe-fixes")
+    assert json.loads(policylint.read(PATH)) == after, run.err

@@ -130,7 +130,7 @@ class Agent(ABC):
     def writer(self) -> Writer: ...
 
     def levers(self, workspace: Workspace, servers: Sequence[str]) -> Iterable[Lever]:
-        """All that lower layers can add to the managed files, with allows for these MCP `servers`."""
+        """All that lower layers can add to the managed files, with allows for these `servers`."""
         reason = f"what {self.title}'s managed files lock is not modelled in full"
         opened = (
             Lever(own.path, {own.path: own.content})

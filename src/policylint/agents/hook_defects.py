@@ -10,8 +10,8 @@ from policylint.agents.hook_logic import is_guard, logic_faults
 from policylint.agents.hook_scripts import Program, Script
 from policylint.agents.hooks import Handler, HookFormat, blocks_for_want_of_script, matched_tools
 from policylint.model.action import Kind
-from policylint.model.finding import Finding, Related, Severity
-from policylint.model.source import Span
+from policylint.model.finding import Finding, Related, Remedy, Severity
+from policylint.model.source import Edit, Span
 from policylint.model.suggest import closest
 from policylint.syntax.nodes import key_of, text_of
 
@@ -38,6 +38,7 @@ class Fault(NamedTuple):
     help: str
     check: str = "inert-rule"
     at_most: Severity = Severity.ERROR
+    remedies: tuple[Remedy, ...] = ()
 
 
 def hook_defects(
@@ -56,7 +57,14 @@ def hook_defects(
         is_unheard = may_decide and fault.span != handler.span  # in its event, matcher or `if`
         least = Severity.WARNING if is_unheard else Severity.INFO
         severity = fault.at_most if is_grave else max(least, fault.at_most, key=lambda s: s.rank)
-        finding = Finding(fault.check, severity, fault.message, fault.span, help=fault.help)
+        finding = Finding(
+            fault.check,
+            severity,
+            fault.message,
+            fault.span,
+            help=fault.help,
+            remedies=fault.remedies,
+        )
         cause = re.sub(r"`[^`]*`", "", fault.message)
         group = alike.setdefault((fault.span.source, cause, severity), [])
         group += [finding] * all(other.span != finding.span for other in group)
@@ -108,14 +116,20 @@ def _matcher_faults(handler: Handler, format: HookFormat) -> Iterator[Fault]:
             )
             narrow = ", and narrow it with `if`" * (is_rule and format.follows_cd)
             yield Fault(
-                f"this hook never sees `{meant}`: {cause}", node.span, f"write `{meant}`{narrow}"
+                f"this hook never sees `{meant}`: {cause}",
+                node.span,
+                f"write `{meant}`{narrow}",
+                remedies=() if is_rule else _renaming(node.span, part, meant),
             )
         is_server = re.fullmatch(r"mcp__(?:(?!__)[\w-])+(?:__)?", part)
         if is_server and format.mcp == "mcp__" and re.fullmatch(r"[\w |,-]+", text):
             message = (
                 f"this hook sees no tool of `{part}`: a plain name must be a tool's whole name"
             )
-            yield Fault(message, node.span, f"write `{part.removesuffix('__')}__.*`")
+            every = f"{part.removesuffix('__')}__.*"
+            # As a regular expression, a list with commas or blanks would match nothing.
+            remedies = () if re.search("[ ,]", text) else _renaming(node.span, part, every)
+            yield Fault(message, node.span, f"write `{every}`", remedies=remedies)
     if not tools and format.lists_tools and "mcp" not in text:
         yield Fault(
             f"this hook never runs: the matcher fits no tool of {format.title}",
@@ -123,6 +137,11 @@ def _matcher_faults(handler: Handler, format: HookFormat) -> Iterator[Fault]:
             f"a matcher names tools, as in `{next(iter(format.tools))}`, and nothing else",
             at_most=Severity.INFO if {*parts} <= {*_RETIRED_TOOLS} else Severity.ERROR,
         )
+
+
+def _renaming(matcher: Span, part: str, meant: str) -> tuple[Remedy, ...]:
+    text = re.sub(rf"(?<![\w-]){re.escape(part)}(?![\w-])", meant, matcher.text)
+    return (Remedy("Correct the matcher", edits=(Edit(matcher, text),)),) * (text != matcher.text)
 
 
 def _covers(tools: dict[str, Kind], meant: str, format: HookFormat) -> bool:

@@ -93,7 +93,8 @@ def run(
     else:
         if changes := merged_changes(checked, checked.base):
             write_changes(Workspace.at(checked.base, None), changes)
-            _print_fixed("fixed", checked, report)
+        _print_fixed("fixed", checked, report)
+        if changes:
             checked = _checked(targets, request)
             report, hidden = merged_report(checked, request)
         if write_baseline and not report.failures:  # or what was accepted would be lost
@@ -150,6 +151,8 @@ def _print_fixed(verb: str, checked: Survey[Checked], report: CheckReport) -> No
     style = Style.of(sys.stderr, report.secrets)
     for line in (line for done in checked.done for line in done.result.fixed):
         print(style(f"{verb} {line}"), file=sys.stderr)
+    for line in (line for done in checked.done for line in done.result.left):
+        print(style(f"cannot fix {line}"), file=sys.stderr)
 
 
 def _print_patch(checked: Survey[Checked], report: CheckReport, request: Request) -> int:
@@ -161,6 +164,7 @@ def _print_patch(checked: Survey[Checked], report: CheckReport, request: Request
         print(render_patch(changes, output.stdout_style(report.secrets)))
         _print_fixed("would fix", checked, report)
         return options.FAILED
+    _print_fixed("would fix", checked, report)
     nothing = "nothing to fix"
     if not request.unsafe and report.at_least(request.lowest).findings:
         nothing += " safely; --unsafe-fixes shows the other fixes"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import Enum, auto
 from functools import partial
 from itertools import filterfalse
 
@@ -24,13 +25,22 @@ from policylint.solver.search import search
 Pair = tuple[Policy, Policy]
 
 _DIRECTIONS = (True, False)
+NOT_ASKED = "the comparison ended once the policies were seen to differ"
 
 
-def compare(pairs: Iterable[Pair], *, every_change: bool = True) -> Comparison:
+class Wanted(Enum):
+    """Short of the whole verdict, a direction that is not ruled out has the doubt NOT_ASKED."""
+
+    VERDICT = auto()
+    CHANGES = auto()  # all that the search finds; z3 is asked only if it finds none
+    EQUALITY = auto()  # the first change ends the search
+
+
+def compare(pairs: Iterable[Pair], wanted: Wanted = Wanted.VERDICT) -> Comparison:
     """Pairs of an old and a new policy with equal `places`: an agent's, then its variants'.
 
     There is one change for each changed rule and direction. A direction with no change and no doubt
-    is one that z3 has ruled out. Without `every_change`, the first change ends the search.
+    is one that z3 has ruled out.
     """
     pairs = list(pairs)
     found = [own for old, new in pairs for own in _beside_the_tables(old, new)]
@@ -45,10 +55,9 @@ def compare(pairs: Iterable[Pair], *, every_change: bool = True) -> Comparison:
             else:
                 pending.append((pair, entry, way))
     for pair, entry, way in pending:
-        known = [own for own in found if isinstance(own, Change)]
-        if known and not every_change:
-            return _comparison(found)
-        causes = [change.cause for change in known if change.widens == way]
+        if found and wanted is Wanted.EQUALITY:
+            break
+        causes = [own.cause for own in found if isinstance(own, Change) and own.widens == way]
         if entry.rule.origin in causes:
             continue
         if causes:
@@ -58,8 +67,11 @@ def compare(pairs: Iterable[Pair], *, every_change: bool = True) -> Comparison:
         else:
             found.append(answer)
     for way in _DIRECTIONS:
-        is_open = all(own.widens != way for own in found) and (every_change or not found)
-        if is_open and (undecided := _rule_out(way, tables, lemmas[way])):
+        if any(own.widens == way for own in found):
+            continue
+        if found and wanted is not Wanted.VERDICT:
+            found.append(Doubt(way, NOT_ASKED))
+        elif undecided := _rule_out(way, tables, lemmas[way]):
             found.append(Doubt(way, undecided.reason))
     changes, doubts = _comparison(found)
     return Comparison(changes, (*doubts, *listing.doubts(changes)))

@@ -5,13 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple
 
+from policylint.compare.policies import Wanted
 from policylint.edits.files import FileChange, changes_between
-from policylint.edits.fixes import ALONE, P, Sharing, only_removes_allows, try_remedy, verified_fix
+from policylint.edits.fixes import (
+    ALONE,
+    BY_HAND,
+    P,
+    Sharing,
+    attempt,
+    only_removes_allows,
+    try_remedy,
+)
 from policylint.model.finding import Finding, Fix, Remedy
 
 # These report rules that can all be removed together.
 _DEAD_RULE_CHECKS = ("redundant-rule", "shadowed-rule", "contradiction")
 _MOST_PASSES = 5
+_RUN_AGAIN = "the last fix uncovered it, so run this again"
 
 
 class Applied(NamedTuple):
@@ -22,11 +32,12 @@ class Applied(NamedTuple):
 
 
 class Fixed(NamedTuple, Generic[P]):
-    """`project` is the result, of which nothing is written yet."""
+    """`project` is the result, of which nothing is written yet. `left` gives reasons."""
 
     project: P
     applied: tuple[Applied, ...]
     sources: tuple[FileChange, ...]
+    left: tuple[tuple[Finding, str], ...]
 
 
 def fix_all(
@@ -38,14 +49,21 @@ def fix_all(
     """Fix the `wanted` findings: safely, or in any verified way where `unsafe` accepts one."""
     current = project
     applied: list[Applied] = []
+    reasons: dict[str, str] = {}
     # One fix can open the way for another that failed, so that a second run would find work.
     for _ in range(_MOST_PASSES):
         count = len(applied)
         current = _remove_dead_allows(current, wanted, sharing, applied)
-        current = _fix_one_by_one(current, wanted, unsafe, sharing, applied)
+        current = _fix_one_by_one(current, wanted, unsafe, sharing, applied, reasons)
         if len(applied) == count:
             break
-    return Fixed(current, tuple(applied), changes_between(project.workspace, current.workspace))
+    findings = filter(wanted, current.report().findings)
+    left = tuple(
+        (f, reasons.get(f.fingerprint, _RUN_AGAIN) if f.remedies else BY_HAND) for f in findings
+    )
+    return Fixed(
+        current, tuple(applied), changes_between(project.workspace, current.workspace), left
+    )
 
 
 def _open_findings(project: P, wanted: Callable[[Finding], bool]) -> list[Finding]:
@@ -62,7 +80,9 @@ def _remove_dead_allows(
         before = project
         taken: list[Finding] = []
         while batches and (batch := batches.pop()):
-            trial = try_remedy(before, agent.name, _together(taken + batch), sharing)
+            trial = try_remedy(
+                before, agent.name, _together(taken + batch), sharing, Wanted.EQUALITY
+            )
             if trial and trial.fix.safe:
                 taken, project = taken + batch, trial.after
             elif half := len(batch) // 2:
@@ -87,12 +107,16 @@ def _fix_one_by_one(
     unsafe: Callable[[Finding], bool],
     sharing: Sharing,
     applied: list[Applied],
+    reasons: dict[str, str],
 ) -> P:
     tried: set[str] = set()
     while untried := [f for f in _open_findings(project, wanted) if f.fingerprint not in tried]:
         for finding in untried:
             tried.add(finding.fingerprint)
-            if found := verified_fix(project, finding, sharing, unsafe=unsafe(finding)):
+            found = attempt(project, finding, sharing, unsafe=unsafe(finding))
+            if isinstance(found, str):
+                reasons[finding.fingerprint] = found
+            else:
                 applied.append(Applied(finding, found.fix))
                 project = found.after
                 break  # the other findings' positions are stale now

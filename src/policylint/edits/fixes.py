@@ -9,17 +9,14 @@ from typing import Generic, NamedTuple, TypeVar
 
 from policylint.agents import agent_named
 from policylint.checks.report import CheckReport
-from policylint.compare.changes import Change, Comparison, replayed
-from policylint.compare.policies import Pair, compare
+from policylint.compare.changes import Change, Comparison
+from policylint.compare.policies import NOT_ASKED, Pair, Wanted, compare
 from policylint.edits.files import changes_between
 from policylint.loaded import LoadedProject, absences
-from policylint.model.action import Action, Decision, Kind
-from policylint.model.command import path_word
+from policylint.model.action import Decision
 from policylint.model.errors import PolicylintError
-from policylint.model.finding import Finding, Fix, Remedy, Severity
-from policylint.model.pattern import ANYTHING
-from policylint.model.policy import Policy
-from policylint.model.rule import Origin, Role, Rule, Scope
+from policylint.model.finding import CHECK_IDS, Finding, Fix, Remedy, Severity
+from policylint.model.rule import Role, Scope
 from policylint.model.source import Edit
 from policylint.solver.budget import SPENT, limited
 
@@ -29,17 +26,16 @@ _FEWEST_FIXES = 3
 _STATES_TO_SPEND = (1_200, 200_000)
 _ADDS = "changes no decision of these files, but may overrule a personal one"
 _UNGUARDS = "changes no decision now, but removes a guard that a later edit may need"
-_ON_LINES = "may change how compound lines, or the files that commands name, are decided"
+_UNWRITTEN = "the edit cannot be written in this file"
+_UNSAFE = "the edit is not safe"
+BY_HAND = "it takes an edit by hand"
+_LEAVES = "the edit would leave the finding"
+# What these report is an action that runs with no prompt, so a stricter policy only uncovers it.
+_EXPOSURES = frozenset(("self-escalation", "guard-gap", "guard-bypass", "overbroad-allow"))
 _NOW = {
     Decision.ALLOW: "now runs with no prompt",
     Decision.ASK: "now prompts",
     Decision.DENY: "is now denied",
-}
-_NO_RULE = Origin("no rule matches", Decision.ASK, Role.DEFAULT)
-_LINES = {
-    Kind.SHELL: ("{} &", "{};", "({})", "{} > out.txt", "{} && unlisted", "{} ../out.txt"),
-    Kind.READ: ("cat {}",),
-    Kind.WRITE: ("touch {}", "echo text > {}"),
 }
 
 P = TypeVar("P", bound=LoadedProject)
@@ -48,6 +44,7 @@ P = TypeVar("P", bound=LoadedProject)
 class Verified(NamedTuple, Generic[P]):
     fix: Fix
     after: P
+    may_widen: bool
 
 
 class Sharing(NamedTuple):
@@ -78,25 +75,30 @@ def verified_fix(
     project: P, finding: Finding, sharing: Sharing = ALONE, *, unsafe: bool = True
 ) -> Verified[P] | None:
     """The first remedy that holds up. Without `unsafe`, None if that one is not safe."""
+    found = attempt(project, finding, sharing, unsafe=unsafe)
+    return None if isinstance(found, str) else found
+
+
+def attempt(project: P, finding: Finding, sharing: Sharing, *, unsafe: bool) -> Verified[P] | str:
+    """As `verified_fix`, but says why the preferred remedy does not hold up."""
     if not unsafe and not any(map(only_removes_allows, finding.remedies)):
-        return None
+        return _UNSAFE
+    reasons = []
     for remedy in finding.remedies:
         draft = _drafted(project, remedy.agent or finding.agent, remedy, sharing)
-        if draft is None:
-            continue
-        # Half of all remedies fail this, and are then not worth comparing.
-        if (
-            unsafe
-            and not only_removes_allows(remedy)
-            and not _only_improves(project, draft.after, finding)
-        ):
-            continue
-        trial = _judged(project, draft, remedy, sharing)
-        if trial and not trial.fix.safe and not unsafe:
-            return None  # a later remedy might be safe only because it drops what was meant
-        if trial and (trial.fix.safe or _only_improves(project, trial.after, finding)):
+        wanted = Wanted.CHANGES if unsafe else Wanted.EQUALITY
+        trial = draft and _judged(project, draft, remedy, sharing, wanted)
+        if trial is None:
+            reasons.append(_UNWRITTEN)
+        elif trial.fix.safe:
             return trial
-    return None
+        elif not unsafe:
+            return _UNSAFE  # a later remedy might be safe only because it drops what was meant
+        elif objection := _objection(project, trial, finding, remedy):
+            reasons.append(objection)
+        else:
+            return trial
+    return reasons[0] if reasons else BY_HAND
 
 
 def only_removes_allows(remedy: Remedy) -> bool:
@@ -106,11 +108,15 @@ def only_removes_allows(remedy: Remedy) -> bool:
 
 
 def try_remedy(
-    project: P, agent_name: str, remedy: Remedy, sharing: Sharing = ALONE
+    project: P,
+    agent_name: str,
+    remedy: Remedy,
+    sharing: Sharing = ALONE,
+    wanted: Wanted = Wanted.CHANGES,
 ) -> Verified[P] | None:
     """The edit and what it changes; None if it cannot be written, or breaks a file."""
     draft = _drafted(project, agent_name, remedy, sharing)
-    return draft and _judged(project, draft, remedy, sharing)
+    return draft and _judged(project, draft, remedy, sharing, wanted)
 
 
 class _Draft(NamedTuple, Generic[P]):
@@ -139,16 +145,22 @@ def _drafted(project: P, agent_name: str, remedy: Remedy, sharing: Sharing) -> _
     return None if is_broken else _Draft(edits, files, after)
 
 
-def _judged(project: P, draft: _Draft[P], remedy: Remedy, sharing: Sharing) -> Verified[P] | None:
+def _judged(
+    project: P, draft: _Draft[P], remedy: Remedy, sharing: Sharing, wanted: Wanted
+) -> Verified[P] | None:
     edits, files, after = draft
     try:
         pairs = [*_as_each_reader_has_it(project, after, files)]
         for other in dict.fromkeys(p for file in files for p in sharing.readers.get(file, ())):
             pairs += _as_each_reader_has_it(*_beside(other, project, after), files)
-        changes = _told(_compared(pairs)) or _misgivings(remedy, pairs)
+        comparison = _compared(pairs, wanted)
     except PolicylintError:
         return None
-    return Verified(Fix(remedy.title, not changes, edits, changes), after)
+    changes = _told(comparison) or _beyond_these_files(remedy)
+    may_widen = any(c.widens for c in comparison.changes) or any(
+        d.widens for d in comparison.doubts
+    )
+    return Verified(Fix(remedy.title, not changes, edits, changes), after, may_widen)
 
 
 def _as_each_reader_has_it(
@@ -186,69 +198,22 @@ def _beside(
     return other.with_files(old), other.with_files(new)
 
 
-def _misgivings(remedy: Remedy, pairs: Sequence[Pair]) -> tuple[str, ...]:
-    """Why an edit is not safe although the policies decide every simple command alike."""
+def _beyond_these_files(remedy: Remedy) -> tuple[str, ...]:
+    """Why an edit is not safe although it changes no decision."""
     if remedy.add or remedy.edits:
         return (_ADDS,)
-    if not only_removes_allows(remedy):
-        return (_UNGUARDS,)
-    for old, new in pairs:
-        removed = _removed(old, new)
-        if not all(rule.globs or rule.implied for rule in removed):  # a regex has no examples
-            return (_ON_LINES,)
-        for line in _lines_around(old, removed):
-            if isinstance(change := replayed(old, new, line), Change):
-                return (describe(change),)
-    plain = _compared([(_plain_rules(old), _plain_rules(new)) for old, new in pairs])
-    return () if plain.is_proved_equal else (_ON_LINES,)
+    return () if only_removes_allows(remedy) else (_UNGUARDS,)
 
 
-def _plain_rules(policy: Policy) -> Policy:
-    """Without the entries that an agent may pass over in a compound line, or for an operand.
-
-    Those are its built-in allows, modes, rules for a whole tool, and the guards of file tools.
-    """
-
-    def binds(rule: Rule) -> bool:
-        is_written = rule.origin.role is Role.RULE
-        if rule.decision is Decision.ALLOW:
-            return is_written and rule.pattern is not ANYTHING
-        return not (is_written and rule.kind.is_path)
-
-    kept = (rule for rule in policy.rules if rule.kind not in _LINES or binds(rule))
-    rest = (Rule(kind, ANYTHING, Decision.ASK, _NO_RULE) for kind in _LINES)
-    return replace(policy, rules=(*kept, *rest))
-
-
-def _removed(old: Policy, new: Policy) -> set[Rule]:
-    gone = Counter(o.text for o in old.written) - Counter(o.text for o in new.written)
-    return {
-        r for o, rules in old.written.items() if o.text in gone for r in rules if r.kind in _LINES
-    }
-
-
-def _lines_around(policy: Policy, removed: set[Rule]) -> Iterator[Action]:
-    """Rules for the same commands may differ in a flag, such as `allowRedirection`.
-
-    So lines are tried in each part of a removed rule that another rule marks off.
-    """
-    kinds = {rule.kind for rule in removed}
-    globs = (glob for rule in policy.rules for glob in rule.globs if glob.kind in kinds)
-    for example in dict.fromkeys(action for glob in globs for action in glob.examples()[:2]):
-        matching = policy.tables[example.kind].matching(policy.places.subject(example))
-        if not removed.isdisjoint(matching):
-            text = path_word(example.value) if example.kind.is_path else example.value
-            yield from (Action(Kind.SHELL, line.format(text)) for line in _LINES[example.kind])
-
-
-def _compared(pairs: Sequence[Pair]) -> Comparison:
+def _compared(pairs: Sequence[Pair], wanted: Wanted) -> Comparison:
     """One change makes a fix unsafe, so only a proof that there is none is worth a long search."""
     for states in _STATES_TO_SPEND:
         with limited(states):
-            comparison = compare(pairs)
+            comparison = compare(pairs, wanted)
         if comparison.changes or all(doubt.reason != SPENT for doubt in comparison.doubts):
             break
-    return comparison
+    # That doubt comes only beside a change or another doubt, so the fix is unsafe without it too.
+    return comparison._replace(doubts=tuple(d for d in comparison.doubts if d.reason != NOT_ASKED))
 
 
 def _repeats_a_secret(project: LoadedProject, edits: Iterable[Edit]) -> bool:
@@ -261,19 +226,36 @@ def _broken_files(project: LoadedProject, agent: str) -> set[str]:
     return {defect.span.source.path for defect in defects if defect.check == "invalid-file"}
 
 
-def _only_improves(before: LoadedProject, after: LoadedProject, finding: Finding) -> bool:
-    old, new = (own.report().findings + own.report().ignored for own in (before, after))
+def _objection(before: P, trial: Verified[P], finding: Finding, remedy: Remedy) -> str | None:
+    """Unless the edit ends the finding, and causes no error or warning.
+
+    One that it only uncovers is no objection, such as the next of a group that was shown as one.
+    """
+    is_removed = not remedy.add and any(origin.span == finding.span for origin in remedy.remove)
+    causable = set(CHECK_IDS) if trial.may_widen else set(CHECK_IDS) - _EXPOSURES
+    reports = (
+        before.report(),
+        trial.after.report(causable if is_removed else {*causable, finding.check}),
+    )
+    old, new = (own.findings + own.ignored for own in reports)
     cause = (*_place(finding), finding.topic)
     counts = [sum((*_place(f), f.topic) == cause for f in findings) for findings in (old, new)]
-    return counts[1] < counts[0] and not _serious(new) - _serious(old)
+    if counts[1] >= counts[0]:
+        return _LEAVES
+    known = Counter(_place(f) for f in old if _is_serious(f) or f.check not in _EXPOSURES)
+    for own in (f for f in new if _is_serious(f) and f.check in causable):
+        known[_place(own)] -= 1
+        if known[_place(own)] < 0:
+            return f"the edit would add a finding of {own.check}: {own.message}"
+    return None
 
 
 def _place(finding: Finding) -> tuple[str, str, str, str | None]:
     return finding.agent, finding.check, finding.span.source.path, finding.rule
 
 
-def _serious(findings: Iterable[Finding]) -> Counter[object]:
-    return Counter(_place(f) for f in findings if f.severity is not Severity.INFO)
+def _is_serious(finding: Finding) -> bool:
+    return finding.severity is not Severity.INFO
 
 
 def _told(comparison: Comparison) -> tuple[str, ...]:

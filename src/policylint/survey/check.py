@@ -48,11 +48,12 @@ class Request(NamedTuple):
 
 
 class Checked(NamedTuple):
-    """`report` is of the files as they are. `fixed` is a line of text for each fix."""
+    """`report` is of the files as they are. `fixed` and `left` hold a line for each finding."""
 
     report: CheckReport
     changes: tuple[FileChange, ...] = ()
     fixed: tuple[str, ...] = ()
+    left: tuple[str, ...] = ()
 
 
 def check_each(targets: Sequence[Target], request: Request, progress: Progress) -> Survey[Checked]:
@@ -104,7 +105,7 @@ def _check(request: Request, readers: _Readers, target: Target, _: str) -> Check
         ignored=tuple(finding.but(remedies=()) for finding in filter(wanted, report.ignored)),
         unused_ignores=report.unused_ignores if target.files is None else (),
     )
-    if not (request.fix and fixable.findings):
+    if not (request.fix and (fixable.findings or request.unsafe)):
         return Checked(report)
     from policylint.edits.fix_all import fix_all
 
@@ -113,7 +114,11 @@ def _check(request: Request, readers: _Readers, target: Target, _: str) -> Check
         "; ".join((f"{finding.check}: {fix.title}", *filter(None, [finding.rule]), *fix.changes))
         for finding, fix in done.applied
     )
-    return Checked(report, done.sources, tuple(lines))
+    left = (
+        "; ".join((f"{finding.check}: {finding.rule or finding.message}", reason))
+        for finding, reason in (done.left if request.unsafe else ())
+    )
+    return Checked(report, done.sources, tuple(lines), tuple(left))
 
 
 def _sharing(request: Request, readers: _Readers, target: Target) -> Sharing:
@@ -132,7 +137,7 @@ def _sharing(request: Request, readers: _Readers, target: Target) -> Sharing:
 def merged_changes(checked: Survey[Checked], top: str) -> tuple[FileChange, ...]:
     """With paths from `top`, and through no symbolic link, which a patch cannot follow."""
     changes = []
-    for target, _, (_, own, _) in checked.done:
+    for target, _, (_, own, *_) in checked.done:
         for old, new in own:
             real = os.path.realpath(Workspace.at(target.root, None).on_disk(old.name))
             path = os.path.relpath(real, os.path.realpath(top))

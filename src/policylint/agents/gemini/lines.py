@@ -30,5 +30,7 @@ def line_rules(rules: Sequence[ShellRule]) -> Iterator[LineRule]:
         if rule.origin.span and (spans_commands or rule.redirects):
             key = (lines.lower, lines.upper, rule.decision, rule.rank, rule.redirects)
             start = rule.prefix or "ls"
-            probes = (start, f"{start} > notes", f"{start} | cat")
+            # A longer prefix may lack this rule's `allowRedirection`.
+            longer = (r.prefix for r, _ in rules if r.prefix and r.prefix.startswith(f"{start} "))
+            probes = (start, *(f"{own} > out.txt" for own in (start, *longer)), f"{start} | cat")
             yield LineRule(key, rule.origin, rule.decision is Decision.ALLOW, probes)

@@ -9,6 +9,7 @@ from policylint.agents.claude.settings import Setting, Settings
 from policylint.agents.defects import as_one
 from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.source import Edit
+from policylint.syntax.json_edit import Addition, edit_json
 from policylint.syntax.nodes import key_of, members
 
 _GUARDS = ("filesystem", "network", "allowUnsandboxedCommands", "failIfUnavailable", "credentials")
@@ -42,12 +43,15 @@ def _not_enabled(settings: Settings) -> Iterator[Finding]:
                 for k in _GUARDS
                 if k in keys
             )
+            on = Addition(("sandbox",), True, "enabled")
+            edits = edit_json(block.layer.source, block.layer.root, add=[on])
             yield Finding(
                 "misplaced-setting",
                 Severity.WARNING if guards or switch is None else Severity.INFO,
                 "the sandbox is described but not on, so none of this confines a command",
                 switch.node.member_span if switch else key_of(block.node),
                 help='write "enabled": true in "sandbox"',
+                remedies=(Remedy("Turn the sandbox on", edits=edits),),
             )
             return
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from policylint.agents.claude.settings import Settings
 from policylint.agents.environment import redirections
 from policylint.agents.stored_secrets import stored_secrets
-from policylint.model.finding import Finding, Severity
+from policylint.model.finding import Finding, Remedy, Severity
 from policylint.model.rule import Scope
 from policylint.model.suggest import closest
 from policylint.syntax.document import Node
+from policylint.syntax.json_edit import Addition, edit_json
 from policylint.syntax.nodes import key_of, members
 
 REFERENCE = "write `${NAME}`"
@@ -29,6 +30,10 @@ def server_findings(
         yield from redirections((k, str(node.value), node.member_span) for k, node in variables)
         if (every := layer.get("enableAllProjectMcpServers")) and every.value is True:
             listed = ", ".join(f'"{name}"' for name in names)
+            known = layer.get("enabledMcpjsonServers")
+            new = [name for name in names if name not in (known.plain() if known else ())]
+            added = (Addition(("enabledMcpjsonServers",), name) for name in new)
+            edits = edit_json(layer.source, layer.root, remove=[every], add=added)
             yield Finding(
                 "overbroad-allow",
                 Severity.WARNING,
@@ -36,6 +41,7 @@ def server_findings(
                 every.member_span,
                 label="approves every server",
                 help=f'write "enabledMcpjsonServers": [{listed}]' if names else "remove it",
+                remedies=(Remedy("Approve only today's servers", edits=edits),),
             )
         if (stray := layer.get("mcpServers")) and stray.value:
             yield Finding(
