@@ -9,7 +9,9 @@ import sys
 from benchmarks.processes import python_environment
 
 BENCHMARKS = {
-    "check": "one `check` of about 100 rules, beside the peers",
+    "check": "one `check` of about 100 rules, beside agnix and an earlier release",
+    "other_linters": "the same beside three other linters",
+    "diff": "`diff` of two unrelated real policies, against `check`",
     "policies": "`check` on each real policy: the slowest against the median",
     "scaling": "time and memory at 50, 500 and 5,000 rules",
     "invariants": "one invariant, over all packs and real policies",
@@ -18,6 +20,7 @@ BENCHMARKS = {
     "mistakes": "planted mistakes that each tool finds, and its warnings on the repaired twins",
     "solver": "the derivative walk against z3, on the queries of real policies",
     "editor": "from an edit to its diagnostics",
+    "editor_memory": "the language server's memory over 2,000 edits",
     "replay": "time and memory as a transcript grows",
 }
 
@@ -26,7 +29,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks",
         description=__doc__,
-        epilog="\n".join(f"{name:12}{summary}" for name, summary in BENCHMARKS.items()),
+        epilog="\n".join(f"{name:15}{summary}" for name, summary in BENCHMARKS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("names", nargs="*", metavar="NAME")

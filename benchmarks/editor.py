@@ -77,6 +77,25 @@ class Server:
         command = [sys.executable, "-m", "policylint", "lsp", "--no-user"]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
+    def __enter__(self):
+        options = {"capabilities": {}, "initializationOptions": {"debounceMs": 0}}
+        self.send("initialize", options, id=1)
+        self.receive()
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def open(self, uri, text):
+        item = {"uri": uri, "languageId": "json", "version": 0, "text": text}
+        return self.timed("textDocument/didOpen", {"textDocument": item}, PAUSE)
+
+    def change(self, uri, version, text, pause=PAUSE):
+        document = {"uri": uri, "version": version}
+        change = {"textDocument": document, "contentChanges": [{"text": text}]}
+        return self.timed("textDocument/didChange", change, pause)
+
     def send(self, method, params, **more):
         body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
@@ -92,7 +111,7 @@ class Server:
         threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
-    def timed(self, method, params):
+    def timed(self, method, params, pause):
         """The time until the diagnostics of this version have arrived."""
         cpu, start = self.cpu(), time.perf_counter()
         self.send(method, params)
@@ -102,7 +121,7 @@ class Server:
         wall = time.perf_counter() - start
         if broken := [d["message"] for d in answer["diagnostics"] if "code" not in d]:
             sys.exit(f"the analysis did not finish: {broken}")
-        time.sleep(PAUSE)  # Count what the server still does after it has answered.
+        time.sleep(pause)  # Count what the server still does after it has answered.
         return Run((self.cpu() - cpu) * 1000, wall * 1000, 0)
 
 
@@ -117,24 +136,14 @@ def time_agnix(root):
 def measure(document):
     """The first opening, and the medians of the edits and of agnix."""
     text = json.dumps(document, indent=2)
-    server, ours, theirs = Server(), [], []
-    try:
-        options = {"capabilities": {}, "initializationOptions": {"debounceMs": 0}}
-        server.send("initialize", options, id=1)
-        server.receive()
-        with project_with({SETTINGS: text}) as root:
-            uri = (root / SETTINGS).as_uri()
-            item = {"uri": uri, "languageId": "json", "version": 0, "text": text}
-            opening = server.timed("textDocument/didOpen", {"textDocument": item})
-            for version, text in enumerate(edits(document), 1):
-                change = {"textDocument": {"uri": uri, "version": version}}
-                change["contentChanges"] = [{"text": text}]
-                ours.append(server.timed("textDocument/didChange", change))
-                theirs.append(time_agnix(root))
-        return opening, median_of(ours), median_of(theirs)
-    finally:
-        server.process.kill()
-        server.process.wait()
+    ours, theirs = [], []
+    with Server() as server, project_with({SETTINGS: text}) as root:
+        uri = (root / SETTINGS).as_uri()
+        opening = server.open(uri, text)
+        for version, text in enumerate(edits(document), 1):
+            ours.append(server.change(uri, version, text))
+            theirs.append(time_agnix(root))
+    return opening, median_of(ours), median_of(theirs)
 
 
 def rule_count(document):

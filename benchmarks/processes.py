@@ -5,7 +5,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +14,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "policy
 POLICYLINT = str(Path(sys.executable).with_name("policylint"))
 SETTINGS = ".claude/settings.json"
 _NO_NETWORK = ("unshare", "--map-root-user", "--net")
+_STOPWATCH = (sys.executable, "-IS", str(Path(__file__).with_name("stopwatch.py")))
 # An installed package has its bytecode, which a checkout may lack.
 _BYTECODE = {"PYTHONPYCACHEPREFIX": str(CACHE / "bytecode")}
 
@@ -50,20 +50,19 @@ def project_with(files: Mapping[str, str]) -> Iterator[Path]:
 def run(command: Sequence[str], root: Path, codes: Sequence[int] = (0, 1)) -> Run:
     """Any exit code but `codes` ends the benchmark: a run that failed early would look fast."""
     environment = {"HOME": str(root.parent), "PATH": os.environ["PATH"], **_BYTECODE}
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": errors}
-        start = time.perf_counter()
-        with subprocess.Popen([*_NO_NETWORK, *command], cwd=root, env=environment, **streams) as p:
-            _, status, usage = os.wait4(p.pid, 0)
-        wall = time.perf_counter() - start
-        output.seek(0)
-        errors.seek(0)
-        said = errors.read()
-        crashed = said.startswith("unshare:") or "Traceback" in said
-        if crashed or os.waitstatus_to_exitcode(status) not in codes:
-            sys.exit(f"{' '.join(command)} failed: {said[-2000:]}")
-        cpu = usage.ru_utime + usage.ru_stime
-        return Run(cpu * 1000, wall * 1000, usage.ru_maxrss / 1000, output.read())
+    with tempfile.NamedTemporaryFile("r") as used:
+        done = subprocess.run(
+            [*_NO_NETWORK, *_STOPWATCH, used.name, *command],
+            cwd=root,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+        crashed = done.stderr.startswith("unshare:") or "Traceback" in done.stderr
+        if crashed or done.returncode not in codes:
+            sys.exit(f"{' '.join(command)} failed: {done.stderr[-2000:]}")
+        return Run(*map(float, used.read().split()), done.stdout)
 
 
 def median_of(runs: Sequence[Run]) -> Run:

@@ -59,7 +59,7 @@ def main() -> None:
     print()
     for title, own in runs.items():
         growth = max(larger.cpu / smaller.cpu for smaller, larger in pairwise(own))
-        verdict(f"{title}, time for 10 times the rules", growth, 15)
+        verdict(f"{title}, time for 10 times the rules", growth, 12)
         verdict(f"{title}, peak MB", max(run.memory for run in own), 300)
 
 
