@@ -148,7 +148,7 @@ def test_a_search_that_is_cut_short_names_its_rule_and_leaves_the_verdict(monkey
         ["deny rm", "ask git push *"],
         (),
     )
-    for name in ("_TO_SHARE", "_FOR_EACH", "_WITHOUT_WRAPPERS"):
+    for name in ("_FEW_SEARCHES", "_TO_SHARE", "_FOR_EACH", "_WITHOUT_WRAPPERS"):
         monkeypatch.setattr(listing, name, 0)
     cut = compare([(old, new)])
     assert cut.verdict == whole.verdict == "narrower"

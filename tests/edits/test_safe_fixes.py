@@ -257,3 +257,14 @@ def test_what_repair_proves_of_a_file_with_two_names_holds_once_written(policyli
     assert policylint("repair", "--write", *flags).code == 0
     assert policylint("prove", "--no-strict", *flags).code == 0
     assert "go version" in policylint.read(SHARED)
+
+
+@pytest.mark.parametrize(("approve", "verdict"), [(True, "narrower"), (False, "wider")])
+def test_a_rule_for_whole_lines_does_not_stand_in_for_one_inside_a_line(approve, verdict):
+    whole = {"/^make/": {"approve": approve, "matchCommandLine": True}, "/.*/": not approve or None}
+    old, new = (
+        project_of({".vscode/settings.json": {"chat.tools.terminal.autoApprove": rules}})
+        for rules in (whole | {"make": approve}, whole)
+    )
+    assert [result.verdict for result in api.diff(old, new).results] == [verdict]
+    assert not old.fix_all().sources

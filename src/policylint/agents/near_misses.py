@@ -15,7 +15,6 @@ from policylint.workspace import Workspace
 _SCRIPT = r"(?:\./)?([\w-]+\.(?:sh|py|[cm]?[jt]s|rb))(?: ?\*)?"
 _FILE = r"(?:\*\*/)?([\w.-]+)"
 _NOT_THE_PROJECTS = ("node_modules", "vendor", "venv", "dist", "build", "target")
-_MOST_FOLDERS = 60
 
 
 def with_near_misses(policy: Policy, workspace: Workspace) -> Policy:
@@ -63,5 +62,5 @@ def _missed(origin: Origin, glob: Glob, policy: Policy, workspace: Workspace) ->
 def _paths_of(name: str, workspace: Workspace) -> Iterator[str]:
     """In the project's root, and in the folders right below it."""
     tops = (own for own in workspace.entries(".") if own[0] != "." and own not in _NOT_THE_PROJECTS)
-    folders = ["", *[own for own in tops if "." not in own][:_MOST_FOLDERS]]
+    folders = ["", *(own for own in tops if "." not in own)]
     return filter(workspace.exists, (posixpath.join(folder, name) for folder in folders))

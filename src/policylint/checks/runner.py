@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -89,7 +88,6 @@ def _contained(check: str, context: Context, failures: list[str]) -> Iterator[Fi
         )
 
 
-@cache
 def _module_of(check: str) -> ModuleType:
     return import_module(f"{__package__}.{check.replace('-', '_')}")
 

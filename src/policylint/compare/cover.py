@@ -11,7 +11,6 @@ from policylint.model.glob import Glob, pieces
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Role, Rule, Table
 from policylint.solver.answers import Found, Undecided
-from policylint.solver.confirm import Confirmed, confirm
 from policylint.solver.search import is_well_formed
 from policylint.solver.structure import includes_plainly
 
@@ -48,8 +47,12 @@ def cover_of(
         return None if isinstance(answer, Found) or rule.opaque else answer
     cover = [] if answer else [table.rules[-1]]
     for lemma in answer:
-        plain = Confirmed("", lemma.query.outside) if is_plain(lemma) else None
-        confirmed = plain or confirm(lemma.query, quickly=True)
+        if is_plain(lemma):
+            cover += lemma.cover
+            continue
+        from policylint.solver.confirm import confirm
+
+        confirmed = confirm(lemma.query, quickly=True)
         if isinstance(confirmed, Undecided):
             return confirmed
         cover += (other for other in lemma.cover if other.pattern in confirmed.needed)

@@ -1,7 +1,7 @@
 """Lengthens the list of changes in a direction that one change has settled already.
 
 No verdict hangs on this, and showing that two guards never meet behind any wrappers can take a
-second. So the effort is bounded, and the rules that it did not settle are named.
+second. So for a large edit the effort is bounded, and the rules left open are named.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,7 @@ from policylint.compare.tables import EditedEntry
 from policylint.model.rule import Origin
 from policylint.solver.budget import SPENT, current_budget, limited
 
+_FEW_SEARCHES = 12
 # States of the walk.
 _TO_SHARE = 6_000
 _FOR_EACH = 120
@@ -19,11 +20,15 @@ _MOST_NAMED = 3
 
 
 class Listing:
-    def __init__(self) -> None:
+    def __init__(self, searches: int) -> None:
+        self._is_bounded = searches > _FEW_SEARCHES
         self._shared = _TO_SHARE
         self._unsettled: dict[tuple[bool, str], dict[Origin, None]] = {}
 
     def further_change(self, entry: EditedEntry, widens: bool) -> list[Change]:
+        if not self._is_bounded and not current_budget():
+            whole = entry.find(widens)
+            return [whole] if isinstance(whole, Change) else []
         answer, where = self._find(entry, widens, max(self._shared, _FOR_EACH)), ""
         if answer == SPENT and entry.rule.bare:
             answer = self._find(entry, widens, _WITHOUT_WRAPPERS, bare=True)

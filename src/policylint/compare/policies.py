@@ -47,13 +47,13 @@ def compare(pairs: Iterable[Pair], wanted: Wanted = Wanted.VERDICT) -> Compariso
     tables = [own for old, new in pairs for own in _all_table_pairs(old, new)]
     lemmas: dict[bool, dict[TablePair, list[Lemma]]] = {way: {} for way in _DIRECTIONS}
     pending = []
-    listing = Listing()
     for pair in tables:
         for entry, way in ((entry, way) for entry in pair.edited for way in _DIRECTIONS):
             if change := entry.among(way):
                 found.append(change)
             else:
                 pending.append((pair, entry, way))
+    listing = Listing(len(pending))
     for pair, entry, way in pending:
         if found and wanted is Wanted.EQUALITY:
             break
@@ -212,9 +212,12 @@ def _beside_the_tables(old: Policy, new: Policy) -> Iterator[Change | Doubt]:
 
 def _in_line_rules(old: Policy, new: Policy) -> Iterator[Change | Doubt]:
     """The solver ranges over simple commands, so these end in a witness or else in a doubt."""
-    for own, other, removed in ((new, old, False), (old, new, True)):
-        shared = {rule.key for rule in other.line_rules}
-        for rule in (rule for rule in own.line_rules if rule.key not in shared):
+    if not (old.line_rules or new.line_rules):
+        return
+    before, after = ((*policy.line_rules, *policy.part_rules) for policy in (old, new))
+    for own, other, removed in ((after, before, False), (before, after, True)):
+        shared = {rule.key for rule in other}
+        for rule in (rule for rule in own if rule.key not in shared):
             for way in _DIRECTIONS if rule.widens is None else [rule.widens != removed]:
                 lines = (Action(Kind.SHELL, line) for line in rule.probes)
                 if isinstance(change := _first_change(old, new, lines, way), Change):

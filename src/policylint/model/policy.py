@@ -187,6 +187,8 @@ class Policy:
     sandbox: Sandbox | None = None
     file_checks: tuple[FileCheck, ...] = ()
     line_rules: tuple[LineRule, ...] = ()
+    # Entries that the table says all about, unless a line rule stands in for one of them there.
+    part_rules: tuple[LineRule, ...] = ()
     unmodelled: tuple[Unmodelled, ...] = ()
     takeovers: tuple[Takeover, ...] = ()
     file_tools: tuple[FileTool, ...] = ()

@@ -1,7 +1,6 @@
 """Rules for whole tools, web domains, MCP servers, and tools that take a name."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.shell_rules import ShellSpecifier
@@ -32,7 +31,6 @@ _AS_TOOL_NAME = Translation(dict.fromkeys(". :@", "_"))
 _ARGUMENT = optional("(", ANYTHING)
 
 
-@lru_cache(maxsize=4096)
 def urls_at(host: str) -> Pattern:
     """`*.` in front takes any sub-domain, and another `*` stays inside one label."""
     host = host.lower().rstrip(".")
@@ -62,7 +60,6 @@ def whole_tool_entries(rule: Written) -> Iterator[Rule]:
         yield _entry(rule, Kind.MCP, tools, *_mcp_globs(rule.tool))
 
 
-@lru_cache(maxsize=4096)
 def _mcp_tools(name: str) -> Pattern:
     """An action's `server/tool` has a slash where a rule has `__`."""
     server, _, tool = name.removeprefix("mcp__").partition("__")

@@ -6,7 +6,7 @@ of every top-level member. An action gives one argument; the others that the too
 
 import json
 import re
-from functools import cache
+from functools import lru_cache
 
 from policylint.agents.gemini import tools
 from policylint.agents.gemini.rules import EngineRule
@@ -84,7 +84,7 @@ def matched_names(rule: EngineRule, names: Pattern) -> Bounds:
     return Bounds(intersection([lower, names]), intersection([upper, names]), doubt)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def can_match(regex: str, tool: str) -> bool:
     """False proves that the regex matches no call of the tool, whatever its arguments."""
     if tool in _FRAMES and js_regex(regex, "", _FRAMES[tool]).upper is not NOTHING:

@@ -28,6 +28,7 @@ from policylint.model.pattern import (
 )
 from policylint.model.rule import Opaque, Origin, Rule
 from policylint.solver.answers import Absent, Query
+from policylint.solver.structure import includes_plainly
 from policylint.solver.walk import walk
 from policylint.syntax.regex import Bounds
 
@@ -132,12 +133,35 @@ def _denied_scripts(rules: Sequence[ShellRule]) -> Iterator[Rule]:
 def _allowed(rules: Sequence[ShellRule]) -> Bounds:
     """The scripts that rules allow. The list of safe commands does not count inside a wrapper."""
     surely = perhaps = NOTHING
-    for allows, neighbours in groupby(reversed(rules), lambda r: r.rule.decision is Decision.ALLOW):
+    deciding = reversed(_deciding(rules))
+    for allows, neighbours in groupby(deciding, lambda r: r.rule.decision is Decision.ALLOW):
         run = [own.lines for own in neighbours]
         lower, upper = union(own.lower for own in run), union(own.upper for own in run)
         surely = union([surely, lower]) if allows else without(surely, upper)
         perhaps = union([perhaps, upper]) if allows else without(perhaps, lower)
     return Bounds(surely, perhaps)
+
+
+def _deciding(rules: Sequence[ShellRule]) -> list[ShellRule]:
+    """Without the allows that another prefix plainly covers.
+
+    Removing one then leaves the Pattern of scripts as it is, which z3 would need minutes to see.
+    """
+    by_program: dict[str | None, list[int]] = {}
+    for number, own in enumerate(rules):
+        by_program.setdefault(own.program, []).append(number)
+    idle: set[int] = set()
+    for number, own in enumerate(rules):
+        if own.program is None or own.rule.decision is not Decision.ALLOW:
+            continue
+        near = sorted({*by_program[own.program], *by_program.get(None, ())} - idle - {number})
+        for place in near:
+            if place > number and rules[place].rule.decision is not Decision.ALLOW:
+                break
+            if includes_plainly(rules[place].lines.lower, own.lines.upper):
+                idle.add(number)
+                break
+    return [own for number, own in enumerate(rules) if number not in idle]
 
 
 def _unless_script_allowed(commands: Bounds, allowed: Bounds) -> Iterator[Rule]:

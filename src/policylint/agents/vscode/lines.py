@@ -35,6 +35,15 @@ def line_rules(rules: Sequence[CommandRule]) -> Iterator[LineRule]:
             )
 
 
+def part_rules(rules: Sequence[CommandRule]) -> Iterator[LineRule]:
+    """A rule for whole lines may cover one of these on a simple command, but not inside a line."""
+    for origin, texts, whole_line, key in rules:
+        if not whole_line:
+            probes = (f"({key})", f"ls; {key}") if key and key[0] != "/" else ()
+            widens = origin.decision is Decision.ALLOW
+            yield LineRule(("part", texts.upper, origin.decision), origin, widens, probes)
+
+
 def open_ended(rules: Sequence[CommandRule]) -> Iterator[Unmodelled]:
     """The allows of whole lines that may hold further commands."""
     for origin, texts, whole_line, key in rules:

@@ -17,7 +17,7 @@ from policylint.agents.vscode import (
 from policylint.agents.vscode.defects import find_defects
 from policylint.agents.vscode.dialect import DEFAULT, Terminal, VSCodeDialect
 from policylint.agents.vscode.globs import path_pattern, url_pattern
-from policylint.agents.vscode.lines import line_rules, open_ended, redirection_checks
+from policylint.agents.vscode.lines import line_rules, open_ended, part_rules, redirection_checks
 from policylint.agents.vscode.programs import unmodelled_in, with_programs
 from policylint.agents.vscode.settings import AutoApproval, Layer, Settings
 from policylint.agents.vscode.terminal import (
@@ -100,6 +100,7 @@ def _policy(workspace: Workspace, layers: Sequence[Layer]) -> Policy:
         own_files=either(*map(places.absolute, own), any_of_files(places, HOOKS, MCP)),
         file_checks=() if shell else tuple(redirection_checks(settings, places)),
         line_rules=() if shell else tuple(line_rules(commands)),
+        part_rules=() if shell else tuple(part_rules(commands)),
         unmodelled=(*unmodelled_in(settings), *(() if shell else open_ended(commands))),
         takeovers=(Takeover(PROJECT_SETTINGS, _OPEN, "in the next chat"),),
     )

@@ -138,7 +138,6 @@ def _missed(intent: Intent, calls: Iterable[Call]) -> list[Action]:
     return [action for action in actions if not intent.matches(action)]
 
 
-@lru_cache(maxsize=4096)
 def _alike(intent: Intent) -> list[ShellForm]:
     """The forms that the guard is there to stop: its own, and its program's like them."""
     if not intent.forms or intent.call is None:

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.agents.claude.defects.flaw import Flaw
@@ -42,7 +41,6 @@ def rule_findings(flaws: Sequence[Flaw], policy: Policy) -> Iterator[Finding]:
             yield finding
 
 
-@lru_cache(maxsize=1024)
 def _meant(
     texts: tuple[str, ...], decision: Decision, scope: Scope, places: Places
 ) -> list[Action]:
