@@ -14,6 +14,7 @@ from policylint.editor.projects import with_usable_config
 from policylint.editor.text import plain_style
 from policylint.model.errors import PolicylintError
 from policylint.model.finding import Finding, Related, Severity
+from policylint.model.forgetting import forget_if_grown
 from policylint.model.source import Span
 from policylint.project import Project
 from policylint.report.style import HAPPENS, Style
@@ -54,6 +55,7 @@ def _page_of(code: str | None) -> str | None:
 
 def policy_problems(project: Project) -> list[Problem]:
     """Those of the agents' files."""
+    forget_if_grown()
     project = with_usable_config(project)
     plain = plain_style(project)
     try:

@@ -7,6 +7,8 @@ so it never backtracks.
 
 from __future__ import annotations
 
+import gc
+import weakref
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import count
@@ -29,7 +31,9 @@ class Pattern:
     `nullable`: it holds the empty string. `shortest`: no member is shorter than this.
     """
 
-    __slots__ = ("_after", "_splits", "nullable", "shortest")
+    __slots__ = ("__weakref__", "_after", "_key", "_splits", "nullable", "shortest")
+
+    _key: tuple[Any, ...]
 
     def __init__(self, nullable: bool, shortest: int) -> None:
         self.nullable = nullable
@@ -315,6 +319,21 @@ def _node(*key: Any) -> Pattern:
             _interned.clear()
         node = _interned[key] = key[0](*key[1:])
     return node
+
+
+def shared_count() -> int:
+    return len(_interned)
+
+
+def forget_unused() -> None:
+    """Those that are still in use stay shared. A weak table would slow every step down."""
+    kept = []
+    while _interned:
+        key, node = _interned.popitem()
+        node._key = key
+        kept.append(weakref.ref(node))
+    gc.collect()
+    _interned.update((node._key, node) for reference in kept if (node := reference()))
 
 
 NOTHING: Pattern = Chars(0)

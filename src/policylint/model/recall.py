@@ -55,6 +55,10 @@ class _Shared:
 _recent: dict[Hashable, deque[_Shared]] = {}
 
 
+def forget() -> None:
+    _recent.clear()
+
+
 class Recall:
     """A list of Patterns, on the index of a recent list of its `sort` that is much like it."""
 

@@ -1,0 +1,21 @@
+from policylint.model import forgetting, pattern
+from policylint.model.glob import wildcard
+from tests.support.projects import claude, project_of
+
+
+def test_rules_that_are_gone_are_forgotten_and_those_in_use_stay_shared(monkeypatch):
+    def findings(name):
+        files = claude(allow=[f"Bash({name} * run *)", "Bash(git *)"], deny=["Bash(git push *)"])
+        return project_of(files).report().to_json()
+
+    before, in_use = findings("first"), wildcard("kept * here")
+    for number in range(20):
+        findings(f"tool{number}")
+    grown = pattern.shared_count()
+    monkeypatch.setattr(forgetting, "_needed", 0)
+    monkeypatch.setattr(forgetting, "_PATTERNS_TO_SPARE", 0)
+    forgetting.forget_if_grown()
+    assert pattern.shared_count() < grown
+    assert not any("tool19" in key for key in pattern._interned)
+    assert wildcard("kept * here") is in_use
+    assert findings("first") == before
