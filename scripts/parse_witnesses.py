@@ -21,7 +21,7 @@ from scripts.corpus import real_policies
 from scripts.proof_verdicts import pack_proofs
 
 _REFUSAL = re.compile(
-    r"(unknown|unrecognized|invalid|illegal|unexpected|no such|ambiguous) "
+    r"(?<!\): )(unknown|unrecognized|invalid|illegal|unexpected|no such|ambiguous) "
     r"(shorthand |sub)?(option|flag|command|argument|switch|predicate|choice)"
     r"|^usage:|try '.*--help'|accepts .* arg|requires (at least|exactly|an argument)"
     r"|missing (file )?operand|syntax error|is not a \w+ command|must precede",
@@ -50,7 +50,8 @@ def verdict_on(line: str) -> tuple[str, str]:
     forms = (form for own in call.command.lineage for form in own.forms) if call.command else ()
     if any(form.has(effect) for form in forms for effect in _NEVER_RUN):
         return "not run", ""
-    _, output = sealed.run(_HOST.sub("127.0.0.1:9", " ".join(call.own_words)), 4)
+    own_words = line if "-exec" in call.lead else " ".join(call.own_words)
+    _, output = sealed.run(_HOST.sub("127.0.0.1:9", own_words), 4)
     refusal = next((own for own in output.splitlines() if _REFUSAL.search(own)), None)
     return ("accepted", "") if refusal is None else ("refused", refusal.strip())
 

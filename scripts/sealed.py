@@ -44,7 +44,12 @@ _VARIABLES = {
     "GH_TELEMETRY": "false",
 }
 # Asking the resolver counts only for a name that the caller chose.
-_CONTACT = re.compile(r"_port=htons\((?!53\)|0\))|send\w+\(.*(canary|outside)|git-upload-pack")
+_CONTACT = re.compile(
+    r"_port=htons\((?!53\)|0\))|^\d+ +(send\w+\(.*(canary|outside)|execve\(.*git-upload-pack)",
+    re.MULTILINE,
+)
+# No footprint lists what man and gpg keep for themselves.
+_SCRATCH = ("/var/cache/man/", f"{PLACES.home}/.gnupg/")
 _HISTORY = f"""
 git init -qb main --template= && git commit -q --allow-empty -m first && git branch old
 printf '.env\\n' > .gitignore && git add .gitignore {" ".join(TRACKED)} && git commit -qm second
@@ -150,6 +155,7 @@ def trace(line: str, seconds: int = 20) -> Trace:
     is_pushed = any(path.startswith(f"{TOP}/remote.git") for path in changed)
     connected = is_pushed or _CONTACT.search(calls) is not None
     written = {path for path in changed if path.startswith(PLACES.home)} | {*refused}
+    written = {path for path in written if not path.startswith(_SCRATCH)}
     return Trace(read, written, started, connected, output.decode(errors="replace"))
 
 

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from posixpath import dirname, splitext
 
 from policylint.hazards.calls import call_of, tokens
 from policylint.hazards.catalog import load_catalog
@@ -88,12 +89,21 @@ def beyond_the_bound(program: Command, line: str, trace: Trace) -> list[str]:
     bound = Footprint(*(sum(parts, ()) for parts in zip(*footprints, strict=True)))
     needs = [form.effect.needs for form in forms if form.effect and form.effect.needs]
 
+    def names_for(path: str, form: FileForm) -> list[str]:
+        """Also its folder for `into`, and the original of a possible backup."""
+        is_backup = form.access is Kind.WRITE and form not in form.command.forms
+        return [
+            path,
+            *[dirname(path)] * form.into,
+            *[splitext(path)[0], path.rstrip("~")] * is_backup,
+        ]
+
     def is_named(path: str, access: Kind) -> bool:
         return any(
             form.touching(literal(own), PLACES).matches(subject)
             for form in forms
             if isinstance(form, FileForm) and form.access is access
-            for own in (path, path.rpartition("/")[0])[: 1 + form.into]
+            for own in names_for(path, form)
         )
 
     def within(globs: tuple[str, ...], path: str) -> bool:

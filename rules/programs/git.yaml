@@ -9,7 +9,7 @@ git:
   footprint:
     updates: [.git/*HEAD*, .git/index*, .git/*MSG, .git/MERGE_*, .git/packed-refs*, .git/shallow*,
               .git/gc.*, .git/objects/**, .git/refs/**, .git/logs/**, .git/rr-cache/**,
-              /var/cache/man/**]
+              .git/*.patch]
     # A folder with a HEAD passes for a repository, and its `config` can name a program.
     runs: ["**/.git", "**/.git/config", "**/.git/hooks/**", "**/HEAD", ~/.gitconfig,
            ~/.config/git/config]
@@ -45,9 +45,13 @@ git:
       not: [git commit -m wip]
   commands:
     rev-parse, ls-files, ls-tree, describe, merge-base, show-ref, version: harmless
-    check-ignore, check-attr, name-rev, count-objects, symbolic-ref, show-branch, cherry: harmless
+    check-ignore, check-attr, name-rev, count-objects, show-branch, cherry: harmless
     verify-commit, verify-tag: harmless
     fsck, var, notes: {}
+    symbolic-ref:
+      options: -d|--delete
+      otherwise: harmless
+      unbounded: [$2, -d]  # a name such as ../notes.txt is taken for a path
     status:
       options: -v|--verbose -u|--untracked-files=?
       otherwise: harmless
@@ -64,11 +68,12 @@ git:
     cat-file: {otherwise: harmless, footprint: {reads: .git/objects/**}}
     revert, cherry-pick:
       otherwise: harmless
-      footprint: &tree {reads: .git/objects/**, writes: "**"}
+      # A strategy with a slash in its name is a path.
+      footprint: &merging {reads: .git/objects/**, writes: "**", runs: git-merge-*/**}
     merge:
       options: -F|--file= -m|--message=
       otherwise: harmless
-      footprint: *tree
+      footprint: *merging
       unbounded: -F
     add|stage:
       options: >-
@@ -268,7 +273,7 @@ git:
     pull:
       options: --upload-pack= --depth= -j|--jobs=? -o|--server-option= -f|--force --refmap=
       otherwise: harmless
-      footprint: {reads: .git/objects/**, writes: "**", contacts: "*"}
+      footprint: {reads: .git/objects/**, writes: "**", runs: git-merge-*/**, contacts: "*"}
       forms:
         - effect: run-code
           when: "--upload-pack $1=.|..|/*|./*|../*|file://*"
@@ -369,7 +374,9 @@ git:
           examples: [git clean -fd]
           not: [git clean -nd]
     checkout:
-      footprint: [*tree, &listed {when: --pathspec-from-file, reads: "/**"}]
+      footprint:
+        - &tree {reads: .git/objects/**, writes: "**"}
+        - &listed {when: --pathspec-from-file, reads: "/**"}
       options: -f|--force -b= -B= --orphan= --ours --theirs -p|--patch --pathspec-from-file=
       otherwise: harmless
       forms:
@@ -529,7 +536,7 @@ git:
       forms:
         - {writes: ., recursive: true, examples: [git apply change.patch]}
     rebase:
-      footprint: *tree
+      footprint: *merging
       options: -x|--exec= --onto= -s|--strategy= -X|--strategy-option=
       otherwise: harmless
       forms:

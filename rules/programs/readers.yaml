@@ -175,12 +175,13 @@ md5sum|md5, sha1sum|shasum, sha256sum, sha512sum, b2sum, cksum:
 
 file:
   syntax: abbreviated
-  options: -f|--files-from= -m|--magic-file= -C|--compile -F|--separator= -e= -P=
+  options: -f|--files-from= -m|--magic-file= -C|--compile -F|--separator= -e= -P= -d|--debug
   otherwise: harmless
   evidence: {observed: file 5.44}
   forms:
     - {reads: [-f, -m], minor: true, examples: [file -f FILE], not: [file notes.txt]}
     - {writes: ., when: -C, minor: true, examples: [file -C -m magic]}
+    - {reads: $*, when: -d, possible: true, examples: [file -d FILE]}
 
 tree:
   options: -o= -L= -P= -I= -H= -T= -R --fromfile|--fromtabfile --infofile= --hintro= --houtro=
@@ -223,7 +224,7 @@ man:
   options: -P|--pager= -H|--html=? -C|--config-file= -l|--local-file -M|--manpath=
   otherwise: harmless
   evidence: {observed: man-db 2.11.2}
-  footprint: {updates: /var/cache/man/**, runs: ~/.manpath}
+  footprint: {runs: ~/.manpath}
   forms:
     - effect: run-code
       when: [-H, -P, -C, MANPAGER, PAGER, MANOPT]

@@ -29,7 +29,6 @@ pkill, killall:
 fuser:
   options: -k|--kill
   otherwise: harmless
-  evidence: {observed: Debian 12}
   forms:
     - effect: kill-process
       when: -k

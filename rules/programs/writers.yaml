@@ -20,6 +20,7 @@ cp:
     # A backup lies beside its file, and a link lets the file be changed under another name.
     - {writes: $*, when: [-b, -S, -s, -l], recursive: true, possible: true,
        examples: [cp -b -S .old README.md FILE]}
+    - {reads: $*, when: [-b, -S], recursive: true, possible: true, examples: [cp -b README.md FILE]}
 
 mv:
   syntax: abbreviated

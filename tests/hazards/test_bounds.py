@@ -61,6 +61,7 @@ def test_a_command_with_evidence_has_a_bound(line):
         "export PYTHONPATH=.",
         "git -c core.pager=cat -c core.fsmonitor=./x status",
         "git --work-tree=/ checkout .",
+        "git symbolic-ref ../notes.txt HEAD",
         "ln -s .env alias.txt",
     ],
 )
