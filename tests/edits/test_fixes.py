@@ -151,3 +151,17 @@ def test_a_setting_becomes_what_the_help_names(policylint, before, after):
     policylint.write({PATH: before, ".mcp.json": {"mcpServers": {"db": {"command": "db"}}}})
     run = policylint("check", "--fix", "--unsafe-fixes")
     assert json.loads(policylint.read(PATH)) == after, run.err
+
+
+def test_a_guard_is_mended_although_it_then_has_a_gap():
+    project = project_of({"opencode.json": {"permission": {"bash": {"git push:*": "deny"}}}})
+    [finding] = project.check(checks=["inert-rule"]).findings
+    assert [edit.text for edit in finding.fix.edits] == ['"git push *"']
+
+
+def test_the_help_names_a_deny_where_the_mode_passes_over_an_ask():
+    settings = {"general": {"defaultApprovalMode": "auto_edit"}}
+    project = project_of({".gemini/settings.json": settings})
+    [finding] = project.check(checks=["self-escalation"]).findings
+    assert finding.help.startswith("add the deny rule")
+    assert "is now denied: write .gemini/settings.json" in finding.fix.changes

@@ -86,7 +86,9 @@ def _closing(guard: Guard, steps: list[Step]) -> tuple[str, list[Remedy]]:
     """No list of spellings is complete, so the advice is to guard the whole command."""
     missed = tuple(step.action for step in steps)
     whole, decision, rules = _on_whole_command(guard.intent, guard.decision, missed)
-    replaced = tuple(dict.fromkeys(s.origin for s in steps if _is_within(guard, s.origin, whole)))
+    replaced: tuple[Origin, ...] = ()
+    if any(_is_within(guard, step.origin, whole) for step in steps):
+        replaced = tuple(o for o in guard.policy.written if _is_within(guard, o, whole))
     remedies = [Remedy("Guard the whole command", replaced, rules)]
     text = adding(guard.policy, rules)
     is_allowed = steps[0].decision is Decision.ALLOW and steps[0].origin.role is Role.RULE

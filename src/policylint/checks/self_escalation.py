@@ -20,6 +20,7 @@ from policylint.solver.actions import Reached, find_action
 from policylint.solver.answers import Undecided
 
 _CHECK = "self-escalation"
+_TITLES = {Decision.ASK: "Ask before changing it", Decision.DENY: "Deny changes to it"}
 
 
 class _Target(NamedTuple):
@@ -98,6 +99,8 @@ def _finding(context: Context, target: _Target, route: Passage) -> Finding:
     origin = route.origin
     what = "a hook's script" if target.hook else "its own policy"
     rules = specs(Decision.ASK, Kind.WRITE, [escape(target.path)])
+    if not adding(policy, rules):  # some modes pass over an ask
+        rules = specs(Decision.DENY, Kind.WRITE, [escape(target.path)])
     can_be_guarded = step.action.kind is not Kind.SHELL and not target.is_made_up
     text = adding(policy, rules) if can_be_guarded else None
     at = origin.span or (target.hook.span if target.hook else policy.sources[-1].first_line)
@@ -113,6 +116,6 @@ def _finding(context: Context, target: _Target, route: Passage) -> Finding:
         witness=Witness(step.action, Decision.ALLOW),
         notes=cause_notes(origin) + hook_notes(policy, step.action.kind),
         help=text or "narrow this allow",
-        remedies=(Remedy("Ask before changing it", add=rules),) if text else (),
+        remedies=(Remedy(_TITLES[rules[0].decision], add=rules),) if text else (),
         weight=92,
     )

@@ -238,16 +238,29 @@ def _objection(before: P, trial: Verified[P], finding: Finding, remedy: Remedy) 
         trial.after.report(causable if is_removed else {*causable, finding.check}),
     )
     old, new = (own.findings + own.ignored for own in reports)
-    cause = (*_place(finding), finding.topic)
-    counts = [sum((*_place(f), f.topic) == cause for f in findings) for findings in (old, new)]
+    counts = [[*map(_cause, findings)].count(_cause(finding)) for findings in (old, new)]
     if counts[1] >= counts[0]:
         return _LEAVES
     known = Counter(_place(f) for f in old if _is_serious(f) or f.check not in _EXPOSURES)
     for own in (f for f in new if _is_serious(f) and f.check in causable):
         known[_place(own)] -= 1
-        if known[_place(own)] < 0:
+        if known[_place(own)] < 0 and not _was_so_before(before, own):
             return f"the edit would add a finding of {own.check}: {own.message}"
     return None
+
+
+def _was_so_before(before: LoadedProject, finding: Finding) -> bool:
+    if finding.check not in _EXPOSURES or finding.witness is None:
+        return False
+    policies = (p for p in before.policies if p.agent == finding.agent and p.in_force)
+    outcomes = (policy.decide(finding.witness.action) for policy in policies)
+    return any(own.decision is Decision.ALLOW and not own.sandboxed for own in outcomes)
+
+
+def _cause(finding: Finding) -> Hashable:
+    """Self-escalation shows one file at a time, and another may come next."""
+    file = finding.label if finding.check == "self-escalation" else None
+    return _place(finding), finding.topic, file
 
 
 def _place(finding: Finding) -> tuple[str, str, str, str | None]:

@@ -37,7 +37,8 @@ class GeminiDialect:
     def spell(self, spec: RuleSpec) -> str | None:
         from policylint.agents.gemini.spelling import describe
 
-        return describe(spec, self._places)
+        is_overruled = spec.decision is Decision.ASK and spec.glob.kind is Kind.WRITE
+        return None if is_overruled and self._auto_edit else describe(spec, self._places)
 
     def steps(self, policy: Policy, action: Action) -> Sequence[Step]:
         if action.kind is Kind.FETCH:

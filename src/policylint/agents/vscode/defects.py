@@ -147,6 +147,8 @@ def _inert(entry: AutoApproval, why: Misreading, holder: Node, policy: Policy) -
         witness = Witness(why.example, decision)
     quoted = json.dumps(why.meant, ensure_ascii=False)
     renames = (Edit(span, quoted),) if why.meant and not holder.get(why.meant) else ()
+    remedies = [Remedy("Write the key as VS Code reads it", edits=renames)] * bool(renames)
+    remedies += [Remedy("Remove the rule", (entry.origin(),))] * (why.help == "remove it")
     return Finding(
         "inert-rule",
         severity_of(entry.decision),
@@ -156,13 +158,14 @@ def _inert(entry: AutoApproval, why: Misreading, holder: Node, policy: Policy) -
         label="not read as meant",
         witness=witness,
         help=why.help or (why.meant and f"write {quoted}"),
-        remedies=(Remedy("Write the key as VS Code reads it", edits=renames),) if renames else (),
+        remedies=tuple(remedies),
     )
 
 
 def _open_ended(entry: AutoApproval, policy: Policy) -> Iterator[Finding]:
     """A rule for whole lines that does not end at `$` also approves whatever is added to them."""
-    assert entry.node
+    flag = entry.node and entry.node.get("matchCommandLine")
+    assert entry.node and flag
     texts = matched(entry.key).lower
     for start in _starts(entry.key):
         for added in _APPENDED:
@@ -179,6 +182,7 @@ def _open_ended(entry: AutoApproval, policy: Policy) -> Iterator[Finding]:
                     label="also approves what follows",
                     witness=Witness(line, Decision.ALLOW),
                     help="remove `matchCommandLine`, so that each command needs its own rule",
+                    remedies=(Remedy("Match each command", edits=(Edit(flag.span, "false"),)),),
                 )
                 return
 
