@@ -271,3 +271,10 @@ def test_the_editor_explains_a_rule_in_a_workflow():
     hover = editor.hover_rule(project, project.workspace.read(WORKFLOW).span(start, start))
     assert hover.span.text == "Bash(tar *)"
     assert "the job bot" in hover.markdown
+
+
+def test_help_for_a_gemini_job_is_in_the_terms_of_its_settings():
+    settings = json.dumps({"tools": {"core": ["run_shell_command(git)"]}})
+    files = workflow(uses("google-github-actions/run-gemini-cli@v0", settings=settings))
+    (finding,) = reported(files)
+    assert "run_shell_command(git status)" in finding.help

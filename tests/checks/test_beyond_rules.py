@@ -57,6 +57,16 @@ def test_a_guard_that_cannot_work(agent, changes, cause):
         (hooked("gemini", matcher="Bash"), "inert-rule", "run_shell_command"),
         (hooked("codex", matcher="shell"), "inert-rule", "Bash"),
         (hooked("cursor", matcher="Bash"), "inert-rule", "Shell"),
+        (
+            hooked("claude", "jq .file_path | grep .env && exit 2", matcher="Edit|Write"),
+            "inert-rule",
+            ".tool_input.file_path",
+        ),
+        (
+            {".claude/commands/a.md": "---\ntools: Read\n---\n"},
+            "misplaced-setting",
+            "allowed-tools",
+        ),
         (hooked("claude", matcher="mcp__db"), "inert-rule", "mcp__db__.*"),
         (
             hooked("claude", "grep -q command && echo BLOCKED && exit 2", "PostToolUse"),
@@ -164,6 +174,11 @@ def test_the_first_finding_says_what_to_write(files, check, advice):
         {SETTINGS: {"env": {"ANTHROPIC_BASE_URL": "http://localhost:4000"}}},
         {".claude/settings.local.json": {"env": {"GH_TOKEN": TOKEN}}},
         {".mcp.json": {"mcpServers": {"a": {"env": {"API_KEY": "<your key here>"}}}}},
+        {".mcp.json": {"mcpServers": {"a": {"env": {"API_KEY": "SERVICE7_API_KEY"}}}}},
+        {CODEX: 'mcp_servers.a = {url = "https://a.org", env_http_headers = {api_key = "K8S_A1"}}'},
+        {".claudeignore": "dist/\n"},
+        {".claude/commands/a.md": "---\ntools: ['github/issue_write']\n---\n"},
+        claude(allow=["Bash(gh pr *)", "Bash(gh pr merge *)"]),
     ],
 )
 def test_what_works_or_guards_nothing_gets_no_warning(files):
@@ -219,3 +234,17 @@ def test_a_gap_that_several_skills_open_is_one_finding():
     skill = "---\nallowed-tools: Bash(git *)\n---\n"
     files = claude(ask=["Bash(git push *)"]) | {f".claude/commands/{n}.md": skill for n in "abc"}
     assert [own.check for own in reported(files)].count("guard-gap") == 1
+
+
+def test_an_allow_that_a_command_repeats_is_one_finding():
+    command = {".claude/commands/a.md": "---\nallowed-tools: Bash(gh api *)\n---\n"}
+    (finding,) = reported(claude(allow=["Bash(gh api *)"]) | command)
+    places = [span.source.path for span in (finding.span, finding.related[0].span)]
+    assert places == [SETTINGS, *command]
+
+
+def test_a_line_that_several_files_have_is_explained_once(policylint):
+    policylint.write({f".claude/commands/{n}.md": "---\nallowed-tools: Bash\n---\n" for n in "abc"})
+    out = policylint("check").out
+    assert (out.count("error[prompts-off]"), "3 errors" in out) == (1, True)
+    assert "the same at: .claude/commands/c.md:2:16" in out

@@ -32,7 +32,7 @@ _READS_INPUT = (
     r"(?:cat *(?:-|2>\S+)? *(?:[)|`>;]|$)|(?:jq|e?grep)\b(?!.*<<<))"
 )
 _TOP_MEMBER = (
-    r"""jq [^|\n]*?["' ](\.(?:(?:input|params|parameters|arguments|args|toolInput)\.)?"""
+    r"""jq(?: [^|\n]*?)?["' ](\.(?:(?:input|params|parameters|arguments|args|toolInput)\.)?"""
     r"""(?:command|file_path))\b|(?:\.get\(|\[)["'](command|file_path)["']"""
 )
 
@@ -105,8 +105,9 @@ def _wrong_input(handler: Handler, program: Program, format: HookFormat) -> Iter
         if is_bare and not has_arguments and re.search(r"\$\{?1\b", text):
             yield "this hook never sees the call: it is given no `$1`", handler.span, help
     elif key and key not in text and (member := re.search(_TOP_MEMBER, text)):
-        message = f"this hook never sees the call: its input has no `{member[1] or member[2]}`"
-        yield f"{message} but under `{key}`", handler.span, help
+        read = member[1] or member[2]
+        message = f"this hook never sees the call: its input has no `{read}` at the top"
+        yield message, handler.span, f"read `.{key}.{read.rpartition('.')[2]}`"
 
 
 def _wrong_status(handler: Handler, program: Program, format: HookFormat) -> Iterator[Slip]:

@@ -9,6 +9,8 @@ from policylint.syntax.document import Node
 
 _NO_SECRET = r"(?i)public|publishable|anon|_(?:file|path|env|var|name|id|url_?name)\Z|max_.*tokens"
 _INSTRUCTION = r"(?i)\A[<\[]|here\b|replace|insert|enter|todo|\A(?:op|env|vault)://?|\s"
+_OF_VARIABLES = ("env_http_headers",)  # tables whose values are names of variables
+_VARIABLE = r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*_(?:KEY|TOKEN|SECRET|PASSWORD|PAT)"
 
 
 def stored_secrets(tables: Iterable[Node | None], reference: str) -> Iterator[Finding]:
@@ -21,7 +23,7 @@ def stored_secrets(tables: Iterable[Node | None], reference: str) -> Iterator[Fi
 
 def _below(node: Node, key: str, reference: str) -> Iterator[Finding]:
     if isinstance(node.value, dict):
-        for name, member in node.value.items():
+        for name, member in node.value.items() if key not in _OF_VARIABLES else ():
             yield from _below(member, name, reference)
     elif isinstance(node.value, list):
         for before, item in zip((None, *node.value), node.value, strict=False):
@@ -31,7 +33,9 @@ def _below(node: Node, key: str, reference: str) -> Iterator[Finding]:
         if "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}" in node.value:  # a CI job fills it in
             return
         found = find_secrets(node.value)
-        if not found and not re.search(_INSTRUCTION, node.value):
+        if not (
+            found or re.search(_INSTRUCTION, node.value) or re.fullmatch(_VARIABLE, node.value)
+        ):
             found = find_secrets(f"{key}={node.value}")
         name = re.sub(r"\W", "_", key.strip("-")).upper()
         name = "TOKEN" if name in ("", "URL", "AUTHORIZATION", "COMMAND") else name

@@ -55,12 +55,13 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
 
 
 def _once_for_all_files(context: Context, judged: list[_Judged]) -> list[_Judged]:
-    """Each command file and skill is a policy, and people copy one's allows into the next."""
+    """Each command file and skill is a policy, and people copy allows from one to the next."""
     policy = context.policy
     warned = _WARNED[policy] = {own.finding.rule for own in judged if own.is_warning}
-    if not policy.variant or not warned:
+    if not warned:
         return judged
-    others = [own for own in context.policies if own.agent == policy.agent and own.variant]
+    own_agent = (own for own in context.policies if own.agent == policy.agent)
+    others = [own for own in own_agent if bool(own.started) == bool(policy.started)]
     place = others.index(policy)
     told = {text for earlier in others[:place] for text in _WARNED.get(earlier, ())}
     later = [rule.origin for own in others[place + 1 :] for rule in own.tables[Kind.SHELL].rules]
@@ -101,6 +102,7 @@ def _judge(context: Context) -> dict[Span, _Judged]:
     is_open = excesses.is_open_on_purpose()
     guards = (gap.guards[0] for gap in context.once(find_gaps).found if gap.is_open)
     gapped = {(form.command, form.effect) for guard in guards for form in guard.intent.forms[:1]}
+    chosen = [e for own in excesses.found.values() for e in own if e.look is Look.CHOSEN]
     judged: dict[Span, _Judged] = {}
     warned: dict[str, set[Rule]] = {}
     for permit in sorted(
@@ -110,11 +112,22 @@ def _judge(context: Context) -> dict[Span, _Judged]:
         if not own or (permit.span in judged and judged[permit.span].is_warning):
             continue
         broader = warned.setdefault(own[0].hit.form.program, set())
-        verdict = _verdict(own, is_open, broader)
+        verdict = _verdict([_as_meant(e, chosen) for e in own], is_open, broader)
         if verdict.is_warning and verdict.excess.hit.stem.is_bare:
             broader.add(permit.rule)
         judged[permit.span] = verdict
     return dict(sorted(judged.items(), key=lambda item: -item[1].finding.weight))
+
+
+def _as_meant(excess: Excess, chosen: list[Excess]) -> Excess:
+    """Beside `gh pr merge *`, it is no surprise that `gh pr *` merges."""
+    if excess.look is Look.SURPRISING:
+        subject = excess.hit.permit.policy.places.subject(excess.hit.step.action)
+        if any(
+            e.effect is excess.effect and e.hit.permit.rule.core.matches(subject) for e in chosen
+        ):
+            return excess._replace(look=Look.CHOSEN)
+    return excess
 
 
 def _verdict(excesses: list[Excess], is_open: bool, broader: set[Rule]) -> _Judged:

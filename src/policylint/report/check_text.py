@@ -1,6 +1,7 @@
 """The text of `check`."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from policylint.checks.report import CheckReport
 from policylint.model.errors import PolicylintError
@@ -13,7 +14,10 @@ _MOST_RELATED = 6
 
 def render_check(report: CheckReport, lowest: Severity, style: Style, hidden: int = 0) -> str:
     """Lists findings down to `lowest` and counts them all. `hidden` are those in a baseline."""
-    blocks = [render_finding(finding, style) for finding in report.at_least(lowest).findings]
+    blocks = [
+        render_finding(first, style, copies)
+        for first, *copies in _with_copies(report.at_least(lowest).findings)
+    ]
     for question in report.undecided:
         head = _head(f"undecided[{question.check}]", "blue", question.reason, style)
         blocks.append(_block(head, [Mark(question.span, colour="blue")], [], style))
@@ -23,7 +27,19 @@ def render_check(report: CheckReport, lowest: Severity, style: Style, hidden: in
     return "\n\n".join([*blocks, summary(report, lowest, style, hidden)])
 
 
-def render_finding(finding: Finding, style: Style) -> str:
+def _with_copies(findings: Sequence[Finding]) -> Iterable[list[Finding]]:
+    """A line that was copied from file to file is explained once."""
+    groups: dict[object, list[Finding]] = {}
+    seen: Counter[object] = Counter()
+    for own in findings:
+        texts = (own.span.text, *(span.text for span, _ in own.related))
+        said = own.agent, own.check, own.severity, own.message, own.help, own.witness, texts
+        seen[said, own.span.source] += 1
+        groups.setdefault((said, seen[said, own.span.source]), []).append(own)
+    return groups.values()
+
+
+def render_finding(finding: Finding, style: Style, copies: Sequence[Finding] = ()) -> str:
     colour = COLOURS[finding.severity]
     marks = [Mark(finding.span, finding.label, colour)]
     marks += [Mark(*related) for related in finding.related[:_MOST_RELATED]]
@@ -35,6 +51,7 @@ def render_finding(finding: Finding, style: Style) -> str:
     if (unshown := len(finding.related) - _MOST_RELATED) > 0:
         notes.append(("note", f"{counted(unshown, 'more rule')} involved; --format json lists all"))
     notes += [("note", note) for note in finding.notes]
+    notes += [("the same at", str(copy.span.location)) for copy in copies]
     if finding.help:
         notes.append(("help", finding.help))
     head = _head(f"{finding.severity}[{finding.check}]", colour, finding.message, style)

@@ -64,6 +64,9 @@ def _skill(source: Source, holder: files.Folder, workspace: Workspace) -> Skill:
                 rule = rule._replace(specifier=specifier)
             rules.append(rule)
     unread = _KEY if "allowed-tools" in front.keys else f"{_KEY}|{_OF_SUB_AGENTS}"
+    misspelt = (
+        own for own in front.keys.items() if own[0] not in KEYS and re.fullmatch(unread, own[0])
+    )
     return Skill(
         holder.owning(name),
         source,
@@ -76,6 +79,11 @@ def _skill(source: Source, holder: files.Folder, workspace: Workspace) -> Skill:
                 holder.path if holder.plugin else folder,
             )
         ),
-        [span for key, span in front.keys.items() if key not in KEYS and re.fullmatch(unread, key)],
+        [span for key, span in misspelt if key != "tools" or _names_own_tool(front)],
         stray_key(source, _KEY, front.span.end if front.span else 0),
     )
+
+
+def _names_own_tool(front: FrontMatter) -> bool:
+    """Other agents read the same commands, and `tools` may be a list of theirs."""
+    return any(re.match(r"[A-Z]|mcp__", text) for text, _ in front.listed("tools"))

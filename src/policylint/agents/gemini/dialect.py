@@ -26,8 +26,15 @@ class GeminiDialect:
     """`rules` are empty where the shell tool is withheld. A `wary` one asks before dangers."""
 
     def __init__(
-        self, rules: Sequence[ShellRule], places: Places, auto_edit: bool, *, wary: bool = True
+        self,
+        rules: Sequence[ShellRule],
+        places: Places,
+        auto_edit: bool,
+        *,
+        wary: bool = True,
+        in_job: bool = False,
     ) -> None:
+        self._in_job = in_job
         self._wary = wary
         self.has_shell = bool(rules)
         self._rules = rules
@@ -35,8 +42,10 @@ class GeminiDialect:
         self._auto_edit = auto_edit
 
     def spell(self, spec: RuleSpec) -> str | None:
-        from policylint.agents.gemini.spelling import describe
+        from policylint.agents.gemini.spelling import describe, listed_command
 
+        if self._in_job and (listed := listed_command(spec)):
+            return listed
         is_overruled = spec.decision is Decision.ASK and spec.glob.kind is Kind.WRITE
         return None if is_overruled and self._auto_edit else describe(spec, self._places)
 

@@ -165,6 +165,7 @@ class _Lowering:
                 places,
                 bool(self._auto_edit or self._yolo),
                 wary=not self._yolo,
+                in_job=settings.is_headless,
             ),
             (*settings.sources, *(file.source for file in files), *own_ignores),
             tuple(entries),

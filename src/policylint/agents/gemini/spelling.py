@@ -61,6 +61,14 @@ def describe(spec: RuleSpec, places: Places) -> str | None:
     return ", ".join(lines_of(fields))
 
 
+def listed_command(spec: RuleSpec) -> str | None:
+    """An allow as an item of `tools.core` or `tools.allowed`, which is always a prefix."""
+    kind, text = spec.glob
+    head = pieces(text.removesuffix(" *"))
+    is_prefix = kind is Kind.SHELL and text.endswith(" *") and len(head) == 1
+    return f"{tools.SHELL}({head[0]})" if is_prefix and spec.decision is Decision.ALLOW else None
+
+
 def _regex(text: str, star: str) -> str:
     in_json = (json.dumps(piece, ensure_ascii=False)[1:-1] for piece in pieces(text))
     return star.join(map(escape_regex, in_json))

@@ -92,7 +92,7 @@ def _ignore_file(rules: list[Written], workspace: Workspace, policy: Policy) -> 
         if witness := unheeded([rule], policy):
             yield Finding(
                 "misplaced-setting",
-                Severity.ERROR if re.search(_SENSITIVE, rule.origin.text) else Severity.WARNING,
+                Severity.ERROR if re.search(_SENSITIVE, rule.origin.text) else Severity.INFO,
                 f"Claude Code does not read {files.IGNORE_FILE}",
                 rule.span,
                 rule.span.text,
