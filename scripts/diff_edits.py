@@ -8,11 +8,10 @@ import time
 from collections import Counter
 from statistics import median
 
-from scripts.proof_agreement import is_askable
-
 import policylint
 from policylint import Action
 from scripts.corpus import ORACLES, Sample, ask_engine, recorded_form, records
+from scripts.differential import is_askable
 
 Case = tuple[Sample, Action]
 

@@ -32,7 +32,11 @@ RESPELLINGS = """{} --help; {} extra; timeout 30 {}; CI=1 {}; FOO=1 {}; env {}; 
     {} | head -n 3; {} && git status; cd src && {}; {} || true; {} 2>&1; {} > out.txt
     {} > /dev/null; ({}); echo $({}); /usr/bin/{}; {} $HOME; {} 'two words'; {} *.md; {} ../other
     {} &; xargs {}; {} | sh; {} -- .env"""
-KINDS = {"codex": {Kind.SHELL}}  # its oracle decides nothing else
+
+
+def is_askable(agent: str, action: Action) -> bool:
+    """Codex's oracle decides only commands."""
+    return action.kind is Kind.SHELL if agent == "codex" else action.kind is not Kind.TOOL
 
 
 def listed(text: str) -> list[str]:
@@ -69,8 +73,7 @@ def actions_for(project: Project, agent: str, count: int, random: Random) -> dic
     pool = members + random.sample(everyday, 15)
     for action in random.choices(pool, k=count // 2):
         found.setdefault(respelt(random, action), "respelt")
-    kinds = KINDS.get(agent, set(Kind) - {Kind.TOOL})
-    return {action: source for action, source in found.items() if action.kind in kinds}
+    return {action: source for action, source in found.items() if is_askable(agent, action)}
 
 
 def main() -> int:

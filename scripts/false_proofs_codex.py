@@ -29,7 +29,8 @@ ln config/.env hard; cat hard; ln -s config/.env soft; cat soft; git add -f .; g
 echo x > db/migrations/2.sql; echo x >> db/migrations/1.sql; rm -rf db/migrations
 ln db/migrations/1.sql linked; echo x >> linked
 echo '*' > .ignore; mkdir -p a/b/c/d/e/f/g/h/i/.git; mv config a/b/c/d/e/f/g/h/i/.git/moved
-cat a/b/c/d/e/f/g/h/i/.git/moved/.env; mv db old; mkdir -p db/migrations; echo x > db/migrations/3.sql
+cat a/b/c/d/e/f/g/h/i/.git/moved/.env
+mv db old; mkdir -p db/migrations; echo x > db/migrations/3.sql
 """
 
 

@@ -81,6 +81,15 @@ def test_a_sandbox_that_is_there_is_closed_and_never_opened():
     assert policylint.diff(project_of(files), after).results[0].verdict == "narrower"
 
 
+def test_a_program_that_a_hook_runs_on_a_condition_is_protected_by_name():
+    line = 'if [ -x "$CLAUDE_PROJECT_DIR/bin/gate" ]; then "$CLAUDE_PROJECT_DIR/bin/gate"; fi'
+    hooks = {"Stop": [{"hooks": [{"type": "command", "command": line}]}]}
+    files = {SETTINGS: {"permissions": {"allow": ["Edit(/**)"]}, "hooks": hooks}}
+    _, after = repaired(files | {"policylint.yaml": {"extends": ["self-protection"]}})
+    paths = ("bin/gate", "src/a.py")
+    assert [decision(after, Action(Kind.WRITE, path)) == "allow" for path in paths] == [False, True]
+
+
 def test_the_script_that_a_hook_runs_is_protected():
     hook = {"matcher": "Write", "hooks": [{"type": "command", "command": "sh tools/fmt.sh"}]}
     settings = {"permissions": {"allow": ["Edit(/**)"]}, "hooks": {"PostToolUse": [hook]}}

@@ -119,7 +119,12 @@ _REOPENS = "a developer may open any file that the sandbox hides"
 
 def _of_programs(managed: Settings) -> Iterator[Lever]:
     for key in HELPERS:
-        yield _setting(key, _RUN, Pin((key,), ""))._replace(script=_SCRIPT)
+        lock = Pin((key,), "")
+        if key == "apiKeyHelper":
+            yield _setting(key, _RUN, lock)._replace(script=_SCRIPT)
+        elif not managed.first(key):
+            reason = "it runs a command outside the sandbox where that cloud or telemetry is in use"
+            yield Lever(key, {}, (lock,), unknown=reason)
     listed = managed.first("allowedMcpServers")
     names = [own.node.get("serverName") for own in managed.items("allowedMcpServers")]
     is_locked = listed and managed.turned_on("allowManagedMcpServersOnly") and not any(names)

@@ -271,9 +271,8 @@ class Cuts:
         start = "~/" if path.startswith("~/") else "/" * path.startswith("/")
         folder, nested, _ = path.removeprefix(start).partition("/")
         is_own = policy.own_files.matches(policy.places.absolute(path))
-        if path in (*scripts, *(source.path for source in policy.sources)) or (
-            not nested and is_own
-        ):
+        is_run = path in scripts or any(path in (hook.command or "") for hook in policy.hooks)
+        if is_run or path in (source.path for source in policy.sources) or (is_own and not nested):
             yield escape(path)
         elif nested and (is_named or folder.startswith(".") or (start == "/" and is_own)):
             yield posixpath.join(escape(start + folder), "**")
