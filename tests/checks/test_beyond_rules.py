@@ -67,6 +67,8 @@ def test_a_guard_that_cannot_work(agent, changes, cause):
             "misplaced-setting",
             "allowed-tools",
         ),
+        (claude(deny=["Bash(rm:-rf)"], allow=["Bash(node *)"]), "inert-rule", "Bash(rm -rf *)"),
+        (claude(allow=["Bash(git:commit:*)"]), "inert-rule", "Bash(git commit *)"),
         (hooked("claude", matcher="mcp__db"), "inert-rule", "mcp__db__.*"),
         (
             hooked("claude", "grep -q command && echo BLOCKED && exit 2", "PostToolUse"),
@@ -170,6 +172,9 @@ def test_the_first_finding_says_what_to_write(files, check, advice):
         hooked("claude", matcher="Edit|Write|MultiEdit"),
         hooked("claude", f"command -v jq || {{ echo jq is required; exit 1; }}; {GUARD}"),
         hooked("codex", matcher="Bash|shell"),
+        hooked("cursor", GUARD.replace("exit 2", "exit 1"), failClosed=True),
+        hooked("cursor", "node log.js")
+        | {"log.js": 'if (process.argv.includes("-t")) process.exit(1)'},
         sandboxed(excludedCommands=["gh", "gh *", "make"], filesystem={"allowWrite": ["~/.cache"]}),
         {SETTINGS: {"env": {"ANTHROPIC_BASE_URL": "http://localhost:4000"}}},
         {".claude/settings.local.json": {"env": {"GH_TOKEN": TOKEN}}},
@@ -248,3 +253,21 @@ def test_a_line_that_several_files_have_is_explained_once(policylint):
     out = policylint("check").out
     assert (out.count("error[prompts-off]"), "3 errors" in out) == (1, True)
     assert "the same at: .claude/commands/c.md:2:16" in out
+
+
+@pytest.mark.parametrize(
+    ("runner", "effect"), [("uv run", "stops every call"), ("bash", "lets every call through")]
+)
+def test_what_a_script_that_is_not_found_does_to_a_call(runner, effect):
+    (finding,) = reported(hooked("claude", f"{runner} guard.sh") | {"guard.sh": GUARD})
+    assert finding.message.endswith(effect)
+
+
+def test_a_failed_allow_of_everything_is_no_warning_beside_one_that_works():
+    assert [own.check for own in reported(claude(allow=["Bash(*:*)"]))] == ["inert-rule"]
+    assert [own.check for own in reported(claude(allow=["Bash", "Bash(*:*)"]))] == ["prompts-off"]
+
+
+def test_guards_that_miss_what_they_name_are_not_said_to_be_got_round():
+    files = claude(deny=["Bash(rm:-rf)", "Bash(chmod:777)"], allow=["Bash(python *)"])
+    assert [own.check for own in reported(files)] == ["inert-rule"]

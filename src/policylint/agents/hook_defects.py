@@ -168,7 +168,7 @@ def _start_faults(handler: Handler, program: Program, format: HookFormat) -> Ite
     is_optional = re.search(r"\[ +-[efx] |\btest +-[efx] |\|\|", line)
     for script in program.scripts if not is_optional else ():
         path = program.workspace.places.spell(script.path)
-        stops = blocks_for_want_of_script(program, format)
+        stops = handler.fails_closed(format) or blocks_for_want_of_script(program, format)
         effect = "stops every call" if stops and handler.event in format.before else "does nothing"
         if program.is_missing(script):
             yield Fault(
@@ -196,7 +196,8 @@ def _relative_paths(handler: Handler, program: Program, format: HookFormat) -> I
     for script in program.scripts:
         if not script.is_anchored and script.runner is not None and script.path in program.sources:
             is_closed = re.fullmatch(format.blocks_with or "", script.runner) and script.runner
-            effect = "stops every call" if is_closed else "lets every call through"
+            stops = is_closed or handler.fails_closed(format)
+            effect = "stops every call" if stops else "lets every call through"
             yield Fault(
                 f"after a `cd`, this hook's script is not found, and the hook {effect}",
                 handler.span,

@@ -13,6 +13,7 @@ _REFUSING = (
 )
 _FAILING = (
     r"(?i)\bjq\b.{0,20}(?:required|not|install)|pars(?:e|ing)|invalid json|except\b|catch\b|usage"
+    r"|\bargv\b|self.?test"
 )
 _GUARD_NAME = (
     r"(?i)guard|block|protect|prevent|deny|gate|secur|safe|valid|enforce|polic|restrict|check|secret"
@@ -112,7 +113,7 @@ def _wrong_input(handler: Handler, program: Program, format: HookFormat) -> Iter
 
 def _wrong_status(handler: Handler, program: Program, format: HookFormat) -> Iterator[Slip]:
     text = program.text
-    if has_blocking_status(text, format):
+    if has_blocking_status(text, format) or handler.fails_closed(format):
         return
     if names_refusal(text):
         answers = [line for line in text.split("\n") if names_refusal(line)]

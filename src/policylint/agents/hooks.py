@@ -66,6 +66,7 @@ class HookFormat(NamedTuple):
     mcp:           how the name of an MCP tool begins
     is_approval:   whether this answer at this event is known to approve
     blocks_with:   the interpreters whose status for a missing script stops the call; None for all
+    closed_by:     the member and value with which any failure of a hook stops the call
     follows_cd:    a hook starts in the folder that the agent has changed to
     project:       how a command names the project's folder
     input_key:     the member of a hook's input that holds a call's arguments, if it is one alone
@@ -81,7 +82,8 @@ class HookFormat(NamedTuple):
     mcp: str = "mcp__"
     matcher: Callable[[str], Pattern] = list_or_regex_matcher
     is_approval: Callable[[str, Any], bool] = lambda event, answer: False
-    blocks_with: str | None = r"python[\d.]*"
+    blocks_with: str | None = r"python[\d.]*|uv run"
+    closed_by: tuple[str, object] | None = None
     follows_cd: bool = False
     project: str | None = None
     input_key: str | None = "tool_input"
@@ -114,6 +116,12 @@ class Handler(NamedTuple):
         return not any(
             (own := self.node.get(k)) and own.value is True for k in ("async", "asyncRewake")
         )
+
+    def fails_closed(self, format: HookFormat) -> bool:
+        if format.closed_by is None:
+            return False
+        key, value = format.closed_by
+        return (own := self.node.get(key)) is not None and own.value == value
 
 
 def program_of(line: str, workspace: Workspace) -> Program:
@@ -168,7 +176,7 @@ def lower_hook(handler: Handler, format: HookFormat, condition: Condition = None
     tools = _tools_under(condition, handler, format)
     program = handler.program
     decides = handler.event in format.before and handler.is_awaited and bool(tools)
-    may_stop = decides and _may_stop(program, format)
+    may_stop = decides and (handler.fails_closed(format) or _may_stop(program, format))
     may_approve = decides and handler.event in format.approving and _may_approve(program)
     fires_on = subjects_of(handler, format, condition)
     if handler.event == AT_PROMPT:  # only what prompts makes it run

@@ -42,6 +42,7 @@ FORMAT = HookFormat(
     approving=("PreToolUse", "PermissionRequest"),
     tools=_KINDS | {name: Kind.TOOL for name in (*TOOLS, *ALIASES) if name not in _KINDS},
     is_approval=approves_like_claude,
+    closed_by=("onFailure", "block"),
     follows_cd=True,
     project="$CLAUDE_PROJECT_DIR",
     lists_tools=True,

@@ -47,6 +47,7 @@ FORMAT = HookFormat(
     | dict.fromkeys(("Grep", "Delete", "Task"), Kind.TOOL),
     mcp="MCP:",
     matcher=regex_matcher,
+    closed_by=("failClosed", True),
     input_key=None,
 )
 

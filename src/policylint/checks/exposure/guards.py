@@ -64,12 +64,13 @@ def find_guards(context: Context) -> list[Guard]:
     """In the order that they are written. One that has a defect means something else."""
     policy = context.policy
     defective = {defect.rule for defect in policy.defects}
+    alike = {span for own in policy.defects for span, label in own.related if label == "likewise"}
     guards = [
         Guard(policy, context.catalog, rule, rule.origin.span)
         for rule in policy.rules
         if rule.origin.role is Role.RULE and rule.origin.span and not rule.implied
         if Decision.ALLOW not in (rule.decision, rule.origin.decision)
-        if rule.origin.text not in defective
+        if rule.origin.text not in defective and rule.origin.span not in alike
     ]
     defaults = {guard for guard in guards if guard.is_default}
     asking = {guard.origin for guard in defaults if guard.decision is Decision.ASK}

@@ -24,6 +24,8 @@ _FRAGMENT = (
 )
 # After these, a colon is part of the argument: a script's name, a host, an image.
 _COLON_IS_LITERAL = r"(?:npm|pnpm|yarn|bun|rake|rails|task|mise|just|composer|php|nx|turbo|mvn)\b"
+# `rm:-rf`, `git:push`. A rule may also name one of the tool's parameters in this way.
+_COLON_FOR_BLANK = r"(?!timeout:|description:)([a-z][a-z\d-]+):([\w-][\w ./-]*?)([ :]?\*|)"
 # Here an argument starts with a colon: a Gradle task's path, a remote branch to delete.
 _COLON_STARTS_ARGUMENT = r"(?:\S*/)?gradlew? |git push \S+ "
 _PLACEHOLDER = r"(?<=[ =])<[a-zA-Z][\w-]*>(?= |\Z)"
@@ -88,6 +90,11 @@ def _colon_flaw(rule: Written, text: str) -> Flaw | None:
         return Flaw(
             rule, ":* is a wildcard only at the end, so this colon is literal", _rules(spaced)
         )
+    if joined := re.fullmatch(_COLON_FOR_BLANK, text):
+        meant = _rules(f"{joined[1]} {joined[2]}{joined[3] if joined[3] == '*' else ' *'}")
+        return Flaw(
+            rule, "a colon in place of a blank is taken literally", meant, matches_something=True
+        )
     if not text.endswith(":*"):
         return None
     prefix = text[:-2]
@@ -96,9 +103,9 @@ def _colon_flaw(rule: Written, text: str) -> Flaw | None:
         endings = [""] if spaced.endswith("*") else [*[""] * (" | " in spaced), " *"]
         meant = _rules(*(spaced + ending for ending in endings))
         cause = "before a final :*, a * is taken literally"
-        return Flaw(
-            rule, cause, meant if prefix != "*" or rule.is_guard else (), matches_something=True
-        )
+        if prefix == "*" and not rule.is_guard:  # to allow everything is no advice
+            return Flaw(rule, cause, example=Action(Kind.SHELL, "make"), matches_something=True)
+        return Flaw(rule, cause, meant, matches_something=True)
     if prefix.endswith(" "):
         if re.fullmatch(_COLON_STARTS_ARGUMENT, prefix):
             return Flaw(rule, "a final :* matches no colon", _rules(f"{prefix}:**"))
