@@ -29,6 +29,7 @@ from policylint.project import Project, diff
 from policylint.proofs.invariants import InvariantReader, asserted
 from policylint.report.check_text import render_check, render_error, render_finding
 from policylint.report.ci import digest_of, render_for_ci
+from policylint.report.overview import Overview
 from policylint.report.style import Style
 from policylint.survey.baseline import read_baseline
 from policylint.syntax.regex import js_regex
@@ -163,9 +164,10 @@ def _analyse(project: Project, before: Project) -> None:
     if report.failures:
         raise RuntimeError(report.failures[0])
     render_check(report, Severity.INFO, Style(secrets=project.secrets)).encode()
+    alone = Overview((), (), (), 1, project.secrets)
     for result in (report, diff(before, project), project.prove(['never read ".env"'])):
         for format in ("sarif", "github", "markdown"):
-            render_for_ci(digest_of(result), format, ".").encode()
+            render_for_ci(digest_of(result), alone, format, ".").encode()
 
 
 @cache

@@ -9,7 +9,7 @@ from tests.support.projects import claude
 PATH = ".claude/settings.json"
 CORE = "N2xLp" + "4Rt"
 RULES = '"permissions": {"allow": ["Bash(ssh a)", "Bash(git *)"], "deny": ["Bash(ssh *)"]}'
-NO_PUSH = '--assert=never shell "git push *"'
+NO_PUSH = '--assert=block shell "git push *"'
 
 
 def printed(policylint, *commands):

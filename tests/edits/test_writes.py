@@ -12,7 +12,7 @@ from tests.support.projects import claude
 PATH = ".claude/settings.json"
 RULES = [f"Bash(tool{n} --version)" for n in range(100)]
 POLICY = claude(allow=["Bash(git *)", "Bash(ssh a)", *RULES], deny=["Bash(ssh *)"])
-NO_PUSH = '--assert=never shell "git push *"'
+NO_PUSH = '--assert=block shell "git push *"'
 # The words, and the file that they write.
 COMMANDS = {
     "fix": (["check", "--fix"], PATH),
@@ -23,7 +23,7 @@ COMMANDS = {
         "opencode.json",
     ),
     "init": (["init"], "policylint.yaml"),
-    "smt": (["prove", NO_PUSH, "--emit-smt=."], "001-old-claude-1.sat.smt2"),
+    "smt": (["prove", '--assert=block shell "ssh b"', "--emit-smt=."], "001-old-claude-1.sat.smt2"),
 }
 OLD = {"known.json": {"version": 1, "findings": []}, "opencode.json": {"theme": "dark"}}
 OLD[COMMANDS["smt"][1]] = "(check-sat)"

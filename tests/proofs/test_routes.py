@@ -290,10 +290,9 @@ def test_a_variant_must_keep_a_prohibition_too():
 def test_what_only_a_run_would_tell_is_undecided():
     files = {"~/.claude/settings.json": {"permissions": {"defaultMode": "auto"}}}
     assert "a model judges" in proof_of(files, 'never shell "deploy"', routes="direct").reason
-    cursor = {
-        ".cursor/cli.json": {"permissions": {"allow": ["Shell(echo)"], "deny": ["Write(db/**)"]}}
-    }
-    assert "redirection" in proof_of(cursor, DB).reason
+    cursor = {"permissions": {"allow": ["Shell(echo)"], "deny": ["Write(db/**)"]}}
+    unknowns = proof_of({".cursor/cli.json": cursor}, DB).unknowns
+    assert "redirections" in [unknown.subject for unknown in unknowns]
     assert "cannot load" in proof_of({".codex/config.toml": "="}, FORCE).reason
 
 

@@ -25,7 +25,7 @@ def run(context):
     solver.add([z3.Or(row) for row in sits])
     solver.add([z3.Not(z3.And(two)) for hole in zip(*sits) for two in combinations(hole, 2)])
     smt.checkpoint = lambda: print(flush=True)
-    smt._check_interruptibly(solver)
+    smt._interruptibly(solver.check, solver.ctx)
     return ()
 
 redundant_rule.run = run

@@ -68,7 +68,7 @@ def test_z3_notices_a_set_of_states_that_the_search_missed(monkeypatch):
     assert isinstance(smt.solve(automata_script(query)), smt.Unsat)
     explore = automata._explore
     for kept in (slice(1, None), slice(-1)):
-        monkeypatch.setattr(automata, "_explore", lambda own, kept=kept: explore(own)[kept])
+        monkeypatch.setattr(automata, "_explore", lambda *own, kept=kept: explore(*own)[kept])
         assert isinstance(smt.solve(automata_script(query)), smt.Model)
 
 

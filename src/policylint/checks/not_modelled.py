@@ -8,7 +8,7 @@ from policylint.model.finding import Finding, Severity
 
 def run(context: Context) -> Iterator[Finding]:
     """What has no text is the agent's own way, and no setting."""
-    for name, span, reason, _ in (own for own in context.policy.unmodelled if own.span.text):
+    for name, span, reason, *_ in (own for own in context.policy.unmodelled if own.span.text):
         yield Finding(
             "not-modelled",
             Severity.INFO,

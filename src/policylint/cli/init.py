@@ -12,6 +12,7 @@ from policylint.edits.files import write_changes, write_files
 from policylint.model.errors import PolicylintError
 from policylint.project import Project
 from policylint.proofs.starter import starter
+from policylint.report.style import counted, visible
 
 _GATES = """\
 To keep it so, add the pre-commit hooks `policylint` and `policylint-prove`, and this step in CI:
@@ -38,7 +39,7 @@ def run(
     project.require_policy()
     written = starter(project.policies, project.catalog, project.workspace, project.secrets)
     if stdout:
-        print(written.text, end="")
+        print(*map(visible, written.text.splitlines()), sep="\n")
         return options.CLEAN
     write_files({file: written.text.encode()})
     print(f"Wrote {name}: {written.held} switched on, {written.broken} commented out.")
@@ -58,6 +59,6 @@ def _start(project: Project, agent: str, name: str, file: str) -> int:
     write_files({file: first.config.encode()})
     paths = ", ".join([*(change.new.path for change in first.files), name])
     print(f"No policy was here, so this is a first one. Wrote {paths}.")
-    print(f"Daily work needs no prompt, and {first.proved} invariants are proved.")
+    print(f"Daily work needs no prompt, with {counted(first.proved, 'invariant')} proved.")
     print(*(f"note: {note}" for note in first.notes), _GATES, sep="\n")
     return options.CLEAN

@@ -114,13 +114,14 @@ class LineRule(NamedTuple):
 class Unmodelled(NamedTuple):
     """A setting or file that may let the agent take actions of `kinds` which the tables stop.
 
-    `name` accepts it under `trust`.
+    `name` accepts it under `trust`. If it `is_tool`, a guard on that name closes it.
     """
 
     name: str
     span: Span
     reason: str
     kinds: frozenset[Kind] = frozenset(Kind)
+    is_tool: bool = False
 
 
 class Takeover(NamedTuple):

@@ -92,9 +92,9 @@ def at_run_time(
         ):
             unknown = Unknown(name_of(hook, policy), "a hook that decides at run time", hook.span)
             yield Possible(GOAL, (), str(unknown), unknown=unknown)
-    for name, span, reason, kinds in policy.unmodelled if not is_routed else ():
-        if target.kind in kinds and mode in (Mode.NEVER, Mode.ONLY):
-            yield steps.unless_trusted(GOAL, Unknown(name, reason, span))
+    for part in policy.unmodelled if not is_routed else ():
+        if target.kind in part.kinds and mode in (Mode.NEVER, Mode.ONLY):
+            yield steps.by_unmodelled(GOAL, part)
 
 
 class Cleared(NamedTuple):

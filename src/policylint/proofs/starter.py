@@ -40,9 +40,6 @@ _NOUNS = {
     Kind.FETCH: "sites",
     Kind.MCP: "MCP tools",
 }
-_UNPRINTABLE = re.compile(
-    "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff-\uffff]"
-)
 
 
 class Starter(NamedTuple):
@@ -117,7 +114,7 @@ class _Writer:
         return tuple(term for term in dict.fromkeys(terms) if self._is_usable(term, policy))
 
     def _is_usable(self, term: str, policy: Policy) -> bool:
-        if self._secrets.mask(term) != term or _UNPRINTABLE.search(term):
+        if self._secrets.mask(term) != term or not term.isprintable() or "##" in term:
             return False
         try:
             assertion = asserted(f"never {term}", ()).assertion
@@ -175,7 +172,7 @@ class _Writer:
             why = f"{failure.title} {does}: {witness.action}"
         else:
             why = f"undecided for {failure.title}: {failure.reason}"
-        why = _UNPRINTABLE.sub("?", self._secrets.mask(why))
+        why = "".join(own if own.isprintable() else "?" for own in self._secrets.mask(why))
         return [f"  # {line}" for line in lines] + [f"  #   # {why}"]
 
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from policylint.hazards.commands import EVERY_PROGRAM
 from policylint.hazards.harmless import harmless
 from policylint.hazards.paths import folders_above
-from policylint.model.action import Decision, Kind
+from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import escape, wildcard
 from policylint.model.pattern import ANYTHING, Pattern, concat, either, optional, union, without
-from policylint.model.policy import FileCheck
+from policylint.model.policy import FileCheck, Unmodelled
 from policylint.model.rule import Role, Rule, Table
 from policylint.reach.callers import Callers
 from policylint.reach.concerns import paths_of
@@ -93,9 +93,9 @@ class Steps:
                 unknown = Unknown(name_of(hook, policy), claim, hook.span)
                 step = Possible(ANY_CODE, (), str(unknown))
                 yield trust.accepted(step, unknown, trust.accepting_hook(hook, policy))
-        for name, span, reason, kinds in policy.unmodelled:
-            if kinds - {Kind.READ, Kind.FETCH} and kinds != {Kind.READ, Kind.WRITE}:
-                yield self.unless_trusted(ANY_CODE, Unknown(escape(name), reason, span))
+        for part in policy.unmodelled:
+            if part.kinds - {Kind.READ, Kind.FETCH} and part.kinds != {Kind.READ, Kind.WRITE}:
+                yield self.by_unmodelled(ANY_CODE, part)
         for tools in self._tools:
             yield from self._by_tools(tools)
 
@@ -149,9 +149,7 @@ class Steps:
         policy, kind = self._policy, target.kind
         if kind is not Kind.SHELL:
             yield from self._by_own_tools(target)
-        for name, span, reason, kinds in policy.unmodelled:
-            if kind in kinds:
-                yield self.unless_trusted(target, Unknown(escape(name), reason, span))
+        yield from (self.by_unmodelled(target, u) for u in policy.unmodelled if kind in u.kinds)
         if kind is Kind.MCP:
             return
         yield Possible(target, (ANY_CODE,), "code outside a sandbox may do anything")
@@ -219,6 +217,12 @@ class Steps:
             places,
             candidates=[places.subject(action) for action in target.examples],
         )
+
+    def by_unmodelled(self, gives: Hashable, part: Unmodelled) -> Possible:
+        step = self.unless_trusted(gives, Unknown(escape(part.name), part.reason, part.span))
+        if part.is_tool:
+            step.means, step.action = Means.TOOL, Action(Kind.TOOL, part.name)
+        return step
 
     def unless_trusted(self, gives: Hashable, unknown: Unknown, *needs: Hashable) -> Possible:
         return self._moves.trust.accepted(Possible(gives, needs, str(unknown)), unknown)

@@ -33,6 +33,7 @@ _INTERPRETERS = ("sh", "bash", "zsh", "python", "python3", "node")
 _HIDING = (Construct.FUNCTION, Construct.ARITHMETIC)
 # These are exported already, so a script that sets one steers the commands after it.
 _STEERING = re.compile(r"(PATH|HOME|\w*(PAGER|EDITOR|_OPTIONS)|(LD|DYLD|GIT|BASH)_\w+)\+?=")
+_UNWRITTEN = {Role.BUILTIN: BUILT_INS, Role.DEFAULT: "unmatched commands"}
 _NO_BOUND = "commands that may run code, or of which too little is known"
 
 
@@ -114,7 +115,7 @@ class Callers:
         for rule in (r for r in self._allows if r.sandboxed == sandboxed and not r.at_most):
             allowed, origin = Allowed(rule, self._policy), rule.origin
             name = rule.globs[0].text if len(rule.globs) == 1 else escape(origin.text)
-            name = BUILT_INS if origin.role is Role.BUILTIN else name
+            name = _UNWRITTEN.get(origin.role, name)
             caller = Caller(name, described(origin), origin.span, allowed.starts or None)
             caller = caller._replace(queries=allowed.queries, allowed=allowed, origin=origin)
             if not allowed.is_simple:

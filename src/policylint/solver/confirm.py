@@ -68,19 +68,24 @@ def _sliced(query: Query) -> tuple[tuple[Pattern, ...], Query]:
 
 
 def _loosened(query: Query) -> Query:
-    """Where a rule's text up to its first wildcard settles it, the rest is left out."""
+    """Where a rule's start settles it, or its start and its end, the rest is left out."""
     first, *others = query.inside
-    wider = query._replace(inside=(_up_to_wildcard(first), *others))
-    return wider if wider != query and _seems_empty(wider) else query
+    wider = (query._replace(inside=(_ends(first, last), *others)) for last in (False, True))
+    return next((own for own in wider if own != query and _seems_empty(own)), query)
 
 
-def _up_to_wildcard(pattern: Pattern) -> Pattern:
-    """It holds all that the Pattern does."""
+def _ends(pattern: Pattern, last: bool) -> Pattern:
+    """Up to the first wildcard, and with `last` from the last one. It holds all of the Pattern."""
     match pattern:
-        case Concat(head=head, tail=tail):
-            return ANYTHING if head is ANYTHING else concat(head, _up_to_wildcard(tail))
+        case Concat(head=head, tail=tail) if head is not ANYTHING:
+            return concat(head, _ends(tail, last))
+        case Concat():
+            end, rest = pattern, pattern.tail
+            while last and isinstance(rest, Concat):
+                end, rest = rest if rest.head is ANYTHING else end, rest.tail
+            return end if last else ANYTHING
         case View(translation=translation, inner=inner):
-            return view(translation, _up_to_wildcard(inner))
+            return view(translation, _ends(inner, last))
     return pattern
 
 

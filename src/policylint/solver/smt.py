@@ -12,11 +12,12 @@ from policylint.solver.answers import Undecided
 from policylint.solver.cancellation import checkpoint
 
 # A count of z3's own steps, not seconds, so that every machine gives the same answer.
-RESOURCE_LIMIT = 20_000_000
+RESOURCE_LIMIT = 50_000_000
 # On a regular expression each step is far dearer.
 REGEX_RESOURCE_LIMIT = 300_000
 # On a few of those the count stands still. This is far more than it takes when it does not.
 _MOST_CPU_SECONDS = 20
+_LARGE = 20_000  # characters; from here on, z3's SAT solver is worth the time to set it up
 
 _thread = threading.local()  # a z3 context must not be shared between threads
 
@@ -35,9 +36,14 @@ class Unsat(NamedTuple):
 
 
 def solve(script: str, resource_limit: int = RESOURCE_LIMIT) -> Model | Unsat | Undecided:
-    solver = z3.SimpleSolver(ctx=_context())
-    solver.set(rlimit=resource_limit, ctrl_c=False, unsat_core=":named" in script)
-    solver.set("core.minimize", True)
+    if len(script) > _LARGE and script.startswith("(set-logic QF_UF)") and ":named" not in script:
+        # What a context has seen steers the search, and so whether a hard one ends in time.
+        solver = z3.SolverFor("QF_FD", ctx=z3.Context())
+    else:
+        solver = z3.SimpleSolver(ctx=_context())
+        solver.set(unsat_core=":named" in script)
+        solver.set("core.minimize", True)
+    solver.set(rlimit=resource_limit, ctrl_c=False)
     solver.from_string(script)
     result = _interruptibly(solver.check, solver.ctx)
     if result == z3.unsat:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from policylint.agents.codex.profiles import Grant
 from policylint.agents.codex.settings import Settings
@@ -92,7 +93,8 @@ def _pattern(grant: Grant, places: Places) -> Pattern:
     if grant.path == "/tmp":
         # A policy must not read differently for being checked out in a temporary folder.
         inside = [folder for folder in places if folder.startswith("/tmp/")]
-        return without(folder_tree(grant.path), *map(folder_tree, inside))
+        above = (literal(str(own)) for folder in inside for own in PurePosixPath(folder).parents)
+        return without(folder_tree(grant.path), *map(folder_tree, inside), *above)
     return folder_tree(grant.path)
 
 

@@ -42,7 +42,9 @@ def open_search(entries: Sequence[Permission], source: Source) -> Iterator[Unmod
     for entry in deciding(entries, "grep"):
         if entry.decision is Decision.ALLOW or entry.variable:
             reason = "OpenCode's grep tool shows a file's lines whatever the `read` rules say"
-            yield Unmodelled("grep", source.span(0, 0), reason, frozenset([Kind.READ]))
+            yield Unmodelled(
+                "grep", source.span(0, 0), reason, frozenset([Kind.READ]), is_tool=True
+            )
         if entry.decision is Decision.ALLOW or entry.variable or entry.pattern == "*":
             return
 

@@ -81,7 +81,10 @@ class Cuts:
         entries = {rule.origin: rule for policy in edited for rule in entries_of(policy)}
         found = {}
         for step in steps:
-            rule = entries.get(step.origin) if step.origin else None
+            # An agent's default has one origin in the tables of all kinds.
+            table = step.guards.rules if step.guards else ()
+            rule = next((own for own in table if own.origin == step.origin), None)
+            rule = rule or (entries.get(step.origin) if step.origin else None)
             cuts = [*dict.fromkeys(self._cuts(step, rule, named, made))]
             if tool := next(
                 (t for p in edited for t in p.file_tools if t.table is step.guards), None
@@ -256,10 +259,13 @@ class Cuts:
         if kind is Kind.FETCH and step.means is Means.SANDBOX:
             host = step.unknown.subject if step.unknown else escape(value.split("/")[2])
             return [Glob(kind, f"https://{host}/*")]
+        if kind is Kind.TOOL and step.origin is None:
+            return [Glob(kind, escape(value))]
         if not kind.is_path:
             return [Glob(kind, "*" if named.is_inverted else escape(value))] * is_direct
         # No list of files stops what needs only some file to write, or git's copy of one.
-        if effects or Glob(kind, GIT_COPIES).pattern(places).matches(subject):
+        is_any_file = effects and getattr(target, "kind", None) is Kind.SHELL
+        if is_any_file or Glob(kind, GIT_COPIES).pattern(places).matches(subject):
             return []
         is_built_in = step.origin is not None and step.origin.role is Role.BUILTIN
         return [Glob(kind, own) for own in self._paths(value, is_built_in and is_direct)]
