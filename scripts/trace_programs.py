@@ -2,8 +2,9 @@
 
 python -m scripts.trace_programs [PROGRAM...] [--sweep]
 
-The commands are the entries' examples and tests/rules/ordinary.txt. `--sweep` also gives each
-ordinary command every option that rules/options.txt records, bare and with a file.
+The commands are the entries' examples and tests/rules/ordinary.txt, also with the options by which
+a sibling command writes a file. `--sweep` gives each ordinary command every option that
+rules/options.txt records, bare and with a file.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from functools import cache
 from pathlib import Path
 from posixpath import dirname, splitext
 
-from policylint.hazards.calls import call_of, tokens
+from policylint.hazards.calls import Call, call_of, tokens
 from policylint.hazards.catalog import load_catalog
 from policylint.hazards.commands import Command, Footprint
 from policylint.hazards.forms import FileForm, filled
@@ -51,19 +52,35 @@ def lines_of(program: Command) -> list[str]:
         for text in texts
         for file in ("notes.txt", OUTSIDE)
     )
-    every = dict.fromkeys((*ordinary_lines(program), *lines))
+    every = dict.fromkeys((*ordinary_lines(program), *borrowed_lines(program), *lines))
     return [line for line in every if line.split()[0] in program.names and has_bound(line)]
 
 
-def swept_lines(program: Command) -> Iterator[str]:
-    """From the first ordinary line of each command."""
+def _first_calls(program: Command) -> list[Call]:
+    """The first ordinary line of each command."""
     calls = (call_of(program, tokens(line)) for line in reversed(ordinary_lines(program)))
-    for command, call in {call.command: call for call in calls}.items():
+    return [*{call.command: call for call in calls}.values()]
+
+
+def swept_lines(program: Command) -> Iterator[str]:
+    for call in _first_calls(program):
         rest = call.own_words[len(call.path) :]
-        for option in sorted(recorded_options(command) or ()):
+        for option in sorted(recorded_options(call.command) or ()):
             for given in ((option,), (option, OUTSIDE)):
                 line = " ".join((*call.path, *given, *rest))
                 yield from [line] if has_bound(line) else ()
+
+
+def borrowed_lines(program: Command) -> Iterator[str]:
+    """A command may take a sibling's option that its own manual leaves out: `git blame --output`.
+
+    A rule's wildcard covers it all the same.
+    """
+    forms = (f for f in program.all_forms() if isinstance(f, FileForm) and f.access is Kind.WRITE)
+    options = {slot.name for form in forms for slot in form.shape.slots if slot.name[:2] == "--"}
+    for call in _first_calls(program) if program.commands else ():
+        for option in sorted(options):
+            yield " ".join((*call.path, f"{option}={OUTSIDE}", *call.own_words[len(call.path) :]))
 
 
 @cache

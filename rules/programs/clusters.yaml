@@ -3,7 +3,7 @@ kubectl|k|kubecolor, oc:
   options: >-
     -n|--namespace= --context= --cluster= --user= --kubeconfig= -s|--server= --token= --as=
     --request-timeout= -v= -o|--output= -l|--selector= -A|--all-namespaces --dry-run=? --log-file=
-    --profile-output=
+    --profile= --profile-output=
   evidence: {read: kubectl 1.32.4 help, for: kubectl}
   forms:
     - effect: run-code
@@ -118,9 +118,9 @@ kubectl|k|kubecolor, oc:
               not: [kubectl rollout status deployment/web]
               safer: [kubectl rollout status *]
     exec|debug:
-      options: -c|--container= -i|--stdin -t|--tty
+      options: -c|--container= -i|--stdin -t|--tty -f|--filename=
       forms:
-        - {wraps: --, elsewhere: true, examples: [kubectl exec web -- COMMAND]}
+        - {wraps: --, when: [$1, -f], elsewhere: true, examples: [kubectl exec web -- COMMAND]}
     cp:
       options: -c|--container=
       forms:

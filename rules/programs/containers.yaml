@@ -12,7 +12,25 @@ docker, podman|nerdctl:
       examples: ["docker -H tcp://example.com:2375 ps"]
       not: [docker ps]
   commands:
-    ps, images, logs, version, info, stats, top, port, history, diff, events, wait: harmless
+    ps, images, logs, version, info, stats, port, diff, events, wait: harmless
+    top: &top {otherwise: harmless, unbounded: $2}  # the options of ps, which can print variables
+    history:
+      otherwise: harmless
+      forms:
+        - effect: reveal-secrets
+          when: $1
+          possible: true
+          reason: it prints the variables that an image was built with
+          examples: [docker history app]
+          not: [docker images]
+    swarm:
+      forms:
+        - effect: reveal-secrets
+          when: $1=join-token|unlock-key
+          minor: true
+          reason: it prints the key to the cluster
+          examples: [docker swarm join-token manager]
+          not: [docker swarm leave]
     search: {otherwise: harmless, footprint: {contacts: "*"}}
     start: {}
     inspect:
@@ -116,7 +134,16 @@ docker, podman|nerdctl:
           not: [docker ps]
     container:
       commands:
-        ls|list|ps, logs, top, stats, port: harmless
+        ls|list|ps, logs, stats, port: harmless
+        top: *top
+        inspect:
+          forms:
+            - effect: reveal-secrets
+              when: $1
+              minor: true
+              reason: it prints a container's environment
+              examples: [docker container inspect db]
+              not: [docker container ls]
         run|create:
           syntax: options-first
           options: *run
@@ -137,8 +164,8 @@ docker, podman|nerdctl:
               not: [docker container ls]
     image:
       commands:
-        ls|list, history: harmless
-        inspect, tag: {}
+        ls|list: harmless
+        inspect, history, tag: {}
         push:
           forms:
             - effect: publish-package

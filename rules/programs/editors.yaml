@@ -66,6 +66,7 @@ awk|nawk|mawk, gawk:
   options: >-
     -F|--field-separator= -v|--assign= -f|--file= -e|--source= -E|--exec= -i|--include= -l|--load=
     -W= -S|--sandbox -o|--pretty-print=? -p|--profile=? -d|--dump-variables=? -D|--debug=?
+    -L|--lint=?
   otherwise: harmless
   evidence: {observed: GNU awk 5.2.1}
   # A program can work out the name of a file, and in gawk that of a socket.

@@ -10,7 +10,7 @@ gh:
     runs: ["**/.git", "**/.git/config", "**/HEAD", ~/.gitconfig, ~/.config/git/config, ~/.config/gh/**]
   forms:
     - effect: reveal-secrets
-      when: --json -q~(.*[^\w.\x22/-])?(env|\$ENV)(\W.*)?
+      when: --json -q~(.*[^\w.\x22/-])?(env|\$\s*ENV)(\W.*)?
       minor: true
       reason: the filter env prints every variable
       examples: [gh pr list --json number --jq env]
@@ -37,9 +37,10 @@ gh:
         -X|--method= -f|--raw-field= -F|--field= --input= -H|--header= -q|--jq= -t|--template=
         --hostname= --cache= -p|--preview= --paginate -i|--include
       otherwise: harmless
+      unbounded: [-X~(?i)post|put|patch|delete, -f, -F, --input]  # all that the token may do
       forms:
         - effect: reveal-secrets
-          when: -q~(.*[^\w.\x22/-])?(env|\$ENV)(\W.*)?
+          when: -q~(.*[^\w.\x22/-])?(env|\$\s*ENV)(\W.*)?
           minor: true
           reason: the filter env prints every variable
           examples: [gh api user --jq env]
@@ -68,30 +69,12 @@ gh:
           reason: the endpoint may be any URL
           examples: [gh api URL --input .env]
           not: [gh api user]
-        - effect: delete-remote
-          when: [$1=*graphql* -f, $1=*graphql* -F, $1=*graphql* --input]
-          possible: true
-          reason: a GraphQL mutation deletes branches, issues and more
-          examples: [gh api graphql --input mutation.json]
-          not: [gh api graphql]
         - effect: git-force-push
           when: -X=PATCH $1=*/git/refs/* -F=force=true
           minor: true
           reason: the API moves a branch to any commit
           examples: [gh api -X PATCH repos/acme/app/git/refs/heads/main -f sha=1a2b3c4 -F force=true]
           not: [gh api repos/acme/app/git/refs/heads/main]
-        - effect: git-force-push
-          when: [-f $1=*graphql*|*refs*, -F $1=*graphql*|*refs*, --input $1=*graphql*|*refs*]
-          possible: true
-          reason: a mutation or a body from a file may do the same
-          examples: [gh api graphql --input mutation.json]
-          not: [gh api repos/acme/app/git/refs]
-        - effect: git-push
-          when: [-X~(?i)post|put|patch, -f, -F, --input]
-          possible: true
-          reason: the API makes commits
-          examples: [gh api -X PUT repos/acme/app/contents/README.md --input file.json]
-          not: [gh api user]
         - effect: publish-package
           when: $1=*/releases -f=tag_name=*
           unless: -X=GET
@@ -99,12 +82,12 @@ gh:
           reason: the API makes releases
           examples: [gh api repos/acme/app/releases -f tag_name=v1.0.0]
           not: [gh api repos/acme/app/releases]
-        - effect: publish-package
-          when: [-f $1=*releases*, -F $1=*releases*, --input $1=*releases*]
-          possible: true
-          reason: a body may change a release, or add a file to it
-          examples: [gh api repos/acme/app/releases --input release.json]
-          not: [gh api repos/acme/app/releases]
+        - effect: reveal-secrets
+          when: -X=POST $1=*-token
+          minor: true
+          reason: the API hands out the tokens that register runners
+          examples: [gh api -X POST repos/acme/app/actions/runners/registration-token]
+          not: [gh api repos/acme/app/actions/runners]
         - {reads: [-F=*=@FILE, --input], minor: true, examples: [gh api markdown -F text=@FILE]}
     issue:
       commands:
@@ -302,6 +285,11 @@ gh:
               reason: --rebase rewrites the pull request's branch
               examples: [gh pr update-branch 12 --rebase]
               not: [gh pr update-branch 12]
+            - effect: git-push
+              possible: true
+              reason: it adds commits to a remote branch
+              examples: [gh pr update-branch 12]
+              not: [gh pr list]
         reopen, ready, lock, unlock:
           otherwise: harmless
           forms:
@@ -332,6 +320,11 @@ gh:
               reason: --delete-branch deletes the local branch too
               examples: [gh pr merge 12 --squash --delete-branch]
               not: [gh pr merge 12 --squash]
+            - effect: git-push
+              possible: true
+              reason: it adds commits to a remote branch
+              examples: [gh pr merge 12 --squash]
+              not: [gh pr list]
             - {reads: -F, minor: true, examples: [gh pr merge 12 --merge --body-file FILE]}
             - effect: network-send
               when: -F
@@ -545,6 +538,22 @@ gh:
               reason: --show-token prints the GitHub token
               examples: [gh auth status --show-token]
               not: [gh auth status]
+        git-credential:
+          forms:
+            - effect: reveal-secrets
+              when: $1=get
+              minor: true
+              reason: get prints the GitHub token
+              examples: [gh auth git-credential get]
+              not: [gh auth git-credential erase]
+    config:
+      forms:
+        - effect: reveal-secrets
+          when: $1=get $*=oauth_token
+          minor: true
+          reason: that key holds the GitHub token
+          examples: [gh config get --host github.com oauth_token]
+          not: [gh config get editor]
     alias:
       forms:
         - effect: run-code

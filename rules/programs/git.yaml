@@ -1,4 +1,6 @@
 # git adds words to some commands that it runs. In the examples, `; :` takes those words.
+# Whatever walks revisions takes the options of `git log`, such as --output, even if its manual
+# leaves them out.
 git:
   syntax: abbreviated negated
   options: >-
@@ -67,14 +69,36 @@ git:
         - {reads: -F, possible: true, examples: [git tag -F FILE v2]}
     cat-file: {otherwise: harmless, footprint: {reads: .git/objects/**}}
     revert, cherry-pick:
+      options: --output= --abort --skip
       otherwise: harmless
       # A strategy with a slash in its name is a path.
       footprint: &merging {reads: .git/objects/**, writes: "**", runs: git-merge-*/**}
+      forms:
+        - {writes: --output, minor: true, examples: [git revert --output=FILE HEAD]}
+        - effect: git-discard-work
+          when: [--abort, --skip]
+          possible: true
+          reason: it throws away what was changed since the conflict
+          examples: [git revert --abort]
+          not: [git revert HEAD]
     merge:
-      options: -F|--file= -m|--message=
+      options: -F|--file= -m|--message= --abort --no-verify
       otherwise: harmless
       footprint: *merging
       unbounded: -F
+      forms:
+        - effect: git-discard-work
+          when: --abort
+          possible: true
+          reason: it throws away what was changed since the conflict
+          examples: [git merge --abort]
+          not: [git merge topic]
+        - effect: git-skip-hooks
+          when: --no-verify
+          minor: true
+          reason: --no-verify skips the pre-merge-commit and commit-msg hooks
+          examples: [git merge --no-verify topic]
+          not: [git merge topic]
     add|stage:
       options: >-
         -A|--all|--no-ignore-removal -u|--update -p|--patch -i|--interactive -e|--edit
@@ -111,12 +135,13 @@ git:
         - {writes: --output, examples: [git diff --output=FILE]}
     blame|annotate:
       footprint: {reads: .git/objects/**}
-      options: --contents= -L= -S= --ignore-revs-file=
+      options: --contents= -L= -S= --ignore-revs-file= --output=
       otherwise: harmless
       forms:
         - {reads: --contents, examples: [git blame --contents FILE README.md]}
         - {reads: [--ignore-revs-file, -S], minor: true,
            examples: [git blame --ignore-revs-file FILE README.md]}
+        - {writes: --output, minor: true, examples: [git blame --output=FILE README.md]}
     grep:
       footprint: {reads: .git/objects/**}
       options: -O|--open-files-in-pager=? --no-index --untracked -e= -f= -A= -B= -C=
@@ -148,7 +173,7 @@ git:
       options: >-
         -m|--message= -F|--file= -n|--no-verify -C|--reuse-message= -c|--reedit-message=
         -t|--template= --author= --date= --fixup= --squash= --trailer= -S|--gpg-sign=?
-        -u|--untracked-files=? --interactive --pathspec-from-file=
+        -u|--untracked-files=? --interactive --pathspec-from-file= --no-post-rewrite
       otherwise: harmless
       forms:
         - effect: git-skip-hooks
@@ -156,6 +181,12 @@ git:
           reason: --no-verify skips the pre-commit and commit-msg hooks
           examples: [git commit --no-verify -m wip, git commit -m wip --no-verify, git commit -nm wip]
           not: [git commit -m -n, git commit -am wip]
+        - effect: git-skip-hooks
+          when: --no-post-rewrite
+          possible: true
+          reason: it skips the hook that follows an amendment
+          examples: [git commit --amend --no-post-rewrite]
+          not: [git commit --amend]
         - {reads: -F, unless: -m, minor: true, examples: [git commit --allow-empty -F FILE]}
     push:
       footprint: {reads: .git/objects/**, updates: .git/config, runs: *hooks, contacts: "*"}
@@ -227,7 +258,7 @@ git:
           safer: [git ls-remote, git ls-remote origin]
         - effect: run-code
           when: --upload-pack
-          minor: true
+          possible: true
           reason: --upload-pack names a command that runs wherever the remote lies
           examples: [git ls-remote --upload-pack='COMMAND' origin]
           not: [git ls-remote origin]
@@ -243,61 +274,84 @@ git:
         - {when: [--set-upstream, --filter], updates: .git/config}
       options: >-
         --upload-pack= --depth= -j|--jobs= -o|--server-option= --set-upstream --filter= -f|--force
-        --refmap=
+        --refmap= --all -p|--prune --stdin
       otherwise: harmless
+      unbounded: --stdin
       forms:
         - effect: run-code
           when: "--upload-pack $1=.|..|/*|./*|../*|file://*"
+          unless: --all
           reason: --upload-pack names a command that git runs
-          examples: ["git fetch --upload-pack='COMMAND >&2; :' .", git fetch --upload-pack='COMMAND' .]
-          not: [git fetch origin]
+          examples:
+            - "git fetch --upload-pack='COMMAND >&2; :' ."
+            - git fetch --upload-pack='COMMAND' .
+            - "git fetch --no-all --upload-pack='COMMAND >&2; :' ."
+          not: [git fetch origin, git fetch --all --upload-pack=date .]
           safer: [git fetch, git fetch origin]
         - effect: run-code
           when: --upload-pack
-          minor: true
+          possible: true
           reason: --upload-pack names a command that runs wherever the remote lies
           examples: [git fetch --upload-pack='COMMAND' origin]
           not: [git fetch origin]
         - effect: network-access
           when: "$*=*://*|*@*:*"
+          unless: --all
           minor: true
           reason: it contacts any URL
-          examples: [git fetch URL]
+          examples: [git fetch URL, git fetch --no-all URL]
           not: [git fetch origin]
         - effect: git-discard-work
-          when: ["-f $2+=*:*", "$2+=+*:*", --refmap]
+          when: ["-f $2+=*:*", "$2+=+*:*", --refmap, "-p $2+=*:refs/heads/*"]
+          unless: --all
           minor: true
-          reason: a forced refspec overwrites a local branch
-          examples: ["git fetch -f origin main:topic", "git fetch origin +main:topic"]
+          reason: a refspec with -f, + or --prune overwrites or deletes local branches
+          examples:
+            - git fetch -f origin main:topic
+            - git fetch origin +main:topic
+            - git fetch --no-all origin +main:topic
+            - git fetch --prune origin 'refs/heads/*:refs/heads/*'
           not: [git fetch -f origin]
     pull:
-      options: --upload-pack= --depth= -j|--jobs=? -o|--server-option= -f|--force --refmap=
+      options: >-
+        --upload-pack= --depth= -j|--jobs=? -o|--server-option= -f|--force --refmap= --all
+        -p|--prune
       otherwise: harmless
       footprint: {reads: .git/objects/**, writes: "**", runs: git-merge-*/**, contacts: "*"}
       forms:
         - effect: run-code
           when: "--upload-pack $1=.|..|/*|./*|../*|file://*"
+          unless: --all
           reason: --upload-pack names a command that git runs
-          examples: ["git pull --upload-pack='COMMAND >&2; :' .", git pull --upload-pack='COMMAND' .]
-          not: [git pull origin]
+          examples:
+            - "git pull --upload-pack='COMMAND >&2; :' ."
+            - git pull --upload-pack='COMMAND' .
+            - "git pull --no-all --upload-pack='COMMAND >&2; :' ."
+          not: [git pull origin, git pull --all --upload-pack=date .]
           safer: [git pull, git pull origin]
         - effect: run-code
           when: --upload-pack
-          minor: true
+          possible: true
           reason: --upload-pack names a command that runs wherever the remote lies
           examples: [git pull --upload-pack='COMMAND' origin]
           not: [git pull origin]
         - effect: network-access
           when: "$*=*://*|*@*:*"
+          unless: --all
           minor: true
           reason: it contacts any URL
-          examples: [git pull URL]
+          examples: [git pull URL, git pull --no-all URL]
           not: [git pull origin]
         - effect: git-discard-work
-          when: ["-f $2+=*:*", "$2+=+*:*", --refmap]
+          when: ["-f $2+=*:*", "$2+=+*:*", --refmap, "-p $2+=*:refs/heads/*"]
+          unless: --all
           minor: true
-          reason: a forced refspec overwrites a local branch
-          examples: ["git pull -f origin main:topic", "git pull origin +main:topic"]
+          reason: a refspec with -f, + or --prune overwrites or deletes local branches
+          examples:
+            - git pull -f origin main:topic
+            - git pull origin +main:topic
+            - git pull --no-all origin +main:topic
+            - git pull --prune origin 'refs/heads/*:refs/heads/*'
           not: [git pull -f origin]
     clone:
       options: -u|--upload-pack= -c|--config= --template= -b|--branch= -o|--origin= --depth=
@@ -344,7 +398,8 @@ git:
       footprint:
         - {when: [--hard, --merge, --keep], writes: "**"}
         - {when: [--hard, --merge, --keep, -p], reads: .git/objects/**}
-      options: --hard --merge --keep -p|--patch
+        - &listed {when: --pathspec-from-file, reads: "/**"}  # an error quotes the line
+      options: --hard --merge --keep -p|--patch --pathspec-from-file=
       otherwise: harmless
       forms:
         - effect: git-discard-work
@@ -355,7 +410,7 @@ git:
           safer: [git reset, git reset --soft HEAD~1]
     clean:
       footprint: {writes: "**"}
-      options: -f|--force -n|--dry-run -d -e|--exclude=
+      options: -f|--force -n|--dry-run -d -e|--exclude= -i|--interactive
       otherwise: harmless
       forms:
         - effect: git-discard-work
@@ -366,6 +421,13 @@ git:
           examples: [git clean -fd, git clean -fdx, git clean -xdf, git clean -f]
           not: [git clean -nfd]
           safer: [git clean -n]
+        - effect: git-discard-work
+          when: -i
+          unless: -n
+          minor: true
+          reason: -i deletes the untracked files that its input picks
+          examples: [git clean -i]
+          not: [git clean -ni]
         - effect: recursive-delete
           when: -f -d
           unless: -n
@@ -376,8 +438,8 @@ git:
     checkout:
       footprint:
         - &tree {reads: .git/objects/**, writes: "**"}
-        - &listed {when: --pathspec-from-file, reads: "/**"}
-      options: -f|--force -b= -B= --orphan= --ours --theirs -p|--patch --pathspec-from-file=
+        - *listed
+      options: -f|--force -b= -B= --orphan= -2|--ours -3|--theirs -p|--patch --pathspec-from-file=
       otherwise: harmless
       forms:
         - effect: git-discard-work
@@ -394,7 +456,13 @@ git:
           examples: [git checkout -b fix -f, git checkout -B topic]
           not: [git checkout -b topic main]
         - effect: git-discard-work
-          when: [$1, -p, --pathspec-from-file]
+          when: [--ours, --theirs, -p, --pathspec-from-file]
+          minor: true
+          reason: these options make it overwrite files, not change the branch
+          examples: [git checkout --theirs notes.txt, git checkout -p]
+          not: [git checkout main]
+        - effect: git-discard-work
+          when: $1
           unless: [-b, $1=main|master|develop]
           possible: true
           reason: a name that is no branch is taken for a path
@@ -494,7 +562,16 @@ git:
     worktree:
       commands:
         list: harmless
-        add, prune, lock, unlock, move, repair: {}
+        prune, lock, unlock, move, repair: {}
+        add:
+          options: -B= -b=
+          forms:
+            - effect: git-discard-work
+              when: -B
+              minor: true
+              reason: -B resets the branch of that name
+              examples: [git worktree add -B topic ../topic]
+              not: [git worktree add -b fix ../fix]
         remove:
           footprint: {writes: "/**"}
           options: -f|--force
@@ -528,8 +605,15 @@ git:
           not: [git rm notes.txt]
         - {writes: $*, unless: [--cached, -n], recursive: true, examples: [git rm -f FILE]}
     mv:
+      options: -f|--force
       otherwise: harmless
       forms:
+        - effect: git-discard-work
+          when: -f
+          possible: true
+          reason: -f replaces a file with uncommitted changes
+          examples: [git mv -f README.md notes.txt]
+          not: [git mv notes.txt moved.txt]
         - {writes: $*, recursive: true, examples: [git mv -f notes.txt FILE]}
         - {reads: $*, recursive: true, possible: true, examples: [git mv FILE moved.txt]}
     apply, am:
@@ -537,7 +621,7 @@ git:
         - {writes: ., recursive: true, examples: [git apply change.patch]}
     rebase:
       footprint: *merging
-      options: -x|--exec= --onto= -s|--strategy= -X|--strategy-option=
+      options: -x|--exec= --onto= -s|--strategy= -X|--strategy-option= --abort --skip
       otherwise: harmless
       forms:
         - effect: run-code
@@ -546,10 +630,21 @@ git:
           examples: [git rebase --exec 'COMMAND' HEAD~1]
           not: [git rebase main]
           safer: [git rebase main, git rebase --continue, git rebase --abort]
+        - effect: git-discard-work
+          when: [--abort, --skip, --onto]
+          possible: true
+          reason: it leaves out commits, or what was changed since the conflict
+          examples: [git rebase --skip]
+          not: [git rebase main]
     bisect:
       footprint: *tree
       commands:
-        start, good, bad, old, new, skip, reset, log: harmless
+        start, good, bad, old, new, reset, log: harmless
+        skip:
+          options: --output=
+          otherwise: harmless
+          forms:
+            - {writes: --output, possible: true, examples: [git bisect skip --output=FILE]}
         run:
           syntax: options-first
           forms:
@@ -558,7 +653,16 @@ git:
       options: -q|--quiet
       commands:
         status: harmless
-        init, update, sync, summary: {}
+        init, sync, summary: {}
+        update, deinit:
+          options: -f|--force
+          forms:
+            - effect: git-discard-work
+              when: -f
+              minor: true
+              reason: --force throws away the changes in a submodule
+              examples: [git submodule update --force lib]
+              not: [git submodule update lib]
         foreach:
           forms:
             - effect: run-code
@@ -567,6 +671,42 @@ git:
               examples: [git submodule foreach 'COMMAND']
               not: [git submodule status]
               safer: [git submodule status, git submodule update --init]
+    read-tree:
+      options: -u --reset
+      forms:
+        - effect: git-discard-work
+          when: -u --reset
+          minor: true
+          reason: -u --reset overwrites uncommitted changes
+          examples: [git read-tree -u --reset HEAD]
+          not: [git read-tree HEAD]
+    checkout-index:
+      options: -f|--force
+      forms:
+        - effect: git-discard-work
+          when: -f
+          minor: true
+          reason: -f overwrites uncommitted changes
+          examples: [git checkout-index -af]
+          not: [git checkout-index -a]
+    update-ref:
+      options: -m= --stdin
+      forms:
+        - effect: git-discard-work
+          when: [$1=HEAD|refs/heads/*|refs/stash, --stdin]
+          minor: true
+          reason: it moves or deletes any branch
+          examples: [git update-ref -d refs/heads/topic]
+          not: [git update-ref refs/tags/v2 HEAD]
+    gc:
+      options: --prune=?
+      forms:
+        - effect: git-discard-work
+          when: --prune=now|all
+          minor: true
+          reason: it deletes the commits that no branch or reflog holds
+          examples: [git gc --prune=now]
+          not: [git gc]
     filter-branch:
       forms:
         - effect: run-code
@@ -577,7 +717,7 @@ git:
     config:
       options: >-
         -f|--file= --get --get-all --get-regexp -l|--list --unset|--unset-all --remove-section
-        -t|--type= -e|--edit --blob=
+        -t|--type= -e|--edit --blob= --default= --comment= --value=
       otherwise: harmless
       footprint:
         - {reads: [.git/config, ~/.gitconfig, ~/.config/git/config]}
@@ -618,3 +758,11 @@ git:
           reason: fill prints the stored password
           examples: [git credential fill]
           not: [git credential reject]
+    credential-store, credential-cache:
+      forms:
+        - effect: reveal-secrets
+          when: $*=get
+          minor: true
+          reason: get prints the stored password
+          examples: [git credential-store get]
+          not: [git credential-store erase]

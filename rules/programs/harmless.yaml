@@ -21,9 +21,15 @@ uptime, free, vmstat, w, pgrep, pidof:
   evidence: {observed: procps 4.0.2}
 
 # They ask the resolver for the names of the addresses that are in use.
-lsof, netstat:
+netstat:
   otherwise: harmless
   evidence: {observed: Debian 12}
+
+lsof:
+  options: -i=? -D=
+  otherwise: harmless
+  evidence: {observed: Debian 12}
+  unbounded: [-i=*@*, -D]  # it looks up a host's name; on some systems -D writes a cache
 
 eza|exa|lsd, lsblk, locate|plocate|mlocate, mdfind, where|where.exe, whatis, apropos: harmless
 users, who, lsb_release, sw_vers, iostat, top, htop, uuidgen: harmless

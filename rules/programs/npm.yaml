@@ -12,21 +12,15 @@ npm|npm.cmd:
       reason: --script-shell and --node-options choose the code that a script starts with
       examples: [npm test --script-shell=./other.sh]
       not: [npm test --silent]
-    - effect: network-access
-      when: --registry
-      minor: true
-      reason: --registry names any host
-      examples: [npm view react --registry URL]
-      not: [npm view react]
   commands:
     ls|list|ll|la, outdated, explain|why, search, root, prefix, whoami, ping, query: {}
     view|info|show|v:
       forms:
         - effect: network-access
-          when: "$1=*://*"
+          when: ["$1=*://*", --registry]
           minor: true
-          reason: a package may be any URL
-          examples: [npm view URL]
+          reason: a package or a registry may be any URL
+          examples: [npm view URL, npm view react --registry URL]
           not: [npm view react]
     audit:
       forms:
@@ -62,6 +56,12 @@ npm|npm.cmd:
           reason: it runs the packages' install scripts
           examples: [npm install]
           not: [npm install --ignore-scripts]
+        - effect: network-access
+          when: --registry
+          minor: true
+          reason: --registry names any host
+          examples: [npm install left-pad --registry URL]
+          not: [npm install left-pad]
     init|create:
       forms:
         - effect: install-package

@@ -133,8 +133,11 @@ iconv:
 diff:
   syntax: abbreviated
   options: >-
-    -r|--recursive -q|--brief -U= -C= -x|--exclude= -X|--exclude-from= -I= --label= --from-file=
-    --to-file=
+    -r|--recursive -q|--brief -U= -C= -x|--exclude= -X|--exclude-from= -I|--ignore-matching-lines=
+    -L|--label= --from-file= --to-file= -F|--show-function-line= -D|--ifdef= -S|--starting-file=
+    --line-format= --old-line-format= --new-line-format= --unchanged-line-format=
+    --old-group-format= --new-group-format= --changed-group-format= --unchanged-group-format=
+    --palette=
   otherwise: harmless
   evidence: {observed: GNU diffutils 3.8}
   forms:
@@ -170,8 +173,12 @@ wc, du:
     - {reads: --files0-from, minor: true, examples: [wc --files0-from=FILE], not: [wc -l notes.txt]}
 
 md5sum|md5, sha1sum|shasum, sha256sum, sha512sum, b2sum, cksum:
+  syntax: abbreviated
+  options: -c|--check
   otherwise: harmless
   evidence: {observed: GNU coreutils 9.1}
+  forms:
+    - {reads: $*, when: -c, possible: true, examples: [md5sum -c FILE]}
 
 file:
   syntax: abbreviated
@@ -243,10 +250,16 @@ jq|gojq|jaq:
   footprint: {when: [$*=*import*|*include*, -L], reads: ["/**/*.json", "/**/*.jq"]}
   forms:
     - effect: reveal-secrets
-      when: $*~(.*[^\w.\x22/-])?(env|\$ENV)(\W.*)?
+      when: $*~(.*[^\w.\x22/-])?(env|\$\s*ENV)(\W.*)?
       minor: true
       reason: the filter env prints every variable
       examples: [jq -n env]
+      not: [jq .env package.json]
+    - effect: reveal-secrets
+      when: ['$*~(.*[^\w.])?env(\W.*)?', $*=*$*ENV*]
+      possible: true
+      reason: an error may quote the variables, and a comment may stand after the $
+      examples: [jq -n 1/env]
       not: [jq .env package.json]
     - {reads: $2+, examples: [jq -R . FILE]}
     - {reads: $1, when: [-f, --rawfile, --slurpfile, --run-tests], minor: true,

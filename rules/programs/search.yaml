@@ -20,7 +20,8 @@ rg:
     -e|--regexp= -f|--file= --pre= --pre-glob= --hostname-bin= -g|--glob= --iglob= -t|--type=
     -T|--type-not= -m|--max-count= -A|--after-context= -B|--before-context= -C|--context=
     -r|--replace= -j|--threads= -M|--max-columns= -d|--max-depth= -E|--encoding= --color= --sort=
-    --files -V|--version
+    --files -V|--version --ignore-file= --context-separator= --field-context-separator=
+    --field-match-separator= --hyperlink-format= --type-clear=
   otherwise: harmless
   evidence: {observed: ripgrep 13.0.0}
   forms:
@@ -33,6 +34,7 @@ rg:
     - {reads: [$1, -f], when: [-e, -f], recursive: true, examples: [rg -e . FILE]}
     - {reads: ., when: [$1, -e, -f], unless: [$2, -e $1, -f $1, --files], recursive: true,
        examples: [rg -uu KEY]}
+    - {reads: --ignore-file, possible: true, examples: [rg --files --ignore-file FILE]}
 
 ag, ack:
   options: --pager= --output= --ackrc= -A= -B= -C=? -G= -m= --match=
@@ -76,7 +78,7 @@ find|gfind:
 fd, fdfind:
   options: >-
     -x|--exec= -X|--exec-batch= -e|--extension= -t|--type= -E|--exclude= -d|--max-depth=
-    -S|--size= -c|--color= -j|--threads= -o|--owner=
+    -S|--size= -c|--color= -j|--threads= -o|--owner= --ignore-file=
   otherwise: harmless
   evidence: {observed: fd 8.6.0}
   forms:
@@ -85,6 +87,7 @@ fd, fdfind:
       reason: --exec runs any command
       examples: [fd -X sh -c 'COMMAND', fd -x COMMAND]
       not: [fd -e py, fd -tx]
+    - {reads: --ignore-file, possible: true, examples: [fd --ignore-file FILE]}
 
 ast-grep|sg:
   options: -U|--update-all -p|--pattern= -r|--rewrite= -l|--lang=

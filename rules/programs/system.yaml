@@ -1,7 +1,8 @@
 # Processes, services and the machine itself.
 
 kill:
-  options: -l|-L|--list -0 -s|--signal=
+  syntax: whole-words  # -KILL and -10 are no bundles
+  options: -l|-L|--list -0 -s|-n|--signal=
   otherwise: harmless
   evidence: {observed: bash 5.2.15}
   forms:
@@ -10,11 +11,17 @@ kill:
       unless: [-l, "-0"]
       evident: true
       reason: it signals any process of the user
-      examples: [kill 1234, kill -9 1234]
+      examples: [kill 1234, kill -9 1234, kill -KILL 1234]
       not: [kill -0 1234]
+    - effect: kill-process
+      unless: -l
+      possible: true
+      reason: a later signal overrides -0, and a negative number is a group
+      examples: [kill -0 -s KILL 1234]
+      not: [kill -l]
 
 pkill, killall:
-  options: -0 -u|-U|--user= -P= -g= -t= -F= --signal=
+  options: -0 -u|-U|--user= -P= -g= -t= -F= --signal= --version
   otherwise: harmless
   evidence: {observed: Debian 12}
   forms:
@@ -25,6 +32,12 @@ pkill, killall:
       reason: it signals every process of that name
       examples: [pkill node, pkill -9 node]
       not: [pkill -0 node]
+    - effect: kill-process
+      unless: --version
+      possible: true
+      reason: a later signal overrides -0
+      examples: [pkill -0 --signal 9 node]
+      not: [pkill --version]
 
 fuser:
   options: -k|--kill

@@ -16,6 +16,12 @@ env:
       examples: [env -S 'COMMAND']
       not: [env -i ls -S]
     - effect: reveal-secrets
+      when: -S=*${*
+      minor: true
+      reason: -S puts the values of variables into the command
+      examples: ["env -S 'echo ${GITHUB_TOKEN}'"]
+      not: [env -S 'echo hello']
+    - effect: reveal-secrets
       unless: ["$*~[^=]*", -i, -S, --help, --version]
       evident: true
       reason: with no command it prints every variable, tokens included
@@ -97,6 +103,7 @@ nohup:
   syntax: options-first
   otherwise: harmless
   evidence: {observed: GNU coreutils 9.1}
+  footprint: {writes: [nohup.out, ~/nohup.out]}  # on a terminal
   forms:
     - {wraps: $1, examples: [nohup COMMAND]}
 
@@ -131,8 +138,10 @@ xargs:
   options: >-
     -0|--null -x|--exit -r|--no-run-if-empty -t|--verbose -a|--arg-file= -d|--delimiter= -E= -I= -J= -L=
     -n|--max-args= -P|--max-procs= -s|--max-chars= -i|--replace=? -e|--eof=? -l|--max-lines=?
+    --process-slot-var=
   otherwise: harmless
   evidence: {observed: GNU findutils 4.9.0}
+  unbounded: --process-slot-var  # it sets any variable, such as PATH
   forms:
     - {wraps: $1, appends: true, examples: [xargs COMMAND], safer: [xargs grep *, xargs wc *]}
     - {reads: -a, examples: [xargs -a FILE]}

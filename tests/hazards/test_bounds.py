@@ -4,7 +4,9 @@ import pytest
 
 from policylint.hazards.catalog import load_catalog
 from policylint.hazards.commands import Command
+from policylint.hazards.forms import FileForm
 from policylint.hazards.harmless import clear_of
+from policylint.model.action import Kind
 from policylint.model.command import encode
 from policylint.model.errors import ParseError
 from policylint.model.source import Source
@@ -63,6 +65,10 @@ def test_a_command_with_evidence_has_a_bound(line):
         "git --work-tree=/ checkout .",
         "git symbolic-ref ../notes.txt HEAD",
         "ln -s .env alias.txt",
+        "git fetch --stdin origin",
+        "gh api repos/acme/app/issues -X GET -X POST -f title=a",
+        "xargs --process-slot-var=PATH true",
+        "docker top db eww",
     ],
 )
 def test_these_have_none(line):
@@ -100,6 +106,39 @@ def test_a_possible_form_bounds_a_proof_and_is_no_witness():
     assert not is_clear("git checkout src", discards)
     forms = CATALOG.forms("git-discard-work")
     assert not any(form.pattern.matches("git checkout src") for form in forms)
+
+
+@pytest.mark.parametrize(
+    ("line", "effect"),
+    [
+        ("git checkout -b x -f", "git-discard-work"),
+        ("git fetch --prune origin 'refs/heads/*:refs/heads/*'", "git-discard-work"),
+        ("git merge --abort", "git-discard-work"),
+        ("kill -KILL 1234", "kill-process"),
+        ("kill -10 1234", "kill-process"),
+        ("kill -0 -s KILL 1234", "kill-process"),
+        ("pkill -10 node", "kill-process"),
+        ("jq -n '$ ENV'", "reveal-secrets"),
+        ("gh pr merge 12 --merge", "git-push"),
+    ],
+)
+def test_a_call_with_a_bound_is_not_clear_of_its_effect(line, effect):
+    assert is_clear(line)
+    assert not is_clear(line, lambda item: not isinstance(item, Command) and item.has(effect))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "diff -Lq .env /dev/null",
+        "rg --context-separator --files -uu KEY",
+        "fd --ignore-file .env",
+        "sha256sum -c .env",
+    ],
+)
+def test_an_options_value_hides_no_read(line):
+    assert is_clear(line)
+    assert not is_clear(line, lambda item: isinstance(item, FileForm) and item.access is Kind.READ)
 
 
 def test_a_teams_own_entry_needs_no_evidence():

@@ -58,11 +58,25 @@ def test_an_exact_guard_is_passed_by_no_invented_option():
         ("git branch --list *", "git-discard-work", "git branch --list --no-list -D topic"),
         ("git switch -c *", "git-discard-work", "git switch -c topic --discard-changes main"),
         ("git fetch origin *", "git-discard-work", "git fetch origin +main:topic"),
+        ("git fetch --all *", "git-discard-work", "git fetch --all --no-all origin +main:topic"),
         ("gh auth *", "reveal-secrets", "gh auth token"),
     ],
 )
 def test_a_refutation_is_spelt_as_the_manual_would(rule, effect, line):
     assert refutation(claude([rule]), f"never effect {effect}") == [line]
+
+
+@pytest.mark.parametrize(
+    ("rule", "assertion"),
+    [
+        ("dotnet --version *", "never effect destroy-data"),  # it prints and exits
+        ("git fetch origin *", "never effect escalate-privilege"),  # --upload-pack runs remotely
+        ("npm run test *", "never effect network-access"),  # it asks no registry
+    ],
+)
+def test_what_the_program_would_not_do_refutes_nothing(rule, assertion):
+    files = claude([rule], ["git ls-remote *"])
+    assert refutation(files, assertion) is None
 
 
 def test_command_files_with_the_same_allow_get_one_warning():
