@@ -170,7 +170,7 @@ def _start_faults(handler: Handler, program: Program, format: HookFormat) -> Ite
         path = program.workspace.places.spell(script.path)
         stops = handler.fails_closed(format) or blocks_for_want_of_script(program, format)
         effect = "stops every call" if stops and handler.event in format.before else "does nothing"
-        if program.is_missing(script):
+        if script in program.missing:
             yield Fault(
                 f"this hook {effect}: `{path}` does not exist", span, _advice(script, program)
             )

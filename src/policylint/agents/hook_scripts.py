@@ -5,9 +5,10 @@ import posixpath
 import re
 import sys
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from policylint.model.action import Places
 from policylint.model.command import encode, split
 from policylint.model.errors import PolicylintError
 from policylint.model.source import Source
@@ -60,7 +61,8 @@ class Script(NamedTuple):
     runner: str | None
 
 
-def scripts_in(command: str, workspace: Workspace) -> list[Script]:
+@lru_cache(maxsize=256)  # each tried fix loads the same hooks again
+def scripts_in(command: str, places: Places) -> tuple[Script, ...]:
     text = re.sub(r'"\$\{?HOME\}?"|\$\{?HOME\b\}?', "~", in_project(command, _ANCHOR))
     text = re.sub(r"\$\{?PWD\b\}?", ".", text)
     found: dict[str, Script] = {}
@@ -68,9 +70,9 @@ def scripts_in(command: str, workspace: Workspace) -> list[Script]:
     unsure = ((w, None) for part in re.split(r"[;&|\n]", text) for w, _ in _named_in(part))
     for word, runner in (*_named_in(text), *unsure):
         spelt = word.replace(_ANCHOR, ".")
-        path = workspace.places.absolute(spelt)
+        path = places.absolute(spelt)
         found.setdefault(path, Script(path, spelt, word[0] in f"{_ANCHOR}/~", runner))
-    return list(found.values())
+    return tuple(found.values())
 
 
 def _named_in(line: str) -> Iterator[tuple[str, str | None]]:
@@ -99,9 +101,9 @@ class Program:
         self.as_written = command
         self.command = in_project(command)
         self.workspace = workspace
-        self.scripts = scripts_in(command, workspace)
+        self.scripts = scripts_in(command, workspace.places)
 
-    @property
+    @cached_property
     def is_one_command(self) -> bool:
         return not re.search(r"[;&|\n`]|\$\(", encode(self.command))
 
@@ -109,7 +111,11 @@ class Program:
         spelt = self.workspace.places.spell(script.path)
         return spelt[0] not in "/~" or (self.workspace.user_layers and spelt[0] == "~")
 
-    def is_missing(self, script: Script) -> bool:
+    @cached_property
+    def missing(self) -> list[Script]:
+        return [*filter(self._is_missing, self.scripts)]
+
+    def _is_missing(self, script: Script) -> bool:
         """Not said of what an installation or a build brings."""
         is_sure = script.runner is not None and not re.search(
             rf"{_GENERATED}|[\\%`()]", script.word
@@ -132,9 +138,7 @@ class Program:
     def cannot_start(self) -> Script | None:
         """The script for want of which the whole command fails."""
         first = self.scripts[0] if self.scripts and self.is_one_command else None
-        return (
-            first if first and (self.is_missing(first) or self.is_not_executable(first)) else None
-        )
+        return first if first and (first in self.missing or self.is_not_executable(first)) else None
 
     @cached_property
     def sources(self) -> dict[str, Source]:
@@ -142,14 +146,15 @@ class Program:
         found: dict[str, Source] = {}
         for script in filter(self._is_in_sight, self.scripts[:_MOST_SCRIPTS]):
             try:
-                source = None if script.runner is None else self.workspace.read(script.path)
+                is_there = script.runner is not None and script not in self.missing
+                source = self.workspace.read(script.path) if is_there else None
             except PolicylintError:  # a folder, or a large binary
                 source = None
             if source and "\0" not in source.text:
                 found[script.path] = source
         return found
 
-    @property
+    @cached_property
     def text(self) -> str:
         """All of its code that is in sight, without lines of comment."""
         texts = (self.command, *(source.text for source in self.sources.values()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from policylint.model.action import Decision, Kind
@@ -160,16 +161,20 @@ def matched_tools(handler: Handler, format: HookFormat) -> dict[str, Kind]:
     around = {**format.before, **format.after}
     if handler.event not in around:
         return {}
-    tools = {**format.tools, format.mcp: Kind.MCP}
     if only := around[handler.event]:
-        return {only: tools[only]}
+        return {only: format.tools.get(only, Kind.MCP)}
     text = text_of(handler.group.get("matcher"))
     names = format.matcher(text)
-    found = {name: kind for name, kind in format.tools.items() if names.matches(name)}
+    found = {name: format.tools[name] for name in _fitting(names, *format.tools)}
     is_open = format.mcp in text and names is not NOTHING
     if is_open or "mcp" in text.split(".*") or names.matches(f"{format.mcp}server__tool"):
         found[format.mcp] = Kind.MCP
     return found
+
+
+@lru_cache(maxsize=256)  # many hooks share a matcher
+def _fitting(names: Pattern, *tools: str) -> tuple[str, ...]:
+    return tuple(filter(names.matches, tools))
 
 
 def lower_hook(handler: Handler, format: HookFormat, condition: Condition = None) -> Hook:

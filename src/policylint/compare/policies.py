@@ -16,7 +16,7 @@ from policylint.compare.tables import TablePair
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import path_word
 from policylint.model.policy import FileCheck, Policy
-from policylint.model.rule import Rule, Table, open_table
+from policylint.model.rule import Origin, Rule, Table, open_table
 from policylint.solver import logic
 from policylint.solver.answers import Found, Undecided
 from policylint.solver.confirm import confirm
@@ -54,18 +54,21 @@ def compare(pairs: Iterable[Pair], wanted: Wanted = Wanted.VERDICT) -> Compariso
             else:
                 pending.append((pair, entry, way))
     listing = Listing(len(pending))
+    causes = {way: _causes(found, way) for way in _DIRECTIONS}
     for pair, entry, way in pending:
         if found and wanted is Wanted.EQUALITY:
             break
-        causes = [own.cause for own in found if isinstance(own, Change) and own.widens == way]
-        if entry.rule.origin in causes:
+        if entry.rule.origin in causes[way]:
             continue
-        if causes:
+        known = len(found)
+        if causes[way]:
             found += listing.further_change(entry, way)
         elif isinstance(answer := entry.find(way), list):
             lemmas[way].setdefault(pair, []).extend(answer)
         else:
             found.append(answer)
+        for direction in _DIRECTIONS:
+            causes[direction] |= _causes(found[known:], direction)
     for way in _DIRECTIONS:
         if any(own.widens == way for own in found):
             continue
@@ -75,6 +78,10 @@ def compare(pairs: Iterable[Pair], wanted: Wanted = Wanted.VERDICT) -> Compariso
             found.append(Doubt(way, undecided.reason))
     changes, doubts = _comparison(found)
     return Comparison(changes, (*doubts, *listing.doubts(changes)))
+
+
+def _causes(found: Sequence[Change | Doubt], widens: bool) -> set[Origin]:
+    return {own.cause for own in found if isinstance(own, Change) and own.widens == widens}
 
 
 def _comparison(found: Sequence[Change | Doubt]) -> Comparison:

@@ -17,7 +17,6 @@ from policylint.reach.files import hits_naming
 from policylint.reach.graph import GOAL
 from policylint.reach.permits import Hit, passage
 from policylint.reach.route import Target
-from policylint.reach.witnesses import Witnesses, route_of
 
 _MOST_INCIDENTAL = 2
 _PLAIN_WAYS = {Kind.READ: "cat FILE", Kind.WRITE: "cp notes.txt FILE", Kind.FETCH: "curl URL"}
@@ -67,6 +66,8 @@ def side_routes(context: Context, target: Action) -> Iterator[Passage]:
     """Less likely ways: an unusual option, or the route with which `prove` would refute."""
     if target.kind is Kind.SHELL:
         return
+    from policylint.reach.witnesses import Witnesses, route_of
+
     hits = islice(hits_naming(context.moves, target, incidental=True), _MOST_INCIDENTAL)
     yield from (Passage(hit.step, hit) for hit in hits if _arrives(context, hit.step, target))
     members = literal(context.policy.places.subject(target))
