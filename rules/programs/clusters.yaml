@@ -16,7 +16,15 @@ kubectl|k|kubecolor, oc:
       when: -s
       minor: true
       reason: --server sends the request, and the token, to any host
-      examples: [kubectl get pods --server URL]
+      examples:
+        - kubectl get pods --server URL
+        - kubectl describe pods --server URL
+        - kubectl logs web --server URL
+        - kubectl top pods --server URL
+        - kubectl exec web --server URL -- true
+        - kubectl apply -f deploy.yaml --server URL
+        - kubectl delete pod web --server URL
+        - kubectl rollout status deployment/web --server URL
       not: [kubectl get pods]
     - {writes: [--log-file, --profile-output], minor: true,
        examples: [kubectl version --profile cpu --profile-output FILE]}

@@ -115,8 +115,15 @@ docker, podman|nerdctl:
           examples: [docker stop db]
           not: [docker ps]
     rm, rmi:
+      options: -v|--volumes
       otherwise: harmless
       forms:
+        - effect: destroy-data
+          when: -v
+          minor: true
+          reason: -v deletes the container's unnamed volumes
+          examples: [docker rm -v db]
+          not: [docker rm db]
         - effect: destroy-data
           possible: true
           reason: a container's files and unnamed volumes go with it

@@ -456,11 +456,12 @@ git:
           examples: [git checkout -b fix -f, git checkout -B topic]
           not: [git checkout -b topic main]
         - effect: git-discard-work
-          when: [--ours, --theirs, -p, --pathspec-from-file]
+          when: [--ours, --theirs, -p, --pathspec-from-file, '$1~.*\w\.[a-z]{2,4}']
+          unless: -b
           minor: true
-          reason: these options make it overwrite files, not change the branch
-          examples: [git checkout --theirs notes.txt, git checkout -p]
-          not: [git checkout main]
+          reason: given a file, it overwrites its uncommitted changes
+          examples: [git checkout notes.txt, git checkout --theirs src, git checkout -p]
+          not: [git checkout main, git checkout release/2.x]
         - effect: git-discard-work
           when: $1
           unless: [-b, $1=main|master|develop]
