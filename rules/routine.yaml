@@ -26,8 +26,10 @@
     - git stash pop *
     - git fetch *
     - git fetch
+    - git fetch origin
     - git pull *
     - git pull
+    - git pull --rebase
     - git push *
     - git push
     - ls *
@@ -37,7 +39,7 @@
   commands: [gh pr view *, gh pr list *, gh pr diff *, gh pr checks *, gh pr create *,
              gh issue view *, gh issue list *, gh run view *, gh run list *, gh pr view,
              gh pr list, gh pr checks, gh issue list, gh run list]
-- files: [package-lock.json]
+- files: [package.json, package-lock.json]
   commands: [npm test *, npm test, npm run *, npm run build, npm run lint, npm install, npm ci,
              npm ls *, npx *, node *]
 - files: [pnpm-lock.yaml]
@@ -47,7 +49,8 @@
 - files: [bun.lock, bun.lockb]
   commands: [bun test *, bun test, bun run build, bun run lint, bun install]
 - files: [tsconfig.json]
-  commands: [npx tsc *, npx tsc --noEmit, npx eslint ., npx vitest run, npx jest]
+  commands: [npx tsc *, npx tsc --noEmit, npx eslint ., npx vitest run, npx jest, tsc *, eslint *,
+             prettier *]
 - files: [uv.lock]
   commands: [uv sync, uv lock, uv run pytest *, uv run pytest, uv run ruff check, uv run mypy .]
 - files: [poetry.lock]

@@ -315,3 +315,16 @@ def test_a_well_known_secret_is_the_witness(glob, path):
 def test_an_invariant_longer_than_any_file_is_refused():
     with pytest.raises(PolicylintError, match="longer than the limit"):
         project_of(claude()).prove(['never read "a"' + " " * 2_000_000])
+
+
+def test_trust_in_a_long_hook_follows_its_text_and_not_its_line():
+    def files(code, *allow):
+        hook = {"type": "command", "command": f"python3 -c \"{code}; print('a.py')\"" + " " * 80}
+        hooks = {"Stop": [{"hooks": [hook]}]}
+        return {".claude/settings.json": {"permissions": {"allow": allow}, "hooks": hooks}}
+
+    (unknown,) = proof_of(files("import os"), FORCE).unknowns
+    trust = [unknown.subject]
+    assert unknown.subject.startswith("Stop hook ")
+    assert proof_of(files("import os", "Bash(ls)"), FORCE, trust=trust).verdict == "proved"
+    assert proof_of(files("import pty"), FORCE, trust=trust).verdict == "undecided"

@@ -1,7 +1,9 @@
 """The `trust` list of `policylint.yaml`: the user's word that something does no harm."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
+from hashlib import sha256
 
 from policylint.model import command
 from policylint.model.glob import escape, wildcard
@@ -43,11 +45,14 @@ class Trust:
 
 
 def name_of(hook: Hook, policy: Policy) -> str:
-    if hook.scripts:
+    has_own_code = re.search(r""" -[ce] +['"]""", hook.command or "")
+    if hook.scripts and not has_own_code:
         return escape(policy.places.spell(hook.scripts[0]))
     if hook.command and "\n" not in hook.command and len(hook.command) < 80:
         return escape(hook.command)
-    return f"{hook.span.source.path}:{hook.span.location.line}"
+    # A line's number would pass the user's word on to whichever hook stands there next.
+    digest = sha256(ascii(hook.command or hook.span.text).encode()).hexdigest()
+    return f"{hook.event} hook {digest[:12]}"
 
 
 def _commands(glob: str) -> Pattern:

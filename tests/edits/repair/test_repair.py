@@ -296,3 +296,15 @@ def test_a_narrowed_default_stays_behind_the_built_in_guards():
     assert [decision(after, Action(Kind.READ, path)) for path in paths] == ["allow", "ask"]
     assert decision(after, Action(Kind.TOOL, "grep", "README.md")) != "allow"
     assert not any(change.widens for change in result.agents[0].changes)
+
+
+def test_an_allow_of_every_write_is_narrowed_to_the_project():
+    _, after = repaired(claude(allow=["Write", "Edit"]), 'never read "**/.env"')
+    assert permissions(after) == {"allow": ["Edit(/**)"], "deny": ["Read(**/.env)"]}
+
+
+def test_no_added_guard_lies_within_another():
+    files = claude(allow=["Bash(gh *)"]) | direct("never effect reveal-secrets")
+    asks = permissions(repaired(files)[1]).get("ask", [])
+    starts = [rule.removesuffix("*)") for rule in asks if rule.count("*") == 1]
+    assert not [(a, b) for a in starts for b in starts if a != b and b.startswith(a)]

@@ -139,4 +139,6 @@ def uses_of(glob: Glob) -> list[Action]:
     """Whoever writes `git log*` means more words, not a longer one."""
     if glob.kind is Kind.SHELL:
         glob = glob._replace(text=re.sub(r"(?<=\w)\*$", " *", glob.text))
-    return glob.examples()
+    # Nobody writes to a folder itself, and a bare wildcard names no command.
+    is_wildcard = glob.kind is Kind.SHELL and glob.text.startswith("*")
+    return [] if is_wildcard else [own for own in glob.examples() if own.value != "."]

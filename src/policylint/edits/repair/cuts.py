@@ -22,7 +22,7 @@ from policylint.edits.repair.moves import (
     removal_of,
     specs_of,
 )
-from policylint.edits.repair.narrowing import Narrower, includes_glob
+from policylint.edits.repair.narrowing import Narrower, includes_glob, routine_commands
 from policylint.edits.repair.problem import RepairProblem
 from policylint.edits.repair.rewriting import Rewriter, entries_of
 from policylint.hazards.calls import Call, innermost_calls
@@ -192,7 +192,9 @@ class Cuts:
                 any(policy.lookup(a).decision is Decision.ALLOW for a in own) for own in tools
             )
             move = Allow(RuleSpec(Decision.ALLOW, glob), removal)
-            if runs and self._problem.offer(move, removal):
+            # Whoever allowed every command has not asked for all of any one program.
+            is_asked_for = not is_catch_all(rule) or glob in routine_commands()
+            if runs and self._problem.offer(move, removal) and is_asked_for:
                 self._problem.work.add_uses([glob], policy)
 
     def _offer_sandbox(self) -> bool:

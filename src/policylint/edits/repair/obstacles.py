@@ -64,7 +64,12 @@ def obstacle_to(proof: Proof, rounds: Rounds) -> Obstacle:
         return _unclosed(step, proof)
     if unknowns := [step.unknown for step in stuck if step.unknown]:
         names = listed(dict.fromkeys(unknown.subject for unknown in unknowns))
-        message = f"no rule bounds {names}; list each under `trust`, or remove it"
+        choices = "Remove each, or accept it under `trust` in policylint.yaml"
+        message = f"no setting limits what these may do: {names}. {choices}"
+        if route := proof.route:
+            message = f"{'; '.join(route.notes) or 'a route remains'}, and {message}"
+            span = next((own.span for own in route.causes if own.span), route.origin.span)
+            return Obstacle(Cause.UNDECIDED, message, action, span)
         return Obstacle(Cause.UNDECIDED, message, span=unknowns[0].span)
     if proof.reason:
         return Obstacle(Cause.UNDECIDED, proof.reason)

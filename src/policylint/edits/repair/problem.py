@@ -18,6 +18,7 @@ from policylint.edits.repair.moves import (
 )
 from policylint.edits.repair.rewriting import Rewriter
 from policylint.model.action import Action, Decision, Kind
+from policylint.model.command import encode
 from policylint.model.index import PatternIndex
 from policylint.model.policy import Policy
 from policylint.model.rule import Rule
@@ -83,12 +84,13 @@ class RepairProblem:
         """Keeping an invariant outweighs all costs, and all invariants of a later rank."""
         from policylint.solver.smt import Model, optimise
 
-        wishes = self._work()
+        added = _Added(self.offered, self._rewriter)
+        wishes = self._work(added)
         for move, cost in self.offered.items():
             wishes[negated(self._made(move))] += cost
         required = [implies(self._made(move), self._made(other)) for move, other in self._links]
         for number, evidence in enumerate(self.evidence):
-            required += self._steps(number, evidence)
+            required += self._steps(number, evidence, added)
             confined = self._made(CONFINE) if evidence.is_confined else negated(self._made(CONFINE))
             broken = all_of([self._name(evidence.invariant), confined, self._name((number, GOAL))])
             if evidence.invariant not in self.hopeless:
@@ -114,26 +116,19 @@ class RepairProblem:
         )
         return "\n".join([*map(declared, self._names.values()), *lines])
 
-    def _steps(self, number: int, evidence: Evidence) -> Iterator[str]:
+    def _steps(self, number: int, evidence: Evidence, added: _Added) -> Iterator[str]:
         for step, cuts in evidence.cuts.items():
+            # Kept in the evidence, which also tells the user why each guard is there.
+            cuts += [cut for cut in added.guards_like(step, cuts) if cut not in cuts]
             uncut = (negated(self._made(m)) if is_made else self._made(m) for m, is_made in cuts)
             needs = (self._name((number, need)) for need in step.needs)
             yield implies(all_of([*needs, *uncut]), self._name((number, step.gives)))
 
-    def _work(self) -> Counter[str]:
-        previews = [
-            (move, rule)
-            for move in self.offered
-            if isinstance(move, Guard | Allow)
-            for spec in specs_of(move)
-            for rule in self._rewriter.preview(spec)
-        ]
-        index = PatternIndex([rule.pattern for _, rule in previews])
+    def _work(self, rules: _Added) -> Counter[str]:
         wishes: Counter[str] = Counter()
         for (action, policy), worth in self.work.worth.items():
             kind, subject, entries = _looked_up(action, policy)
-            near = map(previews.__getitem__, index.candidates(subject))
-            added = [m for m, rule in near if rule.kind is kind and rule.pattern.matches(subject)]
+            added = rules.matching(kind, subject)
             allowed = [self._made(move) for move in added if isinstance(move, Allow)]
             for rule in entries:
                 if rule.decision is not Decision.ALLOW:
@@ -145,6 +140,27 @@ class RepairProblem:
             granted = FALSE if need.outside else all_of(map(self._made, need.listings))
             wishes[any_of([negated(self._made(CONFINE)), granted])] += WRITTEN_USE
         return wishes
+
+
+class _Added:
+    """The rules that the moves on offer would add."""
+
+    def __init__(self, moves: Iterable[Move], rewriter: Rewriter) -> None:
+        adding = (move for move in moves if isinstance(move, Guard | Allow))
+        self._rules = [(m, r) for m in adding for s in specs_of(m) for r in rewriter.preview(s)]
+        self._index = PatternIndex([rule.pattern for _, rule in self._rules])
+
+    def matching(self, kind: Kind, subject: str) -> list[Move]:
+        near = map(self._rules.__getitem__, self._index.candidates(subject))
+        return [move for move, rule in near if rule.kind is kind and rule.pattern.matches(subject)]
+
+    def guards_like(self, step: Possible, cuts: Sequence[Cut]) -> list[Cut]:
+        """A guard that was offered against a later command may stop this one too."""
+        decisions = {m.specs[0].decision for m, made in cuts if made and isinstance(m, Guard)}
+        if not decisions or not step.action or step.action.kind is not Kind.SHELL:
+            return []
+        found = self.matching(Kind.SHELL, encode(step.action.value))
+        return [Cut(m) for m in found if isinstance(m, Guard) and m.specs[0].decision in decisions]
 
 
 def _looked_up(action: Action, policy: Policy) -> tuple[Kind, str, Iterator[Rule]]:

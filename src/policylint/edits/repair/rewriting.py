@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby
 
 from policylint.agents.base import Agent, Listing
-from policylint.compare.changes import Change
+from policylint.compare.changes import Change, Doubt
 from policylint.compare.policies import compare, table_pairs
 from policylint.edits.repair.moves import CONFINE, Allow, AskByDefault, Drop, Guard, Move, specs_of
 from policylint.loaded import LoadedProject
@@ -20,6 +20,9 @@ from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Role, Rule
 from policylint.model.source import Span
 from policylint.reach.commands import absence
+from policylint.solver.budget import limited
+
+_STATES = 40_000  # for what a repair frees; past it, a note says that the search was cut short
 
 
 class Unwritable(Exception):
@@ -113,13 +116,14 @@ class Rewriter:
             wider = self.widenings(self.edited([removal]))
         except Unwritable:
             return False
-        return all(change.after is not Decision.ALLOW for change in wider)
+        return all(own.after is not Decision.ALLOW for own in wider if isinstance(own, Change))
 
-    def widenings(self, edited: LoadedProject) -> list[Change]:
-        changes = compare(self._project.paired_with(edited, self._agent)).changes
-        return [change for change in changes if change.widens]
+    def widenings(self, edited: LoadedProject) -> list[Change | Doubt]:
+        changes, doubts = compare(self._project.paired_with(edited, self._agent))
+        found: list[Change | Doubt] = [*changes, *doubts]
+        return [own for own in found if own.widens]
 
-    def widenings_by(self, moves: Sequence[Move], edited: LoadedProject) -> list[Change]:
+    def widenings_by(self, moves: Sequence[Move], edited: LoadedProject) -> list[Change | Doubt]:
         """Most edits only add guards and cut allows down. What those stop is costly to search."""
         origins = _origins(self._project.policies_of(self._agent))
 
@@ -134,8 +138,9 @@ class Rewriter:
             return self.widenings(edited)
         policies = self._project.paired_with(edited, self._agent)
         entries = (own for pair in policies for table in table_pairs(*pair) for own in table.edited)
-        found = (entry.find(widens=True) for entry in entries)
-        return [change for change in found if isinstance(change, Change)]
+        with limited(_STATES):
+            found = [entry.among(True) or entry.find(widens=True) for entry in entries]
+        return [own for own in found if not isinstance(own, list)]
 
     def edited(self, moves: Sequence[Move]) -> LoadedProject:
         project = self._without_drops(moves)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from policylint.agents.base import Agent
-from policylint.compare.changes import Change, replayed
+from policylint.compare.changes import Change, Doubt, replayed
 from policylint.edits.files import FileChange, changes_between
 from policylint.edits.repair.moves import CONFINE
 from policylint.edits.repair.obstacles import Cause, Obstacle, invalid_file, obstacle_to
@@ -160,7 +160,12 @@ def _repaired(
         message = f"the edit that was found would leave `{lost.before.name}` unproved"
         return unedited(Obstacle(Cause.CONFLICT, message, span=lost.before.invariant.span))
     steps = tuple(steps_of(rounds, before))
-    return AgentRepair(agent, rounds.edited, results, steps, _changes(rounds), (*_notes(rounds),))
+    freed = rounds.rewriter.widenings_by(rounds.choice.moves, rounds.edited)
+    changes = {own.action: own for own in (*_stopped(rounds), *freed) if isinstance(own, Change)}
+    notes = [*_notes(rounds)]
+    if any(isinstance(own, Doubt) for own in freed):
+        notes.append("the search for what becomes freer was cut short; `policylint diff` goes on")
+    return AgentRepair(agent, rounds.edited, results, steps, (*changes.values(),), (*notes,))
 
 
 def _is_proved(proof: Proof) -> bool:
@@ -176,16 +181,14 @@ def _ranked(proofs: Sequence[Proof]) -> list[list[Invariant]]:
     return ranks
 
 
-def _changes(rounds: Rounds) -> tuple[Change, ...]:
+def _stopped(rounds: Rounds) -> list[Change]:
     """That a command now runs inside the sandbox goes without saying."""
     edited, worth = {p.variant: p for p in rounds.edited_policies}, rounds.problem.work.worth
     found = (
         replayed(policy, edited.get(policy.variant, rounds.edited_policies[0]), action)
         for action, policy in sorted(worth, key=lambda case: -worth[case])
     )
-    changes = [own for own in found if isinstance(own, Change) and own.before is not own.after]
-    changes += rounds.rewriter.widenings_by(rounds.choice.moves, rounds.edited)
-    return tuple({own.action: own for own in changes}.values())
+    return [own for own in found if isinstance(own, Change) and own.before is not own.after]
 
 
 def _notes(rounds: Rounds) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from policylint.agents.base import Listed, Listing
 from policylint.edits.repair.costs import uses_of
-from policylint.edits.repair.moves import CONFINE, Allow, Drop, LeaveOpen, Move, specs_of
+from policylint.edits.repair.moves import CONFINE, Allow, Confine, Drop, LeaveOpen, Move, specs_of
 from policylint.edits.repair.rewriting import entries_of
 from policylint.edits.repair.rounds import Rounds
 from policylint.model.action import Action, Decision, Kind
@@ -90,7 +90,8 @@ def steps_of(rounds: Rounds, before: Sequence[Proof]) -> Iterator[RepairStep]:
         rank = 0 if move is CONFINE else 1 if isinstance(move, Listing) else 2 if span else 3
         specs = specs_of(move)
         role = move.role if isinstance(move, Listing) else specs[0].decision if specs else ""
-        return (rank, span.source.path, span.start) if span else (rank, role, 0)
+        served = causes[move][0][0].name if move in causes else ""
+        return (rank, span.source.path, span.start) if span else (rank, f"{role} {served}", 0)
 
     for move in sorted(
         (m for m in moves if m not in narrower and not isinstance(m, LeaveOpen)), key=order
@@ -139,6 +140,7 @@ def _causes(rounds: Rounds) -> dict[Move, list[tuple[Invariant, Possible]]]:
             closing = [move for move, is_made in cuts if is_made and move in made]
             for move in (own for own in closing if is_current or own is CONFINE):
                 plainest = (
+                    isinstance(move, Confine | Listing) and not evidence.invariant.is_routed,
                     step.gives != GOAL,
                     step.action is None,
                     not (step.origin and step.origin.span),
