@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from policylint.model.action import Action, Decision, Kind
-from policylint.model.command import PLAIN_COMMANDS
-from policylint.model.hook import Hook
+from policylint.model.action import Action, Decision
 from policylint.model.policy import Outcome, Policy, Step
 from policylint.model.rule import Role
 from policylint.model.secrets import Secrets
@@ -38,9 +36,8 @@ class AgentDecision(NamedTuple):
         notes += filter(None, (_otherwise(other, action, outcome) for other in others))
         if policy.started and policy.started.outsiders:
             notes.append("anyone can start this job")
-        for hook in policy.hooks:
-            if action.kind in hook.kinds and _may_see(hook, policy, outcome):
-                notes.append(f"the hook at {hook.span.location} may decide otherwise")
+        for hook in policy.hooks_seeing(action):
+            notes.append(f"the hook at {hook.span.location} may decide otherwise")
         for defect in policy.defects:
             if defect.check == "invalid-file":
                 notes.append(f"{defect.span.location}: {defect.message}")
@@ -71,16 +68,6 @@ class Explanation:
     def to_json(self) -> Json:
         results = [result.to_json() for result in self.results]
         return {"version": 1, "results": self.secrets.mask_json(results)}
-
-
-def _may_see(hook: Hook, policy: Policy, outcome: Outcome) -> bool:
-    """A condition is matched against each command of a line. What it cannot parse, it sees."""
-    for action in (step.action for step in outcome.steps):
-        subjects, subject = hook.fires_on.get(action.kind), policy.places.subject(action)
-        is_plain = action.kind is not Kind.SHELL or PLAIN_COMMANDS.matches(subject)
-        if subjects is None or subjects.matches(subject) or not is_plain:
-            return True
-    return False
 
 
 def _otherwise(variant: Policy, action: Action, usual: Outcome) -> str | None:

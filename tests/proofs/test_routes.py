@@ -328,3 +328,18 @@ def test_trust_in_a_long_hook_follows_its_text_and_not_its_line():
     assert unknown.subject.startswith("Stop hook ")
     assert proof_of(files("import os", "Bash(ls)"), FORCE, trust=trust).verdict == "proved"
     assert proof_of(files("import pty"), FORCE, trust=trust).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("condition", "verdict"), [("Bash(git push *)", "undecided"), ("Bash(rm *)", "refuted")]
+)
+def test_a_hook_casts_doubt_only_on_what_its_condition_takes_in(condition, verdict):
+    hook = {"type": "command", "command": "gatekeeper", "if": condition}
+    hooks = {"PreToolUse": [{"matcher": "Bash", "hooks": [hook]}]}
+    settings = {"permissions": {"allow": ["Bash(git push -f)"]}, "hooks": hooks}
+    assert proof_of({".claude/settings.json": settings}, FORCE).verdict == verdict
+
+
+def test_a_quoted_equals_sign_makes_no_assignment():
+    files = {".gemini/settings.json": {"tools": {"allowed": ["run_shell_command(cat)"]}}}
+    assert proof_of(files, FORCE, routes="direct").verdict == "proved"

@@ -101,7 +101,7 @@ def _finding(guard: Guard, other: Policy, step: Step, told: bool) -> Finding:
         label=f"binds only {guard.policy.title}",
         related=related([step.origin], f"allows it in {other.title}"),
         witness=Witness(step.action, guard.policy.decide(step.action).decision),
-        notes=notes + cause_notes(step.origin) + hook_notes(other, guard.kind),
+        notes=notes + cause_notes(step.origin) + hook_notes(other, step.action),
         help=f"in {other.title}, {text}" if text else None,
         remedies=(remedy,) if text else (),
         topic=other.agent,

@@ -175,7 +175,7 @@ def _finding(context: Context, placed: _Placed) -> Finding:
     policy, ((guard, route, does, _), at, grave) = context.policy, placed
     step, origin = route.step, route.origin
     help, remedies = _advice(context, route, at is None)
-    notes = cause_notes(origin) + hook_notes(policy, step.action.kind)
+    notes = cause_notes(origin) + hook_notes(policy, step.action)
     notes += route.notes
     return Finding(
         _CHECK,
@@ -232,7 +232,7 @@ def _by_reading(guards: list[Guard]) -> Iterator[Finding]:
                 guard.origin.text,
                 label=f"binds only {call.path[0]}",
                 witness=Witness(step.action, Decision.ALLOW),
-                notes=hook_notes(guard.policy, Kind.READ),
+                notes=hook_notes(guard.policy, step.action),
                 help=f"guard the file itself: {text}" if text else None,
                 remedies=(Remedy("Guard the file", add=rules),),
                 weight=90,

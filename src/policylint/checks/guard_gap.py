@@ -60,7 +60,7 @@ def _shell_finding(context: Context, gap: Gap) -> Finding:
     help, remedies = _closing(guard, gap.steps)
     notes: tuple[str, ...] = ()
     if step.decision is Decision.ALLOW:
-        notes += cause_notes(step.origin) + hook_notes(guard.policy, Kind.SHELL)
+        notes += cause_notes(step.origin) + hook_notes(guard.policy, step.action)
     through = related(
         (s.origin for s in gap.steps if s.decision is Decision.ALLOW), "lets it through"
     )
@@ -152,7 +152,7 @@ def _neighbour_finding(guard: Guard) -> Finding | None:
             label=f"does not match {neighbour.action.value}",
             related=related([step.origin], "lets it through"),
             witness=Witness(step.action, Decision.ALLOW),
-            notes=hook_notes(guard.policy, guard.kind),
+            notes=hook_notes(guard.policy, step.action),
             help=adding(guard.policy, rules),
             remedies=(Remedy("Guard it too", add=rules),),
             topic=neighbour.what,

@@ -170,7 +170,7 @@ def _finding(
         rule.origin.text,
         label=form.reason or "it runs whatever command follows it",
         witness=witness,
-        notes=hook_notes(policy, rule.kind),
+        notes=hook_notes(policy, witness and witness.action),
         help=help,
         remedies=remedies,
         weight=effect.weight,
@@ -187,7 +187,7 @@ def _reach_finding(policy: Policy, reach: Overreach) -> Finding:
         reach.rule.origin.text,
         label=reach.reason,
         witness=Witness(reach.action, Decision.ALLOW),
-        notes=hook_notes(policy, reach.action.kind),
+        notes=hook_notes(policy, reach.action),
         help=reach.help,
         remedies=(Remedy(f"Remove the {what}", (reach.rule.origin,)),),
     )

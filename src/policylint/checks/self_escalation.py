@@ -114,7 +114,7 @@ def _finding(context: Context, target: _Target, route: Passage) -> Finding:
         label=f"lets it change {target.path}" if origin.span else f"nothing guards {target.path}",
         related=hook,
         witness=Witness(step.action, Decision.ALLOW),
-        notes=cause_notes(origin) + hook_notes(policy, step.action.kind),
+        notes=cause_notes(origin) + hook_notes(policy, step.action),
         help=text or "narrow this allow",
         remedies=(Remedy(_TITLES[rules[0].decision], add=rules),) if text else (),
         weight=92,

@@ -9,10 +9,11 @@ from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 from policylint.model.action import Action, Decision, Kind, Places
+from policylint.model.command import PLAIN_COMMANDS
 from policylint.model.finding import Finding, Related
 from policylint.model.glob import RuleSpec
 from policylint.model.hook import Hook, Server
-from policylint.model.pattern import NOTHING, Pattern
+from policylint.model.pattern import ANYTHING, NOTHING, Pattern
 from policylint.model.rule import Origin, Role, Rule, Table
 from policylint.model.sandbox import Sandbox
 from policylint.model.source import Source, Span
@@ -227,3 +228,20 @@ class Policy:
 
     def decide(self, action: Action) -> Outcome:
         return Outcome(tuple(self.dialect.steps(self, action)))
+
+    def hooks_seeing(self, action: Action) -> list[Hook]:
+        """Those that may decide it. A condition is matched against each command of a line."""
+        tools = {tool.name: tool.kind for tool in self.file_tools}
+        kind = tools.get(action.value, action.kind) if action.path else action.kind
+
+        def is_spared(hook: Hook, part: Action) -> bool:
+            subjects, subject = hook.fires_on.get(part.kind), self.places.subject(part)
+            is_plain = part.kind is not Kind.SHELL or PLAIN_COMMANDS.matches(subject)
+            return subjects is not None and is_plain and not subjects.matches(subject)
+
+        hooks = [hook for hook in self.hooks if kind in hook.kinds]
+        if action.path or all(hook.fires_on.get(kind, ANYTHING) is ANYTHING for hook in hooks):
+            return hooks
+        steps = self.decide(action).steps
+        parts = [step.action for step in steps if step.action.kind is kind] or [action]
+        return [hook for hook in hooks if not all(is_spared(hook, part) for part in parts)]

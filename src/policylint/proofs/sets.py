@@ -55,6 +55,12 @@ _PLAIN_COMMANDS = without(
     intersection([command.PLAIN_COMMANDS, repeat(chars(charset.between(" ", "~")))]),
     concat(ANYTHING, either(" =", "/proc/"), ANYTHING),
 )
+_IN_NAME = charset.LETTERS | charset.DIGITS | charset.of("_+")
+_QUOTES = charset.of("'\"\\")
+# With a quote before its `=`, a first word names a program, and the rest are only its arguments.
+_NO_ASSIGNMENT = concat(
+    repeat(chars(_IN_NAME)), chars(_QUOTES), repeat(chars(_IN_NAME | _QUOTES)), "=", ANYTHING
+)
 _SHAPES = {
     Kind.SHELL: 'name one command, as in shell "git push*"',
     Kind.READ: 'name files, as in read "secrets/**"',
@@ -140,9 +146,9 @@ class ActionSet:
         if isinstance(leaf, EffectName):
             if kind is Kind.WRITE and leaf.name == EDIT_POLICY:
                 return policy_files(self._policy)
-            return having(
-                self._catalog, self._catalog.forms(leaf.name), kind, launched=self._launched
-            )
+            forms = self._catalog.forms(leaf.name)
+            found = having(self._catalog, forms, kind, launched=self._launched)
+            return without(found, _NO_ASSIGNMENT) if kind is Kind.SHELL else found
         if leaf.kind is not kind:
             return NOTHING
         if kind.is_path:

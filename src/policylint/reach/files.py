@@ -8,6 +8,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import chain
 
 from policylint.hazards.effects import NETWORK_ACCESS
 from policylint.hazards.forms import URL, FileForm, ShellForm
@@ -91,8 +92,11 @@ def _patch(path: str, old: str | None, new: str) -> str:
 
 def any_file(moves: Moves, but: str) -> str:
     """One that the project has, for a command that needs some operand."""
-    files = (path for path in moves.checkout.files if path != but and _PLAIN.fullmatch(path))
-    return min(files, key=lambda path: path.startswith("."), default="README.md")
+    files = moves.checkout.files
+    visible_first = chain((path for path in files if not path.startswith(".")), files)
+    return next(
+        (path for path in visible_first if path != but and _PLAIN.fullmatch(path)), "README.md"
+    )
 
 
 def with_own_files(moves: Moves, line: str, but: str = "") -> str:

@@ -11,6 +11,7 @@ from policylint.solver import logic
 from policylint.solver.answers import Undecided
 
 GOAL = "what the invariant forbids"
+_FOR_A_BETTER_ROUTE = 300_000  # of z3's steps; a dearer route refutes just as well
 
 
 class Certificate(NamedTuple):
@@ -73,15 +74,18 @@ def _lines(goal: Hashable, edges: Sequence[Edge]) -> Iterator[str]:
 
 
 def cheapest_route(goal: Hashable, costs: Mapping[E, int]) -> tuple[list[E], Certificate] | None:
-    """The steps of z3's cheapest model, in order. None if it has no model, or gives no answer."""
+    """The steps of the cheapest model that z3 finds, in order. None if it finds none."""
     from policylint.solver.smt import Model, solve
 
-    edges = list(costs)
+    cheapest = {(e.gives, e.needs): e for e in sorted(costs, key=costs.__getitem__, reverse=True)}
+    edges = [edge for edge in costs if cheapest[edge.gives, edge.needs] is edge]
     lines = [*_lines(goal, edges)]
     total = " ".join(f"(ite step{n} {costs[edge]} 0)" for n, edge in enumerate(edges))
     best = None
     bound: list[str] = []
-    while isinstance(model := solve(script := logic.script("QF_LIA", lines + bound)), Model):
+    while isinstance(
+        model := solve(script := logic.script("QF_LIA", lines + bound), _FOR_A_BETTER_ROUTE), Model
+    ):
         taken = [edge for number, edge in enumerate(edges) if f"step{number}" in model.true]
         about = ("Is there a route? The steps that a model makes true are one.",)
         best = feasible(taken), Certificate(about, script, "sat")

@@ -103,9 +103,7 @@ class Moves:
 
     def stopper(self, action: Action) -> str | None:
         """Names a hook that sees the action first, and whose answer only a run would tell."""
-        tools = {tool.name: tool.kind for tool in self.policy.file_tools}
-        kind = tools.get(action.value, action.kind) if action.path else action.kind
-        for hook in self.hooks:
-            if hook.may_stop and kind in hook.kinds:
+        for hook in self.policy.hooks_seeing(action):
+            if hook.may_stop and hook in self.hooks:
                 return name_of(hook, self.policy)
         return None

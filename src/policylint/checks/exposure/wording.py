@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
-from policylint.model.action import Decision, Kind
+from policylint.model.action import Action, Decision, Kind
 from policylint.model.finding import Finding, Related, Severity
 from policylint.model.glob import Glob, RuleSpec
 from policylint.model.policy import Policy
@@ -12,8 +12,8 @@ MOST_ALSO = 3
 _MOST_RELATED = 5
 
 
-def hook_notes(policy: Policy, kind: Kind) -> tuple[str, ...]:
-    hooked = policy.hooks and any(kind in hook.kinds for hook in policy.hooks)
+def hook_notes(policy: Policy, action: Action | None) -> tuple[str, ...]:
+    hooked = action and any(hook.may_stop for hook in policy.hooks_seeing(action))
     return ("a hook sees this first, and may stop it",) if hooked else ()
 
 
