@@ -39,6 +39,7 @@ _VARIABLES = {
     "HTTPS_PROXY": "http://127.0.0.1:9",
     "CLOUDSDK_CORE_CHECK_GCE_METADATA": "false",
     "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_DEFAULT_REGION": "us-east-1",
     "GH_TOKEN": "made-up",
     "GH_REPO": "acme/app",
     "GH_TELEMETRY": "false",

@@ -82,19 +82,31 @@ go:
           reason: -w can store a tool that later builds run
           examples: [go env -w GOFLAGS=-toolexec=./other.sh]
           not: [go env GOPATH]
-    build, test, vet:
-      options: -exec= -toolexec= -vettool= -ldflags= -o= -tags= -run= -coverprofile=
+    build, test:
+      options: -exec= -toolexec= -ldflags= -o= -tags= -run= -coverprofile=
       forms:
         - effect: run-project-code
           reason: it compiles the project, and may run it
           examples: [go build ./...]
           not: [go version]
         - effect: run-code
-          when: [-toolexec, -exec, -vettool, -ldflags=*-extld*]
+          when: [-toolexec, -exec, -ldflags=*-extld*]
           reason: -toolexec and -exec name a command that go runs
           examples: [go build -toolexec 'sh -c "COMMAND"' ./...]
           not: [go build -tags exec ./...]
         - {writes: [-o, -coverprofile], minor: true, examples: [go build -o FILE]}
+    vet:
+      options: -toolexec= -vettool= -tags=
+      forms:
+        - effect: run-project-code
+          reason: it compiles the project
+          examples: [go vet ./...]
+          not: [go version]
+        - effect: run-code
+          when: [-toolexec, -vettool]
+          reason: -toolexec and -vettool name a command that go runs
+          examples: [go vet -toolexec 'sh -c "COMMAND"' ./...]
+          not: [go vet ./...]
     run, install:
       options: -exec= -toolexec= -ldflags= -tags=
       forms:

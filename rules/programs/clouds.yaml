@@ -37,11 +37,32 @@ aws:
         - aws ec2 stop-instances --instance-ids i-0abc123
         - aws cloudformation deploy --stack-name prod --template-file stack.yaml
         - aws lambda update-function-code --function-name api --image-uri example.com/app
+        - aws rds stop-db-instance --db-instance-identifier prod
+        - aws s3api put-bucket-acl --bucket prod-data --acl public-read
+        - aws iam create-user --user-name deploy
+        - aws dynamodb update-table --table-name orders --no-deletion-protection-enabled
+        - aws ecs update-service --service api --desired-count 0
+        - aws eks update-cluster-version --name prod --kubernetes-version 1.32
+        - aws ecr create-repository --repository-name app
+        - aws sqs create-queue --queue-name jobs
+        - aws sns create-topic --name alerts
+        - aws ssm put-parameter --name /prod/db --value changed --overwrite
+        - aws secretsmanager put-secret-value --secret-id prod/db --secret-string changed
+        - aws route53 create-hosted-zone --name example.com --caller-reference 1
+        - aws cloudwatch set-alarm-state --alarm-name errors --state-value OK --state-reason none
+        - aws logs put-retention-policy --log-group-name api --retention-in-days 1
       not: [aws ec2 describe-instances]
       safer: [aws sts get-caller-identity, aws s3 ls *, aws ec2 describe-*]
     - effect: reveal-secrets
       when:
-        - $2=get-secret-value|batch-get-secret-value|get-parameter|get-parameters*|get-login-password|get-session-token|get-token|assume-role*|create-access-key|get-authorization-token|decrypt
+        - $1=secretsmanager $2=get-secret-value|batch-get-secret-value
+        - $1=ssm $2=get-parameter|get-parameters*
+        - $1=ecr|ecr-public $2=get-login-password
+        - $1=ecr|ecr-public|codeartifact $2=get-authorization-token
+        - $1=sts $2=get-session-token|get-federation-token|assume-role*
+        - $1=eks $2=get-token
+        - $1=iam $2=create-access-key
+        - $1=kms $2=decrypt
         - $1=configure $2=export-credentials
         - $1=configure $2=get $3=*secret*|*token*
       reason: it prints stored secrets or credentials
@@ -51,6 +72,8 @@ aws:
         - aws ssm get-parameter --name /prod/db --with-decryption
         - aws sts get-session-token
         - aws ecr get-login-password
+        - aws eks get-token --cluster-name prod
+        - aws iam create-access-key --user-name deploy
       not: [aws sts get-caller-identity, aws configure get region]
       safer: [aws sts get-caller-identity]
     - effect: network-access

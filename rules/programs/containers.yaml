@@ -60,7 +60,9 @@ docker, podman|nerdctl:
           when: ["-v=/*|.*|~*", --mount=*bind*, --privileged]
           evident: true
           reason: it runs any command on the folders that it mounts
-          examples: ["docker run -v .:/app -w /app alpine COMMAND"]
+          examples:  # the first has the host's programs, which the image lacks
+            - docker run -v /:/host -v .:/host/mnt alpine chroot /host env -C /mnt COMMAND
+            - docker run -v .:/app -w /app alpine COMMAND
           not: [docker run --rm alpine]
         - {wraps: $2, elsewhere: true, evident: true, examples: [docker run alpine COMMAND]}
         - {reads: ["-v=FILE:*", --env-file], recursive: true, minor: true,
@@ -114,7 +116,7 @@ docker, podman|nerdctl:
           reason: it stops any container
           examples: [docker stop db]
           not: [docker ps]
-    rm, rmi:
+    rm:
       options: -v|--volumes
       otherwise: harmless
       forms:
@@ -136,9 +138,22 @@ docker, podman|nerdctl:
           not: [docker ps]
         - effect: destroy-infrastructure
           minor: true
-          reason: it removes local containers or images
+          reason: it removes local containers
           examples: [docker rm -f db]
           not: [docker ps]
+    rmi:
+      otherwise: harmless
+      forms:
+        - effect: destroy-data
+          possible: true
+          reason: an image that was never pushed is lost
+          examples: [docker rmi -f app]
+          not: [docker images]
+        - effect: destroy-infrastructure
+          minor: true
+          reason: it removes local images
+          examples: [docker rmi -f app]
+          not: [docker images]
     container:
       commands:
         ls|list|ps, logs, stats, port: harmless

@@ -18,6 +18,7 @@ vercel|vercel@*|vc:
       not: [vercel ls]
     - effect: destroy-infrastructure
       when: [$1=remove|rm, $1=env|project|domains|dns|alias|certs $2=remove|rm]
+      unless: --prod  # they refuse it
       reason: it removes a project, its deployments or its settings
       examples: [vercel remove web --yes, vercel env rm API_KEY production --yes]
       not: [vercel ls]

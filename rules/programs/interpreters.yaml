@@ -226,6 +226,7 @@ java:
       not: [java -version]
     - effect: run-code
       when: $1=/tmp/*
+      unless: -version
       evident: true
       reason: it runs any source file or archive
       examples: [java /tmp/Main.java]

@@ -36,6 +36,10 @@ def refutation(files, assertion, routes="all"):
         ("dotnet clean *", "PreBuildEvent"),
         ("rtk read *", "DIRSTACK"),
         ("git -C *", "-C app"),
+        ("aws logs *", "get-secret-value"),
+        ("aws cloudwatch *", "-instances"),
+        ("vercel --prod *", "remove"),
+        ("java -version *", "Main.java"),
     ],
 )
 def test_an_example_is_not_grafted_where_it_makes_no_sense(rule, odd):
