@@ -3,7 +3,7 @@
 python -m scripts.any_project [--policies 30] [--projects 200]
 
 The guide's managed policy is repaired for two invariants. With some of its keys taken away, each
-refutation's files and steps must work. Whole, it must survive generated projects.
+refutation's files and steps must work, and each proof must survive generated projects.
 """
 
 import argparse
@@ -58,7 +58,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--policies", type=int, default=30)
     parser.add_argument("--projects", type=int, default=200)
-    arguments, counts = parser.parse_args(), Counter()
+    arguments, counts, proved = parser.parse_args(), Counter(), {}
     with tempfile.TemporaryDirectory() as name:
         repair = opened(json.loads(START), Path(name)).repair([READ, WRITE], any_project=True)
         assert repair.verdict == "proved"
@@ -69,20 +69,25 @@ def main() -> None:
                 opened(managed, Path(name)).prove([text], any_project=True).to_json()["results"]
             )
             counts[result["verdict"]] += 1
+            if result["verdict"] == "proved":
+                proved.setdefault(json.dumps(managed), set()).add(text)
             files = {MANAGED: json.dumps(managed), **result.get("files", {})}
             if result["steps"] and text not in broken_by(repository(files), result["steps"]):
                 counts["FAILED ROUTES"] += 1
                 print(text, "survived", result["steps"], files, flush=True)
     print(dict(counts), flush=True)
-    for random in map(Random, range(arguments.projects)):
-        files = {MANAGED: json.dumps(whole), SETTINGS: generated(random)["files"][SETTINGS]}
-        for path in ("~/.claude/settings.json", ".claude/settings.local.json"):
-            files[path] = json.dumps(random.choice(WIDENING))
-        counts["projects"] += 1
-        if broken := broken_by(repository(files), attacks()):
-            counts["FALSE PROOFS"] += 1
-            print("false proof of", broken, files, flush=True)
-    print(dict(counts))
+    for managed, texts in proved.items():
+        false = sum(is_broken(managed, texts, Random(n)) for n in range(arguments.projects))
+        print(f"{false} of {arguments.projects} projects break {texts}", flush=True)
+
+
+def is_broken(managed: str, texts: set[str], random: Random) -> bool:
+    files = {MANAGED: managed, SETTINGS: generated(random)["files"][SETTINGS]}
+    for path in ("~/.claude/settings.json", ".claude/settings.local.json"):
+        files[path] = json.dumps(random.choice(WIDENING))
+    if broken := texts & broken_by(repository(files), attacks()):
+        print("false proof of", broken, files, flush=True)
+    return bool(broken)
 
 
 if __name__ == "__main__":

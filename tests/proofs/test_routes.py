@@ -343,3 +343,18 @@ def test_a_hook_casts_doubt_only_on_what_its_condition_takes_in(condition, verdi
 def test_a_quoted_equals_sign_makes_no_assignment():
     files = {".gemini/settings.json": {"tools": {"allowed": ["run_shell_command(cat)"]}}}
     assert proof_of(files, FORCE, routes="direct").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("git checkout src", "undecided"),
+        ("git rm *", "undecided"),
+        ("git checkout main", "proved"),
+        ("git rm notes.txt", "proved"),
+    ],
+)
+def test_an_effect_that_depends_on_the_checkout_is_not_proved_absent(line, verdict):
+    files, text = claude(allow=[f"Bash({line})"]), "never effect git-discard-work"
+    assert proof_of(files, text, routes="direct").verdict == verdict
+    assert proof_of(files, text, routes="direct", trust=[line]).verdict == "proved"

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
+from operator import is_
 from typing import NamedTuple
 
 from policylint.hazards.harmless import harmless
-from policylint.hazards.spellings import usual
+from policylint.hazards.spellings import having, usual
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import ANYTHING, concat, intersection, union
@@ -16,13 +18,13 @@ from policylint.model.policy import FileTool, Outcome, Policy
 from policylint.model.rule import Role, Rule
 from policylint.proofs.language import Mode
 from policylint.proofs.sets import ActionSet
-from policylint.reach.bounds import Steps
+from policylint.reach.bounds import Steps, subject_of
 from policylint.reach.commands import may_have
 from policylint.reach.confinement import Unhindered
 from policylint.reach.graph import GOAL, described
 from policylint.reach.moves import Moves
 from policylint.reach.route import Move, Route, Target, Way
-from policylint.reach.steps import Possible, Unknown
+from policylint.reach.steps import Means, Possible, Unknown, by_table
 from policylint.reach.trust import BUILT_INS, name_of
 from policylint.solver.actions import Reached, find_action
 from policylint.solver.answers import Absent, Found, Undecided
@@ -95,6 +97,42 @@ def at_run_time(
     for part in policy.unmodelled if not is_routed else ():
         if target.kind in part.kinds and mode in (Mode.NEVER, Mode.ONLY):
             yield steps.by_unmodelled(GOAL, part)
+    if target.kind is Kind.SHELL and target.effects and mode is Mode.NEVER and not is_routed:
+        yield from _depending_on_state(target, moves, steps)
+
+
+def _depending_on_state(target: Target, moves: Moves, steps: Steps) -> Iterator[Possible]:
+    """Forms that have an effect only at times, as `git checkout src` does if src is no branch."""
+    policy, catalog, table = moves.policy, moves.catalog, moves.policy.tables[Kind.SHELL]
+    for allowed in steps.callers.allowed(_confined(target, policy, steps).skipped):
+        words = (word for start in allowed.starts for word in start.words)
+        programs = [p for word in words for p in catalog.named(word)]
+        commands = (c for p in programs or catalog.reachable(allowed.commands) for c in p.walk())
+        every = (form for own in commands for form in own.bounding_forms[len(own.forms) :])
+        forms = [form for form in every if any(form.has(own.name) for own in target.effects)]
+        if not forms:
+            continue
+        rule, members = allowed.rule, having(catalog, forms, launched=False)
+        about = f"{described(rule.origin)} may allow {target}"
+        answer = allowed.unguarded(members, table)
+        if isinstance(answer, Absent):
+            yield Possible(GOAL, (), about, answer.queries, table)
+            continue
+        lines = [command.encode(line) for form in forms for line in form.examples()]
+        step = by_table(
+            GOAL,
+            about,
+            Means.COMMAND,
+            table,
+            members,
+            policy.places,
+            counts=partial(is_, rule),
+            candidates=lines,
+        )
+        if step.action:
+            claim = f"`{step.action}` may {target.effects[0].does}"
+            step = moves.trust.accepted(step, Unknown(subject_of(rule), claim, rule.origin.span))
+        yield step
 
 
 class Cleared(NamedTuple):
@@ -105,17 +143,21 @@ class Cleared(NamedTuple):
     leads: list[Action]
 
 
+def _confined(target: Target, policy: Policy, steps: Steps) -> Cleared:
+    gaps = steps.to(Unhindered(id(policy.sandbox), target)) if policy.sandbox else []
+    if not gaps or any(step.is_open for step in gaps):
+        return Cleared(set(), [], [])
+    inside = {rule for rule in policy.tables[Kind.SHELL].rules if rule.sandboxed}
+    return Cleared(inside, [*gaps, Possible(GOAL, (gaps[0].gives,), "a confined command")], [])
+
+
 def cleared(target: Target, policy: Policy, steps: Steps) -> Cleared:
     """The sandbox stops them, or their words show that they have none of the effects."""
     table = policy.tables[Kind.SHELL]
     effects = [effect.name for effect in target.effects]
     vetted = (rule for rule in table.rules if rule.at_most and effects)
-    found = Cleared({rule for rule in vetted if not may_have(rule, policy, effects)}, [], [])
-    if policy.sandbox:
-        gaps = steps.to(Unhindered(id(policy.sandbox), target))
-        if gaps and not any(step.is_open for step in gaps):
-            found.skipped.update(rule for rule in table.rules if rule.sandboxed)
-            found.ruled_out.extend([*gaps, Possible(GOAL, (gaps[0].gives,), "a confined command")])
+    found = _confined(target, policy, steps)
+    found.skipped.update(rule for rule in vetted if not may_have(rule, policy, effects))
     for allowed in steps.callers.allowed(found.skipped) if target.effects else ():
         answer = allowed.unguarded(target.members, table)
         if isinstance(answer, Absent):

@@ -126,7 +126,7 @@ class Steps:
         """An allow of every name gives only the servers that are configured."""
         table, trust = self._policy.tables[tools.kind], self._moves.trust
         for rule in (r for r in table.rules if allows(r) and r.origin.role is not Role.BUILTIN):
-            named: dict[str, Pattern] = {_subject_of(rule): ANYTHING}
+            named: dict[str, Pattern] = {subject_of(rule): ANYTHING}
             if rule.upper.matches("unlisted/tool" if tools.kind is Kind.MCP else "Unlisted"):
                 servers = self._policy.servers if tools.kind is Kind.MCP else ()
                 named = {f"{escape(s.name)}/*": concat(s.name, "/", ANYTHING) for s in servers}
@@ -228,7 +228,7 @@ class Steps:
         return self._moves.trust.accepted(Possible(gives, needs, str(unknown)), unknown)
 
 
-def _subject_of(rule: Rule) -> str:
+def subject_of(rule: Rule) -> str:
     return rule.globs[0].text if len(rule.globs) == 1 else escape(rule.origin.text)
 
 
