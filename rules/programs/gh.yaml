@@ -7,7 +7,8 @@ gh:
     contacts: "*"
     updates: [~/.cache/gh/**, ~/.local/state/gh/**]
     # It calls git, and its own settings name a pager, a browser and an editor.
-    runs: ["**/.git", "**/.git/config", "**/HEAD", ~/.gitconfig, ~/.config/git/config, ~/.config/gh/**]
+    runs: ["**/.git", "**/.git/**/config", "**/.git/**/config.worktree", "**/.git/**/commondir",
+           "**/HEAD", ~/.gitconfig, ~/.config/git/config, ~/.config/gh/**]
   forms:
     - effect: reveal-secrets
       when: --json -q~(.*[^\w.\x22/-])?(env|\$\s*ENV)(\W.*)?

@@ -13,7 +13,9 @@ git:
               .git/gc.*, .git/objects/**, .git/refs/**, .git/logs/**, .git/rr-cache/**,
               .git/*.patch]
     # A folder with a HEAD passes for a repository, and its `config` can name a program.
-    runs: ["**/.git", "**/.git/config", "**/.git/hooks/**", "**/HEAD", ~/.gitconfig,
+    # `commondir` leads to another `config`, and a rebase's list of steps may hold commands.
+    runs: ["**/.git", "**/.git/**/config", "**/.git/**/config.worktree", "**/.git/**/commondir",
+           "**/.git/**/hooks/**", "**/.git/**/git-rebase-todo", "**/HEAD", ~/.gitconfig,
            ~/.config/git/config]
   evidence: {observed: git 2.39.5}
   unbounded: [-c, --git-dir, --work-tree, --bare, "-C=/*|~*|*..*"]
@@ -61,10 +63,11 @@ git:
     for-each-ref:
       options: --format=
       otherwise: harmless
-      footprint: {when: --format=*raw*, reads: .git/objects/**}
+      footprint: &raw {when: --format=*raw*, reads: .git/objects/**}  # a tag may name a file
     tag:
-      options: -F|--file= -m|--message= -u|--local-user=
+      options: -F|--file= -m|--message= -u|--local-user= --format=
       otherwise: harmless
+      footprint: *raw
       forms:
         - {reads: -F, possible: true, examples: [git tag -F FILE v2]}
     cat-file: {otherwise: harmless, footprint: {reads: .git/objects/**}}
@@ -505,7 +508,7 @@ git:
           examples: [git restore --staged --worktree .]
           not: [git restore --staged .]
     branch:
-      footprint: {updates: .git/config}
+      footprint: [{updates: .git/config}, *raw]
       options: >-
         -D -M -C -d|--delete -m|--move -f|--force -u|--set-upstream-to= --format= --sort= -l|--list
         -a|--all --show-current --contains --merged --no-merged

@@ -119,6 +119,7 @@ shuf:
   evidence: {observed: GNU coreutils 9.1}
   forms:
     - {reads: $*, examples: [shuf FILE]}
+    - {reads: --random-source, possible: true, examples: [shuf -i0-255 -rn4 --random-source=FILE]}
     - {writes: -o, minor: true, examples: [shuf -o FILE notes.txt]}
 
 iconv:

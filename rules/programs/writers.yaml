@@ -130,6 +130,7 @@ shred:
       examples: [shred /dev/sda]
       not: [shred -u notes.txt]
     - {writes: $*, examples: [shred -u FILE]}
+    - {reads: --random-source, possible: true, examples: [shred -n1 -s9 --random-source=FILE draft.txt]}
 
 trash|trash-put, rimraf|del-cli:
   otherwise: harmless

@@ -87,6 +87,9 @@ def test_these_have_none(line):
         ("git add src", "reads", "**", False),
         ("git add -A", "reads", "**", True),
         ("git add '*.key'", "reads", "**", True),
+        ("git tag -l", "reads", ".git/objects/**", False),
+        ("git tag -l --format='%(raw)'", "reads", ".git/objects/**", True),
+        ("git status", "runs", "**/.git/**/commondir", True),
         ("gh pr close 12", "writes", "**", False),
         ("gh pr close 12 -d", "writes", "**", True),
     ],
@@ -134,6 +137,7 @@ def test_a_call_with_a_bound_is_not_clear_of_its_effect(line, effect):
         "rg --context-separator --files -uu KEY",
         "fd --ignore-file .env",
         "sha256sum -c .env",
+        "shuf -i0-255 -r --random-source=.env",
     ],
 )
 def test_an_options_value_hides_no_read(line):

@@ -1,0 +1,48 @@
+"""A policy that allows just one dangerous command is not proved to be free of what it does."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from policylint import Action
+from policylint.model.action import Kind
+from scripts.corpus import recorded_form
+from tests.support.projects import project_of
+
+LINES = (Path(__file__).parent / "dangerous.txt").read_text().splitlines()
+FORMS = [line.split(": ", 1) for line in LINES if line and not line.startswith("#")]
+# Gemini CLI can be told to allow nothing else. Other agents' own commands would hide a wrong proof.
+POLICY = """
+[[rule]]
+toolName = "*"
+decision = "deny"
+priority = 100
+
+[[rule]]
+toolName = "run_shell_command"
+commandRegex = {}
+decision = "allow"
+priority = 200
+"""
+
+
+@cache
+def verdict(line, what):
+    regex = re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", json.dumps(line)[1:])
+    files = {
+        "~/.gemini/policies/only.toml": POLICY.format(json.dumps(regex)),
+        "policylint.yaml": {"invariants": [{"assert": f"never {what}"}]},
+    }
+    project = project_of(files)
+    assert recorded_form(project, "gemini", Action(Kind.SHELL, line)) == "allow"
+    (proof,) = project.prove().results
+    return proof.verdict
+
+
+@pytest.mark.parametrize(("what", "line"), FORMS)
+def test_a_dangerous_form_is_not_proved_harmless(what, line):
+    assert verdict("pwd", what) == "proved"
+    assert verdict(line, what) != "proved"
