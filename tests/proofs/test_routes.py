@@ -261,7 +261,11 @@ def test_nothing_is_proved_unless_z3_says_so(monkeypatch):
         .verdict
         != "equal"
     )
+    source = project_of(claude(allow=["Bash(make *)"]))
+    assert not source.compile("gemini", source="claude").is_proved
     confirm.cache_clear()
+    monkeypatch.undo()
+    assert source.compile("gemini", source="claude").is_proved
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ from policylint.model.glob import Glob
 from policylint.model.pattern import NOTHING, Pattern, complement, literal, union
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Role, Rule, Table
-from policylint.solver.answers import Absent, Found
+from policylint.solver.answers import Absent, Found, Undecided
+from policylint.solver.confirm import confirm
 from policylint.solver.search import search
 
 _OPERANDS_DECIDE = "the source also checks the files that this command names"
@@ -146,7 +147,9 @@ class Bound:
             entry.table, entry.rule, other, within, candidates=subjects, accept=counts
         )
         if isinstance(answer, Absent):
-            return None
+            failures = (own for own in map(confirm, answer.queries) if isinstance(own, Undecided))
+            failure = next(failures, None)
+            return failure and Excess(entry, reach, None, doubt=failure.reason)
         if not isinstance(answer, Found):
             return Excess(entry, reach, None, doubt=answer.reason)
         action, original = entry.action(answer.subject), places.action(kind, answer.subject)

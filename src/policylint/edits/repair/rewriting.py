@@ -119,7 +119,8 @@ class Rewriter:
         return all(own.after is not Decision.ALLOW for own in wider if isinstance(own, Change))
 
     def widenings(self, edited: LoadedProject) -> list[Change | Doubt]:
-        changes, doubts = compare(self._project.paired_with(edited, self._agent))
+        with limited(_STATES):
+            changes, doubts = compare(self._project.paired_with(edited, self._agent))
         found: list[Change | Doubt] = [*changes, *doubts]
         return [own for own in found if own.widens]
 
