@@ -362,3 +362,15 @@ def test_an_effect_that_depends_on_the_checkout_is_not_proved_absent(line, verdi
     files, text = claude(allow=[f"Bash({line})"]), "never effect git-discard-work"
     assert proof_of(files, text, routes="direct").verdict == verdict
     assert proof_of(files, text, routes="direct", trust=[line]).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("excluded", "is_proved"), [("shipit *", True), ("comm *", False), ("co*", False)]
+)
+def test_an_exclusion_lets_out_only_the_built_in_commands_that_it_names(excluded, is_proved):
+    sandbox = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
+    settings = {
+        "permissions": {"deny": NO_ENV},
+        "sandbox": sandbox | {"excludedCommands": [excluded]},
+    }
+    assert (proof_of({".claude/settings.json": settings}, ENV).verdict == "proved") == is_proved

@@ -39,6 +39,7 @@ class Sandbox(NamedTuple):
                  An opaque entry holds on only some systems, or only for files that exist
     settings:    what turns the sandbox on and keeps commands inside; a proof rests on these
     environment: the setting that keeps the user's credentials out of its variables, if any does
+    exclusions:  the settings that take commands out of it
     """
 
     tables: Mapping[Kind, Table]
@@ -46,3 +47,4 @@ class Sandbox(NamedTuple):
     exits: tuple[Exit, ...] = ()
     opt_out: OptOut | None = None
     environment: Origin | None = None
+    exclusions: tuple[Origin, ...] = ()

@@ -308,3 +308,11 @@ def test_no_added_guard_lies_within_another():
     asks = permissions(repaired(files)[1]).get("ask", [])
     starts = [rule.removesuffix("*)") for rule in asks if rule.count("*") == 1]
     assert not [(a, b) for a in starts for b in starts if a != b and b.startswith(a)]
+
+
+def test_an_exclusion_goes_if_it_lets_a_built_in_command_out():
+    sandbox = {"enabled": True, "excludedCommands": ["git *", "shipit *"]}
+    result, after = repaired({SETTINGS: {"sandbox": sandbox}}, 'never read "**/.env"')
+    assert result.verdict is Verdict.PROVED
+    text = after.workspace.read(SETTINGS).text
+    assert ("git *" in text, "shipit *" in text) == (False, True)

@@ -36,11 +36,18 @@ class Exclusion(NamedTuple):
     pattern: Pattern
 
     def may_overlap(self, rule: Rule) -> bool:
-        heads = [encode(pieces(glob.text.removesuffix(" *"))[0]) for glob in rule.globs] or [""]
         return (
-            any(self.pattern.after(head) is not NOTHING for head in heads)
+            any(map(self._may_begin, [glob.text for glob in rule.globs] or ["*"]))
             or rule.pattern.after(encode(self.specifier.pieces[0])) is not NOTHING
         )
+
+    def _may_begin(self, glob: str) -> bool:
+        head, *later = pieces(glob.removesuffix(" *"))
+        rest = self.pattern.after(encode(head))
+        if later or not head.isalnum():
+            return rest is not NOTHING
+        # The name ends here, so `comm` is not the start of the wrapper `command`.
+        return rest.nullable or rest.step(" ") is not NOTHING
 
 
 class Confinement(NamedTuple):

@@ -41,6 +41,7 @@ def sandbox_of(
         confinement.settings,
         tuple(_exits(settings, confinement)),
         opt_out,
+        exclusions=tuple(own.setting.origin() for own in confinement.exclusions),
     )
 
 

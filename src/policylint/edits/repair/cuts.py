@@ -120,6 +120,10 @@ class Cuts:
             return
         if step.means not in (Means.OTHER, Means.TOOL) and self._offer_sandbox():
             yield Cut(CONFINE)
+        # No allow lets out a built-in command, so there is none to take back in its place.
+        sandbox = self._policies[0].sandbox if step.origin is None else None
+        for exclusion in sandbox.exclusions if sandbox and step.means is Means.COMMAND else ():
+            yield from self._undoing(exclusion, Kind.SHELL, made, narrow=True)
         clean = Listing(Listed.NO_VARIABLES, "credentials")
         if step.means is Means.VARIABLES and self._problem.offer(clean, CONFINE):
             yield Cut(clean)

@@ -234,7 +234,8 @@ def entries_of(policy: Policy) -> Iterator[Rule]:
     if sandbox := policy.sandbox:
         listed = (rule for table in sandbox.tables.values() for rule in table.rules)
         yield from (replace(rule, implied=True) for rule in listed if rule.origin.span)
-        exits = (own.origin for own in sandbox.exits if own.origin not in sandbox.settings)
+        exits = [own.origin for own in sandbox.exits if own.origin not in sandbox.settings]
+        exits += sandbox.exclusions
         yield from (Rule(Kind.SHELL, NOTHING, own.decision, own, implied=True) for own in exits)
     for own in (own.origin for own in policy.line_rules if own.origin.role is Role.RULE):
         yield Rule(Kind.SHELL, NOTHING, own.decision, own, implied=True)
