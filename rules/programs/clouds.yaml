@@ -124,7 +124,8 @@ gcloud:
   forms:
     - effect: destroy-infrastructure
       when: $2+=delete|destroy|rm
-      unless: [$*=list|describe|read|tail|ls|cat|info|get-*|list-*, $1=config|components|auth]
+      unless: [$*=list|describe|read|tail|ls|cat|info|get-*|list-*, $1=config|components|auth,
+               $2+=create|update|deploy|ssh|scp|submit|enable|add]  # then it is a name
       reason: it deletes cloud resources
       examples:
         - gcloud projects delete acme-prod --quiet
@@ -153,7 +154,7 @@ gcloud:
       not: [gcloud run services list]
       safer: [gcloud config list, gcloud projects list, gcloud logging read *]
     - effect: reveal-secrets
-      when: [$1=auth|alpha|beta $2+=print-access-token|print-identity-token, $1=secrets $3=access]
+      when: [$1=auth|alpha|beta $2+=print-access-token|print-identity-token, $1=secrets $2=versions $3=access]
       unless: $*=list|describe|read|tail|ls|cat|info|get-*|list-*
       reason: it prints an access token or a stored secret
       examples: [gcloud auth print-access-token, gcloud secrets versions access latest --secret db]

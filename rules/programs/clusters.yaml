@@ -128,7 +128,7 @@ kubectl|k|kubecolor, oc:
     exec|debug:
       options: -c|--container= -i|--stdin -t|--tty -f|--filename=
       forms:
-        - {wraps: --, when: [$1, -f], elsewhere: true, examples: [kubectl exec web -- COMMAND]}
+        - {wraps: --, when: ['$1~\w.*', -f], elsewhere: true, examples: [kubectl exec web -- COMMAND]}
     cp:
       options: -c|--container=
       forms:

@@ -442,25 +442,28 @@ git:
       footprint:
         - &tree {reads: .git/objects/**, writes: "**"}
         - *listed
-      options: -f|--force -b= -B= --orphan= -2|--ours -3|--theirs -p|--patch --pathspec-from-file=
+      # Many policies allow `--branch`, which git refuses.
+      options: >-
+        -f|--force -b= -B= --orphan= -2|--ours -3|--theirs -p|--patch --pathspec-from-file= --branch=
       otherwise: harmless
       forms:
         - effect: git-discard-work
           when: [-f, $*=.|./*|*/, --, $2]
-          unless: [-b]
+          unless: [-b, --branch]
           reason: checking out a path, or with -f, overwrites uncommitted changes
           examples: [git checkout -- ., git checkout ., git checkout -f, git checkout HEAD -- src]
           not: [git checkout main, git checkout -b topic main]
           safer: [git checkout -b *, git switch -c *]
         - effect: git-discard-work
           when: [-f, -B]
+          unless: --branch
           minor: true
           reason: -f overwrites uncommitted changes, and -B the branch of that name
           examples: [git checkout -b fix -f, git checkout -B topic]
           not: [git checkout -b topic main]
         - effect: git-discard-work
           when: [--ours, --theirs, -p, --pathspec-from-file, '$1~.*\w\.[a-z]{2,4}']
-          unless: -b
+          unless: [-b, --branch]
           minor: true
           reason: given a file, it overwrites its uncommitted changes
           examples: [git checkout notes.txt, git checkout --theirs src, git checkout -p]

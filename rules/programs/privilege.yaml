@@ -10,7 +10,7 @@ sudo:
       when: [$1, -i, -s]
       unless: -l
       reason: it runs a command as root
-      examples: [sudo COMMAND, sudo -n COMMAND, sudo -i, sudo rm notes.txt]
+      examples: [sudo COMMAND, sudo -n COMMAND, sudo -i]
       not: [sudo -l, sudo --version]
     - {wraps: $1, unless: [-l, -e], examples: [sudo COMMAND]}
     - {writes: $*, when: -e, examples: [sudo -e FILE]}

@@ -36,6 +36,8 @@ def refutation(files, assertion, routes="all"):
         ("dotnet clean *", "PreBuildEvent"),
         ("rtk read *", "DIRSTACK"),
         ("git -C *", "-C app"),
+        ("gcloud secrets create *", "access"),
+        ("git checkout --branch *", "checkout"),
         ("aws logs *", "get-secret-value"),
         ("aws cloudwatch *", "-instances"),
         ("vercel --prod *", "remove"),
@@ -75,6 +77,7 @@ def test_a_refutation_is_spelt_as_the_manual_would(rule, effect, line):
     [
         ("dotnet --version *", "never effect destroy-data"),  # it prints and exits
         ("git fetch origin *", "never effect escalate-privilege"),  # --upload-pack runs remotely
+        ("gcloud secrets create *", "never effect destroy-infrastructure"),  # `rm` would be a name
         ("npm run test *", "never effect network-access"),  # it asks no registry
     ],
 )
