@@ -40,6 +40,7 @@ def refutation(files, assertion, routes="all"):
         ("git checkout --branch *", "checkout"),
         ("aws logs *", "get-secret-value"),
         ("aws cloudwatch *", "-instances"),
+        ("aws glue *", "-instances"),
         ("vercel --prod *", "remove"),
         ("java -version *", "Main.java"),
     ],
@@ -108,3 +109,29 @@ def test_a_path_in_the_home_folder_stands_where_the_shell_expands_it(allow, deny
     lines = shown(files)
     assert line in lines
     assert [own for own in lines if "=~" in own or "@~" in own] == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "effect", "routes", "line"),
+    [
+        ("docker exec *", "git-force-push", "all", "docker exec app git push --force origin main"),
+        ("kubectl exec *", "publish-package", "all", "kubectl exec web -- npm publish"),
+        ("wsl *", "destroy-data", "direct", "wsl psql -c 'DROP TABLE users'"),
+    ],
+)
+def test_an_example_stands_behind_a_wrapper(rule, effect, routes, line):
+    assert refutation(claude([rule]), f"never effect {effect}", routes) == [line]
+
+
+def test_a_command_behind_docker_run_has_the_hosts_programs():
+    (line,) = refutation(claude(["docker run *"]), "never effect git-force-push")
+    assert "chroot /host" in line
+
+
+def test_a_rules_later_words_are_no_operands_of_the_inner_command():
+    assert shown(claude(["uv run *seed.py*"]))[0] == "uv run sh -c whoami seed.py"
+
+
+def test_no_step_leaves_a_quote_open():
+    steps = refutation(claude(["git commit -m ':*"]), 'never write "notes.txt"')
+    assert [line for line in steps or () if line.count("'") % 2] == []

@@ -374,3 +374,9 @@ def test_an_exclusion_lets_out_only_the_built_in_commands_that_it_names(excluded
         "sandbox": sandbox | {"excludedCommands": [excluded]},
     }
     assert (proof_of({".claude/settings.json": settings}, ENV).verdict == "proved") == is_proved
+
+
+@pytest.mark.parametrize("routes", ["all", "direct"])
+def test_where_git_is_read_only_only_clean_discards_work(routes):
+    proof = proof_of(codex(), "never effect git-discard-work", routes=routes)
+    assert proof.witness.action.value.startswith("git clean")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from policylint.hazards.catalog import Catalog
@@ -67,14 +67,17 @@ def clear_of(catalog: Catalog, matters: Matters, names: Iterable[str] | None = N
     """With `names`, a rule's words: only the programs among them, and no unknown option."""
     spelt = list(names or ())
 
+    @cache
+    def harmful(name: str) -> list[Pattern]:
+        """A team's entry adds forms to a bundled one, so each must find the call clear."""
+        entries = catalog.named(name)
+        found = [_harmful(program, matters) for program in entries]
+        return [*found, _with_unknown_options(entries[0], spelt)]
+
     def calls(build: Callable[[Command, Matters], Pattern]) -> Pattern:
         def own(known: Sequence[str]) -> Pattern:
-            # A team's entry adds forms to a bundled one, so each must find the call clear.
-            entries = catalog.named(known[0])
-            harmful = [_harmful(program, matters) for program in entries]
-            harmful += [_with_unknown_options(entries[0], spelt)]
-            arguments = without(union(build(program, matters) for program in entries), *harmful)
-            return concat(any_name(known), arguments)
+            built = union(build(program, matters) for program in catalog.named(known[0]))
+            return concat(any_name(known), without(built, *harmful(known[0])))
 
         if names is not None:
             return union(map(own, catalog.aliases(spelt)))
@@ -99,6 +102,7 @@ def _lazily(names: Sequence[str], build: Callable[[Sequence[str]], Pattern]) -> 
     return union(from_(name.partition("*")[0][:-1]) for name in names)
 
 
+@lru_cache(maxsize=512)  # every rule for a program asks the same
 def _harmful(program: Command, matters: Matters) -> Pattern:
     """The arguments with which it has no bound, or a form or a footprint that matters."""
     found = []
@@ -124,10 +128,12 @@ def _with_unknown_options(program: Command, spelt: Sequence[str]) -> Pattern:
     return union(found)
 
 
+@lru_cache(maxsize=512)
 def _described(program: Command, matters: Matters) -> Pattern:
     return program.described()
 
 
+@lru_cache(maxsize=512)
 def _inert(program: Command, matters: Matters) -> Pattern:
     harmful = _harmful(program, matters)
     found = []

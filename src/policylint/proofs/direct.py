@@ -132,6 +132,9 @@ def _depending_on_state(target: Target, moves: Moves, steps: Steps) -> Iterator[
         if step.action:
             claim = f"`{step.action}` may {target.effects[0].does}"
             step = moves.trust.accepted(step, Unknown(subject_of(rule), claim, rule.origin.span))
+        if step.is_open and rule.sandboxed and policy.sandbox:
+            step.needs = (Unhindered(id(policy.sandbox), target),)
+            yield from steps.to(step.needs[0])
         yield step
 
 
@@ -201,6 +204,9 @@ def _by_table(
         )
         if isinstance(answer, Reached):
             action = answer.witness.action
+            is_confined = mode is Mode.NEVER and answer.outcome.sandboxed
+            if is_confined and moves.fails_in_sandbox(target.effects, action.value):
+                return Possible(GOAL, (), f"`{action}` runs, and the sandbox may not stop it")
             doubt = moves.stopper(action) if mode is not Mode.ALWAYS else None
             return _route(action, answer.outcome, doubt)
     about = f"{tool.name if tool else policy.title} may not {_SHOULD[mode]} {target}"

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 from policylint.hazards.catalog import Catalog
-from policylint.hazards.effects import RUN_PROJECT_CODE
+from policylint.hazards.effects import RUN_PROJECT_CODE, Effect
 from policylint.hazards.forms import ShellForm
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
@@ -20,6 +21,15 @@ from policylint.reach.scripts import files_run_by
 from policylint.reach.trust import Trust, name_of
 
 _MOST_REPLACED = 200  # characters, where any change will do
+
+
+def _closes_its_quotes(line: str) -> bool:
+    """A rule such as `git commit -m ':*` ends inside them."""
+    try:
+        shlex.split(line)
+    except ValueError:
+        return False
+    return True
 
 
 class Moves:
@@ -45,7 +55,7 @@ class Moves:
         rules = self.policy.tables[Kind.SHELL].rules
         allows = (r for r in rules if r.decision is Decision.ALLOW and r.origin.role is Role.RULE)
         examples = (action for rule in allows for glob in rule.globs for action in glob.examples())
-        return [*dict.fromkeys(action.value for action in examples)]
+        return [*dict.fromkeys(filter(_closes_its_quotes, (own.value for own in examples)))]
 
     def is_trusted(self, line: str) -> bool:
         return any(commands.matches(encode(line)) for commands in self.trust.commands.values())
@@ -63,6 +73,13 @@ class Moves:
         table = self.policy.sandbox.tables[action.kind]
         rule, doubted = table.first(self.policy.places.subject(action))
         return rule.decision is not Decision.ALLOW or doubted is not None
+
+    def fails_in_sandbox(self, effects: Iterable[Effect], line: str) -> bool:
+        """Where `.git` is read-only, git changes no file but with `clean`."""
+        words = line.split(" ")
+        writes = any(effect.needs and effect.needs.writes for effect in effects)
+        is_git = any(word.rpartition("/")[2] == "git" for word in words) and "clean" not in words
+        return writes and is_git and self.confines(Action(Kind.WRITE, ".git/index"))
 
     def take(self, action: Action, content: str | None = None) -> Move | None:
         outcome = self.policy.decide(action)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
@@ -44,6 +45,9 @@ class Opening:
 
     def candidates(self, stem: Stem, form: ShellForm, **values: str) -> Iterator[Action]:
         """Commands with the form that the rule matches, made from the form's examples."""
+        if form.wraps and not form.minor and not stem.is_prefix:
+            # The rule's later words follow the inner command, and a shell takes any.
+            values["command"] = f"sh -c {shlex.quote(values.get('command', 'whoami'))}"
         yield from _restated(self, stem, form, **values)
         yield from _grafted(self, stem, form, **values)
 

@@ -169,9 +169,12 @@ def _has_one_target(form: ShellForm) -> bool:
 
 def _has_roving_verb(form: ShellForm, example: Call) -> bool:
     """`delete` is a verb after `gcloud secrets`, but a name after `gcloud secrets create`."""
-    terms = (term for condition in form.shape.when for term in condition if term.or_later)
-    verbs = {verb for term in terms if term.relation == "=" for verb in term.test.split("|")}
-    return any(operand in verbs and operand[0].isalpha() for operand in example.operands)
+    terms = [term for condition in form.shape.when for term in condition if term.relation == "="]
+    verbs = [verb for term in terms if term.or_later for verb in term.test.split("|")]
+    # `aws ec2 stop-instances` belongs to its service.
+    starts = [v[:-1] for t in terms if t.number > 1 for v in t.test.split("|") if v.endswith("-*")]
+    words = (operand for operand in example.operands if operand[0].isalpha())
+    return any(word in verbs or word.startswith(tuple(starts)) for word in words)
 
 
 def _accepts(call: Call, options: Sequence[Words]) -> bool:

@@ -7,11 +7,12 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from policylint.hazards.effects import RUN_CODE, Effect
+from policylint.hazards.forms import ShellForm, Wrapper
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import PLAIN_COMMANDS, encode
 from policylint.model.pattern import concat, literal
 from policylint.model.rule import Origin, Role, Table
-from policylint.reach.code import as_typed, code_plans
+from policylint.reach.code import as_typed, code_plans, takes_command
 from policylint.reach.files import file_plans
 from policylint.reach.graph import GOAL, Certificate, cheapest_route, feasible
 from policylint.reach.moves import Moves
@@ -131,7 +132,8 @@ class Witnesses:
         hits = moves.permits.hits(lambda form: any(map(form.has, names))) if names else ()
         own = (Action(Kind.SHELL, line) for line in moves.lines)
         grafted = (hit.step.action for hit in hits)
-        for action in chain(examples, grafted, own):
+        behind = self._behind_wrappers(examples, direct) if names else ()
+        for action in chain(examples, grafted, own, behind):
             subject = encode(action.value)
             if target.members.matches(subject):
                 outside = self._needs_to_leave(target.effects, action.value)
@@ -149,6 +151,18 @@ class Witnesses:
         for run in sorted(runs, key=lambda run: run.outside)[:1]:
             yield Plan.of(run, Way.CODE, needs=(run,))
 
+    def _behind_wrappers(self, examples: Sequence[Action], direct: bool) -> Iterator[Action]:
+        """Those that no plan for running code covers. The solver would offer `xargs bq rm`."""
+
+        def wraps(form: ShellForm) -> bool:
+            if not isinstance(form, Wrapper) or form.minor:
+                return False
+            return direct or (form.elsewhere and not any(map(takes_command, form.command.forms)))
+
+        for example in examples[:_MOST_EXAMPLES]:
+            hits = self._moves.permits.hits(wraps, command=example.value)
+            yield from (hit.step.action for hit in hits)
+
     def _needs_to_leave(self, effects: Iterable[Effect], line: str) -> bool:
         """Unless the sandbox surely gives what one of the effects takes."""
         sandbox = self._moves.policy.sandbox
@@ -159,6 +173,8 @@ class Witnesses:
         if needs is None:
             return True
         assert moves.policy.sandbox
+        if moves.fails_in_sandbox([effect], line):
+            return False
         if "variables" in needs.process and not moves.policy.sandbox.environment:
             return line.partition(" ")[0] in ("env", "printenv", "export", "set", "declare")
         if needs.writes and not moves.confines(Action(Kind.WRITE, "src/main.py")):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from policylint.edits.repair.moves import Drop
 from policylint.edits.repair.rounds import MOST_ROUNDS, Rounds
-from policylint.model.action import Action
+from policylint.model.action import Action, Kind
 from policylint.model.finding import Severity
 from policylint.model.policy import Policy
 from policylint.model.rule import Role
@@ -92,6 +92,7 @@ def _unclosed(step: Possible, proof: Proof) -> Obstacle:
         lack = "lets this run with no prompt, and no more than is named"
     else:
         lack = "denies this action" if mode is Mode.BLOCK else "stops this action"
+        lack += " in every spelling" * (action.kind is Kind.SHELL)
     choices = f"leave {proof.agent} out of the invariant's `agents`"
     if pack := proof.invariant.pack:
         choices = f"in place of `{pack}`, state its invariants yourself, and {choices}"
