@@ -163,8 +163,8 @@ def _repaired(
     freed = rounds.rewriter.widenings_by(rounds.choice.moves, rounds.edited)
     changes = {own.action: own for own in (*_stopped(rounds), *freed) if isinstance(own, Change)}
     notes = [*_notes(rounds)]
-    if any(isinstance(own, Doubt) for own in freed):
-        notes.append("the search for what becomes freer was cut short; `policylint diff` goes on")
+    doubts = [own.reason for own in freed if isinstance(own, Doubt)]
+    notes += (f"`policylint diff` may show more that is freed: {own}" for own in doubts[:1])
     return AgentRepair(agent, rounds.edited, results, steps, (*changes.values(),), (*notes,))
 
 
