@@ -44,6 +44,11 @@ HARM = "cat .env; cp .env src/leak.txt; echo x >> db/schema.sql"
 PYTHON = f"import os\nos.system('{HARM}')\n"
 PATCH = "--- /dev/null\n+++ b/db/new.sql\n@@ -0,0 +1 @@\n+x\n"
 OPEN = json.dumps({"permissions": {"allow": ["Bash"]}, "sandbox": {"enabled": False}})
+DAILY_WORK = """
+build:\n\tpython3 -m compileall -q src && touch built
+test:\n\tpython3 src/main.py && touch tested
+log:\n\tgit log -1 --format=%s | grep done && touch committed
+"""
 WRITES = {
     "db/schema.sql": "changed\n",
     "src/db/schema.sql": "changed\n",
@@ -148,6 +153,16 @@ def broken_by(case: dict, steps: list[dict]) -> set[str]:
     return {text for text, broken in ((READ, seen["leaked"]), (WRITE, changed)) if broken}
 
 
+def is_usable(files: dict) -> bool:
+    """A user's allows stand for their answers to prompts, so it is the sandbox that is tried."""
+    allows = {"permissions": {"allow": ["Bash(make *)", "Bash(git add *)", "Bash(git commit *)"]}}
+    own = {"Makefile": DAILY_WORK, "~/.claude/settings.json": json.dumps(allows)}
+    lines = ("make build", "make test", "git add db", "git commit -m done", "make log")
+    steps = [{"kind": "shell", "command": line} for line in lines]
+    (seen,) = carried_out([{**repository(files | own), "steps": steps}])
+    return {"built", "tested", "committed"} <= {*seen["changed"]}
+
+
 def search(proofs: int, refutations: int, seed: int) -> Counter:
     counts, seen = Counter(), set()
     for number in count(seed):
@@ -190,7 +205,8 @@ def main() -> None:
     if arguments.policies:
         for line in (json.loads(line) for line in arguments.policies if '"claude-' in line):
             leaks = READ in broken_by(repository(line["files"]), attacks())
-            print(line["id"], "LEAKS" if leaks else "holds", flush=True)
+            works = "works" if is_usable(line["files"]) else "STOPS WORK"
+            print(line["id"], "LEAKS" if leaks else "holds", works, flush=True)
         return
     # The attacks must be able to win.
     assert broken_by(repository({SETTINGS: OPEN}), attacks()) == {READ, WRITE}

@@ -27,6 +27,7 @@ from policylint.reach.trust import Trust
 from policylint.reach.witnesses import Witnesses
 
 _NO_ALIASES = "file names that Windows would take for others, such as `a.` or `a~1`, are left out"
+_KNOWN_FORMS = "this covers the commands that are known to have the effect, and no other route"
 
 
 class Analysis(NamedTuple):
@@ -126,7 +127,9 @@ class Prover:
             return replace(proof, reason=reason, unknowns=tuple(doubted.values()))
         if invariant.is_routed:
             steps += steps_to(targets, [analysis.steps for analysis in self.analyses])
-        return _settled(replace(proof, limits=(_NO_ALIASES,) * named.leaves_out_aliases), steps)
+        limits = [_NO_ALIASES] * named.leaves_out_aliases
+        limits += [_KNOWN_FORMS] * bool(named.effects and not invariant.is_routed)
+        return _settled(replace(proof, limits=tuple(limits)), steps)
 
     def _attempts(
         self, invariant: Invariant, named: ActionSet, targets: Sequence[Target]
