@@ -86,7 +86,7 @@ def test_the_hooks_stop_a_bad_commit_and_leave_others_alone(repository, tmp_path
     run(sys.executable, "-m", "pre_commit", "install", cwd=project, **cache)
     config = yaml.safe_dump({"repos": [{"repo": str(repository), "rev": revision, "hooks": hooks}]})
     setup = {".pre-commit-config.yaml": config, "policylint.yaml": "extends: [git-history]"}
-    assert commit(setup | allowing("Bash(go version)")) == (0, ["Passed", "Passed"])
+    assert commit(setup | allowing("Bash(git status)")) == (0, ["Passed", "Passed"])
     assert commit({".vscode/settings.json": '{"editor.tabSize": 2}'}) == (0, ["Passed", "Passed"])
     assert commit(allowing("Bash")) == (1, ["Failed", "Failed"])
     run(*GIT, "commit", "--no-verify", "-m", "bad", cwd=project)

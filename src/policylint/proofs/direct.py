@@ -119,6 +119,7 @@ def _depending_on_state(target: Target, moves: Moves, steps: Steps) -> Iterator[
             yield Possible(GOAL, (), about, answer.queries, table)
             continue
         lines = [command.encode(line) for form in forms for line in form.examples()]
+        lines += [answer.subject] if isinstance(answer, Found) else []
         step = by_table(
             GOAL,
             about,
@@ -129,8 +130,9 @@ def _depending_on_state(target: Target, moves: Moves, steps: Steps) -> Iterator[
             counts=partial(is_, rule),
             candidates=lines,
         )
-        if step.action:
-            claim = f"`{step.action}` may {target.effects[0].does}"
+        if step.is_open:
+            step.means, step.origin = Means.COMMAND, rule.origin
+            claim = f"`{step.action or subject_of(rule)}` may {target.effects[0].does}"
             step = moves.trust.accepted(step, Unknown(subject_of(rule), claim, rule.origin.span))
         if step.is_open and rule.sandboxed and policy.sandbox:
             step.needs = (Unhindered(id(policy.sandbox), target),)
