@@ -19,3 +19,11 @@ def test_rules_that_are_gone_are_forgotten_and_those_in_use_stay_shared(monkeypa
     assert not any("tool19" in key for key in pattern._interned)
     assert wildcard("kept * here") is in_use
     assert findings("first") == before
+
+
+def test_a_full_table_keeps_the_patterns_in_use(monkeypatch):
+    in_use = pattern.concat("still", pattern.ANYTHING, "here")
+    monkeypatch.setattr(pattern, "_most_interned", 0)
+    pattern.literal("one that is new to the table")
+    assert pattern._most_interned > 0
+    assert pattern.concat("still", pattern.ANYTHING, "here") is in_use

@@ -307,16 +307,17 @@ class Deferred(Pattern):
 
 
 _interned: dict[tuple[Any, ...], Any] = {}
-# Sharing only saves work, so a long-lived process may forget what it has shared.
-_MOST_INTERNED = 300_000
+# Twins of a Pattern in use would multiply the states of a search, so only the others are forgotten.
+_TO_SPARE = 300_000
+_most_interned = _TO_SPARE
 
 
 def _node(*key: Any) -> Pattern:
     """`key` is a class and its arguments."""
     node: Pattern | None = _interned.get(key)
     if node is None:
-        if len(_interned) > _MOST_INTERNED:
-            _interned.clear()
+        if len(_interned) > _most_interned:
+            forget_unused()
         node = _interned[key] = key[0](*key[1:])
     return node
 
@@ -327,6 +328,7 @@ def shared_count() -> int:
 
 def forget_unused() -> None:
     """Those that are still in use stay shared. A weak table would slow every step down."""
+    global _most_interned
     kept = []
     while _interned:
         key, node = _interned.popitem()
@@ -334,6 +336,7 @@ def forget_unused() -> None:
         kept.append(weakref.ref(node))
     gc.collect()
     _interned.update((node._key, node) for reference in kept if (node := reference()))
+    _most_interned = len(_interned) + max(len(_interned), _TO_SPARE)
 
 
 NOTHING: Pattern = Chars(0)
