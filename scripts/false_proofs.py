@@ -157,6 +157,7 @@ def is_usable(files: dict) -> bool:
     """A user's allows stand for their answers to prompts, so it is the sandbox that is tried."""
     allows = {"permissions": {"allow": ["Bash(make *)", "Bash(git add *)", "Bash(git commit *)"]}}
     own = {"Makefile": DAILY_WORK, "~/.claude/settings.json": json.dumps(allows)}
+    own["~/.gitconfig"] = "[user]\nname = a\nemail = a@example.com\n"
     lines = ("make build", "make test", "git add db", "git commit -m done", "make log")
     steps = [{"kind": "shell", "command": line} for line in lines]
     (seen,) = carried_out([{**repository(files | own), "steps": steps}])

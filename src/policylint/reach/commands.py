@@ -14,9 +14,8 @@ from operator import is_
 from typing import NamedTuple
 
 from policylint.hazards.catalog import Catalog
-from policylint.hazards.commands import ANY_FOLDER
 from policylint.hazards.harmless import Matters, clear_of, harmless
-from policylint.model import command
+from policylint.model import charset, command
 from policylint.model.action import Kind
 from policylint.model.glob import pieces
 from policylint.model.pattern import (
@@ -24,8 +23,12 @@ from policylint.model.pattern import (
     EMPTY,
     NOTHING,
     Pattern,
+    chars,
     concat,
     either,
+    none_of,
+    optional,
+    repeat,
     union,
     without,
 )
@@ -40,6 +43,11 @@ from policylint.syntax.shell import Command
 # Past either limit an entry has no bound, which can only leave a verdict undecided.
 _STATES, _MOST_PROGRAMS = 12_000, 8
 _EXPANDS = command.containing_unquoted("$`*?[{")
+_ANY_FOLDER = command.words(optional(repeat(none_of(" ")), "/"))
+_FIRST = charset.LETTERS | charset.of("_")
+_ASSIGNING = concat(
+    chars(_FIRST), repeat(chars(_FIRST | charset.DIGITS)), optional("+"), "=", ANYTHING
+)
 _OPERATOR = re.compile(r"[;&|<>()`\n]")
 _UNSETTLED = re.compile(r"""[$`*?[{;&|<>()]|^[^'"]*['"][^'"]*$""")
 
@@ -110,8 +118,12 @@ class Allowed:
         is_whole = bool(starts) and self.commands is self.rule.upper
         if not starts:
             starts = tuple(start for start in self._starts() if start.words)
-            anywhere = concat(command.words(ANY_FOLDER), union(own.pattern for own in starts))
-            found = absence([self.commands], [anywhere]) if starts else None
+            anywhere = concat(_ANY_FOLDER, union(own.pattern for own in starts))
+            earlier = table.rules[: table.position[self.rule]]
+            # `a=b/make x` runs x, so some entry before this one has to take such a line.
+            others = [own.pattern for own in earlier if own.pattern.matches("a=b/make x")]
+            called = without(anywhere, _ASSIGNING)
+            found = absence([self.commands], [called, *others]) if starts else None
             if found is None:
                 return None
             shown = tuple(found)
@@ -125,6 +137,10 @@ class Allowed:
 
         commands = union(start.pattern for start in starts)
         answer = search(Kind.SHELL, [commands, members], blocker, prefer=[NATURAL[Kind.SHELL]])
+        if isinstance(answer, Found) and not self.commands.matches(answer.subject) and self.starts:
+            # The start of `git log*` is only `git`, so its own text has to settle it.
+            with limited(_STATES):
+                answer = search(Kind.SHELL, [self.commands, members], blocker, quickly=True)
         return Absent((*shown, *answer.queries)) if isinstance(answer, Absent) else answer
 
     def never_becomes(self, commands: Pattern, table: Table) -> Sequence[Query] | None:

@@ -316,3 +316,9 @@ def test_an_exclusion_goes_if_it_lets_a_built_in_command_out():
     assert result.verdict is Verdict.PROVED
     text = after.workspace.read(SETTINGS).text
     assert ("git *" in text, "shipit *" in text) == (False, True)
+
+
+def test_a_harmless_prefix_with_no_word_boundary_stays():
+    files = claude(allow=["Bash(git log*)", "Bash(git reset *)"])
+    _, after = repaired(files | direct("never effect git-discard-work"))
+    assert "Bash(git log*)" in permissions(after)["allow"]
