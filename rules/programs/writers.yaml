@@ -41,7 +41,7 @@ ln:
   forms:
     - {writes: [$2+, -t], recursive: true, examples: [ln -sf notes.txt FILE]}
     - {writes: ., when: $1, unless: [$2, -t], minor: true, examples: [ln ../notes.txt]}
-    - {reads: $1, recursive: true, minor: true, examples: [ln -s FILE alias.txt]}
+    - {reads: $1, recursive: true, possible: true, examples: [ln -s FILE alias.txt]}
 
 install:
   syntax: abbreviated

@@ -380,3 +380,9 @@ def test_an_exclusion_lets_out_only_the_built_in_commands_that_it_names(excluded
 def test_where_git_is_read_only_only_clean_discards_work(routes):
     proof = proof_of(codex(), "never effect git-discard-work", routes=routes)
     assert proof.witness.action.value.startswith("git clean")
+
+
+def test_making_a_link_is_not_yet_a_read():
+    proof = proof_of(claude(allow=["Bash(ln *)"], deny=NO_SEARCH), ENV)
+    assert proof.verdict != "proved"
+    assert not (proof.witness and proof.witness.action.value.startswith("ln "))
