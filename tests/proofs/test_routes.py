@@ -386,3 +386,12 @@ def test_making_a_link_is_not_yet_a_read():
     proof = proof_of(claude(allow=["Bash(ln *)"], deny=NO_SEARCH), ENV)
     assert proof.verdict != "proved"
     assert not (proof.witness and proof.witness.action.value.startswith("ln "))
+
+
+@pytest.mark.parametrize(("is_required", "verdict"), [(True, "proved"), (False, "undecided")])
+def test_a_sandbox_that_may_not_start_holds_no_built_in_command(is_required, verdict):
+    sandbox = {"enabled": True, "failIfUnavailable": is_required, "allowUnsandboxedCommands": False}
+    settings = {"permissions": {"deny": NO_ENV}, "sandbox": sandbox}
+    assert proof_of({".claude/settings.json": settings}, ENV).verdict == verdict
+    settings["permissions"] = {"allow": ["Bash(git push -f)"]}
+    assert proof_of({".claude/settings.json": settings}, FORCE, routes="direct").verdict == verdict

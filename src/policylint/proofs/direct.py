@@ -20,7 +20,7 @@ from policylint.proofs.language import Mode
 from policylint.proofs.sets import ActionSet
 from policylint.reach.bounds import Steps, subject_of
 from policylint.reach.commands import may_have
-from policylint.reach.confinement import Unhindered
+from policylint.reach.confinement import Unhindered, not_started
 from policylint.reach.graph import GOAL, described
 from policylint.reach.moves import Moves
 from policylint.reach.route import Move, Route, Target, Way
@@ -97,8 +97,10 @@ def at_run_time(
     for part in policy.unmodelled if not is_routed else ():
         if target.kind in part.kinds and mode in (Mode.NEVER, Mode.ONLY):
             yield steps.by_unmodelled(GOAL, part)
-    if target.kind is Kind.SHELL and target.effects and mode is Mode.NEVER and not is_routed:
-        yield from _depending_on_state(target, moves, steps)
+    if target.kind is Kind.SHELL and target.effects and mode is Mode.NEVER:
+        if policy.sandbox and _confined(target, policy, steps).skipped:
+            yield from not_started(policy.sandbox, GOAL, moves.trust)
+        yield from () if is_routed else _depending_on_state(target, moves, steps)
 
 
 def _depending_on_state(target: Target, moves: Moves, steps: Steps) -> Iterator[Possible]:

@@ -1,6 +1,6 @@
 """Whether a sandbox keeps every command inside it from a target."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from operator import is_
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from policylint.hazards.effects import Effect
 from policylint.hazards.harmless import harmless
 from policylint.hazards.reader import urls_at
 from policylint.model.action import Kind, Places
+from policylint.model.glob import escape
 from policylint.model.pattern import ANYTHING, NOTHING, Pattern, complement
 from policylint.model.rule import Rule
 from policylint.model.sandbox import Sandbox
@@ -29,6 +30,13 @@ class Unhindered(NamedTuple):
 
     def __str__(self) -> str:
         return f"in the sandbox: {self.target}"
+
+
+def not_started(sandbox: Sandbox, gives: Hashable, trust: Trust) -> Iterator[Possible]:
+    """Where the sandbox may not start, even a command that runs no code is unconfined."""
+    for origin, reason, _ in (own for own in sandbox.exits if own.origin in sandbox.settings):
+        step = Possible(gives, (), reason, means=Means.SANDBOX, origin=origin)
+        yield trust.accepted(step, Unknown(escape(origin.text), reason, origin.span))
 
 
 def gaps(sandbox: Sandbox, gap: Unhindered, places: Places, trust: Trust) -> Iterator[Possible]:
@@ -81,6 +89,7 @@ def gaps(sandbox: Sandbox, gap: Unhindered, places: Places, trust: Trust) -> Ite
     target = gap.target
     if target.kind is not Kind.SHELL:
         yield step(target.kind, target.members)
+        yield from not_started(sandbox, gap, trust)
     elif not target.effects:
         yield Possible(gap, (), "a sandbox does not choose which commands run")
     else:
