@@ -99,8 +99,19 @@ def at_run_time(
             yield steps.by_unmodelled(GOAL, part)
     if target.kind is Kind.SHELL and target.effects and mode is Mode.NEVER:
         if policy.sandbox and _confined(target, policy, steps).skipped:
-            yield from not_started(policy.sandbox, GOAL, moves.trust)
+            absent = not_started(policy.sandbox, GOAL, moves.trust)
+            yield from (step for step in absent if _needs_sandbox(target, policy, steps))
         yield from () if is_routed else _depending_on_state(target, moves, steps)
+
+
+def _needs_sandbox(target: Target, policy: Policy, steps: Steps) -> bool:
+    """Whether an allow might have one of the effects, were it not confined."""
+    table, effects = policy.tables[Kind.SHELL], [effect.name for effect in target.effects]
+    built_in = (rule for rule in table.rules if rule.at_most and rule.sandboxed)
+    confined = (own for own in steps.callers.allowed(()) if own.rule.sandboxed)
+    return any(may_have(rule, policy, effects) for rule in built_in) or not all(
+        isinstance(own.unguarded(target.members, table), Absent) for own in confined
+    )
 
 
 def _depending_on_state(target: Target, moves: Moves, steps: Steps) -> Iterator[Possible]:
