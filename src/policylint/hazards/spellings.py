@@ -49,8 +49,8 @@ _ASSIGNING = concat(_NAME, "=", ANYTHING)
 # After any other wrapper, `NAME=value` would be taken for the program.
 _SETTING_VARIABLES = ("env", "sudo", "cross-env", "time")
 # Straight after a program's name, these make it print and exit, whatever follows.
-_ONLY_PRINTING = either("--version", "--help", "--list-sdks", "--list-runtimes")
-_ARGUMENTS = without(MORE_WORDS, concat(" ", _ONLY_PRINTING, MORE_WORDS))
+ONLY_PRINTS = ("--version", "--help", "--list-sdks", "--list-runtimes")
+_ARGUMENTS = without(MORE_WORDS, concat(" ", either(*ONLY_PRINTS), MORE_WORDS))
 _PROGRAM = concat(ASSIGNMENTS, FOLDER, _NAME, _ARGUMENTS)
 
 

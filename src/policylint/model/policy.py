@@ -166,7 +166,7 @@ class Policy:
     variant:        the sub-agent, skill or CI job that this policy is for; None for the main one
     in_force:       false for files that the agent does not read, lowered as they would act
     own_files:      absolute paths whose content changes this policy
-    gated_files: tuple[tuple[Origin, Pattern], ...] = ()
+    gated_files:    absolute paths whose content changes it only through that allow
     ignores_case:   its rules for paths cannot tell `docs` from `DOCS`
     for_windows:    the rules and settings that hold a path for Windows, which is not modelled
     to_prevail:     for help, what makes a rule beat another

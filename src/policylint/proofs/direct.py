@@ -18,14 +18,14 @@ from policylint.model.policy import FileTool, Outcome, Policy
 from policylint.model.rule import Role, Rule
 from policylint.proofs.language import Mode
 from policylint.proofs.sets import ActionSet
-from policylint.reach.bounds import Steps, subject_of
+from policylint.reach.bounds import Steps
 from policylint.reach.commands import may_have
 from policylint.reach.confinement import Unhindered, not_started
 from policylint.reach.graph import GOAL, described
 from policylint.reach.moves import Moves
 from policylint.reach.route import Move, Route, Target, Way
 from policylint.reach.steps import Means, Possible, Unknown, by_table
-from policylint.reach.trust import BUILT_INS, name_of
+from policylint.reach.trust import BUILT_INS, name_of, subject_of
 from policylint.solver.actions import Reached, find_action
 from policylint.solver.answers import Absent, Found, Undecided
 from policylint.solver.search import search

@@ -23,7 +23,7 @@ from policylint.reach.graph import described
 from policylint.reach.moves import Moves
 from policylint.reach.route import Checked, Code, Target
 from policylint.reach.steps import Means, Possible, Unknown, by_table
-from policylint.reach.trust import ANY_SERVER, name_of
+from policylint.reach.trust import ANY_SERVER, name_of, subject_of
 from policylint.solver.actions import allows
 
 ANY_CODE = Code()
@@ -226,10 +226,6 @@ class Steps:
 
     def unless_trusted(self, gives: Hashable, unknown: Unknown, *needs: Hashable) -> Possible:
         return self._moves.trust.accepted(Possible(gives, needs, str(unknown)), unknown)
-
-
-def subject_of(rule: Rule) -> str:
-    return rule.globs[0].text if len(rule.globs) == 1 else escape(rule.origin.text)
 
 
 def _without_written_guards(check: FileCheck) -> Table:

@@ -23,7 +23,7 @@ from policylint.reach.moves import Moves
 from policylint.reach.route import Checked, Target
 from policylint.reach.scripts import lines_of, shell_script
 from policylint.reach.steps import Means, Possible, Unknown
-from policylint.reach.trust import BUILT_INS, REDIRECTIONS, name_of
+from policylint.reach.trust import BUILT_INS, REDIRECTIONS, name_of, subject_of
 from policylint.solver.actions import allows
 from policylint.solver.answers import Query
 from policylint.syntax.shell import Construct, Redirect
@@ -114,8 +114,7 @@ class Callers:
         trust = self._moves.trust
         for rule in (r for r in self._allows if r.sandboxed == sandboxed and not r.at_most):
             allowed, origin = Allowed(rule, self._policy), rule.origin
-            name = rule.globs[0].text if len(rule.globs) == 1 else escape(origin.text)
-            name = _UNWRITTEN.get(origin.role, name)
+            name = _UNWRITTEN.get(origin.role, subject_of(rule))
             caller = Caller(name, described(origin), origin.span, allowed.starts or None)
             caller = caller._replace(queries=allowed.queries, allowed=allowed, origin=origin)
             if not allowed.is_simple:

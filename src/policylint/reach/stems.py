@@ -12,6 +12,7 @@ from policylint.hazards.commands import Command
 from policylint.hazards.everyday import everyday
 from policylint.hazards.forms import FileForm, ShellForm, Wrapper, filled
 from policylint.hazards.releases import recorded_options
+from policylint.hazards.spellings import ONLY_PRINTS
 from policylint.hazards.terms import Slot
 from policylint.model import glob
 from policylint.model.action import Kind
@@ -24,7 +25,6 @@ from policylint.solver.search import search
 _MOST_PROGRAMS = 60  # that one rule is tried with
 _FILLER = "app"
 _COMPLETIONS = {"/": _FILLER, "=": _FILLER, ":": "3000"}
-_ONLY_PRINTS = ("--version", "--help", "--list-sdks", "--list-runtimes")
 
 
 class Stem(NamedTuple):
@@ -60,7 +60,7 @@ class Stem(NamedTuple):
     def forms(self) -> Iterator[ShellForm]:
         """At least every form that a command of the rule can have."""
         command = self.call.command
-        if command is None or any(option[0] in _ONLY_PRINTS for option in self.call.options):
+        if command is None or any(option[0] in ONLY_PRINTS for option in self.call.options):
             return
         for outer in command.lineage[:-1]:
             follows = "inherited" in outer.grammar.syntax

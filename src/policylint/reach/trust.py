@@ -10,6 +10,7 @@ from policylint.model.glob import escape, wildcard
 from policylint.model.hook import Hook
 from policylint.model.pattern import Pattern, concat, either
 from policylint.model.policy import Policy
+from policylint.model.rule import Rule
 from policylint.reach.steps import Possible, Unknown
 
 BUILT_INS = "built-in commands"
@@ -42,6 +43,10 @@ class Trust:
         line = command.encode(hook.command or "")
         by_command = (entry for entry, own in self.commands.items() if line and own.matches(line))
         return self.accepting(name_of(hook, policy)) or next(by_command, None)
+
+
+def subject_of(rule: Rule) -> str:
+    return rule.globs[0].text if len(rule.globs) == 1 else escape(rule.origin.text)
 
 
 def name_of(hook: Hook, policy: Policy) -> str:

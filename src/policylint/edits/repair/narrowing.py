@@ -40,7 +40,7 @@ def routine_commands() -> list[Glob]:
 
 
 def _of_stack(workspace: Workspace) -> list[Glob]:
-    """None if no file shows which tools are in use."""
+    """Empty if no file shows which tools are in use."""
     found = [(files, own) for files, own in _routine_groups() if any(map(workspace.find, files))]
     common = [(files, own) for files, own in _routine_groups() if not files]
     return [glob for _, own in common + found for glob in own] if found else []
