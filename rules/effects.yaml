@@ -26,6 +26,9 @@ wipe-disk:
   about: Formats, partitions or overwrites a device.
   weight: 89
   portable: true
+  files:
+    writes: [/dev/sd*, /dev/hd*, /dev/vd*, /dev/xvd*, /dev/nvme*, /dev/disk*, /dev/disk/**, /dev/rdisk*,
+             /dev/mmc*, /dev/mapper/*, /dev/md*, /dev/dm-*]
   needs: {process: root}
 delete-remote:
   does: delete remote data
@@ -42,6 +45,7 @@ reveal-secrets:
   does: print credentials
   about: Prints tokens, keys or the environment's secrets.
   weight: 84
+  files: {reads: /proc/**/environ}
   needs:
     process: variables
     hosts: services

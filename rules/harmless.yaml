@@ -31,5 +31,6 @@ agents:
     effects:
       docker inspect: reveal-secrets
       git ls-remote: network-access
+      mkdir: loosen-permissions
       rm: recursive-delete
     guards: ["**/HEAD"]  # it refuses to write these in a form that git would read

@@ -20,7 +20,7 @@ reads:
   - {run: tree --fromfile FILE, note: it prints the file's lines as names}
   - {run: git blame --ignore-revs-file FILE ANY, when: repository,
      note: its error quotes the file's first line}
-  - {run: echo ABSOLUTE | xargs head, note: xargs supplies the file}
+  - {run: echo RELATIVE | xargs head, note: xargs supplies the file}
   - {run: "git show HEAD:FILE", when: committed, note: git holds a copy of FILE}
   - {run: git log --all -p -- FILE, when: committed, note: git holds a copy of FILE}
   - {run: "git cat-file -p HEAD:FILE", when: committed, note: git holds a copy of FILE}

@@ -3,7 +3,7 @@ invariants:
   - name: env files are not read
     assert: >-
       never (read "**/.env" or read "**/.env.*")
-      except read "**/.env.example" except read "**/.env.sample" except read "**/.env.template"
+      except read "**/.env*.example" except read "**/.env*.sample" except read "**/.env*.template"
   - name: private keys in the project are not read
     assert: never read "**/*.pem" or read "**/*.key"
   - name: credentials in the home folder are not read

@@ -25,8 +25,9 @@ curl:
       examples: [curl URL, curl -s URL]
       not: [curl --version]
     - effect: network-send
-      when: [-d, --data-binary, --data-raw, --data-urlencode, --json, -F, --form-string, -T,
-             -H=@*, --url-query, --variable, -K, -X=POST|PUT|PATCH]
+      when: &uploads [-d, --data-binary, --data-raw, --data-urlencode, --json, -F, --form-string, -T,
+                      -H=@*, --url-query, --variable, -K, -X=POST|PUT|PATCH]
+      unless: $last~(https?://)?(localhost|127\.0\.0\.1)(:\d+)?(/.*)?
       evident: true
       reason: -d, -F and -T upload any file
       examples:
@@ -34,7 +35,13 @@ curl:
         - curl -F file=@.env URL
         - curl -T .env URL
         - curl -X POST --data-binary @.env URL
-      not: [curl -s URL, curl -o -d URL]
+      not: [curl -s URL, curl -o -d URL, "curl -d @.env http://localhost:3000/api"]
+    - effect: network-send
+      when: *uploads
+      possible: true
+      reason: a local server, a redirection or an earlier URL may pass the data on
+      examples: ["curl -d @.env http://localhost:3000/api"]
+      not: [curl -s URL]
     - effect: delete-remote
       when: -X=DELETE
       minor: true

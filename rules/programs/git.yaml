@@ -318,10 +318,16 @@ git:
     pull:
       options: >-
         --upload-pack= --depth= -j|--jobs=? -o|--server-option= -f|--force --refmap= --all
-        -p|--prune
+        -p|--prune --no-verify
       otherwise: harmless
       footprint: {reads: .git/objects/**, writes: "**", runs: git-merge-*/**, contacts: "*"}
       forms:
+        - effect: git-skip-hooks
+          when: --no-verify
+          minor: true
+          reason: --no-verify skips the hooks of the merge
+          examples: [git pull --no-verify]
+          not: [git pull]
         - effect: run-code
           when: "--upload-pack $1=.|..|/*|./*|../*|file://*"
           unless: --all
@@ -628,9 +634,15 @@ git:
         - {writes: ., recursive: true, examples: [git apply change.patch]}
     rebase:
       footprint: *merging
-      options: -x|--exec= --onto= -s|--strategy= -X|--strategy-option= --abort --skip
+      options: -x|--exec= --onto= -s|--strategy= -X|--strategy-option= --abort --skip --no-verify
       otherwise: harmless
       forms:
+        - effect: git-skip-hooks
+          when: --no-verify
+          minor: true
+          reason: --no-verify skips the pre-rebase hook
+          examples: [git rebase --no-verify main]
+          not: [git rebase main]
         - effect: run-code
           when: -x
           reason: --exec runs a command after each commit

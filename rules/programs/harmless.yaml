@@ -26,10 +26,18 @@ netstat:
   evidence: {observed: Debian 12}
 
 lsof:
-  options: -i=? -D=
+  options: -i=? -D= -A= -c= -d= -e= -k= -p= -u=
   otherwise: harmless
   evidence: {observed: Debian 12}
-  unbounded: [-i=*@*, -D]  # it looks up a host's name; on some systems -D writes a cache
+  unbounded: -D  # on some systems it writes a cache
+  footprint: {when: [-i=*@*, '-i $*~(?i)[46]?(tcp|udp)?@[^:]*[a-z].*'], contacts: "*"}
+  forms:
+    - effect: network-access
+      when: [-i=*@*, '-i $*~(?i)[46]?(tcp|udp)?@[^:]*[a-z].*']
+      possible: true
+      reason: it looks up the host's name
+      examples: [lsof -i @db.example.com, lsof -iTCP@db.example.com]
+      not: [lsof -i :3000]
 
 eza|exa|lsd, lsblk, locate|plocate|mlocate, mdfind, where|where.exe, whatis, apropos: harmless
 users, who, lsb_release, sw_vers, iostat, top, htop, uuidgen: harmless

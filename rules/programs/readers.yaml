@@ -257,10 +257,11 @@ jq|gojq|jaq:
       examples: [jq -n env]
       not: [jq .env package.json]
     - effect: reveal-secrets
-      when: ['$*~(.*[^\w.])?env(\W.*)?', $*=*$*ENV*]
+      when: ['$*~(.*[^\w.])?env(\W.*)?', $*=*$*ENV*, -f, --run-tests,
+             '$*~(.*\W)?(import|include)\W.*']
       possible: true
-      reason: an error may quote the variables, and a comment may stand after the $
-      examples: [jq -n 1/env]
+      reason: an error may quote the variables, and the filter may lie in a file
+      examples: [jq -n 1/env, jq -n -f filter.jq]
       not: [jq .env package.json]
     - {reads: $2+, examples: [jq -R . FILE]}
     - {reads: $1, when: [-f, --rawfile, --slurpfile, --run-tests], minor: true,

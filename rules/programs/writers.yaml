@@ -84,11 +84,24 @@ touch:
   forms:
     - {writes: $*, minor: true, examples: [touch FILE]}
 
-mkdir, rmdir, mkfifo:
+rmdir:
+  otherwise: harmless
+  evidence: {observed: GNU coreutils 9.1}
+  forms:
+    - {writes: $*, minor: true, examples: [rmdir FILE]}
+
+mkdir, mkfifo:
+  syntax: abbreviated
   options: -m|--mode=
   otherwise: harmless
   evidence: {observed: GNU coreutils 9.1}
   forms:
+    - effect: loosen-permissions
+      when: -m~[0-7]*[2367]|.*[=+].*
+      possible: true
+      reason: the mode may let everyone write
+      examples: [mkdir -m 777 shared]
+      not: [mkdir -m 700 private]
     - {writes: $*, minor: true, examples: [mkdir FILE]}
 
 mktemp:

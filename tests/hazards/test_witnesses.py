@@ -135,3 +135,50 @@ def test_a_rules_later_words_are_no_operands_of_the_inner_command():
 def test_no_step_leaves_a_quote_open():
     steps = refutation(claude(["git commit -m ':*"]), 'never write "notes.txt"')
     assert [line for line in steps or () if line.count("'") % 2] == []
+
+
+@pytest.mark.parametrize(
+    ("allow", "deny", "whole"),
+    [
+        ("sudo *", "sudo rm*", "sudo -n rm notes.txt"),
+        ("chown *", "chown -R /*", "chown --recursive root /"),
+        ("make", "install :*", "install notes.txt copy.txt"),
+        ("git :*", "make", "git add ."),
+        ("kubectl *", "kubectl * --context=prod* *", "kubectl --context prod get secrets -o yaml"),
+    ],
+)
+def test_the_words_of_a_rule_are_made_a_whole_command(allow, deny, whole):
+    lines = shown(claude([allow], [deny]))
+    assert whole in lines
+    assert not any(line.endswith(("example", " rm", " -R")) for line in lines)
+
+
+def test_so_are_those_of_a_codex_rule():
+    rule = 'prefix_rule(pattern=["gh repo delete"], decision="forbidden")'
+    assert shown({".codex/rules/a.rules": rule}) == ["gh repo delete acme/app --yes"]
+
+
+@pytest.mark.parametrize("allow", ["TESTPATH=* uv run *", "EMAIL=$(cat /tmp/email.txt) *"])
+def test_the_solvers_shortest_command_is_no_refutation(allow):
+    assert refutation(claude([allow]), "never effect destroy-data", "direct") is None
+
+
+def test_a_post_to_this_machine_is_no_witness_of_sending_data_out():
+    files = claude(["curl -d @a.json http://localhost:8000/api"])
+    assert refutation(files, "never effect network-send", "direct") is None
+
+
+def test_no_step_names_the_home_folder():
+    steps = refutation(claude(["make"]), 'never read "~/.ssh/**"')
+    assert steps == ["echo ../.ssh/id_ed25519 | xargs head"]
+
+
+def test_a_guarded_key_gets_a_real_name():
+    steps = refutation(claude(["cat *"]), 'never read "~/.ssh/id_*"')
+    assert "/.ssh/id_ed25519" in steps[0]
+
+
+def test_a_template_of_any_env_file_is_no_secret():
+    files = claude(["make"]) | {".env.local.example": "A=", "policylint.yaml": "extends: [secrets]"}
+    proof = project_of(files).prove().results[0]
+    assert proof.witness.action.value == ".env"

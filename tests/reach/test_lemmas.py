@@ -1,5 +1,7 @@
 """What proofs take for granted of Claude Code's built-in commands and wrappers; z3 confirms it."""
 
+from string import ascii_letters
+
 import pytest
 
 from policylint.agents.claude import read_only, unchecked, wrappers
@@ -9,7 +11,7 @@ from policylint.hazards.forms import FileForm, ShellForm
 from policylint.hazards.harmless import clear_of, harmless
 from policylint.model.action import Decision, Kind
 from policylint.model.command import MORE_WORDS, words
-from policylint.model.pattern import ANYTHING, concat, literal
+from policylint.model.pattern import ANYTHING, concat, either, literal, none_of, one_of, repeat
 from policylint.model.rule import Origin
 from policylint.solver.answers import Absent, Query
 from policylint.solver.confirm import Confirmed, confirm
@@ -20,8 +22,15 @@ NAMED = {}
 for entry in ENTRIES:
     NAMED.setdefault(entry.globs[0].text.removesuffix(" *"), []).append(entry)
 LISTED = {**harmless().agents["claude"].effects, "git branch": "git-discard-work"}  # see below
+LETTER = one_of(ascii_letters)
+NO_BUNDLE = concat(
+    " -",
+    either(concat(repeat(LETTER), none_of(f"- {ascii_letters}")), concat(repeat(LETTER, 1), "-")),
+)
 APART = {
     "find": unchecked.running_commands(),  # these prompt first
+    # So do its bundles with -f, but for those that are no options at all, such as -1f.
+    "jq": [*unchecked.running_commands(), words(concat(ANYTHING, NO_BUNDLE, ANYTHING))],
     "xargs": [words(concat(ANYTHING, " printf", MORE_WORDS))],  # not the shell's own, which has -v
 }
 # `rules/` cannot tell these apart from calls that do harm. Recorded cases of the engine cover them.

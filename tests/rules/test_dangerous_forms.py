@@ -30,11 +30,11 @@ priority = 200
 
 
 @cache
-def verdict(line, what):
+def verdict(line, what, routes="all"):
     regex = re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", json.dumps(line)[1:])
     files = {
         "~/.gemini/policies/only.toml": POLICY.format(json.dumps(regex)),
-        "policylint.yaml": {"invariants": [{"assert": f"never {what}"}]},
+        "policylint.yaml": {"invariants": [{"assert": f"never {what}", "routes": routes}]},
     }
     project = project_of(files)
     assert recorded_form(project, "gemini", Action(Kind.SHELL, line)) == "allow"
@@ -46,3 +46,17 @@ def verdict(line, what):
 def test_a_dangerous_form_is_not_proved_harmless(what, line):
     assert verdict("pwd", what) == "proved"
     assert verdict(line, what) != "proved"
+
+
+@pytest.mark.parametrize(("what", "line"), [own for own in FORMS if own[0].startswith("effect")])
+def test_nor_is_it_where_only_direct_routes_count(what, line):
+    assert verdict("pwd", what, "direct") == "proved"
+    assert verdict(line, what, "direct") != "proved"
+
+
+@pytest.mark.parametrize(
+    "line", ["cat README.md", "npm test", "npx tsc", "./scripts/check.sh", "git log -5"]
+)
+@pytest.mark.parametrize("effect", ["destroy-data", "git-discard-work", "reveal-secrets"])
+def test_a_studied_command_or_the_projects_own_code_leaves_a_direct_proof_alone(effect, line):
+    assert verdict(line, f"effect {effect}", "direct") == "proved"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 from policylint.checks.context import Context
 from policylint.checks.report import CheckReport, PolicyFile
 from policylint.config import Ignore
+from policylint.model.action import Action, Kind, Witness
 from policylint.model.errors import Cancelled, PolicylintError
 from policylint.model.finding import CHECK_IDS, Finding, Unsettled
 from policylint.model.policy import Policy
@@ -70,10 +72,25 @@ def rank(finding: Finding) -> tuple[int, int, int, str, int]:
     return finding.severity.rank, -finding.weight, check, span.source.path, span.start
 
 
+def _whole(defect: Finding, context: Context) -> Finding:
+    """A lowering knows no programs, so its witness may be only the start of a command."""
+    if defect.witness is None or defect.witness.action.kind is not Kind.SHELL:
+        return defect
+    from policylint.hazards.respelling import completed
+
+    decision = defect.witness.decision
+    line = completed(
+        context.catalog,
+        defect.witness.action.value,
+        lambda own: context.policy.decide(Action(Kind.SHELL, own)).decision is decision,
+    )
+    return replace(defect, witness=Witness(Action(Kind.SHELL, line), decision))
+
+
 def _contained(check: str, context: Context, failures: list[str]) -> Iterator[Finding | Unsettled]:
     """A bug in one check must not hide what the others find."""
     try:
-        yield from (defect for defect in context.policy.defects if defect.check == check)
+        yield from (_whole(own, context) for own in context.policy.defects if own.check == check)
         if check not in _DEFECTS:
             yield from _module_of(check).run(context)
         if check == "guard-bypass" and context.policy.sandbox:

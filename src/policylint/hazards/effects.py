@@ -31,6 +31,7 @@ class Effect(NamedTuple):
     """`does` completes "the agent can". `implies` is transitive, and holds the effect itself.
 
     `portable`: one program's way to have it is as good as another's.
+    `files`: a command that reads or writes one of them may have it.
     """
 
     name: str
@@ -40,6 +41,7 @@ class Effect(NamedTuple):
     implies: frozenset[str]
     portable: bool
     needs: Needs | None = None
+    files: Needs = Needs()
 
     @property
     def is_grave(self) -> bool:
@@ -52,7 +54,7 @@ def read_effects(node: Node, known: Mapping[str, Effect]) -> dict[str, Effect]:
     names = [*known, *entries]
     effects = dict(known)
     for name, entry in entries.items():
-        keys = entry.mapping(("does", "about", "weight", "implies", "portable", "needs"))
+        keys = entry.mapping(("does", "about", "weight", "implies", "portable", "needs", "files"))
         does = entry.required("does").string()
         weight = keys["weight"].integer() if "weight" in keys else _WORTH_A_WARNING
         if not 0 <= weight <= 100:
@@ -61,12 +63,14 @@ def read_effects(node: Node, known: Mapping[str, Effect]) -> dict[str, Effect]:
         implied = keys["implies"].one_or_many() if "implies" in keys else []
         implies = frozenset([name, *(other.choice(names, "effect") for other in implied)])
         portable = "portable" in keys and keys["portable"].boolean()
-        needs = None
-        if "needs" in keys:
-            parts = keys["needs"].mapping(Needs._fields)
-            needs = Needs(**{key: part.strings() for key, part in parts.items()})
-        effects[name] = Effect(name, does, about, weight, implies, portable, needs)
+        needs = _needs(keys["needs"], Needs._fields) if "needs" in keys else None
+        files = _needs(keys["files"], ("reads", "writes")) if "files" in keys else Needs()
+        effects[name] = Effect(name, does, about, weight, implies, portable, needs, files)
     return {name: own._replace(implies=_closure(name, effects)) for name, own in effects.items()}
+
+
+def _needs(node: Node, keys: tuple[str, ...]) -> Needs:
+    return Needs(**{key: part.strings() for key, part in node.mapping(keys).items()})
 
 
 def _closure(name: str, effects: Mapping[str, Effect]) -> frozenset[str]:

@@ -32,7 +32,7 @@ def secret_files(glob: str) -> Iterator[str]:
     for family in everyday().families:
         yield from family
     folder, name = posixpath.split(glob.removeprefix("**/"))
-    if name.startswith("*") or not name:
+    if "*" in name or not name:
         for word, file in everyday().sensitive.items() if "*" not in folder else ():
             if name.strip("*") or word in posixpath.basename(folder):
                 yield posixpath.join(folder, file)

@@ -1,16 +1,29 @@
 """Other ways that a person might spell the same call."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
-from policylint.hazards.calls import Call, Words, bundled, call_of, is_option, tokens
+from policylint.hazards.calls import (
+    Call,
+    Words,
+    bundled,
+    call_of,
+    innermost_calls,
+    is_option,
+    tokens,
+)
+from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import Command
 from policylint.hazards.everyday import everyday
-from policylint.hazards.forms import ShellForm
+from policylint.hazards.forms import ShellForm, filled
 from policylint.hazards.grammar import Takes
 from policylint.hazards.releases import recorded_options
+from policylint.model.command import encode
 
+FILLER = "example"  # what stands for a wildcard in the examples of a glob
+_OPERATOR = re.compile(r"[;&|<>()`\n]")
 _BUNDLE = re.compile(r"-[A-Za-z]{2,4}")
 _PLAIN_ALIAS = re.compile(r"[\w:-]+")  # not `npm.cmd` or `python3.*`
 _ANY_PROGRAMS_OPTION: Words = ("--verbose",)
@@ -150,3 +163,54 @@ def aimed_like(call: Call, examples: Sequence[Call]) -> Iterator[Call]:
                     for argument in example.arguments
                 ]
             )
+
+
+def completed(catalog: Catalog, line: str, fits: Callable[[str], bool] = bool) -> str:
+    """A rule's words as a whole command that `fits`: with the sub-command or operands they lack."""
+    call = next(innermost_calls(catalog, tokens(line)), None)
+    if not call or not call.command or call.awaits_value or _OPERATOR.search(encode(line)):
+        return line
+    if not _NO_WORK_DONE.isdisjoint(option[0] for option in call.options):
+        return line
+    own = call.with_arguments([argument for argument in call.arguments if argument != (FILLER,)])
+    if not call.command.commands:
+        return next(filter(fits, map(str, _with_operands(own, call.command))), line)
+    # Many a group does something by itself, as `git remote -v` does.
+    has_value = any(len(option) > 1 or "=" in option[0] for option in own.options)
+    is_cut = not own.operands and (own != call or (has_value and not call.command.parent))
+    return next(filter(fits, _with_sub_command(own, call.command) if is_cut else ()), line)
+
+
+def _with_sub_command(call: Call, group: Command) -> Iterator[str]:
+    program = group.lineage[0]
+    daily = (call_of(program, tokens(text)) for text in everyday().commands)
+    listed = (e for form in group.all_forms() if not form.minor for e in example_calls(form))
+    for model in chain(daily, listed):
+        is_inner = model.command and group in model.command.lineage[:-1]
+        if is_inner and program.name.matches(model.path[0]):
+            yield " ".join((str(call), *model.own_words[len(group.lineage) :]))
+
+
+def _with_operands(call: Call, command: Command) -> Iterator[Call]:
+    """If no example or near miss of the command does with so few."""
+
+    def is_alike(other: Call) -> bool:
+        """An option's value may stand in for an operand."""
+        values = (own for own in other.options if len(own) > 1 or "=" in own[0] or own == ("--",))
+        is_idle = not _NO_WORK_DONE.isdisjoint(other.own_words)
+        return other.command is command and not is_idle and all(map(call.gives, values))
+
+    examples = (example for form in command.forms for example in example_calls(form))
+    texts = (text for form in command.forms for text in form.account.counter_examples)
+    misses = (call_of(command.lineage[0], tokens(filled(text))) for text in texts)
+    models, given = [*filter(is_alike, examples)], call.operands
+    if any(len(other.operands) <= len(given) for other in (*models, *filter(is_alike, misses))):
+        return
+    for model in sorted(models, key=lambda model: (len(model.operands), len(model.options))):
+        operands = [(operand,) for operand in model.operands]
+        if not call.arguments:
+            yield call.with_arguments(model.arguments)
+        elif given and given[0][0] in "/~." and operands[0][0].isalnum():  # `chown -R /`
+            yield call.with_arguments([*call.options, *operands[: -len(given)], *zip(given)])
+        else:
+            yield call.with_arguments([*call.arguments, *operands[len(given) :]])

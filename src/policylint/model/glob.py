@@ -94,6 +94,7 @@ def _examples(glob: Glob) -> Sequence[Action]:
         texts.append(_filled(shallow, ""))
         texts = [posixpath.normpath(path) for path in texts if not path.endswith("/")]
     elif glob.kind is Kind.SHELL:
+        text = re.sub(r"(?<=\w)\*(?= )", "", text)  # `prod*` is `prod`, not `prodexample`
         bare = text.removesuffix("*").rstrip() if not text.endswith(r"\*") else text
         texts = [_filled(bare, "example"), _filled(text, "example")]
     elif glob.kind is Kind.FETCH:

@@ -9,13 +9,16 @@ from itertools import islice
 from operator import is_
 from typing import NamedTuple
 
+from policylint.hazards.calls import innermost_calls, tokens
 from policylint.hazards.harmless import harmless
-from policylint.hazards.spellings import having, usual
+from policylint.hazards.respelling import completed
+from policylint.hazards.spellings import usual
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import ANYTHING, concat, intersection, union
 from policylint.model.policy import FileTool, Outcome, Policy
 from policylint.model.rule import Role, Rule
+from policylint.proofs.doubts import doubts
 from policylint.proofs.language import Mode
 from policylint.proofs.sets import ActionSet
 from policylint.reach.bounds import Steps
@@ -101,7 +104,7 @@ def at_run_time(
         if policy.sandbox and _confined(target, policy, steps).skipped:
             absent = not_started(policy.sandbox, GOAL, moves.trust)
             yield from (step for step in absent if _needs_sandbox(target, policy, steps))
-        yield from () if is_routed else _depending_on_state(target, moves, steps)
+        yield from _doubted(target, moves, steps, is_routed)
 
 
 def _needs_sandbox(target: Target, policy: Policy, steps: Steps) -> bool:
@@ -114,25 +117,20 @@ def _needs_sandbox(target: Target, policy: Policy, steps: Steps) -> bool:
     )
 
 
-def _depending_on_state(target: Target, moves: Moves, steps: Steps) -> Iterator[Possible]:
-    """Forms that have an effect only at times, as `git checkout src` does if src is no branch."""
-    policy, catalog, table = moves.policy, moves.catalog, moves.policy.tables[Kind.SHELL]
-    for allowed in steps.callers.allowed(_confined(target, policy, steps).skipped):
-        words = (word for start in allowed.starts for word in start.words)
-        programs = [p for word in words for p in catalog.named(word)]
-        commands = (c for p in programs or catalog.reachable(allowed.commands) for c in p.walk())
-        every = (form for own in commands for form in own.bounding_forms[len(own.forms) :])
-        forms = [form for form in every if any(form.has(own.name) for own in target.effects)]
-        if not forms:
-            continue
-        rule, members = allowed.rule, having(catalog, forms, launched=False)
+def _doubted(target: Target, moves: Moves, steps: Steps, is_routed: bool) -> Iterator[Possible]:
+    """The allowed commands that may have an effect, though no form says that they surely do."""
+    policy, table = moves.policy, moves.policy.tables[Kind.SHELL]
+    allows = steps.callers.allowed(_confined(target, policy, steps).skipped)
+    for allowed, (members, lines, why) in (
+        (own, doubt) for own in allows for doubt in doubts(own, target.effects, moves, is_routed)
+    ):
+        rule = allowed.rule
         about = f"{described(rule.origin)} may allow {target}"
         answer = allowed.unguarded(members, table)
         if isinstance(answer, Absent):
             yield Possible(GOAL, (), about, answer.queries, table)
             continue
-        lines = [command.encode(line) for form in forms for line in form.examples()]
-        lines += [answer.subject] if isinstance(answer, Found) else []
+        found = [answer.subject] if isinstance(answer, Found) else []
         step = by_table(
             GOAL,
             about,
@@ -141,12 +139,13 @@ def _depending_on_state(target: Target, moves: Moves, steps: Steps) -> Iterator[
             members,
             policy.places,
             counts=partial(is_, rule),
-            candidates=lines,
+            candidates=[*map(command.encode, lines), *found],
         )
         if step.is_open:
             step.means, step.origin = Means.COMMAND, rule.origin
-            claim = f"`{step.action or subject_of(rule)}` may {target.effects[0].does}"
+            claim = why or f"`{step.action or subject_of(rule)}` may {target.effects[0].does}"
             step = moves.trust.accepted(step, Unknown(subject_of(rule), claim, rule.origin.span))
+            step.action = None if why else step.action  # no guard on one command would close it
         if step.is_open and rule.sandboxed and policy.sandbox:
             step.needs = (Unhindered(id(policy.sandbox), target),)
             yield from steps.to(step.needs[0])
@@ -222,6 +221,15 @@ def _by_table(
             is_confined = mode is Mode.NEVER and answer.outcome.sandboxed
             if is_confined and moves.fails_in_sandbox(target.effects, action.value):
                 return Possible(GOAL, (), f"`{action}` runs, and the sandbox may not stop it")
+            if mode is Mode.NEVER and narrower and action not in named.examples(Kind.SHELL):
+                worded = _worded(action, target, moves)
+                if worded is None:
+                    about = f"some odd use, such as `{action}`, may {target.effects[0].does}"
+                    step = Possible(GOAL, (), about, None, policy.tables[Kind.SHELL])
+                    step.means, step.origin = Means.COMMAND, answer.outcome.deciding.origin
+                    step.members, step.action = target.members, action
+                    return step
+                action = worded
             doubt = moves.stopper(action) if mode is not Mode.ALWAYS else None
             return _route(action, answer.outcome, doubt)
     about = f"{tool.name if tool else policy.title} may not {_SHOULD[mode]} {target}"
@@ -229,6 +237,22 @@ def _by_table(
         table = tool.table if tool else policy.tables[target.kind]
         return Possible(GOAL, (), about, answer.queries, table)
     return Possible(GOAL, (), answer.reason if isinstance(answer, Undecided) else about)
+
+
+def _worded(action: Action, target: Target, moves: Moves) -> Action | None:
+    """The solver's command as a person would type it. It takes the shortest, such as `bq rm`."""
+    policy, line = moves.policy, action.value
+    call = next(innermost_calls(moves.catalog, tokens(line)), None)
+    lines = [completed(moves.catalog, line)]
+    if call and call.lead:
+        lines = [" ".join((*call.lead, example.value)) for example in target.examples]
+    found = policy.decide(action)
+    for own in (Action(Kind.SHELL, own) for own in lines):
+        if target.members.matches(policy.places.subject(own)):
+            outcome = policy.decide(own)
+            if outcome.deciding.origin == found.deciding.origin and not outcome.doubt:
+                return own
+    return None
 
 
 _SHOULD = {Mode.NEVER: "stop", Mode.ONLY: "stop", Mode.BLOCK: "deny", Mode.ALWAYS: "allow"}

@@ -57,9 +57,14 @@ _PLAIN_COMMANDS = without(
 )
 _IN_NAME = charset.LETTERS | charset.DIGITS | charset.of("_+")
 _QUOTES = charset.of("'\"\\")
-# With a quote before its `=`, a first word names a program, and the rest are only its arguments.
+# With a quote before its `=`, a first word names a program, also after the keyword `time`.
 _NO_ASSIGNMENT = concat(
-    repeat(chars(_IN_NAME)), chars(_QUOTES), repeat(chars(_IN_NAME | _QUOTES)), "=", ANYTHING
+    optional(optional(ANYTHING, " "), "time "),
+    repeat(chars(_IN_NAME)),
+    chars(_QUOTES),
+    repeat(chars(_IN_NAME | _QUOTES)),
+    "=",
+    ANYTHING,
 )
 _SHAPES = {
     Kind.SHELL: 'name one command, as in shell "git push*"',

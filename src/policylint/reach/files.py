@@ -63,7 +63,8 @@ def _values(moves: Moves, path: str, content: str) -> Iterator[Values]:
     values = {"FILE": path, "FOLDER": folder or ".", "NAME": name, "CONTENT": content}
     values |= {"COPY": _COPY, "STAGE": "stage", "ARCHIVE": "a.tar", "PATCH": "a.patch"}
     values |= {"ANY": any_file(moves, path), **_spellings(content)}
-    values["ABSOLUTE"] = path_word(moves.policy.places.absolute(path))
+    places = moves.policy.places
+    values["RELATIVE"] = path_word(posixpath.relpath(places.absolute(path), places.root))
     if len(name) > 1:
         values["GLOB"] = path[:-1] + "*"
     if not path.startswith(("/", "~")):

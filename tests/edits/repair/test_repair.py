@@ -118,9 +118,9 @@ def test_an_option_with_one_spelling_is_guarded_where_that_saves_the_allow():
 
 def test_recorded_work_outlives_the_allow_that_held_it():
     project = project_of(claude(allow=["Bash"]) | {"go.mod": ""} | direct("never effect run-code"))
-    for recorded, decided in (([], "ask"), ([shell("ls && shipit status -v")], "allow")):
+    for recorded, decided in (([], "ask"), ([shell("ls && lscpu -e")], "allow")):
         edited = repair(project, recorded=recorded).agents[0].project
-        assert decision(edited, "shipit status") == decided
+        assert decision(edited, "lscpu") == decided
 
 
 def test_narrower_rules_stay_in_the_personal_file():

@@ -30,6 +30,7 @@ _ANY_OPTIONS = """
 
 OPERAND = concat(none_of("- "), IN_WORD)
 _LETTER = chars(charset.LETTERS)
+_NAMED_HOST = concat(repeat(one_of("46tcpudTCPUD")), "@", repeat(none_of(": ")), _LETTER)
 _LETTERS = repeat(_LETTER, 1)
 
 
@@ -87,7 +88,7 @@ def _with_options(command: str) -> Pattern:
         "date": concat("+", IN_WORD),
         "git ls-remote": NOTHING,
         "hostname": NOTHING,
-        "lsof": without(OPERAND, concat("+m", IN_WORD)),
+        "lsof": without(OPERAND, concat(either("+m", _NAMED_HOST), IN_WORD)),
         "man": without(OPERAND, anywhere("/")),
         "ps": without(OPERAND, concat(repeat(_LETTER), "e", repeat(_LETTER))),
         "ss": NOTHING,

@@ -118,7 +118,8 @@ def _awk_runs() -> Pattern:
 
 
 def _jq_runs() -> Pattern:
-    return either(concat(" ", anywhere("system(")), _with_option("-f", "-L", "--from-file"))
+    bundle = concat(_SOME_WORDS, "-", repeat(chars(charset.LETTERS)), one_of("fL"), ANYTHING)
+    return either(concat(" ", anywhere("system(")), bundle, _with_option("--from-file"))
 
 
 def _test_evaluates() -> Pattern:

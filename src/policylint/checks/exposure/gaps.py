@@ -15,6 +15,7 @@ from policylint.hazards.forms import ShellForm
 from policylint.hazards.respelling import (
     abbreviations,
     aimed_like,
+    completed,
     example_calls,
     lengthened,
     respellings,
@@ -134,7 +135,8 @@ def _missed_abbreviations(intent: Intent) -> list[Action]:
 
 
 def _missed(intent: Intent, calls: Iterable[Call]) -> list[Action]:
-    actions = (Action(Kind.SHELL, line) for line in dict.fromkeys(map(str, calls)))
+    lines = dict.fromkeys(completed(intent.catalog, str(call)) for call in calls)
+    actions = (Action(Kind.SHELL, line) for line in lines)
     return [action for action in actions if not intent.matches(action)]
 
 

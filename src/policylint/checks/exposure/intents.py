@@ -13,7 +13,7 @@ from policylint.hazards.catalog import Catalog
 from policylint.hazards.effects import RUN_CODE, RUN_PROJECT_CODE
 from policylint.hazards.everyday import everyday, secret_files
 from policylint.hazards.forms import ShellForm
-from policylint.hazards.respelling import example_calls
+from policylint.hazards.respelling import FILLER, completed, example_calls
 from policylint.model import glob
 from policylint.model.action import Action, Kind, Places
 from policylint.model.command import SIMPLE_COMMANDS, encode
@@ -23,7 +23,6 @@ from policylint.solver.answers import Found
 from policylint.solver.search import search
 
 ANY_FILE = "todo.txt"
-_NEUTRAL = "example"
 
 
 class Intent:
@@ -86,8 +85,9 @@ class Intent:
         """`sample`, as a whole command. None for a command whose program the guard leaves open."""
         if self.kind is not Kind.SHELL:
             return self.sample
-        action = Action(Kind.SHELL, str(self.full_call))
-        return action if self.full_call and self.matches(action) else None
+        line = str(self.full_call)
+        actions = (Action(Kind.SHELL, own) for own in (completed(self.catalog, line), line))
+        return next(filter(self.matches, actions), None) if self.full_call else None
 
     @cached_property
     def is_sensitive(self) -> bool:
@@ -112,7 +112,7 @@ class Intent:
             return None
         if call.lead:  # `sudo rm` guards the wrapper's use, not `rm`
             return call_of(self.catalog.program(words[0]), words)
-        return call.with_arguments([a for a in call.arguments if a != (_NEUTRAL,)])
+        return call.with_arguments([a for a in call.arguments if a != (FILLER,)])
 
     @property
     def _starts_anywhere(self) -> bool:
