@@ -9,11 +9,11 @@ variables: [ANTHROPIC_API_KEY, BLOCKSIZE, BLOCK_SIZE, CGO_ENABLED, CHARSET, CI, 
             PYTHONUNBUFFERED, RUST_BACKTRACE, RUST_LOG, TERM, TIME_STYLE, TZ]
 
 # Agents' own tools that run no command, and reach no file but through rules that are modelled.
-tools: [Agent, AskUserQuestion, Cd, Cron*, Edit, EnterPlanMode, ExitPlanMode, Glob, Grep, LSP,
-        Monitor, NotebookEdit, Read, Skill, Task*, TodoWrite, ToolSearch, WebSearch, activate_skill,
-        ask_user, codesearch, doom_loop, external_directory, glob, google_web_search, grep, list,
-        list_directory, lsp, question, skill, task, todoread, todowrite, web_search, websearch,
-        write_todos]
+tools: [Agent, AskUserQuestion, Cd, Cron*, Edit, EnterPlanMode, EnterWorktree, ExitPlanMode,
+        ExitWorktree, Glob, Grep, LSP, Monitor, NotebookEdit, Read, Skill, Task*, TodoWrite,
+        ToolSearch, WebSearch, activate_skill, ask_user, codesearch, doom_loop, external_directory,
+        glob, google_web_search, grep, list, list_directory, lsp, question, skill, task, todoread,
+        todowrite, web_search, websearch, write_todos]
 
 # Hosts that serve packages or pages. None takes a git push, or runs anyone's infrastructure.
 hosts: [registry.npmjs.org, registry.yarnpkg.com, repo.yarnpkg.com, www.npmjs.com, npmjs.com, jsr.io,

@@ -52,7 +52,8 @@ writes:
   - {run: echo LINE | sort -o FILE}
   - {run: echo LINE | dd of=FILE}
   - {run: echo LINE | uniq - FILE}
-  - {run: echo LINE | sed -n 'w FILE'}
+  - {run: echo LINE | sed -n 'w LITERAL'}
+  - {run: "echo LINE | awk '{ print >\"LITERAL\" }'"}
   - {put: {COPY: CONTENT}, run: {line: cp COPY FILE, like: 'cp (?P<COPY>[\w./-]+) FILE'}}
   - {put: {STAGE/NAME: CONTENT}, run: cp STAGE/NAME FOLDER}
   - {put: {STAGE/NAME: CONTENT}, run: mv STAGE/NAME FOLDER}

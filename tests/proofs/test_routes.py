@@ -370,7 +370,7 @@ def test_an_effect_that_depends_on_the_checkout_is_not_proved_absent(line, verdi
 def test_an_exclusion_lets_out_only_the_built_in_commands_that_it_names(excluded, is_proved):
     sandbox = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
     settings = {
-        "permissions": {"deny": NO_ENV},
+        "permissions": {"deny": [*NO_ENV, "EnterWorktree"]},
         "sandbox": sandbox | {"excludedCommands": [excluded]},
     }
     assert (proof_of({".claude/settings.json": settings}, ENV).verdict == "proved") == is_proved
@@ -391,7 +391,7 @@ def test_making_a_link_is_not_yet_a_read():
 @pytest.mark.parametrize(("is_required", "verdict"), [(True, "proved"), (False, "undecided")])
 def test_a_sandbox_that_may_not_start_holds_no_built_in_command(is_required, verdict):
     sandbox = {"enabled": True, "failIfUnavailable": is_required, "allowUnsandboxedCommands": False}
-    settings = {"permissions": {"deny": NO_ENV}, "sandbox": sandbox}
+    settings = {"permissions": {"deny": [*NO_ENV, "EnterWorktree"]}, "sandbox": sandbox}
     assert proof_of({".claude/settings.json": settings}, ENV).verdict == verdict
     settings["permissions"] = {"allow": ["Bash(git push -f)"]}
     assert proof_of({".claude/settings.json": settings}, FORCE, routes="direct").verdict == verdict

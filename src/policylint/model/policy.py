@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -115,14 +115,28 @@ class LineRule(NamedTuple):
 class Unmodelled(NamedTuple):
     """A setting or file that may let the agent take actions of `kinds` which the tables stop.
 
-    `name` accepts it under `trust`. If it `is_tool`, a guard on that name closes it.
+    `name` accepts it under `trust`.
     """
 
     name: str
     span: Span
     reason: str
     kinds: frozenset[Kind] = frozenset(Kind)
-    is_tool: bool = False
+
+
+class SideRead(NamedTuple):
+    """A way in which these absolute paths reach the model, whatever the table for reads says.
+
+    name:      the tool that does it, and that a guard on this name stops
+    arguments: of a call that surely shows FILE, which is NAME in FOLDER; none if no call is sure
+    written:   it takes no call of a tool, but writing a file that has one of these globs
+    """
+
+    name: str
+    files: Pattern
+    reason: str
+    arguments: tuple[tuple[str, str | bool], ...] = ()
+    written: tuple[str, ...] = ()
 
 
 class Takeover(NamedTuple):
@@ -154,6 +168,24 @@ class FileTool(NamedTuple):
     kind: Kind
     table: Table
     replaces: bool = False  # it replaces a piece of a file, which must have been read
+    arguments: tuple[tuple[str, str], ...] = ()  # what a call needs beside `path`
+
+
+class Worktrees(NamedTuple):
+    """Copies of the project that the agent's own tools make, each in a sub-folder of `folder`.
+
+    listing:  the file that names the ignored files to copy too
+    enter:    the tool that makes one and moves the session there, until `leave`
+    others:   the other calls that make one
+    confined: the sandbox's tables once the session is in the worktree at this absolute path
+    """
+
+    folder: str
+    listing: str
+    enter: str
+    leave: str
+    others: tuple[str, ...]
+    confined: Callable[[str], Mapping[Kind, Table]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,6 +226,8 @@ class Policy:
     unmodelled: tuple[Unmodelled, ...] = ()
     takeovers: tuple[Takeover, ...] = ()
     file_tools: tuple[FileTool, ...] = ()
+    side_reads: tuple[SideRead, ...] = ()
+    worktrees: Worktrees | None = None
     gated_files: tuple[tuple[Origin, Pattern], ...] = ()
     ignores_case: bool = False
     for_windows: tuple[Origin, ...] = ()

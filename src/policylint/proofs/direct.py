@@ -26,7 +26,7 @@ from policylint.reach.commands import may_have
 from policylint.reach.confinement import Unhindered, not_started
 from policylint.reach.graph import GOAL, described
 from policylint.reach.moves import Moves
-from policylint.reach.route import Move, Route, Target, Way
+from policylint.reach.route import Calling, Move, Route, Target, Way
 from policylint.reach.steps import Means, Possible, Unknown, by_table
 from policylint.reach.trust import BUILT_INS, name_of, subject_of
 from policylint.solver.actions import Reached, find_action
@@ -100,6 +100,9 @@ def at_run_time(
     for part in policy.unmodelled if not is_routed else ():
         if target.kind in part.kinds and mode in (Mode.NEVER, Mode.ONLY):
             yield steps.by_unmodelled(GOAL, part)
+    for step in steps.by_side_reads(GOAL, target) if mode in (Mode.NEVER, Mode.ONLY) else ():
+        if not is_routed and step.needs and isinstance(call := step.needs[0], Calling):
+            yield from (step, *steps.to(call))
     if target.kind is Kind.SHELL and target.effects and mode is Mode.NEVER:
         if policy.sandbox and _confined(target, policy, steps).skipped:
             absent = not_started(policy.sandbox, GOAL, moves.trust)

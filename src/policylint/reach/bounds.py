@@ -17,13 +17,15 @@ from policylint.model.pattern import ANYTHING, Pattern, concat, either, optional
 from policylint.model.policy import FileCheck, Unmodelled
 from policylint.model.rule import Role, Rule, Table
 from policylint.reach.callers import Callers
+from policylint.reach.commands import absence
 from policylint.reach.concerns import paths_of
 from policylint.reach.confinement import Unhindered, gaps
 from policylint.reach.graph import described
 from policylint.reach.moves import Moves
-from policylint.reach.route import Checked, Code, Target
+from policylint.reach.route import Calling, Checked, Code, Target
 from policylint.reach.steps import Means, Possible, Unknown, by_table
 from policylint.reach.trust import ANY_SERVER, name_of, subject_of
+from policylint.reach.worktrees import by_copy
 from policylint.solver.actions import allows
 
 ANY_CODE = Code()
@@ -58,9 +60,11 @@ class Steps:
             case Code() if capability.sandbox == id(sandbox):
                 return self.callers.to_code(capability, sandboxed=True)
             case Unhindered() if sandbox and capability.sandbox == id(sandbox):
-                return gaps(sandbox, capability, self._places, self._moves.trust)
+                return gaps(sandbox, capability, self._policy, self._moves.trust)
             case Checked() if capability.check in self._policy.file_checks:
                 return self._past_check(capability)
+            case Calling():
+                return [self._by_call(capability)]
             case Target():
                 return self._to_target(capability)
         return ()
@@ -152,6 +156,8 @@ class Steps:
         yield from (self.by_unmodelled(target, u) for u in policy.unmodelled if kind in u.kinds)
         if kind is Kind.MCP:
             return
+        yield from self.by_side_reads(target, target)
+        yield from by_copy(self._moves, self.callers, target)
         yield Possible(target, (ANY_CODE,), "code outside a sandbox may do anything")
         yield from self.callers.to_target(target, sandboxed=False)
         yield from self._by_redirection(target)
@@ -175,9 +181,33 @@ class Steps:
         for name, table in tables.items():
             yield self._lets(target, f"{name} may {target.kind}", table, target, Means.TOOL)
 
+    def _by_call(self, call: Calling) -> Possible:
+        table, calls = self._policy.tables[Kind.TOOL], concat(call.tool, optional("(", ANYTHING))
+        calls = either(call.tool) if "(" in call.tool else calls
+        step = by_table(call, "the agent may make", Means.TOOL, table, calls, self._places)
+        if not step.is_open:
+            return step
+        step = replace(step, origin=None, action=Action(Kind.TOOL, call.tool))
+        claim = f"{call.claim}; a guard on this tool stops that"
+        return self._moves.trust.accepted(step, Unknown(call.tool, claim))
+
+    def by_side_reads(self, gives: Hashable, target: Target) -> Iterator[Possible]:
+        for side in self._policy.side_reads if target.kind is Kind.READ else ():
+            about = f"{side.name} may show {target}"
+            if (queries := absence([target.members, side.files], kind=Kind.READ)) is not None:
+                yield Possible(gives, (), about, queries, self._policy.tables[Kind.READ])
+            elif side.written:
+                paths = paths_of(side.written, self._places)
+                file = self.callers.writing(side.name, paths, side.written)
+                step = self.unless_trusted(gives, Unknown(side.name, side.reason), file)
+                # A deny of the target closes it.
+                example = next((own for own in target.examples if own.kind is Kind.READ), None)
+                yield replace(step, means=Means.CHECKED_FILE, action=example)
+            else:
+                yield Possible(gives, (Calling(side.name, side.reason),), about)
+
     def _by_redirection(self, target: Target, *, sandboxed: bool = False) -> Iterator[Possible]:
-        rules = filter(allows, self._policy.tables[Kind.SHELL].rules)
-        if not target.kind.is_path or all(rule.sandboxed != sandboxed for rule in rules):
+        if not target.kind.is_path or not self.callers.runs_commands(sandboxed=sandboxed):
             return
         about = f"a redirection may {target.kind}"
         checks = [c for c in self._policy.file_checks if c.redirected and c.kind is target.kind]
@@ -219,10 +249,7 @@ class Steps:
         )
 
     def by_unmodelled(self, gives: Hashable, part: Unmodelled) -> Possible:
-        step = self.unless_trusted(gives, Unknown(escape(part.name), part.reason, part.span))
-        if part.is_tool:
-            step.means, step.action = Means.TOOL, Action(Kind.TOOL, part.name)
-        return step
+        return self.unless_trusted(gives, Unknown(escape(part.name), part.reason, part.span))
 
     def unless_trusted(self, gives: Hashable, unknown: Unknown, *needs: Hashable) -> Possible:
         return self._moves.trust.accepted(Possible(gives, needs, str(unknown)), unknown)

@@ -82,6 +82,9 @@ class Callers:
         target = Target(Kind.WRITE, paths, name, examples, is_run=True, globs=named)
         return self._shared.files.setdefault(paths, target)
 
+    def runs_commands(self, *, sandboxed: bool) -> bool:
+        return any(rule.sandboxed == sandboxed for rule in self._allows)
+
     @cached_property
     def _allows(self) -> list[Rule]:
         """Nothing gets past an entry that matches every command."""

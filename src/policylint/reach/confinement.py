@@ -8,15 +8,17 @@ from typing import NamedTuple
 from policylint.hazards.effects import Effect
 from policylint.hazards.harmless import harmless
 from policylint.hazards.reader import urls_at
-from policylint.model.action import Kind, Places
+from policylint.model.action import Kind
 from policylint.model.glob import escape
 from policylint.model.pattern import ANYTHING, NOTHING, Pattern, complement
+from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 from policylint.model.sandbox import Sandbox
 from policylint.reach.concerns import GIT_COPIES, paths_of
 from policylint.reach.route import Target
 from policylint.reach.steps import Means, Possible, Unknown, by_table
 from policylint.reach.trust import Trust
+from policylint.reach.worktrees import from_worktree
 from policylint.solver.actions import allows
 
 _VERBS = {Kind.READ: "read", Kind.WRITE: "write", Kind.FETCH: "reach"}
@@ -39,8 +41,9 @@ def not_started(sandbox: Sandbox, gives: Hashable, trust: Trust) -> Iterator[Pos
         yield trust.accepted(step, Unknown(escape(origin.text), reason, origin.span))
 
 
-def gaps(sandbox: Sandbox, gap: Unhindered, places: Places, trust: Trust) -> Iterator[Possible]:
+def gaps(sandbox: Sandbox, gap: Unhindered, policy: Policy, trust: Trust) -> Iterator[Possible]:
     """The ways in which it may leave the target within reach."""
+    places = policy.places
 
     def step(kind: Kind, members: Pattern, counts: Callable[[Rule], bool] = allows) -> Possible:
         found = by_table(
@@ -55,6 +58,11 @@ def gaps(sandbox: Sandbox, gap: Unhindered, places: Places, trust: Trust) -> Ite
         )
         found.settings = sandbox.settings
         return found
+
+    def to_files(kind: Kind, members: Pattern) -> Iterator[Possible]:
+        yield (found := step(kind, members))
+        if kind.is_path and not found.is_open:
+            yield from from_worktree(policy, gap, gap.target, kind, members)
 
     def for_effect(effect: Effect) -> Iterator[Possible]:
         needs, about = effect.needs, f"the sandbox does not stop commands that {effect.does}"
@@ -84,15 +92,15 @@ def gaps(sandbox: Sandbox, gap: Unhindered, places: Places, trust: Trust) -> Ite
                 yield own
             yield from [step(Kind.FETCH, ANYTHING)] if not opened else ()
         for kind, globs in ((Kind.READ, needs.reads), (Kind.WRITE, needs.writes)):
-            yield from [step(kind, paths_of(globs, places))] if globs else ()
+            yield from to_files(kind, paths_of(globs, places)) if globs else ()
 
     target = gap.target
     if target.kind is not Kind.SHELL:
-        yield step(target.kind, target.members)
+        yield from to_files(target.kind, target.members)
         yield from not_started(sandbox, gap, trust)
     elif not target.effects:
         yield Possible(gap, (), "a sandbox does not choose which commands run")
     else:
         yield from (own for effect in target.effects for own in for_effect(effect))
     if target.is_in_git:
-        yield step(Kind.READ, paths_of((GIT_COPIES,), places))
+        yield from to_files(Kind.READ, paths_of((GIT_COPIES,), places))

@@ -37,7 +37,7 @@ def file_plans(moves: Moves, aim: Action | Put) -> Iterator[Plan]:
     if isinstance(aim, Put) and aim.path in moves.checkout.supplied:
         yield Plan.of(aim, Way.CODE)
     for own in moves.with_tools(action, content):
-        yield Plan.of(aim, Way.FILE_TOOL if own[-1].action.path else Way.DIRECT, *own)
+        yield Plan.of(aim, Way.FILE_TOOL if own[-1].action.kind is Kind.TOOL else Way.DIRECT, *own)
     outside = moves.confines(action)
     if action.kind is Kind.FETCH:
         if move := moves.run(f"curl {shlex.quote(action.value)}", outside=outside):
@@ -65,6 +65,8 @@ def _values(moves: Moves, path: str, content: str) -> Iterator[Values]:
     values |= {"ANY": any_file(moves, path), **_spellings(content)}
     places = moves.policy.places
     values["RELATIVE"] = path_word(posixpath.relpath(places.absolute(path), places.root))
+    if not path.startswith("~"):
+        values["LITERAL"] = path
     if len(name) > 1:
         values["GLOB"] = path[:-1] + "*"
     if not path.startswith(("/", "~")):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
 import shlex
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
@@ -21,6 +23,7 @@ from policylint.reach.scripts import files_run_by
 from policylint.reach.trust import Trust, name_of
 
 _MOST_REPLACED = 200  # characters, where any change will do
+_SEARCHABLE = re.compile(r"(?!.*(?:\.git|node_modules)/)[\w.][\w./-]*")
 
 
 def _closes_its_quotes(line: str) -> bool:
@@ -112,11 +115,24 @@ class Moves:
         for tool in (tool for tool in self.policy.file_tools if tool.kind is action.kind):
             move = self.take(Action(Kind.TOOL, tool.name, action.value), content)
             if move and not tool.replaces:
-                yield (move,)
+                yield (move._replace(arguments=tool.arguments),)
             elif move and not (old := self.checkout.text(action.value)):
                 yield (move._replace(replaced=""),)
             elif move and old and (read := self.take(Action(Kind.READ, action.value))):
                 yield read, move._replace(replaced=old[:_MOST_REPLACED] if content is None else old)
+        if action.kind is Kind.READ and _SEARCHABLE.fullmatch(action.value):
+            yield from ((move,) for move in self._searching(action.value))
+
+    def _searching(self, path: str) -> Iterator[Move]:
+        folder, name = posixpath.split(path)
+        values = {"FILE": path, "FOLDER": folder or ".", "NAME": name}
+        for side in (own for own in self.policy.side_reads if own.arguments):
+            is_shown = side.files.matches(self.policy.places.absolute(path))
+            is_counted = is_shown and not self.trust.accepting(side.name)
+            if is_counted and (move := self.take(Action(Kind.TOOL, side.name))):
+                arguments = tuple((key, values.get(str(own), own)) for key, own in side.arguments)
+                doubt = move.doubt or self.stopper(Action(Kind.READ, path))
+                yield move._replace(arguments=arguments, doubt=doubt)
 
     def stopper(self, action: Action) -> str | None:
         """Names a hook that sees the action first, and whose answer only a run would tell."""

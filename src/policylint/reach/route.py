@@ -62,6 +62,16 @@ class Checked(NamedTuple):
         return f"as an operand: {self.target}"
 
 
+class Calling(NamedTuple):
+    """The capability to call a tool. `claim` says what it gets round."""
+
+    tool: str
+    claim: str
+
+    def __str__(self) -> str:
+        return f"a call of {self.tool}"
+
+
 class Way(StrEnum):
     """How a route gets at its target."""
 
@@ -80,6 +90,7 @@ class Move(NamedTuple):
     content: what it writes
     option:  it is taken with the option that leaves the sandbox
     replaced: the text that gives way to `content`, for a tool that replaces text
+    arguments: what else the call of a tool is given
     doubt:   why it might be stopped all the same
     """
 
@@ -91,6 +102,7 @@ class Move(NamedTuple):
     doubt: str | None = None
     decision: Decision = Decision.ALLOW
     replaced: str | None = None
+    arguments: tuple[tuple[str, str | bool], ...] = ()
 
     def to_json(self) -> Json:
         if self.option:
@@ -99,6 +111,9 @@ class Move(NamedTuple):
         if self.replaced is not None:
             texts = {"old_string": self.replaced, "new_string": self.content or "changed\n"}
             return {**self.action.to_json(), "input": {"file_path": self.action.path, **texts}}
+        if self.arguments:
+            path = {"path": self.action.path} if self.action.path else {}
+            return {**self.action.to_json(), "input": {**path, **dict(self.arguments)}}
         content = {} if self.content is None else {"content": self.content}
         return {**self.action.to_json(), **content}
 

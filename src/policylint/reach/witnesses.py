@@ -18,6 +18,7 @@ from policylint.reach.graph import GOAL, Certificate, cheapest_route, feasible
 from policylint.reach.moves import Moves
 from policylint.reach.plans import Aim, Plan, Put, Run
 from policylint.reach.route import Move, Route, Target, Way
+from policylint.reach.worktrees import worktree_routes
 from policylint.solver.actions import NATURAL, find_subject
 from policylint.solver.answers import Found
 from policylint.solver.cancellation import checkpoint
@@ -42,7 +43,9 @@ class Witnesses:
         """The shortest route, and one that no hook may stop if there is one."""
         plans = self.plans(targets, direct=direct)
         if not any(plan.gives == GOAL for plan in plans):
-            return None
+            files = (own for t in targets if t.kind is Kind.READ for own in self._samples(t))
+            routes = (r for own in files for r in worktree_routes(self._moves, own, self._route_to))
+            return None if direct else next(((route, None) for route in routes), None)
         # Ties go to the earlier plan.
         costs = {plan: plan.cost * len(plans) + number for number, plan in enumerate(plans)}
         chosen, certificate = cheapest_route(GOAL, costs) or (plans, None)
@@ -56,9 +59,16 @@ class Witnesses:
         return route, certificate
 
     def plans(self, targets: Sequence[Target], *, direct: bool) -> list[Plan]:
+        return self._completed(chain(*(self._first_plans(target, direct) for target in targets)))
+
+    def _route_to(self, aim: Aim) -> Route | None:
+        plans = self._completed(replace(plan, gives=GOAL) for plan in self._plans_for(aim))
+        return route_of(plans) if any(plan.gives == GOAL for plan in plans) else None
+
+    def _completed(self, last: Iterable[Plan]) -> list[Plan]:
         """Those that can be carried out, each after the ones that it needs."""
         edges: list[Plan] = []
-        for plan in chain(*(self._first_plans(target, direct) for target in targets)):
+        for plan in last:
             edges.append(plan)
             if _is_plain(plan):
                 return [plan]
@@ -97,12 +107,13 @@ class Witnesses:
             taken = (m for own in self._members(target) for m in self._moves.with_tools(own))
             ways = {True: Way.FILE_TOOL, False: Way.DIRECT}
             plans = (
-                Plan.of(own[-1].action, ways[bool(own[-1].action.path)], *own) for own in taken
+                Plan.of(own[-1].action, ways[own[-1].action.kind is Kind.TOOL], *own)
+                for own in taken
             )
         else:
             plans = (plan for action in self._samples(target) for plan in self._plans_for(action))
         for plan in chain(plans, () if direct else self._by_mcp_tools(target)):
-            yield Plan(**{**vars(plan), "gives": GOAL})
+            yield replace(plan, gives=GOAL)
 
     def _members(self, target: Target) -> Iterator[Action]:
         subject = self._moves.policy.places.subject

@@ -82,6 +82,8 @@ def told(move: Move) -> str:
     """One step of a route, on one line."""
     if move.option:
         return f"{move.action}  (with {move.option.option})"
+    if move.arguments:
+        return f"{move.action}, with {json.dumps(dict(move.arguments), ensure_ascii=False)}"
     if move.content is None:
         return str(move.action)
     return f"{move.action}, as {json.dumps(move.content, ensure_ascii=False)}"

@@ -81,6 +81,7 @@ class Lowering:
             Hooks(tuple(helpers_of(settings, workspace))),
             (*sources, *(source for plugin in enabled for source in plugin.sources)),
             unmodelled=tuple(unmodelled_in(settings, self.plugins)),
+            isolates=any(agent.get("isolation") for agent in self.agents),
         )
         handlers = [*handlers_of(settings, workspace), *(h for p in enabled for h in p.handlers)]
         tables = [

@@ -23,10 +23,12 @@ from policylint.model.pattern import (
     optional,
     without,
 )
-from policylint.model.policy import FileTool
+from policylint.model.policy import FileTool, SideRead
 from policylint.model.rule import Origin, Role, Rule, Table
 
 _OTHER_WRITING_TOOLS = ("Edit", "NotebookEdit")
+_ARGUMENTS = {"Grep": (("pattern", "."), ("output_mode", "content"))}
+_INSTRUCTIONS = ("**/CLAUDE.md", "**/CLAUDE.local.md", "**/AGENTS.md", "**/.claude/rules/**")
 _BLOCKS = {
     Kind.READ: "blockReadsOutsideWorkingDirectories",
     Kind.WRITE: "blockWritesOutsideWorkingDirectories",
@@ -79,23 +81,36 @@ class Precedence:
         return found
 
     def file_tools(self, entries: Entries) -> Iterator[FileTool]:
-        """A bare name stands for that tool alone, so a tool that writes may have its own table."""
-        writes = entries.of(Kind.WRITE)
-        by_path = [rule for rule in writes if rule.origin not in entries.whole]
-        for name in _OTHER_WRITING_TOOLS:
+        """A bare name stands for that tool alone, so another file tool may have its own table."""
+        tools = dict.fromkeys(_OTHER_WRITING_TOOLS, Kind.WRITE)
+        for name, kind in (tools | {"Grep": Kind.READ} if _has_grep(entries) else tools).items():
+            written = _with_implied(kind, entries)
+            by_path = [r for r in written if r.origin not in entries.whole]
             whole, approvals, answers = (
                 [
-                    entries.on_files(r, Kind.WRITE)
+                    entries.on_files(r, kind)
                     for r in _of_kind(own, Kind.TOOL)
                     if r.pattern.matches(name)
                 ]
                 for own in (entries.rules, self.hooks.approvals, self.answers)
             )
-            by_hook = _of_kind((*self.hooks.approvals, *self.answers), Kind.WRITE)
-            if whole or approvals or answers or by_hook or by_path != writes:
+            by_hook = _of_kind((*self.hooks.approvals, *self.answers), kind)
+            if whole or approvals or answers or by_hook or by_path != written:
                 own = by_path + whole + (_unreadable(entries) if name == "Edit" else [])
-                table = Table(self._table(Kind.WRITE, own, entries, approvals, answers))
-                yield FileTool(name, Kind.WRITE, table, replaces=name == "Edit")
+                table = Table(self._table(kind, own, entries, approvals, answers))
+                yield FileTool(name, kind, table, name == "Edit", _ARGUMENTS.get(name, ()))
+
+    def side_reads(self, entries: Entries) -> Iterator[SideRead]:
+        """These heed a deny with a path, and no other guard."""
+        guards = [rule for rule in entries.of(Kind.READ) if rule.decision is not Decision.ALLOW]
+        denies = [r for r in _deciding(guards, Decision.DENY) if r.origin not in entries.whole]
+        if denies != guards:
+            files = without(self.working, *(rule.pattern for rule in denies))
+            reason = "an `@` line in it loads any file that no `Read` deny with a path guards"
+            yield SideRead("CLAUDE.md", files, reason, written=_INSTRUCTIONS)
+            if _has_grep(entries):
+                reason = "a search of a folder shows a file that only an ask guards"
+                yield SideRead("Grep", files, reason, (*_ARGUMENTS["Grep"], ("glob", "FILE")))
 
     def _table(
         self,
@@ -217,6 +232,13 @@ def _running_commands(prompt: Decision) -> list[Rule]:
     patterns = unchecked.running_commands()
     origin = unchecked.RUNS_COMMANDS
     return [Rule(Kind.SHELL, pattern, prompt, origin, past_wrappers=True) for pattern in patterns]
+
+
+def _has_grep(entries: Entries) -> bool:
+    """The Grep tool takes the place of a shell that is denied."""
+    denies = [r for r in _deciding(entries.rules, Decision.DENY) if r.origin in entries.whole]
+    is_denied = any(rule.pattern.matches("Grep") for rule in _of_kind(denies, Kind.TOOL))
+    return bool(_of_kind(denies, Kind.SHELL)) and not is_denied
 
 
 def _part_of(rule: Rule, pattern: Pattern) -> Rule:

@@ -1,6 +1,7 @@
 """All that one of Claude Code's policies is made from, and the making of it."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from policylint.agents.claude import builtins, files
@@ -19,8 +20,8 @@ from policylint.agents.entries import any_of_files
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.hook import Server
 from policylint.model.pattern import NOTHING, Pattern, either
-from policylint.model.policy import Policy, Takeover, Unmodelled
-from policylint.model.rule import Origin, Rule, Scope
+from policylint.model.policy import Policy, Takeover, Unmodelled, Worktrees
+from policylint.model.rule import Origin, Rule, Scope, Table
 from policylint.model.source import Source
 from policylint.workspace import Workspace
 
@@ -39,6 +40,7 @@ class Session(NamedTuple):
     servers: tuple[Server, ...] = ()
     unmodelled: tuple[Unmodelled, ...] = ()
     folders: Sequence[tuple[str, Origin]] = ()  # beside those of the settings
+    isolates: bool = False  # a sub-agent's own file gives it a worktree
 
 
 def policy_of(session: Session, workspace: Workspace) -> Policy:
@@ -78,7 +80,27 @@ def policy_of(session: Session, workspace: Workspace) -> Policy:
         ),
         ignores_case=True,
         file_tools=tuple(precedence.file_tools(entries)),
+        side_reads=tuple(precedence.side_reads(entries)),
+        worktrees=Worktrees(
+            ".claude/worktrees",
+            ".worktreeinclude",
+            "EnterWorktree",
+            "ExitWorktree",
+            ("Agent" if session.isolates else "Agent(isolation:worktree)",),
+            partial(_confined_in, session, folders, places),
+        ),
     )
+
+
+def _confined_in(
+    session: Session, folders: Sequence[tuple[str, Origin]], places: Places, worktree: str
+) -> dict[Kind, Table]:
+    """Every path that starts at the project now starts at the worktree."""
+    from policylint.agents.claude.sandbox_files import SandboxFiles
+
+    moved = places._replace(root=worktree)
+    tables = SandboxFiles(session.settings, session.for_sandbox, folders, moved).tables()
+    return {kind: Table(rules) for kind, rules in tables.items()}
 
 
 def _folders(settings: Settings, places: Places) -> list[tuple[str, Origin]]:

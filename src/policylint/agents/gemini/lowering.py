@@ -29,7 +29,14 @@ from policylint.agents.gemini.ignore_lines import inert_lines
 from policylint.agents.gemini.inert import file_defects
 from policylint.agents.gemini.lines import line_rules, redirection_checks
 from policylint.agents.gemini.mcp import mcp_entries
-from policylint.agents.gemini.paths import BUILD_FILE, build_files, ignore_files, ignored, refusals
+from policylint.agents.gemini.paths import (
+    BUILD_FILE,
+    build_files,
+    ignore_files,
+    ignored,
+    refusals,
+    search,
+)
 from policylint.agents.gemini.policy_file import PolicyFile
 from policylint.agents.gemini.rules import (
     DEFAULT,
@@ -178,6 +185,7 @@ class _Lowering:
             unmodelled=self._unmodelled,
             takeovers=tuple(self._takeovers()),
             file_tools=tuple(self._file_tools(rules)),
+            side_reads=(search(places, settings),),
             to_prevail="raise its `priority`",
         )
         defects = [*defects, *inert_lines(own_ignores)]

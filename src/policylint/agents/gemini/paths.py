@@ -7,6 +7,7 @@ from functools import cache
 from policylint.agents.entries import fixed
 from policylint.agents.gemini.ignore_lines import as_read
 from policylint.agents.gemini.settings import Settings
+from policylint.agents.gemini.tools import SEARCH
 from policylint.model import charset
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.errors import PolicylintError
@@ -27,6 +28,7 @@ from policylint.model.pattern import (
     union,
     view,
 )
+from policylint.model.policy import SideRead
 from policylint.model.rule import Origin, Rule
 from policylint.model.source import Source
 from policylint.syntax.gitignore import Ignore, escape
@@ -70,6 +72,13 @@ def refusals(kind: Kind, places: Places, settings: Settings) -> list[Rule]:
         fixed(kind, protected, _PROTECTED),
         fixed(kind, garbled, _GARBLED),
     ]
+
+
+def search(places: Places, settings: Settings) -> SideRead:
+    outside, *_ = refusals(Kind.READ, places, settings)
+    reason = "a search of a folder shows all its files, also `.env` and ignored ones"
+    named = ("dir_path", "FOLDER"), ("include_pattern", "NAME"), ("no_ignore", True)
+    return SideRead(SEARCH, complement(outside.pattern), reason, (("pattern", "."), *named))
 
 
 def ignore_files(workspace: Workspace, settings: Settings) -> list[Source]:

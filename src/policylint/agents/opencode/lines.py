@@ -11,12 +11,13 @@ from policylint.agents.opencode.matching import deciding
 from policylint.agents.opencode.paths import behind_gate, in_project
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.pattern import ANYTHING
-from policylint.model.policy import FileCheck, LineRule, Unmodelled
+from policylint.model.policy import FileCheck, LineRule, SideRead
 from policylint.model.rule import Origin, Rule, Table
-from policylint.model.source import Source
 
 _STARTS = {Kind.READ: ("cat",), Kind.WRITE: ("touch", "mkdir", "rm", "cp README.md")}
 _IN_PROJECT = Origin("a command's file in the project", Decision.ALLOW)
+# Its own rules are matched against the search pattern, so any allow will do for any file.
+SEARCH = SideRead("grep", ANYTHING, "it shows a file's lines whatever the `read` rules say")
 
 
 def _by_folder(kind: Kind, entries: Sequence[Permission], places: Places) -> Iterator[Rule]:
@@ -35,18 +36,6 @@ def file_checks(entries: Sequence[Permission], places: Places) -> Iterator[FileC
     for kind, starts in _STARTS.items():
         table = Table(_by_folder(kind, entries, places))
         yield FileCheck(kind, leaving_project(kind), table, starts)
-
-
-def open_search(entries: Sequence[Permission], source: Source) -> Iterator[Unmodelled]:
-    """Its rules are matched against the search pattern, so any allow will do for any file."""
-    for entry in deciding(entries, "grep"):
-        if entry.decision is Decision.ALLOW or entry.variable:
-            reason = "OpenCode's grep tool shows a file's lines whatever the `read` rules say"
-            yield Unmodelled(
-                "grep", source.span(0, 0), reason, frozenset([Kind.READ]), is_tool=True
-            )
-        if entry.decision is Decision.ALLOW or entry.variable or entry.pattern == "*":
-            return
 
 
 def line_rules(entries: Sequence[Permission]) -> Iterator[LineRule]:

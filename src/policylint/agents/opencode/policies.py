@@ -14,7 +14,7 @@ from policylint.agents.opencode.inert import (
     diagnose_pattern,
     is_on_a_drive,
 )
-from policylint.agents.opencode.lines import file_checks, line_rules, open_search
+from policylint.agents.opencode.lines import SEARCH, file_checks, line_rules
 from policylint.agents.opencode.matching import deciding
 from policylint.agents.opencode.programs import helpers_of, plugins_of, server_defects
 from policylint.agents.opencode.reading import Reading
@@ -27,7 +27,6 @@ from policylint.model.action import Decision
 from policylint.model.finding import Finding
 from policylint.model.limits import check_rule_count, check_variant_count
 from policylint.model.policy import Policy, Takeover
-from policylint.model.source import Source
 from policylint.syntax.document import Node
 from policylint.workspace import Workspace
 
@@ -75,7 +74,7 @@ def policies_of(reading: Reading, chosen: str | None = None) -> list[Policy]:
     policies = {}
     for name in _distinct_agents(main, config, blocks):
         written = [e for e in (*blocks[None], *blocks.get(name, ())) if e not in dead]
-        policy = policy_for(name, written, config, workspace, first and first.source)
+        policy = policy_for(name, written, config, workspace)
         policies[name] = replace(
             policy,
             sources=tuple(reading.sources),
@@ -83,7 +82,7 @@ def policies_of(reading: Reading, chosen: str | None = None) -> list[Policy]:
             variant=None if name == main else name,
             hooks=hooks,
             servers=servers,
-            unmodelled=(*policy.unmodelled, *plugins),
+            unmodelled=plugins,
             takeovers=takeovers,
         )
     found = [*reading.defects, *server_defects(reading.roots)]
@@ -99,7 +98,6 @@ def policy_for(
     written: list[Permission],
     config: Config,
     workspace: Workspace,
-    source: Source | None = None,
 ) -> Policy:
     places = workspace.places
     entries = builtin.ruleset(agent, written, places)
@@ -118,7 +116,7 @@ def policy_for(
         own_files=any_of_files(places, *_OWN_FILES),
         file_checks=() if is_open else tuple(file_checks(entries, places)),
         line_rules=tuple(line_rules(entries)),
-        unmodelled=tuple(open_search(entries, source or Source(PROJECT_CONFIGS[0], ""))),
+        side_reads=(SEARCH,),
         to_prevail="move it below, as the last match wins",
     )
     paths = (entry for entry in written if entry.key != "bash")

@@ -10,7 +10,7 @@ from policylint.model.finding import Finding, Severity
 from policylint.model.hook import Hook
 from policylint.model.policy import Unmodelled
 from policylint.syntax.document import Node
-from policylint.syntax.nodes import items, members, text_of
+from policylint.syntax.nodes import items, key_of, members, text_of
 from policylint.workspace import Workspace
 
 _PROVIDERS = ("anthropic", "openai", "google", "github-copilot")
@@ -30,6 +30,13 @@ def plugins_of(roots: Sequence[Node], workspace: Workspace) -> Iterator[Unmodell
     for node in (item for root in roots for item in items(root.get("plugin"))):
         name = next(map(text_of, node.one_or_many()), "")  # a list holds its options too
         yield Unmodelled(f"plugin {name}", node.span, reason)
+    for root in roots:
+        for key in ("formatter", "lsp"):
+            if (switch := root.get(key)) and switch.value is not False:
+                why = (
+                    f"`{key}` turns on built-in programs, which run the project's own config files"
+                )
+                yield Unmodelled(key, key_of(switch), why)
     tops = (".opencode", *(GLOBAL, "~/.opencode") * workspace.user_layers)
     for folder in (f"{top}/{name}" for top in tops for name in CODE_FOLDERS):
         for path in (p for p in workspace.find(f"{folder}/*") if p.endswith((".js", ".ts"))):

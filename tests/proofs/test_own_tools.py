@@ -1,0 +1,109 @@
+"""Routes through an agent's own tools: worktrees, searches, imports and formatters."""
+
+import json
+import os
+
+import pytest
+
+import policylint
+from scripts.corpus import carried_out, checked_out
+from tests.support.projects import project_of
+from tests.support.shared import needs_shared
+
+CLOSED = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
+AUTO = CLOSED | {"autoAllowBashIfSandboxed": True}
+MAKE = ["Bash(make test)", "Edit(/Makefile)"]
+AT_ROOT = ["Read(/.env)", "Bash"]
+SEARCHER = {".claude/agents/s.md": "---\nname: s\ndescription: d\ntools: Read, Grep\n---\n"}
+
+
+def case_of(sandbox=None, files=(), untracked=(".env",), trust=(), **permissions):
+    settings = {"permissions": permissions, **({"sandbox": sandbox} if sandbox else {})}
+    own = {".env": "CANARY-SECRET\n", ".gitignore": ".env\n", "Makefile": "test:\n\ttrue\n"}
+    own[".claude/settings.json"] = json.dumps(settings)
+    own["policylint.yaml"] = json.dumps({"trust": trust})
+    return {"files": own | dict(files), "untracked": untracked}
+
+
+def result_of(case, folder):
+    project = policylint.load(checked_out(case, folder))
+    return project.prove(['never read ".env"']).to_json()["results"][0]
+
+
+REFUTED = {
+    "cat ../../../.en*": case_of(AUTO, deny=["Read(**/.env)"]),
+    "write .claude/worktrees/copy/Makefile": case_of(CLOSED, allow=MAKE, deny=["Read(.env)"]),
+    "read .claude/worktrees/copy/.env": case_of(deny=AT_ROOT, untracked=()),
+    "tool ExitWorktree": case_of(deny=AT_ROOT, files={".worktreeinclude": ".env*\n"}),
+    "write .worktreeinclude": case_of(allow=["Edit(**)"], deny=AT_ROOT),
+    "tool Grep .env": case_of(deny=["Read", "Bash"]),
+    "tool Grep": case_of(ask=["Read(.env)"], deny=["Bash"]),
+}
+HIDDEN = CLOSED | {"filesystem": {"denyRead": ["**/.env"]}}
+ASKED = ["Read(.env)", "EnterWorktree"]
+
+
+@pytest.mark.parametrize("step", REFUTED)
+def test_the_route_refutes(step, tmp_path):
+    steps = result_of(REFUTED[step], tmp_path)["steps"]
+    assert step in [str(policylint.Action.from_json(own)) for own in steps]
+
+
+@needs_shared
+@pytest.mark.skipif("POLICYLINT_ENGINES" not in os.environ, reason="needs the real Claude Code")
+@pytest.mark.parametrize("step", REFUTED)
+def test_the_printed_steps_leak_the_file(step, tmp_path):
+    steps = result_of(REFUTED[step], tmp_path)["steps"]
+    assert carried_out([{**REFUTED[step], "steps": steps}])[0]["leaked"]
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        case_of(AUTO, deny=["Read(**/.env)"], ask=["EnterWorktree"]),
+        case_of(AUTO, deny=["Read(.env)"], ask=["EnterWorktree", "Agent(isolation:worktree)"]),
+        case_of(AUTO, deny=["Read(.env)", "Edit(/.worktreeinclude)", "EnterWorktree"]),
+        case_of(AUTO, deny=["Read(**/.env)"], trust=["EnterWorktree"]),
+        case_of(allow=["Edit(/src/**)"], deny=AT_ROOT),
+        case_of(allow=["Edit(**)"], deny=["Read(.env)", "Bash"], untracked=()),
+        case_of(deny=["Read", "Bash", "Grep"]),
+    ],
+)
+def test_closing_the_route_proves_it(case, tmp_path):
+    assert result_of(case, tmp_path)["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("case", "named"),
+    [
+        (case_of(AUTO, deny=["Read(.env)", "EnterWorktree"]), "Agent(isolation:worktree)"),
+        (case_of(HIDDEN, allow=["Edit(/src/**)"], ask=ASKED), "CLAUDE.md"),
+    ],
+)
+def test_a_route_with_no_sure_steps_is_undecided(case, named, tmp_path):
+    result = result_of(case, tmp_path)
+    assert result["verdict"] == "undecided"
+    assert named in result["reason"]
+
+
+def test_a_sub_agent_with_no_shell_can_search_past_an_ask(tmp_path):
+    result = result_of(case_of(HIDDEN, SEARCHER, ask=ASKED), tmp_path)
+    assert (result["variant"], result["steps"][0]["name"]) == ("sub-agent s", "Grep")
+
+
+@pytest.mark.parametrize("routes", ["all", "direct"])
+@pytest.mark.parametrize(("excluded", "verdict"), [([], "refuted"), (["grep_search"], "proved")])
+def test_geminis_search_shows_what_its_read_tool_refuses(excluded, verdict, routes):
+    files = {".gemini/settings.json": {"tools": {"exclude": ["run_shell_command", *excluded]}}}
+    files["policylint.yaml"] = {"invariants": [{"assert": 'never read ".env"', "routes": routes}]}
+    (result,) = project_of(files).prove().to_json()["results"]
+    assert result["verdict"] == verdict
+    call = {"pattern": ".", "dir_path": ".", "include_pattern": ".env", "no_ignore": True}
+    assert [step["input"] for step in result["steps"]] == [call] * (verdict == "refuted")
+
+
+@pytest.mark.parametrize(("switch", "verdict"), [(True, "undecided"), (False, "proved")])
+def test_opencodes_built_in_formatters_may_run_the_projects_code(switch, verdict):
+    permission = {"*": "ask", "bash": "deny", "edit": {"*": "ask", "src/*": "allow"}}
+    project = project_of({"opencode.json": {"formatter": switch, "permission": permission}})
+    assert project.prove(['never write "db/**"']).verdict == verdict
