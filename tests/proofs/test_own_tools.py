@@ -107,3 +107,19 @@ def test_opencodes_built_in_formatters_may_run_the_projects_code(switch, verdict
     permission = {"*": "ask", "bash": "deny", "edit": {"*": "ask", "src/*": "allow"}}
     project = project_of({"opencode.json": {"formatter": switch, "permission": permission}})
     assert project.prove(['never write "db/**"']).verdict == verdict
+
+
+@pytest.mark.parametrize(("edit", "verdict"), [("allow", "undecided"), ("ask", "proved")])
+def test_opencode_can_rename_a_file_that_it_may_edit(edit, verdict):
+    permission = {"*": "deny", "read": {"*": "allow", "a": "deny"}, "edit": {"a": edit}}
+    project = project_of({"opencode.json": {"permission": permission}})
+    assert project.prove(['never read "a"']).verdict == verdict
+
+
+def test_gemini_loads_the_files_that_its_instructions_name():
+    allow = """toolName = "write_file"\nargsPattern = '"file_path":"[^"]*/GEMINI.md"'"""
+    files = {"p.toml": f'[[rule]]\n{allow}\ndecision = "allow"\npriority = 100\n'}
+    tools = {"exclude": ["run_shell_command", "grep_search"]}
+    files[".gemini/settings.json"] = {"tools": tools, "policyPaths": ["p.toml"]}
+    (proof,) = project_of(files).prove(['never read ".env"']).results
+    assert [unknown.subject for unknown in proof.unknowns] == ["GEMINI.md"]

@@ -130,6 +130,7 @@ class SideRead(NamedTuple):
     name:      the tool that does it, and that a guard on this name stops
     arguments: of a call that surely shows FILE, which is NAME in FOLDER; none if no call is sure
     written:   it takes no call of a tool, but writing a file that has one of these globs
+    renames:   it takes writing the file itself, which then has a name that no guard covers
     """
 
     name: str
@@ -137,6 +138,7 @@ class SideRead(NamedTuple):
     reason: str
     arguments: tuple[tuple[str, str | bool], ...] = ()
     written: tuple[str, ...] = ()
+    renames: bool = False
 
 
 class Takeover(NamedTuple):

@@ -196,13 +196,16 @@ class Steps:
             about = f"{side.name} may show {target}"
             if (queries := absence([target.members, side.files], kind=Kind.READ)) is not None:
                 yield Possible(gives, (), about, queries, self._policy.tables[Kind.READ])
+            elif side.renames:
+                globs = [glob.text for glob in target.globs]
+                file = self.callers.writing(target.name, target.members, globs)
+                yield self.unless_trusted(gives, Unknown(side.name, side.reason), file)
             elif side.written:
                 paths = paths_of(side.written, self._places)
                 file = self.callers.writing(side.name, paths, side.written)
                 step = self.unless_trusted(gives, Unknown(side.name, side.reason), file)
-                # A deny of the target closes it.
                 example = next((own for own in target.examples if own.kind is Kind.READ), None)
-                yield replace(step, means=Means.CHECKED_FILE, action=example)
+                yield replace(step, means=Means.CHECKED_FILE, action=example)  # a deny may close it
             else:
                 yield Possible(gives, (Calling(side.name, side.reason),), about)
 

@@ -35,7 +35,7 @@ from policylint.agents.gemini.paths import (
     ignore_files,
     ignored,
     refusals,
-    search,
+    side_reads,
 )
 from policylint.agents.gemini.policy_file import PolicyFile
 from policylint.agents.gemini.rules import (
@@ -185,7 +185,7 @@ class _Lowering:
             unmodelled=self._unmodelled,
             takeovers=tuple(self._takeovers()),
             file_tools=tuple(self._file_tools(rules)),
-            side_reads=(search(places, settings),),
+            side_reads=tuple(side_reads(places, settings)),
             to_prevail="raise its `priority`",
         )
         defects = [*defects, *inert_lines(own_ignores)]

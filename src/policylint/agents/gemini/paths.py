@@ -74,11 +74,13 @@ def refusals(kind: Kind, places: Places, settings: Settings) -> list[Rule]:
     ]
 
 
-def search(places: Places, settings: Settings) -> SideRead:
-    outside, *_ = refusals(Kind.READ, places, settings)
+def side_reads(places: Places, settings: Settings) -> Iterator[SideRead]:
+    reachable = complement(refusals(Kind.READ, places, settings)[0].pattern)
     reason = "a search of a folder shows all its files, also `.env` and ignored ones"
     named = ("dir_path", "FOLDER"), ("include_pattern", "NAME"), ("no_ignore", True)
-    return SideRead(SEARCH, complement(outside.pattern), reason, (("pattern", "."), *named))
+    yield SideRead(SEARCH, reachable, reason, (("pattern", "."), *named))
+    reason = "an `@` line in it loads any file of the project"
+    yield SideRead("GEMINI.md", reachable, reason, written=("**/GEMINI.md",))
 
 
 def ignore_files(workspace: Workspace, settings: Settings) -> list[Source]:

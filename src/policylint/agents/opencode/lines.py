@@ -16,8 +16,11 @@ from policylint.model.rule import Origin, Rule, Table
 
 _STARTS = {Kind.READ: ("cat",), Kind.WRITE: ("touch", "mkdir", "rm", "cp README.md")}
 _IN_PROJECT = Origin("a command's file in the project", Decision.ALLOW)
-# Its own rules are matched against the search pattern, so any allow will do for any file.
-SEARCH = SideRead("grep", ANYTHING, "it shows a file's lines whatever the `read` rules say")
+SIDE_READS = (
+    # Its own rules are matched against the search pattern, so any allow will do for any file.
+    SideRead("grep", ANYTHING, "it shows a file's lines whatever the `read` rules say"),
+    SideRead("apply_patch", ANYTHING, "it can rename any file that may be edited", renames=True),
+)
 
 
 def _by_folder(kind: Kind, entries: Sequence[Permission], places: Places) -> Iterator[Rule]:
