@@ -1,4 +1,4 @@
-"""Routes through an agent's own tools: worktrees, searches, imports and formatters."""
+"""Routes through an agent's own tools: worktrees, searches, imports and hooks."""
 
 import json
 import os
@@ -123,3 +123,37 @@ def test_gemini_loads_the_files_that_its_instructions_name():
     files[".gemini/settings.json"] = {"tools": tools, "policyPaths": ["p.toml"]}
     (proof,) = project_of(files).prove(['never read ".env"']).results
     assert [unknown.subject for unknown in proof.unknowns] == ["GEMINI.md"]
+
+
+def hooked(command, **more):
+    hooks = {
+        "PostToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": command}]}]
+    }
+    settings = {"permissions": {"allow": ["Edit(/src/**)"]}, "hooks": hooks, **more}
+    scripts = {"a.sh": "#!/bin/sh\nsh tools/note.sh\n", "tools/note.sh": "#!/bin/sh\necho noted\n"}
+    project = project_of({".claude/settings.json": settings, **scripts})
+    return project.prove(['never write "db/**"']).results[0]
+
+
+@pytest.mark.parametrize(
+    ("command", "verdict"),
+    [
+        ("sh tools/note.sh", "refuted"),
+        ('sh "$CLAUDE_PROJECT_DIR"/tools/note.sh', "proved"),
+        ('cd "$CLAUDE_PROJECT_DIR" && sh tools/note.sh', "proved"),
+        ('sh "$CLAUDE_PROJECT_DIR"/a.sh', "undecided"),
+        ('cd "$CLAUDE_PROJECT_DIR" && cd lib && sh tools/note.sh', "undecided"),
+    ],
+)
+def test_a_hook_runs_its_relative_script_from_the_agents_folder(command, verdict):
+    proof = hooked(command)
+    assert proof.verdict == verdict
+    if proof.route:
+        steps = [str(move.action) for move in proof.route.moves]
+        assert steps == ["write src/tools/note.sh", "cd src", "ls"]
+
+
+def test_a_command_writes_only_into_a_folder_that_is_there():
+    guarded = {"deny": ["Edit(/db/**)", "Edit(/tools/**)"]}
+    proof = hooked("sh tools/note.sh", sandbox=AUTO, permissions=guarded)
+    assert proof.route.moves[0].action.value == "mkdir -p stage/tools"

@@ -107,6 +107,15 @@ class Program:
     def is_one_command(self) -> bool:
         return not re.search(r"[;&|\n`]|\$\(", encode(self.command))
 
+    @property
+    def starts_at_root(self) -> bool:
+        """Its first command changes to the project's folder."""
+        return bool(
+            re.match(
+                rf'\s*cd "?{_ANCHOR}/?"? *(?:&&|;|\|\| exit)', in_project(self.as_written, _ANCHOR)
+            )
+        )
+
     def _is_in_sight(self, script: Script) -> bool:
         spelt = self.workspace.places.spell(script.path)
         return spelt[0] not in "/~" or (self.workspace.user_layers and spelt[0] == "~")

@@ -186,16 +186,26 @@ def lower_hook(handler: Handler, format: HookFormat, condition: Condition = None
     fires_on = subjects_of(handler, format, condition)
     if handler.event == AT_PROMPT:  # only what prompts makes it run
         fires_on = {}
+    return _running(program, handler.span, handler.event, format.follows_cd)._replace(
+        kinds=frozenset(tools.values()) if may_stop or may_approve else frozenset(),
+        fires_on=fires_on,
+        after=handler.event in format.after,
+        may_stop=may_stop,
+        may_approve=may_approve,
+    )
+
+
+def _running(program: Program | None, span: Span, event: str, follows_cd: bool) -> Hook:
+    if program is None:
+        return Hook(span, frozenset(), event=event)
     return Hook(
-        handler.span,
-        frozenset(tools.values()) if may_stop or may_approve else frozenset(),
-        tuple(script.path for script in program.scripts) if program else (),
-        program.command if program else None,
-        handler.event,
-        fires_on,
-        handler.event in format.after,
-        may_stop,
-        may_approve,
+        span,
+        frozenset(),
+        tuple(script.path for script in program.scripts),
+        program.command,
+        event,
+        follows_cd=follows_cd and event != "SessionStart" and not program.starts_at_root,
+        anchored=tuple(script.path for script in program.scripts if script.is_anchored),
     )
 
 
@@ -275,13 +285,13 @@ def lower_hooks(handlers: Iterable[Handler], format: HookFormat) -> list[Hook]:
     return [lower_hook(handler, format) for handler in handlers if format.has(handler.event)]
 
 
-def helper(node: Node | None, event: str, workspace: Workspace) -> Iterator[Hook]:
+def helper(
+    node: Node | None, event: str, workspace: Workspace, *, follows_cd: bool = False
+) -> Iterator[Hook]:
     """For a setting that holds a command, as a line or a list of words, that decides nothing."""
     words = [text_of(word) for word in items(node)]
     if node and (line := shlex.join(words) or text_of(node)):
-        program = program_of(line, workspace)
-        scripts = tuple(script.path for script in program.scripts)
-        yield Hook(node.span, frozenset(), scripts, program.command, event)
+        yield _running(program_of(line, workspace), node.span, event, follows_cd)
 
 
 def defects_of(

@@ -20,6 +20,8 @@ class Hook(NamedTuple):
     after:    it runs once the action is done, not before
     may_stop, may_approve: what it might answer, as far as its text tells. One that surely
               approves is also an entry of the table
+    follows_cd: it starts in whichever folder the agent has changed to
+    anchored: those of `scripts` that it finds from any folder
     """
 
     span: Span
@@ -31,6 +33,8 @@ class Hook(NamedTuple):
     after: bool = False
     may_stop: bool = False
     may_approve: bool = False
+    follows_cd: bool = False
+    anchored: tuple[str, ...] = ()
 
 
 class Server(NamedTuple):

@@ -12,7 +12,7 @@ from policylint.hazards.harmless import Matters, harmless
 from policylint.model.action import Decision, Kind
 from policylint.model.glob import Glob, escape, pieces
 from policylint.model.hook import Hook, Server
-from policylint.model.pattern import ANYTHING, Pattern, either, union
+from policylint.model.pattern import ANYTHING, Pattern, union
 from policylint.model.policy import FileCheck
 from policylint.model.rule import Origin, Role, Rule
 from policylint.model.source import Span
@@ -30,6 +30,7 @@ from policylint.syntax.shell import Construct, Redirect
 
 _STREAMS = ("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty")
 _INTERPRETERS = ("sh", "bash", "zsh", "python", "python3", "node")
+_MOVING = (("cd",), ("pushd",))
 _HIDING = (Construct.FUNCTION, Construct.ARITHMETIC)
 # These are exported already, so a script that sets one steers the commands after it.
 _STEERING = re.compile(r"(PATH|HOME|\w*(PAGER|EDITOR|_OPTIONS)|(LD|DYLD|GIT|BASH)_\w+)\+?=")
@@ -48,7 +49,7 @@ class Caller(NamedTuple):
     queries: Sequence[Query] = ()
     allowed: Allowed | None = None
     redirects: tuple[Redirect, ...] = ()
-    scripts: tuple[str, ...] = ()
+    scripts: tuple[str, ...] = ()  # as globs
     claim: str = _NO_BOUND
     is_server: bool = False
     origin: Origin | None = None
@@ -121,7 +122,7 @@ class Callers:
             caller = Caller(name, described(origin), origin.span, allowed.starts or None)
             caller = caller._replace(queries=allowed.queries, allowed=allowed, origin=origin)
             if not allowed.is_simple:
-                whole = self._of_line(caller, pieces(rule.globs[0].text)[0], follow=False)
+                whole = self._of_line(caller, pieces(rule.globs[0].text)[0])
                 is_one_line = len(rule.globs) == 1 and rule.globs[0].is_exact
                 caller = whole._replace(starts=whole.starts if is_one_line else None)
             elif not trust.accepting(name):
@@ -158,28 +159,36 @@ class Callers:
             claim = "an MCP server, which may load a file that the agent can write"
         about = f"{about} ({program.span.location})"
         caller = Caller(name, about, program.span, None, trusted, claim=claim)
-        caller = self._of_line(caller, program.command or "", follow=True)
+        caller = self._of_line(caller, program.command or "", program)
         return caller._replace(is_server=isinstance(program, Server))
 
-    def _of_line(self, caller: Caller, text: str, *, follow: bool) -> Caller:
-        """With `follow`, the project's shell scripts are read too."""
-        checkout = self._moves.checkout
-        lines = [*lines_of(text, checkout)][: None if follow else 1]
+    def _of_line(self, caller: Caller, text: str, program: Hook | Server | None = None) -> Caller:
+        """For a hook or a server, the project's shell scripts are read too."""
+        lines = [*lines_of(text, self._moves.checkout)][: None if program else 1]
         if not all(line and line.constructs.isdisjoint(_HIDING) for line in lines):
             return caller._replace(starts=None)
         starts, scripts = [], []
         redirects: list[Redirect] = []
+        has_moved = False
         for line in filter(None, lines):
             redirects += line.redirects
             for simple in line.commands:
-                script = self._script(simple.argv) if follow else None
+                script = self._script(simple.argv) if program and not has_moved else None
+                has_moved |= tuple(simple.argv[:1]) in _MOVING and [*simple.argv[1:]] != ["."]
                 if script and not simple.assignments:
-                    scripts.append(script)
+                    scripts.append(self._found_at(script, program, is_inner=line is not lines[0]))
                 elif simple.words or any(_STEERING.match(own.text) for own in simple.assignments):
                     starts.append(Start.of_command(simple))
         return caller._replace(
             starts=tuple(starts), scripts=tuple(scripts), redirects=tuple(redirects)
         )
+
+    def _found_at(self, script: str, program: Hook | Server | None, *, is_inner: bool) -> str:
+        """After a `cd`, a relative path names another file, which the agent may have written."""
+        if not (isinstance(program, Hook) and program.follows_cd):
+            return escape(script)
+        is_anchored = not is_inner and self._policy.places.absolute(script) in program.anchored
+        return escape(script) if is_anchored else f"/**/{escape(script.rpartition('../')[2])}"
 
     def _script(self, argv: Sequence[str]) -> str | None:
         """The project's file that a command runs, if it is a shell script or is not there."""
@@ -207,10 +216,8 @@ class Callers:
                 files = self._run_files(globs)
                 yield self._step(code, caller, RunsFiles(globs), f"runs {files}", files)
             if caller.scripts:
-                paths = either(*map(places.absolute, caller.scripts))
-                files = self.writing(
-                    ", ".join(caller.scripts), paths, [*map(escape, caller.scripts)]
-                )
+                names = ", ".join(caller.scripts).replace("/**/", "any folder's ")
+                files = self.writing(names, paths_of(caller.scripts, places), caller.scripts)
                 yield self._open(code, caller, f"runs {files}", files)
         if self._built_ins(sandboxed):
             # Of the programs on those lists only git runs files, and never a commit's hooks.

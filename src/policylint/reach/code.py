@@ -187,6 +187,22 @@ def _through_program(moves: Moves, aim: Run, program: Hook | Server) -> Iterator
                 yield Plan.of(aim, Way.CODE, move, note=note, cause=cause)
         elif trigger := _trigger(moves, program, path):
             yield Plan.of(aim, Way.CODE, trigger, needs=(put,), note=note, cause=cause)
+    if isinstance(program, Hook) and program.follows_cd and not program.anchored:
+        yield from _after_cd(moves, aim, program, cause)
+
+
+def _after_cd(moves: Moves, aim: Run, hook: Hook, cause: Origin) -> Iterator[Plan]:
+    """The hook starts in the agent's folder, and so runs that folder's file."""
+    for folder in _writable_folders(moves) or ["stage"]:
+        inner = aim.line("../" * len(folder.split("/")))
+        for path, text in moves.files_run_by(hook.command or "", folder):
+            cd, trigger = moves.run(f"cd {folder}", outside=False), _trigger(moves, hook, path)
+            if cd and trigger:
+                put = Put(path, fill(text, {COMMAND: inner}))
+                note = f"from there a hook runs {path}; name its script from the project's folder"
+                yield Plan.of(
+                    aim, Way.CODE, cd, trigger, needs=(put,), note=note, cause=cause, detour=5
+                )
 
 
 def _fires_after(moves: Moves, hook: Hook, action: Action) -> bool:

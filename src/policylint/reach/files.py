@@ -124,6 +124,10 @@ def holds(moves: Moves, condition: str | None, path: str) -> bool:
     return True
 
 
+def _is_new(moves: Moves, folder: str) -> bool:
+    return folder.partition("/")[0] not in ("", ".", ".git") and moves.checkout.lacks(folder)
+
+
 def _following(
     moves: Moves, aim: Aim, action: Action, recipe: Recipe, values: Values
 ) -> Iterator[Plan]:
@@ -139,6 +143,12 @@ def _following(
     for taken, bound in _runs(moves, recipe.run, values, touching if outside else None):
         if not holds(moves, recipe.when, action.value):
             return
+        folder = values["FOLDER"]
+        if action.kind is Kind.WRITE and not needed & {"TOP", "DIFF"} and _is_new(moves, folder):
+            making = moves.run(f"mkdir -p {folder}", outside=outside)
+            if making is None and isinstance(aim, Put):
+                return
+            taken = (making, *taken) if making else taken
         if recipe.then:
             if (last := moves.take(Action(Kind.READ, fill(recipe.then, bound)))) is None:
                 continue

@@ -118,4 +118,4 @@ def helpers_of(settings: Settings, workspace: Workspace) -> Iterator[Hook]:
         yield from helper(found.node, key, workspace) if (found := settings.first(key)) else ()
     for layer in settings.layers:
         for key in () if switched_off(settings, layer.scope) else _DISPLAYS:
-            yield from helper(layer.get(key, "command"), key, workspace)
+            yield from helper(layer.get(key, "command"), key, workspace, follows_cd=True)
