@@ -22,6 +22,8 @@ _T = TypeVar("_T")
 class Context:
     """`policy` is the one to check, and `policies` are all of the project's, of every agent.
 
+    `earlier` are the contexts of those that were checked before it.
+
     A check runs once per policy, variants included. The runner drops a finding that it already has
     from the same agent (same check, span and topic), and names the variant in a note.
     """
@@ -30,9 +32,11 @@ class Context:
         self,
         policy: Policy,
         policies: Sequence[Policy],
+        earlier: Sequence[Context],
         catalog: Callable[[], Catalog],
         checkout: Checkout,
     ) -> None:
+        self.earlier = earlier
         self.policy = policy
         self.policies = policies
         self._catalog = catalog

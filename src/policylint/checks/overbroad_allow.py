@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from policylint.checks.context import Context
 from policylint.checks.exposure.excess import Excess, Look, find_excesses
@@ -22,8 +21,6 @@ from policylint.model.source import Span
 
 _CHECK = "overbroad-allow"
 _MOST_APART = 2  # more programs than this with one fault are one habit, and one finding
-# The allows that were warned of in each policy. The checks take the policies in order.
-_WARNED: WeakKeyDictionary[Policy, set[str | None]] = WeakKeyDictionary()
 
 
 class _Judged(NamedTuple):
@@ -38,9 +35,7 @@ class _Judged(NamedTuple):
 def run(context: Context) -> Iterator[Finding | Unsettled]:
     for permit, answer in context.once(find_excesses).undecided.items():
         yield Unsettled(_CHECK, permit.span, answer.reason)
-    every = context.once(_judge).values()
-    judged = [own for own in every if context.is_new(own.excess.hit.permit.origin)]
-    judged = _once_for_all_files(context, judged)
+    judged = _once_for_all_files(context, context.once(_new))
     is_open = context.once(find_excesses).is_open_on_purpose()
     causes = _causes([own for own in judged if own.is_warning], is_open)
     findings = (own.finding for own in judged)
@@ -54,16 +49,21 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
     yield from folded(reaches, lambda finding: finding.message, "this one too")
 
 
+def _new(context: Context) -> list[_Judged]:
+    every = context.once(_judge).values()
+    return [own for own in every if context.is_new(own.excess.hit.permit.origin)]
+
+
 def _once_for_all_files(context: Context, judged: list[_Judged]) -> list[_Judged]:
     """Each command file and skill is a policy, and people copy allows from one to the next."""
     policy = context.policy
-    warned = _WARNED[policy] = {own.finding.rule for own in judged if own.is_warning}
-    if not warned:
+    if not any(own.is_warning for own in judged):
         return judged
     own_agent = (own for own in context.policies if own.agent == policy.agent)
     others = [own for own in own_agent if bool(own.started) == bool(policy.started)]
     place = others.index(policy)
-    told = {text for earlier in others[:place] for text in _WARNED.get(earlier, ())}
+    before = (own.once(_new) for own in context.earlier if own.policy in others)
+    told = {own.finding.rule for found in before for own in found if own.is_warning}
     later = [rule.origin for own in others[place + 1 :] for rule in own.tables[Kind.SHELL].rules]
 
     def merged(finding: Finding) -> Finding:

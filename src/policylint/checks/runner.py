@@ -40,8 +40,10 @@ def run_checks(
     found: dict[object, tuple[Finding, Policy]] = {}
     undecided: dict[Unsettled, None] = {}
     failures: list[str] = []
+    earlier: tuple[Context, ...] = ()
     for policy in (own for own in policies if own.sources):
-        context = Context(policy, policies, catalog, checkout)
+        context = Context(policy, policies, earlier, catalog, checkout)
+        earlier = (*earlier, context)
         for check in filter(checks.__contains__, CHECK_IDS):
             for result in _contained(check, context, failures):
                 if isinstance(result, Unsettled):

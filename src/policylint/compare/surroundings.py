@@ -108,8 +108,9 @@ def _identity(program: Hook | Server) -> Hashable:
     text = program.command or " ".join(program.span.text.split())
     if isinstance(program, Server):
         return program.name, text
-    fires_on = frozenset(program.fires_on.items())
-    return text, program.event, program.kinds, fires_on, program.may_stop, program.may_approve
+    when = program.event, frozenset(program.fires_on.items())
+    where = program.follows_cd and program.anchored
+    return text, when, where, program.kinds, program.may_stop, program.may_approve
 
 
 def _of_program(
