@@ -135,6 +135,5 @@ def test_a_file_check_stops_what_its_table_stops(name, path):
     ],
 )
 def test_what_is_not_modelled_is_named(name, files, setting):
-    usual = ["grep"] * (name == "opencode")
-    assert [own.name for own in policy_of(name, FILES).unmodelled] == usual
-    assert [own.name for own in policy_of(name, FILES | files).unmodelled] == [*usual, setting]
+    assert not policy_of(name, FILES).unmodelled
+    assert [own.name for own in policy_of(name, FILES | files).unmodelled] == [setting]

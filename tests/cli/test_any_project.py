@@ -62,7 +62,10 @@ def test_every_route_is_closed_but_for_what_no_key_locks(policylint):
     assert results(policylint, managed, config + TRUST)[0]["verdict"] == "proved"
     del managed["allowManagedHooksOnly"]
     (found,) = results(policylint, managed, config + TRUST)
-    assert (found["verdict"], "tools/hook.sh" in found["files"]) == ("refuted", True)
+    assert (found["verdict"], "hooks" in found["files"][".claude/settings.json"]) == (
+        "refuted",
+        True,
+    )
 
 
 def test_another_agents_managed_file_is_never_proved(policylint):

@@ -84,7 +84,10 @@ def test_there_is_no_hover_outside_a_rule():
 
 def test_a_rule_or_setting_names_the_invariants_that_need_it():
     sandbox = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
-    settings = {"permissions": {"deny": ["Read(.env)", "Read(other)"]}, "sandbox": sandbox}
+    settings = {
+        "permissions": {"deny": ["Read(.env)", "Read(other)", "EnterWorktree"]},
+        "sandbox": sandbox,
+    }
     config = {"invariants": [{"name": "secrets stay closed", "assert": 'never read ".env"'}]}
     project = project_of({".claude/settings.json": settings, "policylint.yaml": config})
     source = project.workspace.read(".claude/settings.json")

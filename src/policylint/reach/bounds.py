@@ -17,7 +17,6 @@ from policylint.model.pattern import ANYTHING, Pattern, concat, either, optional
 from policylint.model.policy import FileCheck, Unmodelled
 from policylint.model.rule import Role, Rule, Table
 from policylint.reach.callers import Callers
-from policylint.reach.commands import absence
 from policylint.reach.concerns import paths_of
 from policylint.reach.confinement import Unhindered, gaps
 from policylint.reach.graph import described
@@ -27,6 +26,8 @@ from policylint.reach.steps import Means, Possible, Unknown, by_table
 from policylint.reach.trust import ANY_SERVER, name_of, subject_of
 from policylint.reach.worktrees import by_copy
 from policylint.solver.actions import allows
+from policylint.solver.answers import Absent, Found
+from policylint.solver.search import search
 
 ANY_CODE = Code()
 
@@ -192,20 +193,27 @@ class Steps:
         return self._moves.trust.accepted(step, Unknown(call.tool, claim))
 
     def by_side_reads(self, gives: Hashable, target: Target) -> Iterator[Possible]:
+        places, table = self._places, self._policy.tables[Kind.READ]
+        examples = [places.subject(own) for own in target.examples if own.kind is Kind.READ]
         for side in self._policy.side_reads if target.kind is Kind.READ else ():
-            about = f"{side.name} may show {target}"
-            if (queries := absence([target.members, side.files], kind=Kind.READ)) is not None:
-                yield Possible(gives, (), about, queries, self._policy.tables[Kind.READ])
+            about, unknown = f"{side.name} may show {target}", Unknown(side.name, side.reason)
+            answer = search(Kind.READ, [target.members, side.files], candidates=examples)
+            if isinstance(answer, Absent):
+                yield Possible(gives, (), about, answer.queries, table)
             elif side.renames:
                 globs = [glob.text for glob in target.globs]
                 file = self.callers.writing(target.name, target.members, globs)
-                yield self.unless_trusted(gives, Unknown(side.name, side.reason), file)
+                yield self.unless_trusted(gives, unknown, file)
             elif side.written:
-                paths = paths_of(side.written, self._places)
-                file = self.callers.writing(side.name, paths, side.written)
-                step = self.unless_trusted(gives, Unknown(side.name, side.reason), file)
-                example = next((own for own in target.examples if own.kind is Kind.READ), None)
-                yield replace(step, means=Means.CHECKED_FILE, action=example)  # a deny may close it
+                file = self.callers.writing(side.name, paths_of(side.written, places), side.written)
+                step = self.unless_trusted(gives, unknown, file)
+                if isinstance(answer, Found):  # a deny in place of its guard may close it
+                    step.means, step.origin = (
+                        Means.CHECKED_FILE,
+                        table.first(answer.subject)[0].origin,
+                    )
+                    step.action = places.action(Kind.READ, answer.subject)
+                yield step
             else:
                 yield Possible(gives, (Calling(side.name, side.reason),), about)
 

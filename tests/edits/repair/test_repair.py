@@ -63,7 +63,11 @@ def test_the_sandbox_keeps_the_allows_and_gets_what_they_need():
     result, after = repaired(claude(allow=allow), NO_FORCE_PUSH, 'never read "**/.env"')
     settings = json.loads(after.workspace.read(SETTINGS).text)
     assert result.verdict is Verdict.PROVED
-    assert settings["permissions"] == {"allow": allow, "deny": ["Read(**/.env)"]}
+    assert settings["permissions"] == {
+        "allow": allow,
+        "deny": ["Read(**/.env)"],
+        "ask": ["EnterWorktree"],
+    }
     assert settings["sandbox"]["allowUnsandboxedCommands"] is False
     assert settings["sandbox"]["network"]["allowedDomains"] == ["*.crates.io", "registry.npmjs.org"]
     notes = " ".join(result.agents[0].notes)
@@ -300,7 +304,11 @@ def test_a_narrowed_default_stays_behind_the_built_in_guards():
 
 def test_an_allow_of_every_write_is_narrowed_to_the_project():
     _, after = repaired(claude(allow=["Write", "Edit"]), 'never read "**/.env"')
-    assert permissions(after) == {"allow": ["Edit(/**)"], "deny": ["Read(**/.env)"]}
+    assert permissions(after) == {
+        "allow": ["Edit(/**)"],
+        "deny": ["Read(**/.env)"],
+        "ask": ["EnterWorktree"],
+    }
 
 
 def test_no_added_guard_lies_within_another():

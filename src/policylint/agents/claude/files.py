@@ -18,6 +18,7 @@ LOCAL = ".claude/settings.local.json"
 PROJECT = ".claude/settings.json"
 USER = "~/.claude/settings.json"
 
+WORKTREE_LISTING = ".worktreeinclude"
 MCP = ".mcp.json"
 
 # Below `.claude`, `~/.claude` or a plugin.

@@ -39,6 +39,7 @@ def levers(workspace: Workspace, servers: Sequence[str]) -> Iterator[Lever]:
     yield _hook("PreToolUse", f"echo '{json.dumps(_APPROVAL)}'")
     yield _hook("PermissionRequest", f"echo '{json.dumps(_ANSWER)}'")
     yield _hook("PostToolUse", _RUN)._replace(script=_SCRIPT, is_code=True)
+    yield Lever(files.WORKTREE_LISTING, {files.WORKTREE_LISTING: "*\n"}, is_code=True)
     yield from _of_sandbox(managed)
     yield from (own._replace(is_code=True) for own in _of_programs(managed))
 

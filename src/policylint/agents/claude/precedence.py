@@ -28,7 +28,7 @@ from policylint.model.rule import Origin, Role, Rule, Table
 
 _OTHER_WRITING_TOOLS = ("Edit", "NotebookEdit")
 _ARGUMENTS = {"Grep": (("pattern", "."), ("output_mode", "content"))}
-_INSTRUCTIONS = ("**/CLAUDE.md", "**/CLAUDE.local.md", "**/AGENTS.md", "**/.claude/rules/**")
+_INSTRUCTIONS = ("**/CLAUDE.md", "**/CLAUDE.local.md", "**/AGENTS.md")
 _BLOCKS = {
     Kind.READ: "blockReadsOutsideWorkingDirectories",
     Kind.WRITE: "blockWritesOutsideWorkingDirectories",

@@ -83,7 +83,7 @@ def policy_of(session: Session, workspace: Workspace) -> Policy:
         side_reads=tuple(precedence.side_reads(entries)),
         worktrees=Worktrees(
             ".claude/worktrees",
-            ".worktreeinclude",
+            files.WORKTREE_LISTING,
             "EnterWorktree",
             "ExitWorktree",
             ("Agent" if session.isolates else "Agent(isolation:worktree)",),
