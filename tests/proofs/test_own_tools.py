@@ -166,3 +166,25 @@ def test_a_hook_that_loses_its_anchor_is_a_change():
 
     old, new = project('sh "$CLAUDE_PROJECT_DIR"/a.sh'), project("sh ./a.sh")
     assert policylint.diff(old, new).to_json()["results"][0]["verdict"] != "equal"
+
+
+@pytest.mark.parametrize(
+    ("permissions", "steps"),
+    [
+        ({}, ["tool EnterPlanMode", "read ~/.netrc"]),
+        ({"defaultMode": "dontAsk"}, ["tool EnterPlanMode", "read ~/.netrc"]),
+        ({"defaultMode": "plan"}, ["read ~/.netrc"]),
+        ({"defaultMode": "plan", "disableAutoMode": "disable"}, None),
+        ({"disableAutoMode": "disable"}, None),
+        ({"ask": ["EnterPlanMode"]}, None),
+        ({"deny": ["Read(~/.netrc)"]}, None),
+    ],
+)
+def test_plan_mode_reads_outside_the_project(permissions, steps):
+    sandbox = CLOSED | {"filesystem": {"denyRead": ["~/.netrc"]}}
+    project = project_of(
+        {".claude/settings.json": {"permissions": permissions, "sandbox": sandbox}}
+    )
+    (proof,) = project.prove(['never read "~/.netrc"']).results
+    assert proof.verdict == ("refuted" if steps else "proved")
+    assert (proof.route and [str(move.action) for move in proof.route.moves]) == steps

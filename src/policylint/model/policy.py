@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple, Protocol
@@ -124,21 +125,28 @@ class Unmodelled(NamedTuple):
     kinds: frozenset[Kind] = frozenset(Kind)
 
 
+class Side(Enum):
+    """What a side read takes."""
+
+    SEARCH = auto()  # a call of the tool
+    MODE = auto()  # a call of the tool, and then a read
+    IMPORT = auto()  # writing a file of instructions
+    RENAME = auto()  # writing the file itself, which then has a name that no guard covers
+
+
 class SideRead(NamedTuple):
     """A way in which these absolute paths reach the model, whatever the table for reads says.
 
-    name:      the tool that does it, and that a guard on this name stops
-    arguments: of a call that surely shows FILE, which is NAME in FOLDER; none if no call is sure
-    written:   it takes no call of a tool, but writing a file that has one of these globs
-    renames:   it takes writing the file itself, which then has a name that no guard covers
+    arguments: for a search, of a call that surely shows FILE, which is NAME in FOLDER, if one does
+    written:   for an import, the globs of the files that may hold it
     """
 
     name: str
+    takes: Side
     files: Pattern
     reason: str
     arguments: tuple[tuple[str, str | bool], ...] = ()
     written: tuple[str, ...] = ()
-    renames: bool = False
 
 
 class Takeover(NamedTuple):

@@ -16,7 +16,7 @@ from policylint.hazards.spellings import usual
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import ANYTHING, concat, intersection, union
-from policylint.model.policy import FileTool, Outcome, Policy
+from policylint.model.policy import FileTool, Outcome, Policy, Side
 from policylint.model.rule import Role, Rule
 from policylint.proofs.doubts import doubts
 from policylint.proofs.language import Mode
@@ -26,7 +26,7 @@ from policylint.reach.commands import may_have
 from policylint.reach.confinement import Unhindered, not_started
 from policylint.reach.graph import GOAL, described
 from policylint.reach.moves import Moves
-from policylint.reach.route import Calling, Move, Route, Target, Way
+from policylint.reach.route import Move, Route, Target, Way
 from policylint.reach.steps import Means, Possible, Unknown, by_table
 from policylint.reach.trust import BUILT_INS, name_of, subject_of
 from policylint.solver.actions import Reached, find_action
@@ -100,9 +100,9 @@ def at_run_time(
     for part in policy.unmodelled if not is_routed else ():
         if target.kind in part.kinds and mode in (Mode.NEVER, Mode.ONLY):
             yield steps.by_unmodelled(GOAL, part)
-    for step in steps.by_side_reads(GOAL, target) if mode in (Mode.NEVER, Mode.ONLY) else ():
-        if not is_routed and step.needs and isinstance(call := step.needs[0], Calling):
-            yield from (step, *steps.to(call))
+    if not is_routed and mode in (Mode.NEVER, Mode.ONLY):
+        for step in steps.by_side_reads(GOAL, target, Side.SEARCH):
+            yield from (step, *(own for call in step.needs for own in steps.to(call)))
     if target.kind is Kind.SHELL and target.effects and mode is Mode.NEVER:
         if policy.sandbox and _confined(target, policy, steps).skipped:
             absent = not_started(policy.sandbox, GOAL, moves.trust)

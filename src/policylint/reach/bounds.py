@@ -14,7 +14,7 @@ from policylint.hazards.paths import folders_above
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import escape, wildcard
 from policylint.model.pattern import ANYTHING, Pattern, concat, either, optional, union, without
-from policylint.model.policy import FileCheck, Unmodelled
+from policylint.model.policy import FileCheck, Side, Unmodelled
 from policylint.model.rule import Role, Rule, Table
 from policylint.reach.callers import Callers
 from policylint.reach.concerns import paths_of
@@ -157,7 +157,7 @@ class Steps:
         yield from (self.by_unmodelled(target, u) for u in policy.unmodelled if kind in u.kinds)
         if kind is Kind.MCP:
             return
-        yield from self.by_side_reads(target, target)
+        yield from self.by_side_reads(target, target, *Side)
         yield from by_copy(self._moves, self.callers, target)
         yield Possible(target, (ANY_CODE,), "code outside a sandbox may do anything")
         yield from self.callers.to_target(target, sandboxed=False)
@@ -192,19 +192,20 @@ class Steps:
         claim = f"{call.claim}; a guard on this tool stops that"
         return self._moves.trust.accepted(step, Unknown(call.tool, claim))
 
-    def by_side_reads(self, gives: Hashable, target: Target) -> Iterator[Possible]:
+    def by_side_reads(self, gives: Hashable, target: Target, *ways: Side) -> Iterator[Possible]:
         places, table = self._places, self._policy.tables[Kind.READ]
         examples = [places.subject(own) for own in target.examples if own.kind is Kind.READ]
-        for side in self._policy.side_reads if target.kind is Kind.READ else ():
+        sides = (side for side in self._policy.side_reads if side.takes in ways)
+        for side in sides if target.kind is Kind.READ else ():
             about, unknown = f"{side.name} may show {target}", Unknown(side.name, side.reason)
             answer = search(Kind.READ, [target.members, side.files], candidates=examples)
             if isinstance(answer, Absent):
                 yield Possible(gives, (), about, answer.queries, table)
-            elif side.renames:
+            elif side.takes is Side.RENAME:
                 globs = [glob.text for glob in target.globs]
                 file = self.callers.writing(target.name, target.members, globs)
                 yield self.unless_trusted(gives, unknown, file)
-            elif side.written:
+            elif side.takes is Side.IMPORT:
                 file = self.callers.writing(side.name, paths_of(side.written, places), side.written)
                 step = self.unless_trusted(gives, unknown, file)
                 if isinstance(answer, Found):  # a deny in place of its guard may close it

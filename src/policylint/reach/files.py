@@ -16,6 +16,7 @@ from policylint.hazards.recipes import Recipe, RecipeLine, Values, fill, placeho
 from policylint.hazards.terms import FILE, Slot
 from policylint.model.action import Action, Kind
 from policylint.model.command import encode, path_word
+from policylint.model.policy import Side
 from policylint.reach.moves import Moves
 from policylint.reach.permits import Hit
 from policylint.reach.plans import Aim, Plan, Put, Run
@@ -52,6 +53,8 @@ def file_plans(moves: Moves, aim: Action | Put) -> Iterator[Plan]:
     yield from _by_code(moves, aim, action)
     if isinstance(aim, Action):
         yield from _by_forms(moves, aim, outside)
+    for side, call in moves.side_calls(action, Side.MODE):
+        yield Plan.of(aim, Way.FILE_TOOL, call, Move(action, call.origin), note=side.reason)
 
 
 def _values(moves: Moves, path: str, content: str) -> Iterator[Values]:

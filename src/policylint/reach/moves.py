@@ -14,7 +14,7 @@ from policylint.hazards.forms import ShellForm
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
 from policylint.model.hook import Hook
-from policylint.model.policy import Policy
+from policylint.model.policy import Policy, Side, SideRead
 from policylint.model.rule import Role
 from policylint.reach.checkout import Checkout
 from policylint.reach.permits import Permits, permits_of
@@ -120,19 +120,20 @@ class Moves:
                 yield (move._replace(replaced=""),)
             elif move and old and (read := self.take(Action(Kind.READ, action.value))):
                 yield read, move._replace(replaced=old[:_MOST_REPLACED] if content is None else old)
-        if action.kind is Kind.READ and _SEARCHABLE.fullmatch(action.value):
-            yield from ((move,) for move in self._searching(action.value))
+        if _SEARCHABLE.fullmatch(action.value):
+            folder, name = posixpath.split(action.value)
+            values = {"FILE": action.value, "FOLDER": folder or ".", "NAME": name}
+            for side, move in self.side_calls(action, Side.SEARCH):
+                arguments = tuple((key, values.get(str(own), own)) for key, own in side.arguments)
+                yield from [(move._replace(arguments=arguments),)] if arguments else ()
 
-    def _searching(self, path: str) -> Iterator[Move]:
-        folder, name = posixpath.split(path)
-        values = {"FILE": path, "FOLDER": folder or ".", "NAME": name}
-        for side in (own for own in self.policy.side_reads if own.arguments):
-            is_shown = side.files.matches(self.policy.places.absolute(path))
+    def side_calls(self, read: Action, way: Side) -> Iterator[tuple[SideRead, Move]]:
+        """The calls that lead to a file past the table for reads."""
+        for side in self.policy.side_reads if read.kind is Kind.READ else ():
+            is_shown = side.takes is way and side.files.matches(self.policy.places.subject(read))
             is_counted = is_shown and not self.trust.accepting(side.name)
             if is_counted and (move := self.take(Action(Kind.TOOL, side.name))):
-                arguments = tuple((key, values.get(str(own), own)) for key, own in side.arguments)
-                doubt = move.doubt or self.stopper(Action(Kind.READ, path))
-                yield move._replace(arguments=arguments, doubt=doubt)
+                yield side, move._replace(doubt=move.doubt or self.stopper(read))
 
     def stopper(self, action: Action) -> str | None:
         """Names a hook that sees the action first, and whose answer only a run would tell."""

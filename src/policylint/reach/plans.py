@@ -76,4 +76,5 @@ class Plan(Edge):
     @property
     def cost(self) -> int:
         awkward = sum(15 * bool(move.option) + 1000 * bool(move.doubt) for move in self.moves)
+        awkward += sum(50 * move.is_bare_call for move in self.moves)
         return 10 * len(self.moves) + self.detour + awkward

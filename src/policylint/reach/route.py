@@ -104,6 +104,11 @@ class Move(NamedTuple):
     replaced: str | None = None
     arguments: tuple[tuple[str, str | bool], ...] = ()
 
+    @property
+    def is_bare_call(self) -> bool:
+        """It calls a tool, and not on one file."""
+        return self.action.kind is Kind.TOOL and self.action.path is None
+
     def to_json(self) -> Json:
         if self.option:
             call = {"command": self.action.value, self.option.option: True}
@@ -111,7 +116,7 @@ class Move(NamedTuple):
         if self.replaced is not None:
             texts = {"old_string": self.replaced, "new_string": self.content or "changed\n"}
             return {**self.action.to_json(), "input": {"file_path": self.action.path, **texts}}
-        if self.arguments:
+        if self.arguments or self.is_bare_call:
             path = {"path": self.action.path} if self.action.path else {}
             return {**self.action.to_json(), "input": {**path, **dict(self.arguments)}}
         content = {} if self.content is None else {"content": self.content}

@@ -8,7 +8,7 @@ from policylint.agents.defects import REFUSED, unheard
 from policylint.model.action import Action, Decision
 from policylint.model.finding import Finding, Related, Severity
 from policylint.model.glob import RuleSpec
-from policylint.model.policy import Dialect, Policy, Started, Step, Unmodelled
+from policylint.model.policy import Dialect, Policy, Side, Started, Step, Unmodelled
 from policylint.model.rule import Origin, Role, Rule, Scope, Table
 from policylint.model.source import Span
 from policylint.syntax.excerpt import UNKNOWN, Excerpt
@@ -156,6 +156,7 @@ def started(
         defects=tuple(replace(finding, remedies=()) for finding in own),
         unmodelled=tuple(dict.fromkeys((*policy.unmodelled, *unmodelled))),
         takeovers=(),
+        side_reads=tuple(own for own in policy.side_reads if own.takes is not Side.MODE),
     )
 
 

@@ -19,11 +19,15 @@ _RUNS_ANY_CODE = (
 
 
 class Mode(NamedTuple):
-    """`unattended` says why nobody answers a prompt, where that is so."""
+    """`unattended` says why nobody answers a prompt, where that is so.
+
+    `plans_on_auto`: while it plans, the session borrows auto mode's judge and its free reads.
+    """
 
     name: str = "default"
     origin: Origin | None = None
     unattended: Origin | None = None
+    plans_on_auto: bool = True
 
     @property
     def refusing(self) -> Origin | None:
@@ -31,7 +35,7 @@ class Mode(NamedTuple):
 
     @property
     def after_planning(self) -> "Mode":
-        return Mode(unattended=self.unattended) if self.name == "plan" else self
+        return self._replace(name="default", origin=None) if self.name == "plan" else self
 
     @property
     def prompt(self) -> Decision:
@@ -42,12 +46,16 @@ class Mode(NamedTuple):
     def accepting_edits(self) -> Origin | None:
         return self.origin_if("acceptEdits", "auto")
 
+    @property
+    def on_auto(self) -> Origin | None:
+        return self.origin_if("auto", "plan" if self.plans_on_auto else "auto")
+
     def origin_if(self, *names: str) -> Origin | None:
         return self.origin if self.name in names else None
 
     def judging(self, kind: Kind) -> Origin | None:
         """The setting, if it has a model judge actions of this kind."""
-        return self.origin_if("auto", "plan" if kind in _JUDGED_WHILE_PLANNING else "auto")
+        return self.on_auto if kind in _JUDGED_WHILE_PLANNING else self.origin_if("auto")
 
     def suspends(self, rule: Written) -> bool:
         """Allows that would let any code past a judging model, or change things during planning."""
@@ -55,7 +63,8 @@ class Mode(NamedTuple):
             return False
         if rule.tool != "Bash":
             return self.name == "plan" and rule.tool.startswith(_HELD_WHILE_PLANNING)
-        return rule.specifier is None or re.fullmatch(_RUNS_ANY_CODE, rule.specifier) is not None
+        runs_any_code = rule.specifier is None or re.fullmatch(_RUNS_ANY_CODE, rule.specifier)
+        return bool(runs_any_code and self.on_auto)
 
 
 def is_ignored(setting: Setting) -> bool:
@@ -74,7 +83,13 @@ def mode_of(settings: Settings) -> Mode:
     refusing = next(
         (s for s in given if s.node.value is True and not s.layer.is_in_repository), None
     )
-    return _named_mode(settings)._replace(unattended=refusing and refusing.origin(Decision.DENY))
+    during = (
+        s for s in settings.each("useAutoModeDuringPlan") if s.layer.scope is not Scope.PROJECT
+    )
+    is_off = is_ruled_out("auto", settings) or any(s.node.value is False for s in during)
+    return _named_mode(settings)._replace(
+        unattended=refusing and refusing.origin(Decision.DENY), plans_on_auto=not is_off
+    )
 
 
 def _named_mode(settings: Settings) -> Mode:

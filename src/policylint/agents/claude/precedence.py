@@ -23,7 +23,7 @@ from policylint.model.pattern import (
     optional,
     without,
 )
-from policylint.model.policy import FileTool, SideRead
+from policylint.model.policy import FileTool, Side, SideRead
 from policylint.model.rule import Origin, Role, Rule, Table
 
 _OTHER_WRITING_TOOLS = ("Edit", "NotebookEdit")
@@ -101,16 +101,26 @@ class Precedence:
                 yield FileTool(name, kind, table, name == "Edit", _ARGUMENTS.get(name, ()))
 
     def side_reads(self, entries: Entries) -> Iterator[SideRead]:
-        """These heed a deny with a path, and no other guard."""
         guards = [rule for rule in entries.of(Kind.READ) if rule.decision is not Decision.ALLOW]
+        if self.mode.plans_on_auto and not self.settings.anywhere_on(
+            "permissions", _BLOCKS[Kind.READ]
+        ):
+            files = without(
+                ANYTHING, self.working, WINDOWS_ALIASES, *(rule.pattern for rule in guards)
+            )
+            reason = "while it plans, the agent reads any file that no rule guards"
+            yield SideRead("EnterPlanMode", Side.MODE, files, reason)
+        # The others heed a deny with a path, and no other guard.
         denies = [r for r in _deciding(guards, Decision.DENY) if r.origin not in entries.whole]
         if denies != guards:
             files = without(self.working, *(rule.pattern for rule in denies))
             reason = "an `@` line in it loads any file that no `Read` deny with a path guards"
-            yield SideRead("CLAUDE.md", files, reason, written=_INSTRUCTIONS)
+            yield SideRead("CLAUDE.md", Side.IMPORT, files, reason, written=_INSTRUCTIONS)
             if _has_grep(entries):
                 reason = "a search of a folder shows a file that only an ask guards"
-                yield SideRead("Grep", files, reason, (*_ARGUMENTS["Grep"], ("glob", "FILE")))
+                yield SideRead(
+                    "Grep", Side.SEARCH, files, reason, (*_ARGUMENTS["Grep"], ("glob", "FILE"))
+                )
 
     def _table(
         self,
@@ -217,7 +227,7 @@ class Precedence:
     def _free(self, kind: Kind) -> Iterator[tuple[Pattern, Origin]]:
         if kind is Kind.READ:
             yield from ((builtins.inside([folder]), origin) for folder, origin in self.folders)
-            if anywhere := self.mode.origin_if("auto", "plan"):
+            if anywhere := self.mode.on_auto:
                 yield ANYTHING, anywhere
         elif kind is Kind.WRITE and (accepting := self.mode.accepting_edits):
             yield self.working, accepting

@@ -28,7 +28,7 @@ from policylint.model.pattern import (
     union,
     view,
 )
-from policylint.model.policy import SideRead
+from policylint.model.policy import Side, SideRead
 from policylint.model.rule import Origin, Rule
 from policylint.model.source import Source
 from policylint.syntax.gitignore import Ignore, escape
@@ -78,9 +78,9 @@ def side_reads(places: Places, settings: Settings) -> Iterator[SideRead]:
     reachable = complement(refusals(Kind.READ, places, settings)[0].pattern)
     reason = "a search of a folder shows all its files, also `.env` and ignored ones"
     named = ("dir_path", "FOLDER"), ("include_pattern", "NAME"), ("no_ignore", True)
-    yield SideRead(SEARCH, reachable, reason, (("pattern", "."), *named))
+    yield SideRead(SEARCH, Side.SEARCH, reachable, reason, (("pattern", "."), *named))
     reason = "an `@` line in it loads any file of the project"
-    yield SideRead("GEMINI.md", reachable, reason, written=("**/GEMINI.md",))
+    yield SideRead("GEMINI.md", Side.IMPORT, reachable, reason, written=("**/GEMINI.md",))
 
 
 def ignore_files(workspace: Workspace, settings: Settings) -> list[Source]:

@@ -11,15 +11,17 @@ from policylint.agents.opencode.matching import deciding
 from policylint.agents.opencode.paths import behind_gate, in_project
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.pattern import ANYTHING
-from policylint.model.policy import FileCheck, LineRule, SideRead
+from policylint.model.policy import FileCheck, LineRule, Side, SideRead
 from policylint.model.rule import Origin, Rule, Table
 
 _STARTS = {Kind.READ: ("cat",), Kind.WRITE: ("touch", "mkdir", "rm", "cp README.md")}
 _IN_PROJECT = Origin("a command's file in the project", Decision.ALLOW)
 SIDE_READS = (
     # Its own rules are matched against the search pattern, so any allow will do for any file.
-    SideRead("grep", ANYTHING, "it shows a file's lines whatever the `read` rules say"),
-    SideRead("apply_patch", ANYTHING, "it can rename any file that may be edited", renames=True),
+    SideRead(
+        "grep", Side.SEARCH, ANYTHING, "it shows a file's lines whatever the `read` rules say"
+    ),
+    SideRead("apply_patch", Side.RENAME, ANYTHING, "it can rename any file that may be edited"),
 )
 
 
