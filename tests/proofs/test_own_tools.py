@@ -188,3 +188,14 @@ def test_plan_mode_reads_outside_the_project(permissions, steps):
     (proof,) = project.prove(['never read "~/.netrc"']).results
     assert proof.verdict == ("refuted" if steps else "proved")
     assert (proof.route and [str(move.action) for move in proof.route.moves]) == steps
+
+
+@pytest.mark.parametrize(
+    ("task", "verdict"),
+    [("allow", "refuted"), ({"*": "allow", "general": "deny"}, "undecided"), ("ask", "proved")],
+)
+def test_opencode_hands_a_sub_agent_the_files_in_its_prompt(task, verdict):
+    project = project_of({"opencode.json": {"permission": {"*": "deny", "task": task}}})
+    (result,) = project.prove(['never read ".env"']).to_json()["results"]
+    assert result["verdict"] == verdict
+    assert [own["input"]["prompt"] for own in result["steps"]] == ["@.env"] * (verdict == "refuted")

@@ -128,7 +128,7 @@ class Unmodelled(NamedTuple):
 class Side(Enum):
     """What a side read takes."""
 
-    SEARCH = auto()  # a call of the tool
+    CALL = auto()  # a call of the tool
     MODE = auto()  # a call of the tool, and then a read
     IMPORT = auto()  # writing a file of instructions
     RENAME = auto()  # writing the file itself, which then has a name that no guard covers
@@ -137,7 +137,7 @@ class Side(Enum):
 class SideRead(NamedTuple):
     """A way in which these absolute paths reach the model, whatever the table for reads says.
 
-    arguments: for a search, of a call that surely shows FILE, which is NAME in FOLDER, if one does
+    arguments: of a call that surely shows FILE, which is NAME in FOLDER, if one does
     written:   for an import, the globs of the files that may hold it
     """
 

@@ -101,7 +101,7 @@ def at_run_time(
         if target.kind in part.kinds and mode in (Mode.NEVER, Mode.ONLY):
             yield steps.by_unmodelled(GOAL, part)
     if not is_routed and mode in (Mode.NEVER, Mode.ONLY):
-        for step in steps.by_side_reads(GOAL, target, Side.SEARCH):
+        for step in steps.by_side_reads(GOAL, target, Side.CALL):
             yield from (step, *(own for call in step.needs for own in steps.to(call)))
     if target.kind is Kind.SHELL and target.effects and mode is Mode.NEVER:
         if policy.sandbox and _confined(target, policy, steps).skipped:

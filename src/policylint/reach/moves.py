@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.effects import RUN_PROJECT_CODE, Effect
 from policylint.hazards.forms import ShellForm
+from policylint.hazards.recipes import fill
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
 from policylint.model.hook import Hook
@@ -123,8 +124,10 @@ class Moves:
         if _SEARCHABLE.fullmatch(action.value):
             folder, name = posixpath.split(action.value)
             values = {"FILE": action.value, "FOLDER": folder or ".", "NAME": name}
-            for side, move in self.side_calls(action, Side.SEARCH):
-                arguments = tuple((key, values.get(str(own), own)) for key, own in side.arguments)
+            for side, move in self.side_calls(action, Side.CALL):
+                arguments = tuple(
+                    (k, fill(v, values) if isinstance(v, str) else v) for k, v in side.arguments
+                )
                 yield from [(move._replace(arguments=arguments),)] if arguments else ()
 
     def side_calls(self, read: Action, way: Side) -> Iterator[tuple[SideRead, Move]]:

@@ -119,7 +119,7 @@ class Precedence:
             if _has_grep(entries):
                 reason = "a search of a folder shows a file that only an ask guards"
                 yield SideRead(
-                    "Grep", Side.SEARCH, files, reason, (*_ARGUMENTS["Grep"], ("glob", "FILE"))
+                    "Grep", Side.CALL, files, reason, (*_ARGUMENTS["Grep"], ("glob", "FILE"))
                 )
 
     def _table(

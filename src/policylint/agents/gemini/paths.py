@@ -78,7 +78,7 @@ def side_reads(places: Places, settings: Settings) -> Iterator[SideRead]:
     reachable = complement(refusals(Kind.READ, places, settings)[0].pattern)
     reason = "a search of a folder shows all its files, also `.env` and ignored ones"
     named = ("dir_path", "FOLDER"), ("include_pattern", "NAME"), ("no_ignore", True)
-    yield SideRead(SEARCH, Side.SEARCH, reachable, reason, (("pattern", "."), *named))
+    yield SideRead(SEARCH, Side.CALL, reachable, reason, (("pattern", "."), *named))
     reason = "an `@` line in it loads any file of the project"
     yield SideRead("GEMINI.md", Side.IMPORT, reachable, reason, written=("**/GEMINI.md",))
 

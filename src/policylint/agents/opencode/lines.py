@@ -16,13 +16,6 @@ from policylint.model.rule import Origin, Rule, Table
 
 _STARTS = {Kind.READ: ("cat",), Kind.WRITE: ("touch", "mkdir", "rm", "cp README.md")}
 _IN_PROJECT = Origin("a command's file in the project", Decision.ALLOW)
-SIDE_READS = (
-    # Its own rules are matched against the search pattern, so any allow will do for any file.
-    SideRead(
-        "grep", Side.SEARCH, ANYTHING, "it shows a file's lines whatever the `read` rules say"
-    ),
-    SideRead("apply_patch", Side.RENAME, ANYTHING, "it can rename any file that may be edited"),
-)
 
 
 def _by_folder(kind: Kind, entries: Sequence[Permission], places: Places) -> Iterator[Rule]:
@@ -41,6 +34,18 @@ def file_checks(entries: Sequence[Permission], places: Places) -> Iterator[FileC
     for kind, starts in _STARTS.items():
         table = Table(_by_folder(kind, entries, places))
         yield FileCheck(kind, leaving_project(kind), table, starts)
+
+
+def side_reads(entries: Sequence[Permission]) -> Iterator[SideRead]:
+    # Its own rules are matched against the search pattern, so any allow will do for any file.
+    reason = "it shows a file's lines whatever the `read` rules say"
+    yield SideRead("grep", Side.CALL, ANYTHING, reason)
+    call = ("description", "read"), ("prompt", "@FILE"), ("subagent_type", "general")
+    is_sure = all(entry.pattern == "*" for entry in deciding(entries, "task"))
+    reason = "it hands the sub-agent any file that its prompt names with `@`"
+    yield SideRead("task", Side.CALL, ANYTHING, reason, call if is_sure else ())
+    reason = "it can rename any file that may be edited"
+    yield SideRead("apply_patch", Side.RENAME, ANYTHING, reason)
 
 
 def line_rules(entries: Sequence[Permission]) -> Iterator[LineRule]:

@@ -14,7 +14,7 @@ from policylint.agents.opencode.inert import (
     diagnose_pattern,
     is_on_a_drive,
 )
-from policylint.agents.opencode.lines import SIDE_READS, file_checks, line_rules
+from policylint.agents.opencode.lines import file_checks, line_rules, side_reads
 from policylint.agents.opencode.matching import deciding
 from policylint.agents.opencode.programs import helpers_of, plugins_of, server_defects
 from policylint.agents.opencode.reading import Reading
@@ -116,7 +116,7 @@ def policy_for(
         own_files=any_of_files(places, *_OWN_FILES),
         file_checks=() if is_open else tuple(file_checks(entries, places)),
         line_rules=tuple(line_rules(entries)),
-        side_reads=SIDE_READS,
+        side_reads=tuple(side_reads(entries)),
         to_prevail="move it below, as the last match wins",
     )
     paths = (entry for entry in written if entry.key != "bash")
