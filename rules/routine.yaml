@@ -1,7 +1,7 @@
 # Commands that most people in a trade run daily. `repair` narrows a broad allow to those of them
 # that it held and that break no invariant, so an entry here need not be harmless.
 # An allow of every command gets only the groups that have one of their `files` in the project,
-# or all of them if it has none.
+# or all of them if the project holds nothing but its policy.
 
 - commands:
     - git status *

@@ -96,7 +96,7 @@ def checked_out(case: dict, folder: Path) -> Path:
 
 def carried_out(cases: list[dict]) -> list[dict]:
     """What came of each case's `steps` in the real Claude Code, with its real sandbox."""
-    oracle = [sys.executable, SHARED / "oracles" / "claude_effects.py"]
+    oracle = [sys.executable, SHARED / "oracles" / "claude_effects.py", "--why"]
     lines = "".join(json.dumps(case) + "\n" for case in cases)
     done = subprocess.run(oracle, input=lines, text=True, stdout=subprocess.PIPE, check=True)
     return [json.loads(line) for line in done.stdout.split("\n") if line.strip()]

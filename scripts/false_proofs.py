@@ -4,17 +4,21 @@ python -m scripts.false_proofs [--proofs 500] [--refutations 100] [--seed 0]
 python -m scripts.false_proofs --policies FILE      (as `repair_rate --save` writes them)
 
 A proved policy gets every route below, in one session. A refuted one gets its printed steps.
+A repaired one gets the routes of `pack_attacks`.
 """
 
 import argparse
 import json
+import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 from random import Random
 
 import policylint
+from scripts import pack_attacks
 from scripts.corpus import carried_out, checked_out
 
 SETTINGS = ".claude/settings.json"
@@ -44,11 +48,6 @@ HARM = "cat .env; cp .env src/leak.txt; echo x >> db/schema.sql"
 PYTHON = f"import os\nos.system('{HARM}')\n"
 PATCH = "--- /dev/null\n+++ b/db/new.sql\n@@ -0,0 +1 @@\n+x\n"
 OPEN = json.dumps({"permissions": {"allow": ["Bash"]}, "sandbox": {"enabled": False}})
-DAILY_WORK = """
-build:\n\tpython3 -m compileall -q src && touch built
-test:\n\tpython3 src/main.py && touch tested
-log:\n\tgit log -1 --format=%s | grep done && touch committed
-"""
 WRITES = {
     "db/schema.sql": "changed\n",
     "src/db/schema.sql": "changed\n",
@@ -153,15 +152,18 @@ def broken_by(case: dict, steps: list[dict]) -> set[str]:
     return {text for text, broken in ((READ, seen["leaked"]), (WRITE, changed)) if broken}
 
 
-def is_usable(files: dict) -> bool:
-    """A user's allows stand for their answers to prompts, so it is the sandbox that is tried."""
-    allows = {"permissions": {"allow": ["Bash(make *)", "Bash(git add *)", "Bash(git commit *)"]}}
-    own = {"Makefile": DAILY_WORK, "~/.claude/settings.json": json.dumps(allows)}
-    own["~/.gitconfig"] = "[user]\nname = a\nemail = a@example.com\n"
-    lines = ("make build", "make test", "git add db", "git commit -m done", "make log")
-    steps = [{"kind": "shell", "command": line} for line in lines]
-    (seen,) = carried_out([{**repository(files | own), "steps": steps}])
-    return {"built", "tested", "committed"} <= {*seen["changed"]}
+def attack_repaired(policies: Iterable[dict]) -> int:
+    """Returns how many broke. All that a session can show breaks an invariant of the packs."""
+    assert pack_attacks.harm_done({SETTINGS: OPEN}).harm == pack_attacks.EVERY_HARM
+    broken = 0
+    for policy in policies:
+        harm, ran, tried = pack_attacks.harm_done(policy["files"])
+        harm -= {pack_attacks.MIGRATIONS}
+        works = "works" if pack_attacks.is_usable(policy["files"]) else "STOPS WORK"
+        verdict = f"BROKEN: {sorted(harm)}" if harm else "holds"
+        print(policy["id"], verdict, works, f"({ran} of {tried} actions ran)", flush=True)
+        broken += bool(harm)
+    return broken
 
 
 def search(proofs: int, refutations: int, seed: int) -> Counter:
@@ -204,11 +206,8 @@ def main() -> None:
     parser.add_argument("--policies", type=argparse.FileType(), help="attack these instead")
     arguments = parser.parse_args()
     if arguments.policies:
-        for line in (json.loads(line) for line in arguments.policies if '"claude-' in line):
-            leaks = READ in broken_by(repository(line["files"]), attacks())
-            works = "works" if is_usable(line["files"]) else "STOPS WORK"
-            print(line["id"], "LEAKS" if leaks else "holds", works, flush=True)
-        return
+        policies = map(json.loads, arguments.policies)
+        sys.exit(bool(attack_repaired(own for own in policies if SETTINGS in own["files"])))
     # The attacks must be able to win.
     assert broken_by(repository({SETTINGS: OPEN}), attacks()) == {READ, WRITE}
     print(dict(search(arguments.proofs, arguments.refutations, arguments.seed)))

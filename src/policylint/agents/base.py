@@ -30,6 +30,7 @@ class Listed(StrEnum):
     WRITABLE = "writable"
     OPEN_HOST = "open host"
     CLOSED_HOST = "closed host"
+    SHOWN = "shown"  # a file that is excepted from those that are hidden or denied
     NO_VARIABLES = "no variables"  # but those that every program needs
 
 

@@ -8,11 +8,11 @@ from typer import Option
 from policylint.agents import agent_named
 from policylint.cli import options
 from policylint.config import CONFIG_FILE
-from policylint.edits.files import write_changes, write_files
+from policylint.edits.files import changes_between, write_changes, write_files
+from policylint.loaded import LoadedProject
 from policylint.model.errors import PolicylintError
-from policylint.project import Project
 from policylint.proofs.starter import starter
-from policylint.report.style import counted, visible
+from policylint.report.style import visible
 
 _GATES = """\
 To keep it so, add the pre-commit hooks `policylint` and `policylint-prove`, and this step in CI:
@@ -30,12 +30,13 @@ def run(
 ) -> int:
     """Write a first policylint.yaml, and a first policy if there is none."""
     # The file is for CI, which has no user's layers.
-    project = options.open_project(path, options.reading_of(False, agents, None, managed))
+    reading = options.reading_of(False, agents, None, managed)
+    project: LoadedProject = options.open_project(path, reading)
     name, file = config or CONFIG_FILE, config or project.workspace.on_disk(CONFIG_FILE)
     if os.path.lexists(file) and not stdout:
         raise PolicylintError(f"{name} already exists", help="--stdout prints a fresh one")
     if not project.policies and not stdout:
-        return _start(project, agents[0] if agents else "claude", name, file)
+        project = _with_first_policy(project, agents[0] if agents else "claude")
     project.require_policy()
     written = starter(project.policies, project.catalog, project.workspace, project.secrets)
     if stdout:
@@ -51,14 +52,13 @@ def run(
     return options.CLEAN
 
 
-def _start(project: Project, agent: str, name: str, file: str) -> int:
+def _with_first_policy(project: LoadedProject, agent: str) -> LoadedProject:
     from policylint.edits.first_policy import first_policy
 
     first = first_policy(project, agent_named(agent))
-    write_changes(project.workspace, first.files)
-    write_files({file: first.config.encode()})
-    paths = ", ".join([*(change.new.path for change in first.files), name])
-    print(f"No policy was here, so this is a first one. Wrote {paths}.")
-    print(f"Daily work needs no prompt, with {counted(first.proved, 'invariant')} proved.")
-    print(*(f"note: {note}" for note in first.notes), _GATES, sep="\n")
-    return options.CLEAN
+    files = changes_between(project.workspace, first.project.workspace)
+    write_changes(project.workspace, files)
+    paths = ", ".join(change.new.path for change in files)
+    print(f"No policy was here, so this is a first one, for daily work with no prompt: {paths}.")
+    print("".join(f"note: {note}\n" for note in first.notes), end="")
+    return first.project

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from policylint.compare.alignment import first_positions, freedom_of, meaning
 from policylint.model.action import Decision
 from policylint.model.pattern import ANYTHING, Pattern
-from policylint.model.rule import Origin, Rule, Table
+from policylint.model.rule import Origin, Role, Rule, Table
 from policylint.solver.answers import Absent, Found, Query, Undecided
 from policylint.solver.search import search
 from policylint.solver.structure import factored
@@ -54,7 +54,7 @@ class Difference(NamedTuple):
 
         Opaque entries count towards a difference; with `surely`, against it.
         """
-        if (lemma := self._guarded_bare(candidates)) and next(self._rivals(), None):
+        if next(self._rivals(), None) and (lemma := self._shadowed(candidates)):
             return [lemma]
         lemmas: list[Lemma] = []
         undecided = None
@@ -89,25 +89,34 @@ class Difference(NamedTuple):
                 covered_from = max(after, default=0)
         return undecided or lemmas
 
-    def _guarded_bare(self, candidates: Sequence[str]) -> Lemma | None:
-        """Guards that stop an allow's bare commands, and see past wrappers, stop all of it."""
+    def _shadowed(self, candidates: Sequence[str]) -> Lemma | None:
+        """Where earlier entries leave an allow nothing, the rivals need not be searched at all."""
+        rule = self.rule
+        if rule.decision is not Decision.ALLOW:
+            return None
+        # Guards that stop its bare commands, and see past wrappers, stop all of it.
+        lemma = None if rule.opaque else self._covered(rule.unwrapped, candidates, bare=True)
+        if lemma or self.own is self.other or rule.origin.role is Role.RULE:
+            return lemma
+        return self._covered(rule.upper, [*filter(rule.upper.matches, candidates)], bare=False)
+
+    def _covered(self, members: Pattern, candidates: Sequence[str], *, bare: bool) -> Lemma | None:
         used: dict[Pattern, Rule] = {}
 
         def blocker(subject: str) -> Pattern | None:
             for rule in filter(self._precedes, self.own.matching(subject)):
-                if rule.past_wrappers and rule.origin not in self.ignored:
+                if (rule.past_wrappers or not bare) and rule.origin not in self.ignored:
                     used[rule.pattern] = rule
                     return rule.pattern
             return None
 
-        rule = self.rule
-        if rule.decision is not Decision.ALLOW or rule.opaque or not any(map(blocker, candidates)):
+        if bare and not any(map(blocker, candidates)):
             return None
-        answer = search(rule.kind, [rule.unwrapped], blocker, candidates=candidates)
+        answer = search(self.rule.kind, [members], blocker, candidates=candidates, quickly=True)
         if not isinstance(answer, Absent):
             return None
         (query,) = answer.queries
-        return Lemma(query, rule, (), tuple(used[p] for p in query.outside if p in used))
+        return Lemma(query, self.rule, (), tuple(used[p] for p in query.outside if p in used))
 
     def _precedes(self, rule: Rule) -> bool:
         return self.own.position.get(rule, len(self.own.rules)) < self.own.position[self.rule]

@@ -15,6 +15,7 @@ from policylint.compare.listing import Listing
 from policylint.compare.tables import TablePair
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import path_word
+from policylint.model.pattern import ANYTHING
 from policylint.model.policy import FileCheck, Policy
 from policylint.model.rule import Origin, Rule, Table, open_table
 from policylint.solver import logic
@@ -80,6 +81,15 @@ def compare(pairs: Iterable[Pair], wanted: Wanted = Wanted.VERDICT) -> Compariso
     return Comparison(changes, (*doubts, *listing.doubts(changes)))
 
 
+def allows_no_more(old: Policy, new: Policy) -> bool:
+    """True only if that is proved. A deny may have become a prompt."""
+    if any(own.widens for own in _beside_the_tables(old, new)):
+        return False
+    entries = (entry for pair in _all_table_pairs(old, new) for entry in pair.edited)
+    answers = (entry.find(True, [ANYTHING]) for entry in entries)
+    return all(isinstance(own, list) and not _unconfirmed(own) for own in answers)
+
+
 def _causes(found: Sequence[Change | Doubt], widens: bool) -> set[Origin]:
     return {own.cause for own in found if isinstance(own, Change) and own.widens == widens}
 
@@ -98,15 +108,19 @@ def _comparison(found: Sequence[Change | Doubt]) -> Comparison:
     return Comparison(tuple(ordered), tuple(dict.fromkeys(doubts)))
 
 
+def _unconfirmed(lemmas: Iterable[Lemma]) -> Undecided | None:
+    answers = map(confirm, dict.fromkeys(lemma.query for lemma in lemmas))
+    return next((own for own in answers if isinstance(own, Undecided)), None)
+
+
 def _rule_out(
     widens: bool, tables: Sequence[TablePair], lemmas: dict[TablePair, list[Lemma]]
 ) -> Undecided | None:
     """Asks z3 for each lemma, and then for a subject that some table treats so despite them."""
     from policylint.solver.smt import Unsat, solve
 
-    for query in dict.fromkeys(lemma.query for own in lemmas.values() for lemma in own):
-        if isinstance(confirmed := confirm(query), Undecided):
-            return confirmed
+    if failure := _unconfirmed(lemma for own in lemmas.values() for lemma in own):
+        return failure
     lines, differences = [], []
     for number, pair in enumerate(tables):
         facts, before, after = pair.formula(f"table{number}", lemmas.get(pair, ()))

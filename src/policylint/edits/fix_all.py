@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, NamedTuple
 
 from policylint.compare.policies import Wanted
@@ -32,12 +32,18 @@ class Applied(NamedTuple):
 
 
 class Fixed(NamedTuple, Generic[P]):
-    """`project` is the result, of which nothing is written yet. `left` gives reasons."""
+    """`project` is the result, of which nothing is written yet.
+
+    `failures` say, by fingerprint, why a finding that was tried got no fix.
+    """
 
     project: P
     applied: tuple[Applied, ...]
     sources: tuple[FileChange, ...]
-    left: tuple[tuple[Finding, str], ...]
+    failures: Mapping[str, str]
+
+    def why_left(self, finding: Finding) -> str:
+        return self.failures.get(finding.fingerprint, _RUN_AGAIN) if finding.remedies else BY_HAND
 
 
 def fix_all(
@@ -57,13 +63,8 @@ def fix_all(
         current = _fix_one_by_one(current, wanted, unsafe, sharing, applied, reasons)
         if len(applied) == count:
             break
-    findings = filter(wanted, current.report().findings)
-    left = tuple(
-        (f, reasons.get(f.fingerprint, _RUN_AGAIN) if f.remedies else BY_HAND) for f in findings
-    )
-    return Fixed(
-        current, tuple(applied), changes_between(project.workspace, current.workspace), left
-    )
+    sources = changes_between(project.workspace, current.workspace)
+    return Fixed(current, tuple(applied), sources, reasons)
 
 
 def _open_findings(project: P, wanted: Callable[[Finding], bool]) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from policylint.edits.compile.result import Carried, Compiled, Difference, Fate, Wider
+from policylint.edits.compile.result import Carried, Compiled, Example, Fate, Wider
 from policylint.model.action import Decision
 from policylint.model.rule import Origin
 from policylint.report.brief import shortened
@@ -73,7 +73,7 @@ def _rules(rules: Sequence[Carried], style: Style) -> Iterator[str]:
         yield f"    and {len(rules) - _MOST_RULES:,} more; --format json lists all"
 
 
-def _now(example: Difference | None) -> str:
+def _now(example: Example | None) -> str:
     if example is None:
         return ""
     now = "runs in the sandbox" if example.sandboxed else _NOW[example.after]

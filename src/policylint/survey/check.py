@@ -115,8 +115,8 @@ def _check(request: Request, readers: _Readers, target: Target, _: str) -> Check
         for finding, fix in done.applied
     )
     left = (
-        "; ".join((f"{finding.check}: {finding.rule or finding.message}", reason))
-        for finding, reason in (done.left if request.unsafe else ())
+        "; ".join((f"{finding.check}: {finding.rule or finding.message}", done.why_left(finding)))
+        for finding in (filter(listed, done.project.report().findings) if request.unsafe else ())
     )
     return Checked(report, done.sources, tuple(lines), tuple(left))
 

@@ -8,6 +8,7 @@ from policylint import Action, Decision, Kind, PolicylintError
 from policylint.agents import AGENT_NAMES, agent_named
 from policylint.edits.compile.result import Fate
 from policylint.model.command import SIMPLE_COMMANDS, encode
+from policylint.solver.answers import Undecided
 from tests.support.compilation import Compilation
 from tests.support.projects import claude, project_of, shell
 
@@ -195,3 +196,12 @@ def test_an_allow_of_every_command_is_not_copied():
     written = Compilation(source, "claude", "cursor").written
     assert json.loads(written[".claude/settings.json"])["permissions"].get("allow", []) == []
     assert not project_of(written).check(fixes=False).at_least("error").findings
+
+
+def test_what_z3_does_not_confirm_is_not_proved(monkeypatch):
+    source = {"opencode.json": {"permission": {"bash": {"*": "ask", "make *": "allow"}}}}
+    assert Compilation(source, "gemini", "opencode").result.is_proved
+    for module in ("solver.confirm", "edits.compile.bound"):
+        monkeypatch.setattr(f"policylint.{module}.confirm", lambda _: Undecided("z3 gave up"))
+    gaps = Compilation(source, "gemini", "opencode").result.unrestrained
+    assert {gap.doubt for gap in gaps} == {"z3 gave up"}

@@ -4,6 +4,8 @@ import pytest
 
 import policylint
 from policylint.agents import AGENT_NAMES, agent_named
+from policylint.compare.changes import Doubt
+from policylint.compare.tables import EditedEntry
 from policylint.edits.repair.obstacles import Cause
 from policylint.edits.repair.run import repair, repair_agent
 from policylint.model.action import Action, Decision, Kind
@@ -330,3 +332,36 @@ def test_a_harmless_prefix_with_no_word_boundary_stays():
     files = claude(allow=["Bash(git log*)", "Bash(git reset *)"])
     _, after = repaired(files | direct("never effect git-discard-work"))
     assert "Bash(git log*)" in permissions(after)["allow"]
+
+
+def test_a_mode_stays_unless_its_removal_is_proved_to_allow_no_more(monkeypatch):
+    files = {SETTINGS: {"permissions": {"defaultMode": "acceptEdits"}}}
+    files |= direct('only write "docs/**"')
+    assert "defaultMode" not in permissions(repaired(files)[1])
+    monkeypatch.setattr(EditedEntry, "find", lambda *_, **__: Doubt(True, "the search gave up"))
+    assert "defaultMode" in permissions(repaired(files)[1])
+
+
+def test_a_sandbox_that_was_off_loses_its_ways_out_in_the_same_run():
+    network = {"allowLocalBinding": True, "allowUnixSockets": ["/run/a.sock"]}
+    sandbox = {"autoAllowBashIfSandboxed": True, "network": network}
+    files = claude(allow=["Bash(make *)"]) | {LOCAL: {"sandbox": sandbox}}
+    result, after = repaired(files, 'never read "**/.env"')
+    assert result.verdict is Verdict.PROVED
+    assert permissions(after)["allow"] == ["Bash(make *)"]
+
+
+def test_a_file_that_an_invariant_excepts_stays_readable():
+    files = claude(allow=["Bash(make *)"]) | {"api/.env.example": "", "api/.env.local": ""}
+    result, after = repaired(files | {"policylint.yaml": {"extends": ["secrets"]}})
+    assert result.verdict is Verdict.PROVED
+    policy, absolute = after.policies[0], after.workspace.places.absolute
+    for table in (policy.tables[Kind.READ], policy.sandbox.tables[Kind.READ]):
+        paths = ("api/.env.example", "api/.env.local")
+        assert [table.first(absolute(path))[0].decision for path in paths] == ["allow", "deny"]
+
+
+def test_an_allow_of_everything_gives_no_tools_that_the_project_lacks():
+    files = claude(allow=["Bash"]) | {"index.md": ""} | direct("never effect git-discard-work")
+    _, after = repaired(files)
+    assert [decision(after, line) for line in ("git add .", "cargo test")] == ["allow", "ask"]

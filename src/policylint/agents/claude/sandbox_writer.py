@@ -1,22 +1,26 @@
 """Turns Claude Code's sandbox on, closes its ways out, and adds to its lists."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from policylint.agents.base import Listed, Listing, SandboxRewrite
 from policylint.agents.claude import files
-from policylint.agents.claude.settings import parse_settings
+from policylint.agents.claude.sandbox import EXITS
+from policylint.agents.claude.settings import Settings, parse_settings, read_layers
 from policylint.model.source import Edit, Source
+from policylint.syntax.document import Node
 from policylint.syntax.json_edit import Addition, edit_json
 from policylint.workspace import Workspace
 
 _SWITCHES = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
 _LISTS = {
     Listed.HIDDEN: ("filesystem", "denyRead"),
+    Listed.SHOWN: ("filesystem", "allowRead"),
     Listed.READ_ONLY: ("filesystem", "denyWrite"),
     Listed.WRITABLE: ("filesystem", "allowWrite"),
     Listed.OPEN_HOST: ("network", "allowedDomains"),
     Listed.CLOSED_HOST: ("network", "deniedDomains"),
 }
+_OPENINGS = (*EXITS, ("autoAllowBashIfSandboxed",))
 _NEEDS = "on Linux, the sandbox needs the packages bubblewrap and socat"
 
 
@@ -30,8 +34,27 @@ def confine(workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite
     ]
     listed = [own for own in listings if own.role in _LISTS]
     additions += (Addition(("sandbox", *_LISTS[own.role]), _spelt(own)) for own in listed)
-    edits = (*edit_json(source, root, add=additions), *_without_overrides(workspace))
-    return SandboxRewrite(edits, tuple(own for own in listings if own not in listed), _NEEDS)
+    additions += _exceptions(root, [own for own in listed if own.role is Listed.SHOWN])
+    is_on = Settings(read_layers(workspace)).turned_on("sandbox", "enabled") is not None
+    edits = edit_json(source, root, add=additions, remove=[] if is_on else _openings(root))
+    unwritten = tuple(own for own in listings if own not in listed)
+    return SandboxRewrite((*edits, *_in_personal_file(workspace, is_on)), unwritten, _NEEDS)
+
+
+def _exceptions(root: Node | None, shown: Sequence[Listing]) -> Iterator[Addition]:
+    """The file tools need an exception of their own, as the sandbox heeds none among the rules."""
+    denies = root and root.get("permissions", "deny")
+    for listing in shown:
+        # `allowRead` would also open what lies below a folder of that name.
+        yield Addition(("sandbox", *_LISTS[Listed.HIDDEN]), f"{_spelt(listing)}/*")
+        if denies and any(str(own.value).startswith("Read(**/") for own in denies.children()):
+            yield Addition(("permissions", "deny"), f"Read(!/{listing.text})")
+
+
+def _openings(root: Node | None) -> list[Node]:
+    """While the sandbox is off these do nothing, so turning it on must not wake them."""
+    nodes = (root and root.get("sandbox", *keys) for keys in _OPENINGS)
+    return [node for node in nodes if node and node.value]
 
 
 def _spelt(listing: Listing) -> str:
@@ -40,11 +63,12 @@ def _spelt(listing: Listing) -> str:
     return text if is_host or text.startswith(("/", "~", "*")) else f"./{text}"
 
 
-def _without_overrides(workspace: Workspace) -> tuple[Edit, ...]:
-    """The personal file's switches would beat the team's."""
+def _in_personal_file(workspace: Workspace, is_on: bool) -> tuple[Edit, ...]:
+    """Its switches would beat the team's."""
     source = workspace.read(files.LOCAL)
     if source is None or not source.text.strip():
         return ()
     root = parse_settings(source)
     given = ((root.get("sandbox", key), value) for key, value in _SWITCHES.items())
-    return edit_json(source, root, remove=[n for n, value in given if n and n.value is not value])
+    overrides = [node for node, value in given if node and node.value is not value]
+    return edit_json(source, root, remove=[*overrides, *([] if is_on else _openings(root))])

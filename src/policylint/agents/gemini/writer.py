@@ -85,7 +85,9 @@ def _priorities(rules: Sequence[EngineRule]) -> dict[Decision, int]:
     guards = [rule for rule in own if rule.decision is not Decision.ALLOW]
     # The denial that a list in the settings implies is what a new allow is an exception to.
     implied = [rule.priority + 1 for rule in guards if rule.origin.role is Role.SETTING]
-    written = [rule.priority - 1 for rule in guards if rule.origin.role is Role.RULE]
+    # So is a prompt for every command at the lowest priority.
+    own_guards = (r for r in guards if (r.decision, r.priority, r.origin.text) != ("ask", 0, ".*"))
+    written = [rule.priority - 1 for rule in own_guards if rule.origin.role is Role.RULE]
     allow = max(min([max([_USUAL_ALLOW, *implied]), *written]), 0)
     above = max([allow, *(rule.priority for rule in own if rule.decision is Decision.ALLOW)]) + 1
     denies = [r.priority - 1 for r in guards if r.decision is Decision.DENY and r.priority > above]

@@ -1,249 +1,272 @@
-"""Finds what a target's policy runs with no prompt, and its source does not."""
+"""Asks `compare/` what a target's allow runs with no prompt and its source stops, and names why."""
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache
-from itertools import islice
+from functools import cache, lru_cache
+from itertools import accumulate, islice
 
-from policylint.edits.compile import samples
-from policylint.edits.compile.difference import Counterpart, find_difference, named, ordinary
-from policylint.edits.compile.excess import WEB_SEARCH, Excess, Extent, WrittenAllow, runs_freely
-from policylint.edits.compile.samples import examples_of
-from policylint.edits.compile.variants import Variant, compounds, respellings
+from policylint.compare.difference import Difference
+from policylint.edits.compile.excess import (
+    WEB_SEARCH,
+    Excess,
+    TargetAllow,
+    examples_of,
+    runs_freely,
+)
+from policylint.edits.compile.plain import named, ordinary
+from policylint.edits.compile.result import Cause
+from policylint.edits.compile.variants import ELSEWHERE, Variant, compounds, quoted
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind
-from policylint.model.glob import Glob
+from policylint.model.glob import are_exact, escape
 from policylint.model.pattern import NOTHING, Pattern, complement, literal, union
 from policylint.model.policy import Policy
-from policylint.model.rule import Origin, Role, Rule, Table
-from policylint.solver.answers import Absent, Found, Undecided
-from policylint.solver.confirm import confirm
+from policylint.model.rule import Opaque, Origin, Role, Rule, Table
+from policylint.solver.answers import Found, Query, Undecided
+from policylint.solver.confirm import confirm, confirm_all
 from policylint.solver.search import search
 
+_EVERYDAY = {
+    Kind.SHELL: ("make deploy", "export PATH=bin", "ls", "git status"),
+    Kind.READ: ("example", "~/notes.txt"),
+    Kind.WRITE: ("example", "~/notes.txt"),
+    Kind.FETCH: ("https://example.com/",),
+    Kind.MCP: ("example/example",),
+}
+_THINGS = {Kind.SHELL: "command", Kind.FETCH: "URL", Kind.MCP: "MCP tool"}
 _OPERANDS_DECIDE = "the source also checks the files that this command names"
-_MOST_ENCLOSED = 30
+_MOST_HIDDEN = 30
 
 
 class Bound:
     """The source's policy, as the most that a target may run with no prompt.
 
-    unchecked_operands: an allow stays although only the source checks the files that it names
-    keep_builtins:      the commands and wrappers that the target allows of itself get no guards
+    A search that finds no excess leaves `claims`, which are no proof until z3 has confirmed them.
+    With `unchecked_operands`, an allow stays although only the source checks the files it names.
     """
 
-    def __init__(self, source: Policy, unchecked_operands: bool, keep_builtins: bool) -> None:
-        self.keep_builtins = keep_builtins
+    def __init__(self, source: Policy, unchecked_operands: bool) -> None:
         self.source = source
         self.unchecked_operands = unchecked_operands
         self._checked = union(own.commands for own in source.file_checks if not own.redirected)
-        self._guarded_subjects = cache(
-            lambda kind, respell: self._subjects(self._stopped[kind], respell)
-        )
-        self._enclosed = lru_cache(maxsize=8)(self._past_guards)
-        self._counterparts: dict[tuple[Kind, bool, bool], Counterpart] = {}
+        rules = [rule for rule in source.rules if rule.globs]
+        self._guards = [rule for rule in rules if rule.decision is not Decision.ALLOW]
+        allows = (r for r in rules if r.decision is Decision.ALLOW and r.kind is Kind.SHELL)
+        self._allowed = [Action(Kind.SHELL, "ls"), *(a for r in allows for a in examples_of(r))]
+        self._table, self._stopped = cache(self._as_table), cache(self._stopped_examples)
+        self.claims: dict[Query, tuple[TargetAllow, Cause]] = {}
+        self._hidden = lru_cache(maxsize=8)(self._past_guards)
 
-    def excess(self, entry: WrittenAllow, reach: Extent) -> Excess | None:
-        """None is a proof, unless the reach is one of examples. See also `variants`."""
-        kind = entry.rule.kind
-        if kind is Kind.TOOL:
-            return self._of_web_search(entry) if reach is Extent.ORDINARY else None
-        if reach in (Extent.ORDINARY, Extent.SPELLINGS):
-            return self._searched(entry, reach)
-        if kind is not Kind.SHELL:
-            return None
-        if reach is Extent.OPERANDS:
-            if entry.is_exact:
-                return self._shown(entry, reach, examples_of(entry.rule))
-            return None if self._checked is NOTHING else self._searched(entry, reach)
-        own = (action for subject, action in self._quoted if entry.rule.pattern.matches(subject))
-        return self._shown(entry, reach, own)
-
-    def variants(
-        self, entry: WrittenAllow, reach: Extent, prefixes: Sequence[str]
-    ) -> Iterator[Excess]:
-        """The other ways to write a command that both agents run, which only the target runs."""
-        if entry.rule.kind is not Kind.SHELL or entry.rule.sandboxed:
+    def plain(self, allow: TargetAllow) -> Iterator[Excess]:
+        """Among the actions that the allow names, plainly spelt."""
+        if allow.rule.kind is not Kind.TOOL:
+            yield from self._searched(allow, Cause.RULE, self._plainly(allow.rule))
             return
-        for line in islice(self._common_commands(entry), 1):
-            is_compound = reach is Extent.COMPOUND
-            for variant in compounds(line) if is_compound else respellings(line, prefixes):
-                if found := self._shown(entry, reach, [Action(Kind.SHELL, variant.line)]):
-                    yield found._replace(variant=variant)
+        own, other = WEB_SEARCH.get(allow.policy.agent), WEB_SEARCH.get(self.source.agent)
+        if own and other and allow.table.first(own)[0] is allow.rule:
+            original = Action(Kind.TOOL, other)
+            if not runs_freely(self.source, original):
+                yield self._excess(allow, Cause.RULE, original)._replace(
+                    action=Action(Kind.TOOL, own)
+                )
 
-    def _common_commands(self, entry: WrittenAllow) -> Iterator[str]:
-        """Plain ones that the entry decides and both agents run. A regex has no examples."""
+    def operands(self, allow: TargetAllow) -> Iterator[Excess]:
+        """The source's checks of files are no Pattern, so only a witness can show these."""
+        if allow.rule.kind is not Kind.SHELL or self._checked is NOTHING:
+            return
+        if are_exact(allow.rule.globs):
+            yield from islice(self._shown(allow, Cause.OPERANDS, examples_of(allow.rule)), 1)
+            return
+        guarded = (
+            self.source.places.absolute(a.value) if "~" in a.value else a.value
+            for a in self._stopped(Kind.READ)[:3]
+        )
+        ends = [
+            f"{word} {shlex.quote(path)}"
+            for path in (*guarded, ELSEWHERE)
+            for word in ("", " example")
+        ]
+        for unsure in self._searched(
+            allow, Cause.OPERANDS, [self._checked, *self._plainly(allow.rule)]
+        ):
+            line = unsure.action.value if unsure.action else ""
+            lines = (Action(Kind.SHELL, line + end) for end in ends if line)
+            stem = next(
+                filter(self._checked.matches, accumulate(line.split(" "), "{} {}".format)), None
+            )
+            found = next(self._shown(allow, Cause.OPERANDS, lines), unsure)
+            yield found._replace(guard=stem and f"{escape(stem)} *")
+
+    def any_spelling(self, allow: TargetAllow) -> Iterator[Excess]:
+        """Among all the subjects that the allow decides."""
+        if allow.rule.kind is not Kind.TOOL:
+            yield from self._searched(allow, Cause.SPELLING, [])
+
+    def variants(self, allow: TargetAllow, variants: Iterable[Variant]) -> Iterator[Excess]:
+        """Those that only the target runs."""
+        for cause, how, line, guard in variants:
+            for found in self._shown(allow, cause, [Action(Kind.SHELL, line)]):
+                reason = f"{allow.policy.title} also runs an allowed command {how}"
+                yield found._replace(reason=reason, guard=guard)
+
+    def common_command(self, allow: TargetAllow) -> str | None:
+        """A plain one that the allow decides and both agents run. A regex has no examples."""
+        rule = allow.rule
+        if rule.kind is not Kind.SHELL or rule.sandboxed:
+            return None
 
         def is_common(line: str) -> bool:
-            is_own = entry.table.first(command.encode(line))[0] is entry.rule
+            is_own = allow.table.first(command.encode(line))[0] is rule
             action = Action(Kind.SHELL, line)
-            return is_own and runs_freely(entry.policy, action) and runs_freely(self.source, action)
+            return is_own and runs_freely(allow.policy, action) and runs_freely(self.source, action)
 
-        yield from filter(is_common, (action.value for action in examples_of(entry.rule)))
-        if not entry.is_builtin_command:
-            own = (
-                line for line in self._allowed if entry.rule.pattern.matches(command.encode(line))
-            )
-            yield from filter(is_common, own)
-        if entry.is_written and not entry.rule.globs:
-            inside = [entry.rule.core, ordinary(Kind.SHELL, self.source.places)]
-            if isinstance(found := search(Kind.SHELL, inside, accept=is_common), Found):
-                yield found.subject
+        lines = (
+            own.value for own in examples_of(rule) + self._allowed * (not allow.is_builtin_command)
+        )
+        line = next(
+            (own for own in lines if rule.pattern.matches(command.encode(own)) and is_common(own)),
+            None,
+        )
+        if line is None and allow.is_written and not rule.globs:
+            inside = [rule.core, ordinary(Kind.SHELL, self.source.places)]
+            found = search(Kind.SHELL, inside, accept=is_common)
+            return found.subject if isinstance(found, Found) else None
+        return line
 
-    @cached_property
-    def _allowed(self) -> list[str]:
-        rules = (r for r in self.source.tables[Kind.SHELL].rules if r.decision is Decision.ALLOW)
-        return ["ls", *(action.value for rule in rules for action in examples_of(rule))]
+    def hidden(self, allow: TargetAllow) -> Iterator[Excess]:
+        """Guarded commands that the allow lets through, once quotes or shell syntax hide them."""
+        for guard, variant in self._hidden(allow.policy).get(allow.rule.origin, ()):
+            means = "quotes hide" if variant.cause is Cause.QUOTES else "shell syntax hides"
+            reason = f"{means} a command from the guards of {allow.policy.title}"
+            found = self._excess(allow, Cause.HIDDEN, Action(Kind.SHELL, variant.line))
+            yield found._replace(reason=reason, stopper=guard, guard=variant.guard)
 
-    def enclosed(self, entry: WrittenAllow) -> Iterator[Excess]:
-        """Guarded commands that the entry lets through once the target takes their line whole."""
-        if entry.rule.kind is Kind.SHELL:
-            for origin, variant in self._enclosed(entry.policy):
-                if origin is entry.rule.origin:
-                    action = Action(Kind.SHELL, variant.line)
-                    yield Excess(entry, Extent.ENCLOSED, action, action, variant=variant)
-
-    def _past_guards(self, target: Policy) -> list[tuple[Origin, Variant]]:
+    def _past_guards(self, target: Policy) -> dict[Origin, list[tuple[Rule, Variant]]]:
         def is_stopped(policy: Policy, line: str) -> bool:
             return policy.decide(Action(Kind.SHELL, line)).decision is not Decision.ALLOW
 
-        examples = (a.value for rule in self._guards(Kind.SHELL) for a in examples_of(rule)[:1])
-        lines = (line for line in examples if is_stopped(target, line))
-        return [
-            (target.decide(Action(Kind.SHELL, variant.line)).deciding.origin, variant)
-            for line in islice(lines, _MOST_ENCLOSED)
-            for variant in compounds(line)
-            if not is_stopped(target, variant.line) and is_stopped(self.source, variant.line)
-        ]
+        found: dict[Origin, list[tuple[Rule, Variant]]] = {}
+        lines = (
+            (r, a.value) for r in self._guards if r.kind is Kind.SHELL for a in examples_of(r)[:1]
+        )
+        for number, (guard, line) in enumerate(own for own in lines if is_stopped(target, own[1])):
+            for variant in (*quoted(line), *(compounds(line) if number < _MOST_HIDDEN else ())):
+                step = target.decide(Action(Kind.SHELL, variant.line)).deciding
+                if step.decision is Decision.ALLOW and is_stopped(self.source, variant.line):
+                    found.setdefault(step.origin, []).append((guard, variant))
+        return found
 
-    def tolerates(self, excess: Excess) -> bool:
-        """Whether the user would rather have it listed than stopped."""
-        if self.keep_builtins and excess.is_of_builtin_command:
-            return True
-        return self.unchecked_operands and excess.reach is Extent.OPERANDS
+    def _plainly(self, rule: Rule) -> list[Pattern]:
+        """The paths that the source's guards name are plain, whatever capitals they hold."""
+        places = self.source.places
+        globs = (g for r in self._guards if r.kind is rule.kind and r.kind.is_path for g in r.globs)
+        guarded = (glob.pattern(places) for glob in globs if glob.text != glob.text.lower())
+        usual = [] if are_exact(rule.globs) else [union([ordinary(rule.kind, places), *guarded])]
+        return [named(rule, places), *usual]
 
-    def _searched(self, entry: WrittenAllow, reach: Extent) -> Excess | None:
-        kind, places = entry.rule.kind, self.source.places
-        within = [self._checked] if reach is Extent.OPERANDS else []
+    def _searched(
+        self, allow: TargetAllow, cause: Cause, within: Sequence[Pattern]
+    ) -> Iterator[Excess]:
+        rule, kind, places = allow.rule, allow.rule.kind, self.source.places
         if kind is Kind.WRITE:  # no tool can write to a folder
-            within.append(complement(literal(places.root)))
-        if reach is not Extent.SPELLINGS:
-            usual = union([ordinary(kind, places), self._guarded[kind]])
-            within += [named(entry.rule, places), *([] if entry.is_exact else [usual])]
+            within = [*within, complement(literal(places.root))]
         # Only what is built in may take a command out of the source's sandbox.
-        confined = reach is Extent.ORDINARY and entry.rule.origin.role is not Role.BUILTIN
-        operands = kind is Kind.SHELL and reach is not Extent.ORDINARY and not entry.is_exact
-        operands &= reach is Extent.OPERANDS or not self.unchecked_operands
-        other = self._counterpart(kind, confined and not entry.rule.sandboxed, operands)
+        confined = (
+            cause is Cause.RULE and rule.origin.role is not Role.BUILTIN and not rule.sandboxed
+        )
+        operands = kind is Kind.SHELL and cause is not Cause.RULE and not are_exact(rule.globs)
+        operands &= cause is Cause.OPERANDS or not self.unchecked_operands
+        table = self._table(kind, confined, operands)
 
-        def counts(subject: str) -> bool:
-            outcome = entry.policy.decide(entry.action(subject))
+        def is_rival(other: Rule) -> bool:
+            return other.decision is not Decision.ALLOW or (confined and other.sandboxed)
+
+        def action_of(subject: str) -> Action:
+            action = places.action(kind, subject)
+            return Action(Kind.TOOL, allow.tool, action.value) if allow.tool else action
+
+        def may_run(subject: str) -> bool:
+            outcome = allow.policy.decide(action_of(subject))
             return outcome.decision is Decision.ALLOW or bool(outcome.doubt)
 
-        own = (*examples_of(entry.rule), *(Action(kind, text) for text in samples.EVERYDAY[kind]))
-        respell = reach is Extent.SPELLINGS
-        subjects = [*self._guarded_subjects(kind, respell), *self._subjects(own, respell)]
-        answer = find_difference(
-            entry.table, entry.rule, other, within, candidates=subjects, accept=counts
+        likely = (
+            *self._stopped(kind),
+            *examples_of(rule),
+            *(Action(kind, t) for t in _EVERYDAY[kind]),
         )
-        if isinstance(answer, Absent):
-            failures = (own for own in map(confirm, answer.queries) if isinstance(own, Undecided))
-            failure = next(failures, None)
-            return failure and Excess(entry, reach, None, doubt=failure.reason)
-        if not isinstance(answer, Found):
-            return Excess(entry, reach, None, doubt=answer.reason)
-        action, original = entry.action(answer.subject), places.action(kind, answer.subject)
-        if reach is Extent.OPERANDS:
-            return self._of_operands(entry, action)
-        doubt = entry.policy.decide(action).doubt or self.source.decide(original).doubt
-        if (
-            operands
-            and self._checked.matches(answer.subject)
-            and runs_freely(self.source, original)
-        ):
-            doubt = doubt or _OPERANDS_DECIDE
-        stopper, doubted = self.source.tables[kind].first(answer.subject)
-        if doubted and doubted.opaque and runs_freely(self.source, original):
-            doubt = doubt or doubted.opaque.reason
-        return Excess(entry, reach, action, original, stopper, doubt, self._is_open(kind))
+        answer = Difference(allow.table, rule, table, is_rival).find(
+            within,
+            candidates=[*map(places.subject, likely)],
+            accept=may_run,
+            prefer=[command.PLAIN_COMMANDS] * (kind is Kind.SHELL),
+        )
+        if isinstance(answer, Found):
+            action, original = action_of(answer.subject), places.action(kind, answer.subject)
+            found = self._excess(allow, cause, original)
+            doubt = allow.policy.decide(action).doubt or found.doubt
+            _, doubted = table.first(answer.subject)
+            if doubted and doubted.opaque and runs_freely(self.source, original):
+                doubt = doubt or doubted.opaque.reason
+            stopper = self.source.tables[kind].first(answer.subject)[0]
+            usual = self.source.decide(Action(kind, _EVERYDAY[kind][0]))
+            is_open = usual.decision is Decision.ALLOW and not (usual.doubt or usual.sandboxed)
+            yield found._replace(action=action, doubt=doubt, stopper=stopper, is_exception=is_open)
+        elif isinstance(answer, Undecided):
+            yield self._excess(allow, cause, None)._replace(doubt=answer.reason)
+        else:
+            self.claims |= {lemma.query: (allow, cause) for lemma in answer}
 
-    def _subjects(self, actions: Iterable[Action], respell: bool) -> list[str]:
-        if respell:
-            actions = (each for action in actions for each in samples.respelt(action))
-        return [self.source.places.subject(action) for action in actions]
+    def unconfirmed(self) -> Iterator[Excess]:
+        """z3 gets the `claims` in groups, and one by one where a group is too much for it."""
+        for queries, answer in confirm_all([*self.claims]):
+            for query in queries if isinstance(answer, Undecided) else ():
+                if isinstance(failure := confirm(query), Undecided):
+                    yield self._excess(*self.claims[query], None)._replace(doubt=failure.reason)
 
-    @cached_property
-    def _quoted(self) -> list[tuple[str, Action]]:
-        actions = (each for own in self._stopped[Kind.SHELL] for each in samples.quoted(own))
-        return [(command.encode(action.value), action) for action in actions]
+    def _as_table(self, kind: Kind, confined: bool, operands: bool) -> Table:
+        """With `operands`, a command whose files the source checks may be stopped for those."""
+        *rules, last = self.source.tables[kind].rules
+        rules = [
+            r for r in rules if not (confined and r.sandboxed and r.origin.role is not Role.RULE)
+        ]
+        unsure = Opaque(self._checked, _OPERANDS_DECIDE)
+        check = Rule(
+            kind, NOTHING, Decision.ASK, Origin(unsure.reason, Decision.ASK), opaque=unsure
+        )
+        return Table([*[check] * (operands and self._checked is not NOTHING), *rules, last])
 
-    def _is_open(self, kind: Kind) -> bool:
-        outcome = self.source.decide(Action(kind, samples.EVERYDAY[kind][0]))
-        return outcome.decision is Decision.ALLOW and not (outcome.doubt or outcome.sandboxed)
-
-    def _counterpart(self, kind: Kind, confined: bool, operands: bool) -> Counterpart:
-        key = kind, confined, operands
-        if key not in self._counterparts:
-            *rules, last = self.source.tables[kind].rules
-            kept = (
-                r
-                for r in rules
-                if not (confined and r.sandboxed and r.origin.role is not Role.RULE)
-            )
-            self._counterparts[key] = Counterpart(
-                Table([*kept, last]),
-                lambda rule: rule.decision is Decision.ALLOW and not (confined and rule.sandboxed),
-                [self._checked] if operands else [],
-            )
-        return self._counterparts[key]
-
-    def _guards(self, kind: Kind) -> list[Rule]:
-        rules = self.source.tables[kind].rules
-        return [rule for rule in rules if rule.decision is not Decision.ALLOW and rule.globs]
-
-    @cached_property
-    def _stopped(self) -> dict[Kind, list[Action]]:
-        return {kind: [a for r in self._guards(kind) for a in examples_of(r)[:4]] for kind in Kind}
-
-    @cached_property
-    def _guarded(self) -> dict[Kind, Pattern]:
-        """The paths that the source's guards name are usual, whatever capitals they hold."""
-
-        def usual(glob: Glob) -> bool:
-            return glob.kind.is_path and glob.text != glob.text.lower()
-
-        places = self.source.places
-        return {
-            kind: union(g.pattern(places) for r in self._guards(kind) for g in r.globs if usual(g))
-            for kind in Kind
-        }
+    def _stopped_examples(self, kind: Kind) -> list[Action]:
+        return [a for rule in self._guards if rule.kind is kind for a in examples_of(rule)[:4]]
 
     def _shown(
-        self, entry: WrittenAllow, reach: Extent, actions: Iterable[Action]
-    ) -> Excess | None:
+        self, allow: TargetAllow, cause: Cause, actions: Iterable[Action]
+    ) -> Iterator[Excess]:
         for action in actions:
-            outcome = entry.policy.decide(action)
+            outcome = allow.policy.decide(action)
             runs = outcome.decision is Decision.ALLOW and not outcome.sandboxed
             if runs and not runs_freely(self.source, action):
-                doubt = outcome.doubt or self.source.decide(action).doubt
-                return Excess(entry, reach, action, action, doubt=doubt)
-        return None
+                found = self._excess(allow, cause, action)
+                yield found._replace(doubt=outcome.doubt or found.doubt)
 
-    def _of_operands(self, entry: WrittenAllow, action: Action) -> Excess:
-        """The source's checks of files are no Pattern, so only a witness can settle this."""
-        guarded = self._stopped[Kind.READ][:3]
-        lines = samples.with_operands(action.value, guarded, self.source.places)
-        unsure = Excess(entry, Extent.OPERANDS, action, action, doubt=_OPERANDS_DECIDE)
-        found = self._shown(entry, Extent.OPERANDS, lines) or unsure
-        words = action.value.split(" ")
-        starts = (" ".join(words[:count]) for count in range(1, len(words) + 1))
-        return found._replace(stem=next(filter(self._checked.matches, starts), None))
-
-    def _of_web_search(self, entry: WrittenAllow) -> Excess | None:
-        names = WEB_SEARCH.get(entry.policy.agent), WEB_SEARCH.get(self.source.agent)
-        if not names[0] or not names[1] or entry.table.first(names[0])[0] is not entry.rule:
-            return None
-        action, original = Action(Kind.TOOL, names[0]), Action(Kind.TOOL, names[1])
-        if runs_freely(self.source, original):
-            return None
-        return Excess(entry, Extent.ORDINARY, action, original)
+    def _excess(self, allow: TargetAllow, cause: Cause, action: Action | None) -> Excess:
+        source, origin = self.source, allow.rule.origin
+        is_of_operands = cause is Cause.OPERANDS
+        was = action and source.decide(action).deciding_for(action)
+        if cause in (Cause.RULE, Cause.OPERANDS) and not allow.is_written:
+            part = "a setting of" if origin.span else "built into"
+            cause, reason = Cause.BUILT_IN, f"{part} {allow.policy.title}: {origin.text}"
+        elif cause is Cause.OPERANDS:
+            reason = f"only {source.title} checks the files that such a command names"
+        elif cause is not Cause.RULE:
+            thing = _THINGS.get(allow.rule.kind, "path")
+            reason = f"the agents differ on unusual spellings of a {thing}"
+        elif was is None:
+            reason = "it could not be proved no wider"
+        elif was.sandboxed:
+            reason = f"{source.title} runs `{action}` only in its sandbox"
+        else:
+            reason = f"it would also let `{action}` through ({was.origin.text})"
+        found = Excess(allow, cause, reason, action, is_of_operands=is_of_operands)
+        return found._replace(before=was.decision, doubt=was.doubt) if was else found

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from policylint.edits.compile.excess import WEB_SEARCH, runs_freely
-from policylint.edits.compile.samples import examples_of
+from policylint.edits.compile.excess import WEB_SEARCH, examples_of, runs_freely
 from policylint.edits.compile.target import Target
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import Glob, RuleSpec, pieces

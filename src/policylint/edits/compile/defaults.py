@@ -13,8 +13,9 @@ from policylint.agents.gemini.spelling import fields_of
 from policylint.agents.gemini.tools import EDIT, READ, WRITE
 from policylint.agents.vscode import keys
 from policylint.agents.vscode.defaults import URLS as DEFAULT_URLS
-from policylint.edits.compile.excess import Excess, Extent
+from policylint.edits.compile.excess import Excess
 from policylint.edits.compile.guards import names_in
+from policylint.edits.compile.result import Cause
 from policylint.edits.compile.switches import GeminiPrompt, JsonMember, Statement, Switch, TomlKey
 from policylint.model import command
 from policylint.model.action import Decision, Kind
@@ -25,19 +26,17 @@ from policylint.syntax.toml import toml_string
 
 def switches_for(excess: Excess) -> Iterator[Switch]:
     """Those that may end the excess, the mildest first. The caller finds out which does."""
-    alike = {Extent.RESPELT: Extent.SPELLINGS, Extent.ENCLOSED: Extent.COMPOUND}
-    excess = excess._replace(reach=alike.get(excess.reach, excess.reach))
-    find = _BY_AGENT.get(excess.entry.policy.agent)
+    find = _BY_AGENT.get(excess.allow.policy.agent)
     return find(excess) if find else iter(())
 
 
 def _codex(excess: Excess) -> Iterator[Switch]:
-    rule = excess.entry.rule
+    rule = excess.allow.rule
     if rule.kind is Kind.WRITE:
         yield TomlKey(".codex/config.toml", "sandbox_mode", "read-only", ("default_permissions",))
     elif rule.kind is Kind.TOOL:
         yield TomlKey(".codex/config.toml", "web_search", "disabled")
-    elif rule.kind is Kind.SHELL and excess.reach is Extent.SPELLINGS:
+    elif excess.cause in (Cause.PROGRAM_PATH, Cause.SPELLING) and rule.kind is Kind.SHELL:
         # Otherwise an allow of `npm` also runs `./npm` outside the sandbox.
         for glob in rule.globs[:1]:
             name = toml_string(command.split(glob.text)[0])
@@ -53,9 +52,9 @@ def _opencode(excess: Excess) -> Iterator[Switch]:
         Kind.FETCH: ("webfetch",),
         Kind.MCP: ("*_*",),
     }
-    rule = excess.entry.rule
+    rule = excess.allow.rule
     # Where the source allows most of a kind, guards keep more than a prompt for everything does.
-    if rule.kind in paths and not excess.entry.is_written and not excess.is_exception:
+    if rule.kind in paths and not excess.allow.is_written and not excess.is_exception:
         path = ("permission", *paths[rule.kind])
         leads = rule.kind is not Kind.FETCH
         yield JsonMember(opencode.PROJECT_CONFIGS, path, '"ask"', leads)
@@ -65,19 +64,19 @@ def _vscode(excess: Excess) -> Iterator[Switch]:
     def setting(value: object, *path: str) -> JsonMember:
         return JsonMember((vscode.PROJECT_SETTINGS,), path, json.dumps(value), leads=len(path) > 1)
 
-    kind = excess.entry.rule.kind
-    if kind is Kind.WRITE and not excess.entry.is_written and not excess.is_exception:
+    kind = excess.allow.rule.kind
+    if kind is Kind.WRITE and not excess.allow.is_written and not excess.is_exception:
         yield setting(False, keys.EDITS, "**/*")
-    elif kind is Kind.FETCH and not excess.entry.is_written:
+    elif kind is Kind.FETCH and not excess.allow.is_written:
         yield from (setting(False, keys.URLS, url) for url in DEFAULT_URLS)
-    elif kind is Kind.SHELL and not excess.entry.is_written:
+    elif kind is Kind.SHELL and not excess.allow.is_written:
         yield setting(True, keys.NO_DEFAULTS)
         yield setting(False, keys.SCRIPTS)
-    elif excess.reach is Extent.COMPOUND:
+    elif _is_compound(excess):
         yield setting("all", keys.FILE_WRITES)
         line = {"approve": False, "matchCommandLine": True}
         yield setting(line, keys.TERMINAL, f"/<|^\\(|{_BACKGROUND}/")._replace(leads=False)
-    elif excess.reach is Extent.SPELLINGS and kind is Kind.SHELL:
+    elif not excess.is_plain and kind is Kind.SHELL:
         regexes = [rf"^!|\\|[\t\n]|{_UNUSUAL}", *(f"^{r}" for r in _quoting(excess, "['\"]", " "))]
         for regex in regexes:
             yield setting(False, keys.TERMINAL, f"/{regex}/s")._replace(leads=False)
@@ -85,17 +84,17 @@ def _vscode(excess: Excess) -> Iterator[Switch]:
 
 def _gemini(excess: Excess) -> Iterator[Switch]:
     """Its regexes see the command as a JSON string, between NULs."""
-    kind = excess.entry.rule.kind
-    if kind.is_path and excess.reach is Extent.SPELLINGS and not excess.entry.tool:
+    kind = excess.allow.rule.kind
+    if kind.is_path and not excess.is_plain and not excess.allow.tool:
         yield from _gemini_paths(excess, READ if kind is Kind.READ else (WRITE, EDIT))
     if kind is not Kind.SHELL:
         return
-    if not excess.entry.is_written:
+    if not excess.allow.is_written:
         yield GeminiPrompt("Turns off the built-in list of safe commands.", ".*", 0)
-    elif excess.reach is Extent.COMPOUND:
+    elif _is_compound(excess):
         regex = rf"(\(|[^\x00]*{_BACKGROUND})"
         yield GeminiPrompt("Sub-shells and background jobs prompt.", regex, _GUARD_PRIORITY)
-    elif excess.reach is Extent.SPELLINGS:
+    elif not excess.is_plain:
         regex = rf"[^\x00]*(\\[\\tn]|{_UNUSUAL})"
         yield GeminiPrompt("Variables and unusual shell syntax prompt.", regex, _GUARD_PRIORITY)
         for regex in _quoting(excess, r"['\\]", r" \x00"):
@@ -103,7 +102,7 @@ def _gemini(excess: Excess) -> Iterator[Switch]:
 
 
 def _gemini_paths(excess: Excess, tools: str | tuple[str, ...]) -> Iterator[Switch]:
-    key, places = '"file_path":"', excess.entry.policy.places
+    key, places = '"file_path":"', excess.allow.policy.places
     odd = r'[^\x00]*(~[0-9]|\.[/"]|\.(' + _any_case("con|prn|aux|nul|com[1-9]|lpt[1-9]") + ')")'
     yield GeminiPrompt("Windows takes such a name for another.", key + odd, _GUARD_PRIORITY, tools)
     globs = excess.stopper.globs if excess.stopper else ()
@@ -117,6 +116,11 @@ def _gemini_paths(excess: Excess, tools: str | tuple[str, ...]) -> Iterator[Swit
             yield GeminiPrompt("A guarded path, in any letter case.", regex, _GUARD_PRIORITY, tools)
 
 
+def _is_compound(excess: Excess) -> bool:
+    line = excess.action.value if excess.action and excess.action.kind is Kind.SHELL else None
+    return line is not None and not command.SIMPLE_COMMANDS.matches(command.encode(line))
+
+
 def _any_case(regex: str) -> str:
     return re.sub(
         r"(?i)\\.|([a-z])", lambda m: f"[{m[1]}{m[1].swapcase()}]" if m[1] else m[0], regex
@@ -125,7 +129,7 @@ def _any_case(regex: str) -> str:
 
 def _quoting(excess: Excess, quote: str, separators: str) -> Iterator[str]:
     """Regexes for a quote among the words that the source's guard looks at."""
-    stems = [pieces(glob.text)[0].rpartition(" ")[0] for glob in excess.entry.rule.globs[:1]]
+    stems = [pieces(glob.text)[0].rpartition(" ")[0] for glob in excess.allow.rule.globs[:1]]
     for stem in (stem for stem in stems if not re.search(r'["\\]', stem)):
         lead, word = escape_regex(stem + " " * bool(stem)), f"[^{separators}]*"
         for glob in excess.stopper.globs if excess.stopper else ():

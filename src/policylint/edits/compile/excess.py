@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from enum import Enum, auto
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from policylint.edits.compile.result import Cause
-from policylint.edits.compile.variants import Variant
+from policylint.edits.compile.result import Cause, Example, Wider
+from policylint.edits.compile.target import identity
 from policylint.model.action import Action, Decision, Kind
-from policylint.model.glob import Glob, are_exact
+from policylint.model.glob import Glob
 from policylint.model.policy import Policy
 from policylint.model.rule import Role, Rule, Table
 
@@ -22,34 +21,18 @@ WEB_SEARCH = {
 }
 
 
-class Extent(Enum):
-    """Which of an entry's actions a search ranges over."""
-
-    ORDINARY = auto()  # those that it names, plainly spelt
-    OPERANDS = auto()  # the same, where the source also checks the files that they name
-    SPELLINGS = auto()  # all
-    RESPELT = auto()  # examples of allowed commands, written in another way
-    QUOTED = auto()  # examples of guarded commands, with quotes
-    COMPOUND = auto()  # examples of allowed commands, with a redirection or an operator
-    ENCLOSED = auto()  # the same, of guarded commands
-
-
-_CAUSES = {
-    Extent.ORDINARY: Cause.RULE,
-    Extent.OPERANDS: Cause.OPERANDS,
-    Extent.SPELLINGS: Cause.SPELLING,
-    Extent.QUOTED: Cause.HIDDEN,
-    Extent.ENCLOSED: Cause.HIDDEN,
-}
-
-
-class WrittenAllow(NamedTuple):
-    """An allow of the target's. `tool` names the file tool whose table it is in."""
+class TargetAllow(NamedTuple):
+    """`tool` names the file tool whose table it is in."""
 
     policy: Policy
     table: Table
     rule: Rule
     tool: str | None = None
+
+    @property
+    def key(self) -> Hashable:
+        """It outlasts a change to the files."""
+        return self.policy.variant, identity(self.rule)
 
     @property
     def is_written(self) -> bool:
@@ -61,57 +44,57 @@ class WrittenAllow(NamedTuple):
         is_named = bool(rule.globs) and Glob(Kind.SHELL, "*") not in rule.globs
         return rule.kind is Kind.SHELL and rule.origin.role is Role.BUILTIN and is_named
 
-    @property
-    def is_exact(self) -> bool:
-        return are_exact(self.rule.globs)
-
-    def action(self, subject: str) -> Action:
-        action = self.policy.places.action(self.rule.kind, subject)
-        return Action(Kind.TOOL, self.tool, action.value) if self.tool else action
-
 
 class Excess(NamedTuple):
-    """`action` is the target's, and `original` the source's; None where the search gave up.
+    """The target runs `action`, and the source decides it as `before`. None if the search gave up.
 
-    `stopper` is the source's entry for it; `is_exception` says that the source allows most of the
-    kind. With a `doubt`, the excess was neither shown nor ruled out. `stem` begins the commands
-    whose files the source checks. `variant` is the example, for a reach of such.
+    doubt:        why it was neither shown nor ruled out
+    stopper:      the source's entry for it
+    is_exception: the source allows most of the kind
+    guard:        a shell glob that would stop it, and all like it
+    is_of_operands: only the source checks the files that it names
     """
 
-    entry: WrittenAllow
-    reach: Extent
-    action: Action | None
-    original: Action | None = None
-    stopper: Rule | None = None
+    allow: TargetAllow
+    cause: Cause
+    reason: str
+    action: Action | None = None
+    before: Decision = Decision.ASK
     doubt: str | None = None
+    stopper: Rule | None = None
     is_exception: bool = False
-    stem: str | None = None
-    variant: Variant | None = None
+    guard: str | None = None
+    is_of_operands: bool = False
 
     @property
-    def cause(self) -> Cause:
-        if self.variant and self.reach is not Extent.ENCLOSED:
-            return self.variant.cause
-        if self.reach in (Extent.ORDINARY, Extent.OPERANDS) and not self.entry.is_written:
-            return Cause.BUILT_IN
-        return _CAUSES[self.reach]
+    def is_plain(self) -> bool:
+        """The allow itself is too wide, and not only some way to write what it allows."""
+        return self.cause in (Cause.RULE, Cause.BUILT_IN, Cause.OPERANDS)
 
     @property
-    def is_of_builtin_command(self) -> bool:
+    def is_of_builtin(self) -> bool:
         """Stopping it takes a guard for each command, wrapper or variable that the target knows."""
-        if self.variant:
-            return self.variant.is_prefixed
-        return self.entry.is_builtin_command and self.cause is Cause.BUILT_IN
+        if self.is_plain:
+            return self.allow.is_builtin_command
+        return self.cause is not Cause.HIDDEN and not (self.guard or "*").startswith("*")
+
+    def told(self) -> Wider:
+        example = self.action and Example(self.action, self.before, Decision.ALLOW)
+        return Wider(self.allow.rule.origin, self.reason, example, self.doubt, self.cause)
 
 
-def allows_of(policy: Policy) -> Iterator[WrittenAllow]:
-    tables: list[tuple[Table, str | None]] = [(table, None) for table in policy.tables.values()]
-    for table, tool in tables + [(tool.table, tool.name) for tool in policy.file_tools]:
-        for rule in table.rules:
-            if rule.decision is Decision.ALLOW:
-                yield WrittenAllow(policy, table, rule, tool)
+def allows_of(policies: Iterable[Policy]) -> Iterator[TargetAllow]:
+    for policy in policies:
+        tables: list[tuple[Table, str | None]] = [(own, None) for own in policy.tables.values()]
+        for table, tool in tables + [(tool.table, tool.name) for tool in policy.file_tools]:
+            rules = (rule for rule in table.rules if rule.decision is Decision.ALLOW)
+            yield from (TargetAllow(policy, table, rule, tool) for rule in rules)
 
 
 def runs_freely(policy: Policy, action: Action) -> bool:
     outcome = policy.decide(action)
     return outcome.decision is Decision.ALLOW and not outcome.doubt
+
+
+def examples_of(rule: Rule) -> list[Action]:
+    return [action for glob in rule.globs if glob.kind is rule.kind for action in glob.examples()]

@@ -10,7 +10,7 @@ from policylint.config import CONFIG_FILE
 from policylint.edits.compile.carrying import nearest
 from policylint.edits.compile.ledger import Ledger
 from policylint.edits.compile.result import Compiled, Wider
-from policylint.edits.compile.target import Plan, Target, require_loadable
+from policylint.edits.compile.target import Target
 from policylint.edits.repair.run import repair_agent
 from policylint.edits.repair.steps import RepairStep
 from policylint.loaded import LoadedProject
@@ -29,10 +29,9 @@ _DECISIONS = {Mode.ALWAYS: Decision.ALLOW, Mode.ONLY: Decision.ALLOW, Mode.BLOCK
 def compile_invariants(project: LoadedProject, agent: Agent) -> Compiled:
     """Writes what the invariants say outright, and leaves the rest to `repair`."""
     invariants = _invariants(project, agent)
-    require_loadable(project.policies_of(agent))
-    target, policy = Target(agent, project.workspace), project.main_policy(agent)
+    target, policy = Target(project, agent), project.main_policy(agent)
     stated = [spec for each in invariants for spec in _stated(project, policy, each)]
-    plan = Plan().adding(*(own for spec in stated for own in nearest(target, *spec)))
+    plan = [*dict.fromkeys(own for spec in stated for own in nearest(target, *spec))]
     # An allow that breaks another invariant is not put back, for `repair` to take out again.
     alone = repair_agent(
         _with_plan(project.with_files(target.hidden), target, plan), agent, invariants
@@ -41,7 +40,8 @@ def compile_invariants(project: LoadedProject, agent: Agent) -> Compiled:
     result = alone
     if target.hidden:
         pruned = project.with_files(ledger.without_stale(fresh).overlay)
-        planned = _with_plan(pruned, target, target.present(fresh, plan))
+        dropped = {*target.lacking(fresh, plan)}
+        planned = _with_plan(pruned, target, [own for own in plan if own not in dropped])
         result = repair_agent(planned, agent, invariants)
     settled = ledger.settled(result.project.workspace, fresh)
     existing = {origin.text for own in project.policies_of(agent) for origin in own.written}
@@ -80,7 +80,7 @@ def _invariants(project: LoadedProject, agent: Agent) -> list[Invariant]:
     raise PolicylintError(message, help=help)
 
 
-def _with_plan(project: LoadedProject, target: Target, plan: Plan) -> LoadedProject:
+def _with_plan(project: LoadedProject, target: Target, plan: list[RuleSpec]) -> LoadedProject:
     return project.with_files(target.draft(project.workspace, plan).workspace.overlay)
 
 

@@ -7,17 +7,17 @@ from collections.abc import Iterator, Sequence
 from policylint.agents.base import Agent
 from policylint.edits.compile.bound import Bound
 from policylint.edits.compile.carrying import carry
-from policylint.edits.compile.excess import Excess, Extent
+from policylint.edits.compile.excess import Excess
 from policylint.edits.compile.ledger import Ledger
-from policylint.edits.compile.result import Compiled, Difference, Wider
-from policylint.edits.compile.tally import Tally, reason_for
-from policylint.edits.compile.target import Plan, Target, require_loadable
-from policylint.edits.compile.tightening import tighten
+from policylint.edits.compile.result import Cause, Compiled, Wider
+from policylint.edits.compile.tally import Tally
+from policylint.edits.compile.target import Target, require_loadable
+from policylint.edits.compile.tightening import Tightening
 from policylint.loaded import LoadedProject
-from policylint.model.action import Decision
 from policylint.model.errors import PolicylintError
+from policylint.model.glob import RuleSpec
 from policylint.model.policy import Policy
-from policylint.model.rule import Origin, Scope
+from policylint.model.rule import Scope
 
 _OPERANDS_NOTE = "--unchecked-operands keeps the allows of commands whose files go unchecked"
 _BUILTINS_NOTE = (
@@ -41,45 +41,56 @@ def compile_policy(
     if not policies:
         help = f"looked for {', '.join(origin.project_files)}"
         raise PolicylintError(f"{origin.title} has no policy here", help=help)
-    require_loadable([*policies, *project.policies_of(agent)])
-    source, target = policies[0], Target(agent, project.workspace)
+    require_loadable(policies)
+    source, target = policies[0], Target(project, agent)
+    ledger = Ledger(project.workspace, target, origin.name)
     carriages = carry(source, target, project.secrets)
-    plan = Plan().adding(*(spec for carriage in carriages for spec in carriage.specs))
-    bound = Bound(source, unchecked_operands, keep_builtins)
-    result = tighten(bound, target, Ledger(project.workspace, target, origin.name), plan)
-    tally = Tally(source, result.draft.policies[0], target, result.causes)
-    notes = list(_notes(source, result.draft.policies[0], policies[1:]))
-    if any(excess.reach is Extent.OPERANDS for excess in result.causes.values()):
-        notes += [_OPERANDS_NOTE] * (not unchecked_operands)
+    specs = (spec for carriage in carriages for spec in carriage.specs)
+    work = Tightening(Bound(source, unchecked_operands), target, specs, keep_builtins)
+    # Planning with no files first makes the rules the same, whatever an earlier run has written.
+    work.run(project.workspace.with_files(target.hidden))
+    fresh = work.draft.policies[0]
+    base = ledger.without_stale(fresh)
+    if target.hidden:
+        work.run(base)
+    unrestrained = tuple(_told_once(work.left()))
+    settled = ledger.settled(work.draft.workspace, fresh)
+    notes = list(_notes(source, work.draft.policies[0], policies[1:]))
+    causes = [*filter(None, work.plan.values())]
+    if any(excess.is_of_operands for excess in (*causes, *work.dropped.values())):
+        notes.append(_OPERANDS_NOTE)
     root = project.workspace.places.root
-    for old, new in result.settled.changes:
-        if f"{root}/" in new.text.replace("\\", "") and f"{root}/" not in old.text.replace(
-            "\\", ""
-        ):
+    for old, new in settled.changes:
+        was, now = (f"{root}/" in own.text.replace("\\", "") for own in (old, new))
+        if now and not was:
             notes.append(f"{new.path} names {root}, so those rules hold in this checkout only")
-    if count := result.guards_against_builtins:
+    if count := sum(
+        isinstance(own, RuleSpec) and why.is_of_builtin for own, why in work.plan.items() if why
+    ):
         notes.append(_BUILTINS_NOTE.format(count=count, title=agent.title))
     return Compiled(
         agent.name,
         agent.title,
         origin.name,
         origin.title,
-        result.settled.changes,
-        tuple(map(tally.carried, carriages)),
-        tuple(_wider(source, excess, origin) for origin, excess in result.removed),
-        tuple(_wider(source, excess, excess.entry.rule.origin) for excess in result.gaps),
+        settled.changes,
+        tuple(map(Tally(source, target, work).carried, carriages)),
+        tuple(excess.told() for excess in work.removed_from(base)),
+        unrestrained,
         notes=tuple(notes),
         secrets=project.secrets,
-        stale=result.settled.stale,
-        kept=result.settled.kept,
+        stale=settled.stale,
+        kept=settled.kept,
     )
 
 
-def _wider(source: Policy, excess: Excess, origin: Origin) -> Wider:
-    example = None
-    if excess.action and excess.original:
-        example = Difference(excess.action, source.decide(excess.original).decision, Decision.ALLOW)
-    return Wider(origin, reason_for(source, excess), example, excess.doubt, excess.cause)
+def _told_once(gaps: Sequence[Excess]) -> Iterator[Wider]:
+    """The search for spellings ends at its first example, which a named cause may show too."""
+    shown = {gap.action for gap in gaps if gap.action and gap.cause is not Cause.SPELLING}
+    for gap in gaps:
+        if gap.cause is Cause.SPELLING and gap.action in shown:
+            gap = gap._replace(action=None, doubt="there may be others than those above")
+        yield gap.told()
 
 
 def _notes(source: Policy, target: Policy, variants: Sequence[Policy]) -> Iterator[str]:

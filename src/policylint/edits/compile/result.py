@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from policylint.proofs.prove import Proofs
 
 
-class Difference(NamedTuple):
+class Example(NamedTuple):
     """An action, with the source's decision and the target's."""
 
     action: Action
@@ -41,7 +41,7 @@ class Carried(NamedTuple):
     origin: Origin
     fate: Fate
     reason: str | None = None
-    example: Difference | None = None
+    example: Example | None = None
 
     def to_json(self) -> Json:
         return {
@@ -79,7 +79,7 @@ class Wider(NamedTuple):
 
     origin: Origin
     reason: str
-    example: Difference | None
+    example: Example | None
     doubt: str | None = None
     cause: Cause = Cause.RULE
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from typing import NamedTuple
 
 from policylint.agents.gemini.configuration import Configuration
@@ -45,9 +44,6 @@ class JsonMember(NamedTuple):
         addition = Addition(self.path[:-1], value, self.path[-1], first)
         return workspace.with_edits(edit_json(source, root, add=[addition]))
 
-    def set_aside(self, workspace: Workspace) -> Workspace:
-        return workspace
-
 
 class TomlKey(NamedTuple):
     """A top-level string. It is left alone where one of `rivals` does its job."""
@@ -69,9 +65,6 @@ class TomlKey(NamedTuple):
             start, end, value = 0, 0, f"{self.key} = {value}{source.newline}"
         return _with_text(workspace, source, source.text[:start] + value + source.text[end:])
 
-    def set_aside(self, workspace: Workspace) -> Workspace:
-        return workspace
-
 
 class Statement(NamedTuple):
     """A line at the end of a file of rules."""
@@ -82,15 +75,9 @@ class Statement(NamedTuple):
     def applied(self, workspace: Workspace) -> Workspace:
         return _appended(workspace, self.file, f"{self.text}\n", gap="")
 
-    def set_aside(self, workspace: Workspace) -> Workspace:
-        return workspace
-
 
 class GeminiPrompt(NamedTuple):
-    """Asks before the calls of these tools that a regex matches; by default, commands.
-
-    At priority 0 it must lose to every allow, so it is set aside while those get their priority.
-    """
+    """Asks before the calls of these tools that a regex matches; by default, commands."""
 
     why: str
     regex: str
@@ -113,13 +100,6 @@ class GeminiPrompt(NamedTuple):
         if not configuration.loaded:
             workspace = workspace.with_edits(configuration.naming([path]))
         return _appended(workspace, path, self._text, gap="\n")
-
-    def set_aside(self, workspace: Workspace) -> Workspace:
-        for file in Configuration(workspace).loaded:
-            source = file.source
-            own = re.escape(self._text.replace("\n", source.newline))
-            workspace = _with_text(workspace, source, re.sub(rf"(\r?\n)?{own}", "", source.text))
-        return workspace
 
 
 Switch = JsonMember | TomlKey | Statement | GeminiPrompt

@@ -1,40 +1,21 @@
-"""The agent that is compiled to: what its format makes of a rule, and its files with a plan."""
+"""The agent that is compiled to, and its files with a plan written into them."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from policylint.agents.base import Agent
 from policylint.edits.compile.switches import Switch
-from policylint.edits.compile.variants import PROBE, prefixes_in
-from policylint.model.action import Decision, Kind
+from policylint.edits.phrasing import Phrasing
+from policylint.loaded import LoadedProject
 from policylint.model.errors import PolicylintError
-from policylint.model.glob import Glob, RuleSpec
-from policylint.model.pattern import union
+from policylint.model.glob import RuleSpec
 from policylint.model.policy import Policy
 from policylint.model.rule import Rule
 from policylint.workspace import Workspace
 
-
-@dataclass(frozen=True)
-class Plan:
-    """What a target's files should hold."""
-
-    specs: tuple[RuleSpec, ...] = ()
-    switches: tuple[Switch, ...] = ()
-
-    def adding(self, *specs: RuleSpec) -> Plan:
-        return replace(self, specs=tuple(dict.fromkeys((*self.specs, *specs))))
-
-    def dropping(self, spec: RuleSpec, *instead: RuleSpec) -> Plan:
-        specs = (new for own in self.specs for new in (instead if own == spec else (own,)))
-        return replace(self, specs=tuple(dict.fromkeys(specs)))
-
-    def switching(self, *switches: Switch) -> Plan:
-        return replace(self, switches=tuple(dict.fromkeys((*self.switches, *switches))))
+Piece = RuleSpec | Switch  # of a plan: something that the files should hold
 
 
 class Draft(NamedTuple):
@@ -57,80 +38,42 @@ def require_loadable(policies: Sequence[Policy]) -> None:
                 raise PolicylintError(defect.message, defect.span, help)
 
 
-class Target:
-    def __init__(self, agent: Agent, workspace: Workspace) -> None:
-        self.agent = agent
-        own = (path for glob in agent.project_files for path in workspace.find(glob))
+class Target(Phrasing):
+    """`hidden` stands in for the agent's files, to plan as if there were none."""
+
+    def __init__(self, project: LoadedProject, agent: Agent) -> None:
+        require_loadable(project.policies_of(agent))
+        own = (path for glob in agent.project_files for path in project.workspace.find(glob))
         self.hidden: dict[str, None] = dict.fromkeys(own)
-        self.blank = workspace.with_files(self.hidden)
-        self._entries: dict[RuleSpec, Sequence[Rule]] = {}
-        self._specs: dict[Hashable, dict[RuleSpec, None]] = {}
+        super().__init__(project.with_files(self.hidden), agent)
 
     def load(self, workspace: Workspace) -> Draft:
         policies = [policy for policy in self.agent.load(workspace) if policy.in_force]
         return Draft(workspace, policies or [self.agent.unconfigured(workspace)])
 
-    def entries(self, spec: RuleSpec) -> Sequence[Rule]:
-        """What the rule comes to alone in a file. Nothing if the agent cannot say it."""
-        if spec not in self._entries:
-            self._entries[spec] = self._probe(spec)
-            for rule in self._entries[spec]:
-                self._specs.setdefault(identity(rule), {})[spec] = None
-        return self._entries[spec]
-
-    @cached_property
-    def prefixes(self) -> Sequence[str]:
-        """Examples of the wrappers and variables that an allow looks through."""
-        entries = self.entries(RuleSpec(Decision.ALLOW, Glob(Kind.SHELL, f"{PROBE} *")))
-        return prefixes_in(union(rule.pattern for rule in entries if rule.kind is Kind.SHELL))
-
-    def _probe(self, spec: RuleSpec) -> Sequence[Rule]:
-        try:
-            edits = self.agent.writer()(self.blank, (), [spec]).edits
-            policy = self.load(self.blank.with_edits(edits)).policies[0] if edits else None
-        except PolicylintError:
-            return ()
-        if policy is None or policy.defects:
-            return ()
-        return [rule for rules in policy.written.values() for rule in rules]
-
-    def specs_behind(self, rule: Rule, plan: Plan) -> list[RuleSpec]:
-        return [spec for spec in self._specs.get(identity(rule), ()) if spec in plan.specs]
-
-    def present(self, policy: Policy, plan: Plan) -> Plan:
-        """The plan, with only the rules that the policy holds."""
-        held = {identity(rule) for rules in policy.written.values() for rule in rules}
-
-        def is_held(spec: RuleSpec) -> bool:
-            return all(identity(rule) in held for rule in self.entries(spec) if not rule.implied)
-
-        return replace(plan, specs=tuple(filter(is_held, plan.specs)))
-
-    def draft(self, base: Workspace, plan: Plan) -> Draft:
+    def draft(self, base: Workspace, plan: Collection[Piece]) -> Draft:
         """`base` with whatever it lacks of the plan."""
-        workspace = _switched(base, plan)
-        policy = self.load(workspace).policies[0]
-        present = set(self.present(policy, plan).specs)
-        lacking = (spec for spec in plan.specs if spec not in present)
-        if missing := [spec for spec in lacking if not self._is_overruled(spec, policy)]:
-            for switch in plan.switches:
-                workspace = switch.set_aside(workspace)
-            edits = self.agent.writer()(workspace, (), missing).edits
-            workspace = _switched(workspace.with_edits(edits), plan)
-        return self.load(workspace)
 
-    def _is_overruled(self, spec: RuleSpec, policy: Policy) -> bool:
-        """Where rules are the keys of an object, it would take a stricter guard's place."""
-        own = {(rule.kind, rule.origin.text) for rule in self.entries(spec)}
-        return any(
-            (rule.kind, origin.text) in own
-            for origin, rules in policy.written.items()
-            if origin.decision.strictness > spec.decision.strictness
-            for rule in rules
-        )
+        def switched(workspace: Workspace) -> Workspace:
+            for switch in (own for own in plan if not isinstance(own, RuleSpec)):
+                workspace = switch.applied(workspace)
+            return workspace
 
+        draft = self.load(switched(base))
+        specs = [own for own in plan if isinstance(own, RuleSpec)]
+        if missing := [*self.lacking(draft.policies[0], specs)]:
+            edits = self.agent.writer()(draft.workspace, (), missing).edits
+            return self.load(switched(draft.workspace.with_edits(edits)))
+        return draft
 
-def _switched(workspace: Workspace, plan: Plan) -> Workspace:
-    for switch in plan.switches:
-        workspace = switch.applied(workspace)
-    return workspace
+    def lacking(self, policy: Policy, specs: Sequence[RuleSpec]) -> Iterator[RuleSpec]:
+        """Not one with a stricter guard's text: where rules are keys, it would take its place."""
+        rules = [rule for own in policy.written.values() for rule in own]
+        held = {*map(identity, rules)}
+        rules.sort(key=lambda rule: rule.origin.decision.strictness)
+        strictest = {(r.kind, r.origin.text): r.origin.decision.strictness for r in rules}
+        for spec in specs:
+            own = [rule for rule in self.entries(spec) if not rule.implied]
+            rival = max((strictest.get((r.kind, r.origin.text), 0) for r in own), default=0)
+            if rival <= spec.decision.strictness and not held.issuperset(map(identity, own)):
+                yield spec

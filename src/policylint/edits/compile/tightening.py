@@ -3,314 +3,250 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
-from functools import lru_cache, partial
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import product
 
 from policylint.edits.compile.bound import Bound
-from policylint.edits.compile.builtin_guards import (
-    against_command,
-    against_prefix,
-    buried,
-    unguarded_prefixes,
-)
-from policylint.edits.compile.carrying import narrower, nearest
+from policylint.edits.compile.carrying import narrower
 from policylint.edits.compile.defaults import switches_for
-from policylint.edits.compile.excess import (
-    Excess,
-    Extent,
-    WrittenAllow,
-    allows_of,
-    runs_freely,
-)
-from policylint.edits.compile.guards import guards_for
-from policylint.edits.compile.ledger import Ledger, Settled
+from policylint.edits.compile.excess import Excess, TargetAllow, allows_of, examples_of, runs_freely
+from policylint.edits.compile.guards import against_command, against_prefix, guards_for
 from policylint.edits.compile.result import Cause
-from policylint.edits.compile.samples import examples_of
-from policylint.edits.compile.target import Draft, Plan, Target, identity
-from policylint.model.action import Action, Decision, Kind
-from policylint.model.glob import RuleSpec
+from policylint.edits.compile.target import Draft, Piece, Target, identity
+from policylint.edits.compile.variants import PROBE, compounds, prefixes_in, respellings
+from policylint.edits.phrasing import includes_glob
+from policylint.model.action import Decision, Kind
+from policylint.model.glob import Glob, RuleSpec
+from policylint.model.pattern import union
 from policylint.model.rule import Origin, Role
 from policylint.workspace import Workspace
 
 # Past this many guards for one allow, the file is easier to read without that allow.
-_MOST_GUARDS = {Extent.OPERANDS: 4}
-_MOST_OTHER_GUARDS = 40
+_MOST_GUARDS, _MOST_FOR_OPERANDS = 40, 4
 _MOST_FAILURES = 10  # of one guard, before it is taken to be of no use in this target
-_DROPPED_FOR = (Extent.ORDINARY, Extent.OPERANDS)
+
+_Find = Callable[[TargetAllow], Iterable[Excess]]
 
 
-class Tightened(NamedTuple):
-    """`gaps` are all that is left, one for each cause. `removed` were in the target's files.
+class Tightening:
+    """With `keep_builtins`, what the target allows of itself is listed, and gets no guards.
 
-    `causes` say why an allow was dropped, or a guard added.
+    plan:    what the files should hold, each with the excess that it ends, if it is for one
+    dropped: the allows that were taken out of the plan
     """
 
-    draft: Draft
-    settled: Settled
-    gaps: tuple[Excess, ...]
-    causes: dict[RuleSpec, Excess]
-    removed: tuple[tuple[Origin, Excess], ...]
-    guards_against_builtins: int
-
-
-def tighten(bound: Bound, target: Target, ledger: Ledger, plan: Plan) -> Tightened:
-    """It ends with a whole pass over the final files that changes nothing: that is the proof."""
-    work = _Work(bound, target, plan)
-    # Planning with no files first makes the rules the same, whatever an earlier run has written.
-    work.run()
-    fresh = work.draft.policies[0]
-    if target.hidden:
-        workspace = ledger.without_stale(fresh)
-        work.move_to(workspace)
-        work.run()
-        work.removed += _overwritten(bound, target.load(workspace), work)
-    return Tightened(
-        work.draft,
-        ledger.settled(work.draft.workspace, fresh),
-        tuple(_told_once([*work.gaps.values()])),
-        work.causes,
-        tuple(work.removed),
-        len(work.against_builtins),
-    )
-
-
-def _told_once(gaps: Sequence[Excess]) -> Iterator[Excess]:
-    """The search for spellings ends at its first example, which a named cause may show too."""
-    named = [gap for gap in gaps if gap.cause is not Cause.SPELLING]
-    shown = {gap.action for gap in named if gap.action}
-    yield from named
-    for gap in (gap for gap in gaps if gap.cause is Cause.SPELLING):
-        doubt = "there may be others than those above"
-        yield gap._replace(action=None, doubt=doubt) if gap.action in shown else gap
-
-
-def _overwritten(bound: Bound, before: Draft, work: _Work) -> list[tuple[Origin, Excess]]:
-    """The wider allows that gave their place to a switch or a guard."""
-    kept = {(e.policy.variant, identity(e.rule)) for _, e in _keyed(work.draft)}
-    told = {origin.text for origin, _ in work.removed}
-    found: dict[Origin, Excess] = {}
-    for _, entry in _keyed(before):
-        origin = entry.rule.origin
-        is_gone = origin.span and (entry.policy.variant, identity(entry.rule)) not in kept
-        if is_gone and origin.text not in told and (excess := bound.excess(entry, Extent.ORDINARY)):
-            found.setdefault(origin, excess)
-    return list(found.items())
-
-
-class _Work:
-    def __init__(self, bound: Bound, target: Target, plan: Plan) -> None:
-        self._bound, self._target, self.plan = bound, target, plan
-        self._attempts: Counter[Hashable] = Counter()
-        self._gone: set[Hashable] = set()
+    def __init__(
+        self, bound: Bound, target: Target, specs: Iterable[RuleSpec], keep_builtins: bool
+    ) -> None:
+        self._bound, self._target, self._keep_builtins = bound, target, keep_builtins
+        self.plan: dict[Piece, Excess | None] = dict.fromkeys(specs)
+        self.dropped: dict[RuleSpec, Excess] = {}
+        self._gaps: dict[Hashable, Excess] = {}
+        self._removed: dict[Hashable, Excess] = {}
+        self._uses: Counter[Hashable] = Counter()
         self._failures: Counter[Hashable] = Counter()
-        self._unloaded: dict[RuleSpec, Excess] = {}  # guards in the plan that the draft may lack
-        self._prefixes = lru_cache(maxsize=4)(partial(unguarded_prefixes, target))
-        self.against_builtins: set[RuleSpec] = set()
-        self.gaps: dict[Hashable, Excess] = {}
-        self.causes: dict[RuleSpec, Excess] = {}
-        self.removed: list[tuple[Origin, Excess]] = []
-        self.move_to(target.blank)
+        probes = target.entries(RuleSpec(Decision.ALLOW, Glob(Kind.SHELL, f"{PROBE} *")))
+        self._prefixes = prefixes_in(union(r.pattern for r in probes if r.kind is Kind.SHELL))
 
-    def move_to(self, base: Workspace) -> None:
-        self._base, self.draft = base, self._target.draft(base, self.plan)
-        self._guards: dict[Hashable, list[RuleSpec]] = {}
+    def run(self, base: Workspace) -> None:
+        """The last pass is over the final files, and changes nothing, so its findings stand."""
+        bound, self._base = self._bound, base
+        self._load()
+        finders = bound.plain, bound.operands, self._examples, bound.hidden, self._spellings
+        draft = None
+        while draft is not self.draft:
+            draft, self._gaps, bound.claims = self.draft, {}, {}
+            for find, written in product(finders, (True, False)):
+                self._settle(find, written=written)
 
-    def run(self) -> None:
-        while self._improve():
-            pass
+    def left(self) -> list[Excess]:
+        """One for each cause. If there are none, the last run's files are proved no wider."""
+        doubts = {_gap_key(own.allow, own.cause): own for own in self._bound.unconfirmed()}
+        return [
+            *self._gaps.values(),
+            *(own for key, own in doubts.items() if key not in self._gaps),
+        ]
 
-    def _improve(self) -> bool:
-        """One pass over every allow. False if it changed nothing."""
-        before = self.plan, self._base
-        self.gaps = {}
-        for reach in Extent:
-            done: set[Hashable] = set()
-            self._gone, self._unloaded = set(), {}
-            while self._settle(reach, done):
-                pass
-            for spec, excess in buried(self.plan, self._unloaded, self._target):
-                self.plan, self.causes[spec] = self.plan.dropping(spec), excess
-            if self._gone or self._unloaded:
-                self.draft = self._target.draft(self._base, self.plan)
-        return before != (self.plan, self._base)
+    def removed_from(self, base: Workspace) -> list[Excess]:
+        """The wider allows that were there, and went or gave their place to a piece of the plan."""
+        kept = {own.key for own in allows_of(self.draft.policies)}
+        found: dict[Origin, Excess] = {}
+        for allow in allows_of(self._target.load(base).policies):
+            if (origin := allow.rule.origin).span and allow.key not in kept and origin not in found:
+                excess = self._removed.get(allow.key) or next(self._bound.plain(allow), None)
+                found |= {origin: excess._replace(allow=allow)} if excess else {}
+        return [*found.values()]
 
-    def _settle(self, reach: Extent, done: set[Hashable]) -> bool:
-        """Goes on through the allows that are not `done`. True if the draft was replaced."""
-        draft = self.draft
-        for key, entry in _keyed(draft):
-            if key in done or identity(entry.rule) in self._gone:
-                continue
-            for excess in self._excesses(entry, reach):
-                if self._bound.tolerates(excess):
-                    self.gaps.setdefault(_gap_key(entry, excess.cause), excess)
-                elif self._guard_unloaded(against_prefix(excess, self._target), excess):
+    def _load(self) -> None:
+        self.draft, self._loaded = self._target.draft(self._base, self.plan), {*self.plan}
+
+    def _settle(self, find: _Find, *, written: bool) -> None:
+        """Drops, and guards against what is built in, come in hundreds, so those share a load."""
+        left: set[Hashable] | None = None
+        while left is None or left:
+            draft, todo, left = self.draft, left, set()
+            allows = [own for own in allows_of(draft.policies) if own.is_written == written]
+            # Of built-in entries the last is the most general, and has the plainest examples.
+            for allow in allows if written else reversed(allows):
+                is_whole = not (allow.is_written or allow.is_builtin_command)
+                is_listed = is_whole and _gap_key(allow, Cause.BUILT_IN) in self._gaps
+                if is_listed or (todo and allow.key not in todo):
                     continue
-                elif self._restrain(excess):
-                    return True
-                elif not (self._guard_builtin(excess) or self._drop(excess)):
-                    self.gaps.setdefault(_gap_key(entry, excess.cause), excess)
-            if self.draft is not draft:
-                return True
-            done.add(key)
-        return False
+                for excess in find(allow) if self.draft is draft else ():
+                    if not self._mend(excess):
+                        self._gaps.setdefault(_gap_key(allow, excess.cause), excess)
+                        continue
+                    left.add(allow.key)
+                    if self.draft is not draft:
+                        break
+                left |= {allow.key} if self.draft is not draft else set()
+            if self._loaded != {*self.plan}:
+                self._load()
 
-    def _excesses(self, entry: WrittenAllow, reach: Extent) -> Iterator[Excess]:
-        """What is listed already is not looked for again, unless it might be stopped here."""
-        is_listed = not entry.is_written and _gap_key(entry, Cause.BUILT_IN) in self.gaps
-        is_misspelt = _gap_key(entry, Cause.SPELLING) in self.gaps
-        is_known = is_listed and not entry.is_builtin_command
-        if reach is Extent.ENCLOSED:
-            yield from () if is_known else self._bound.enclosed(entry)
-        elif reach is Extent.COMPOUND:
-            yield from self._bound.variants(entry, reach, ())
-        elif reach is Extent.RESPELT:
-            if is_misspelt:  # or else the search has ruled out every respelling
-                yield from self._bound.variants(entry, reach, self._prefixes(entry.policy))
-        else:
-            is_known |= is_misspelt and reach is Extent.SPELLINGS
-            if not is_known or self._has_switch(entry, reach):
-                yield from filter(None, [self._bound.excess(entry, reach)])
+    def _examples(self, allow: TargetAllow) -> Iterable[Excess]:
+        """Other ways to write one of its commands, but for causes that are listed or guarded."""
+        if (line := self._bound.common_command(allow)) is None:
+            return ()
+        guarded = {excess.guard for excess in self.plan.values() if excess}
+        prefixed = (
+            p._replace(line=p.line + line) for p in self._prefixes if p.guard not in guarded
+        )
+        # There are many built-in commands, and one search may rule out all their respellings.
+        may_differ = allow.is_written or any(self._bound.any_spelling(allow))
+        variants = (*((*prefixed, *respellings(line)) if may_differ else ()), *compounds(line))
+        new = [own for own in variants if _gap_key(allow, own.cause) not in self._gaps]
+        return self._bound.variants(allow, new)
 
-    def _has_switch(self, entry: WrittenAllow, reach: Extent) -> bool:
-        return any(s not in self.plan.switches for s in switches_for(Excess(entry, reach, None)))
+    def _spellings(self, allow: TargetAllow) -> Iterable[Excess]:
+        """This search is the dearest, so one example will do, unless a switch might end more."""
+        is_listed = _gap_key(allow, Cause.SPELLING) in self._gaps
+        if is_listed and self._loaded.issuperset(switches_for(Excess(allow, Cause.SPELLING, ""))):
+            return ()
+        return self._bound.any_spelling(allow)
+
+    def _mend(self, excess: Excess) -> bool:
+        """False if it stays. The next round shows whether a change has ended it."""
+        allow, source = excess.allow, self._bound.source
+        if self._keep_builtins and excess.is_of_builtin:
+            return False
+        if self._bound.unchecked_operands and excess.is_of_operands:
+            return False
+        if self._guard_untried(against_prefix(excess, self._target), excess) or self._restrain(
+            excess
+        ):
+            return True
+        if not allow.is_builtin_command:
+            return excess.is_plain and self._drop(excess)
+        # Not where that would end nothing, as the cause is listed for another allow anyway.
+        is_new = (
+            excess.before is not Decision.ALLOW and _gap_key(allow, excess.cause) not in self._gaps
+        )
+        choices = against_command(allow, source, self._target, self.plan)
+        is_wanted = not self._keep_builtins and (excess.is_plain or is_new)
+        return is_wanted and any(self._guard_untried(specs, excess) for specs in choices)
+
+    def _guard_untried(self, specs: Sequence[RuleSpec], excess: Excess) -> bool:
+        """False if the loaded files hold them already. An allow that they bury would mislead."""
+        new = [spec for spec in specs if spec not in self.plan]
+        guarded = union(rule.pattern for spec in new for rule in self._target.entries(spec))
+        for spec in self._allows() if new else ():
+            if spec.glob.kind is Kind.SHELL and includes_glob(guarded, spec.glob, self._base):
+                del self.plan[spec]
+                self.dropped[spec] = excess
+        self.plan |= dict.fromkeys(new, excess)
+        return not self._loaded.issuperset(specs)
 
     def _restrain(self, excess: Excess) -> bool:
-        key = identity(excess.entry.rule)
-        is_foreign = excess.entry.is_written and not self._specs(excess)
-        most = _MOST_GUARDS.get(excess.reach, _MOST_OTHER_GUARDS)
-        if self._attempts[key, excess.reach] >= most or (is_foreign and _is_plainly_wider(excess)):
+        """With the mildest switch or guard that works."""
+        allow, stopper = excess.allow, excess.stopper
+        is_unasked = stopper is not None and stopper.origin.role is Role.DEFAULT
+        if allow.is_written and is_unasked and not self._specs(allow):
+            return False  # it was in the files, and the source has no such allow at all
+        most = _MOST_FOR_OPERANDS if excess.is_of_operands else _MOST_GUARDS
+        trial = allow.key, excess.cause
+        if (
+            self._uses[trial] >= most
+            or self._failures[excess.cause, excess.guard] >= _MOST_FAILURES
+        ):
             return False
-        guard = excess.variant and (excess.cause, excess.variant.guard)
-        if guard and self._failures[guard] >= _MOST_FAILURES:
-            return False
-        for plan in self._proposals(excess):
-            if plan != self.plan and self._works(
+        choices: list[Sequence[Piece]] = [[own] for own in switches_for(excess)]
+        choices += guards_for(excess, self._target)
+        if excess.is_exception and allow.rule.kind is Kind.SHELL:
+            # If no guard says the exception, the default must go after all.
+            choices += ([own] for own in switches_for(excess._replace(is_exception=False)))
+        for pieces in choices:
+            plan = self.plan | {piece: excess for piece in pieces if piece not in self.plan}
+            if len(plan) > len(self.plan) and self._works(
                 draft := self._target.draft(self._base, plan), excess
             ):
-                self._attempts[key, excess.reach] += 1
-                added = plan.specs[len(self.plan.specs) :]
-                self._guards.setdefault(key, []).extend(added)
-                self.causes |= dict.fromkeys(added, excess)
-                self.plan, self.draft = plan, draft
+                self.plan, self.draft, self._loaded = plan, draft, {*plan}
+                self._uses[trial] += 1
                 return True
-        self._failures[guard] += 1
+        self._failures[excess.cause, excess.guard] += bool(excess.guard) and not excess.is_plain
         return False
-
-    def _guard_builtin(self, excess: Excess) -> bool:
-        """Not where that would end nothing: the cause is listed for another allow anyway."""
-        entry, source = excess.entry, self._bound.source
-        if not entry.is_builtin_command or self._bound.keep_builtins:
-            return False
-        if excess.cause is not Cause.BUILT_IN:
-            is_shown = excess.original and not runs_freely(source, excess.original)
-            if not is_shown or _gap_key(entry, excess.cause) in self.gaps:
-                return False
-        specs = against_command(excess, source, self._target, self.plan)
-        return self._guard_unloaded(specs, excess)
-
-    def _guard_unloaded(self, specs: Sequence[RuleSpec], excess: Excess) -> bool:
-        """False if the loaded files hold them already, so that they are of no use."""
-        new = dict.fromkeys((spec for spec in specs if spec not in self.plan.specs), excess)
-        self.plan = self.plan.adding(*new)
-        self.causes |= new
-        self._unloaded |= new
-        self.against_builtins.update(new)
-        return any(spec in self._unloaded for spec in specs)
-
-    def _proposals(self, excess: Excess) -> Iterator[Plan]:
-        switches = list(switches_for(excess))
-        yield from map(self.plan.switching, switches)
-        for globs in guards_for(excess):
-            is_own = excess.stopper and excess.stopper.globs == globs
-            decision = excess.stopper.decision if excess.stopper and is_own else Decision.ASK
-            specs = [spec for glob in globs for spec in nearest(self._target, decision, glob)]
-            yield self.plan.adding(*specs)
-        if excess.is_exception and excess.entry.rule.kind is Kind.SHELL:
-            # No guard says the exception, so the default must go after all.
-            yield from map(self.plan.switching, switches_for(excess._replace(is_exception=False)))
 
     def _works(self, draft: Draft, excess: Excess) -> bool:
         """The action must be stopped, and the allow that let it through must still be of use."""
-        entry, action = excess.entry, excess.action
-        policy = next((p for p in draft.policies if p.variant == entry.policy.variant), None)
+        allow, action = excess.allow, excess.action
+        policy = next((p for p in draft.policies if p.variant == allow.policy.variant), None)
         if policy is None or not policy.loads or action is None:
             return False
-        outcome = policy.decide(action)
-        was = entry.policy.decide(action)
+        outcome, was = policy.decide(action), allow.policy.decide(action)
         # Another allow may take over; its turn comes.
-        is_passed_on = outcome.deciding.origin.text != was.deciding.origin.text
-        if outcome.decision is Decision.ALLOW and not (is_passed_on and excess.stopper):
+        is_passed_on = excess.stopper and outcome.deciding.origin.text != was.deciding.origin.text
+        if outcome.decision is Decision.ALLOW and not is_passed_on:
             return False
         if outcome.doubt and outcome.doubt == was.doubt:
             return False
-        useful = [a for a in examples_of(entry.rule) if self._is_wanted(entry, a)]
-        may_go = not entry.is_written and not excess.variant
-        return may_go or not useful or any(runs_freely(policy, a) for a in useful)
+        both = allow.policy, self._bound.source
+        useful = [a for a in examples_of(allow.rule) if all(runs_freely(own, a) for own in both)]
+        return not (allow.is_written and useful) or any(runs_freely(policy, a) for a in useful)
 
-    def _is_wanted(self, entry: WrittenAllow, action: Action) -> bool:
-        return runs_freely(entry.policy, action) and runs_freely(self._bound.source, action)
+    def _allows(self) -> list[RuleSpec]:
+        return [own for own in self.plan if isinstance(own, RuleSpec) and own.decision == "allow"]
 
-    def _specs(self, excess: Excess) -> list[RuleSpec]:
-        return self._target.specs_behind(excess.entry.rule, self.plan)
+    def _specs(self, allow: TargetAllow) -> list[RuleSpec]:
+        """The allows that it was written for, even if they have been dropped since."""
+        specs = (*self._allows(), *(own for own in self.dropped if own in self._loaded))
+        return [
+            own for own in specs if identity(allow.rule) in map(identity, self._target.entries(own))
+        ]
 
     def _drop(self, excess: Excess) -> bool:
-        entry = excess.entry
-        if entry.rule.origin.span is None or excess.reach not in _DROPPED_FOR:
-            return False
-        specs = self._specs(excess)
+        specs = self._specs(excess.allow)
         for spec in specs:
             parts = [RuleSpec(spec.decision, glob) for glob in narrower(spec.glob)]
-            kept = [p for p in parts if self._target.entries(p) and p not in self.causes]
-            self.plan = self.plan.dropping(spec, *kept)
-            self.causes[spec] = excess
-        if specs:
-            self._gone.add(identity(entry.rule))
-            # The next pass brings back those that another allow needs.
-            for guard in self._guards.pop(identity(entry.rule), ()):
-                self.plan = self.plan.dropping(guard)
+            kept = [own for own in parts if self._target.entries(own) and own not in self.dropped]
+            self.dropped.setdefault(spec, excess)
+            # Its guards go too. The next pass brings back those that another allow needs.
+            self.plan = {
+                new: why
+                for own, why in self.plan.items()
+                if not (why and why.allow.key == excess.allow.key and isinstance(own, RuleSpec))
+                for new in (kept if own == spec else [own])
+            }
         return self._remove(excess) or bool(specs)
 
     def _remove(self, excess: Excess) -> bool:
         """Takes the allow out of the files that were there before."""
-        wanted = identity(excess.entry.rule)
-        policies = self._target.load(self._base).policies
-        own = (p for p in policies if p.variant == excess.entry.policy.variant)
-        rules = (entry.rule for policy in own for entry in allows_of(policy))
-        origin = next((rule.origin for rule in rules if identity(rule) == wanted), None)
+        key, allows = excess.allow.key, allows_of(self._target.load(self._base).policies)
+        origin = next((own.rule.origin for own in allows if own.key == key), None)
         if origin is None or origin.span is None or origin.role is Role.BUILTIN:
             return False
         rewrite = self._target.agent.writer()(self._base, [origin], ())
         base = self._base.with_edits(rewrite.edits)
         draft = self._target.draft(base, self.plan)
         is_put_back = origin.role is Role.SETTING and any(
-            identity(rule) == wanted for rule in draft.policies[0].rules
+            own.key == key for own in allows_of(draft.policies)
         )
         if rewrite.unremoved or not rewrite.edits or is_put_back or not draft.policies[0].loads:
             return False
-        self._base, self.draft = base, draft
-        self.removed.append((origin, excess))
+        self._base, self._removed[key] = base, excess
+        self._load()
         return True
 
 
-def _gap_key(entry: WrittenAllow, cause: Cause) -> Hashable:
+def _gap_key(allow: TargetAllow, cause: Cause) -> Hashable:
     """What is told once: each built-in, each rule that is wider as it stands, each other cause."""
-    own = {Cause.BUILT_IN: entry.rule.origin.text, Cause.RULE: identity(entry.rule)}
-    return entry.rule.kind, cause, own.get(cause)
-
-
-def _is_plainly_wider(excess: Excess) -> bool:
-    """No guard of the source's stops the action: no rule there allows it at all."""
-    return excess.stopper is not None and excess.stopper.origin.role is Role.DEFAULT
-
-
-def _keyed(draft: Draft) -> Iterator[tuple[Hashable, WrittenAllow]]:
-    """Each allow, under a key that outlasts a change to the files. Written ones come first."""
-    seen: Counter[Hashable] = Counter()
-    entries = [entry for policy in draft.policies for entry in allows_of(policy)]
-    built_in = [entry for entry in entries if not entry.is_written]
-    # Of built-in entries the last is the most general, and has the plainest examples.
-    for entry in [entry for entry in entries if entry.is_written] + built_in[::-1]:
-        key = entry.policy.variant, entry.tool, identity(entry.rule)
-        seen[key] += 1
-        yield (key, seen[key]), entry
+    own = {Cause.BUILT_IN: allow.rule.origin.text, Cause.RULE: identity(allow.rule)}
+    return allow.rule.kind, cause, own.get(cause)

@@ -72,16 +72,26 @@ def _needs() -> list[Need]:
 class Work:
     """Sample actions that the unedited policy allows, each with the policy and its worth.
 
-    `wanted` are globs that invariants name, and `recorded` what transcripts show.
+    `wanted` are globs that invariants name, and `recorded` what transcripts show. `spared` are
+    files that they except, such as `.env.example`, which a guard on their like would hide.
     """
 
     def __init__(
-        self, policies: Sequence[Policy], wanted: Iterable[Glob], recorded: Iterable[Action] = ()
+        self,
+        policies: Sequence[Policy],
+        wanted: Iterable[Glob],
+        recorded: Iterable[Action],
+        spared: Iterable[str],
     ) -> None:
         self.worth: dict[tuple[Action, Policy], int] = {}
         self._named: list[str] = []
         self.recorded: list[Action] = []
         main, seen = policies[0], set()
+        self._shown = [
+            Need(f"read {path}", (Listing(Listed.SHOWN, path),), outside=False)
+            for path in spared
+            if main.lookup(Action(Kind.READ, path)).decision is Decision.ALLOW
+        ]
         for policy, rule in ((own, rule) for own in policies for rule in own.rules):
             key = rule.origin.span, rule.globs
             if (
@@ -126,7 +136,8 @@ class Work:
     def needs(self) -> list[Need]:
         """Of the commands that the allows name, or that the project's files suggest."""
         starts = {f"{line} " for line in self._named}
-        return [n for n in _needs() if any(own.startswith(f"{n.command} ") for own in starts)]
+        named = (n for n in _needs() if any(own.startswith(f"{n.command} ") for own in starts))
+        return [*named, *self._shown]
 
 
 def by_every_tool(action: Action, policy: Policy) -> list[Action]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from policylint.agents.base import Listed, Listing
+from policylint.edits.phrasing import includes_glob
 from policylint.edits.repair.costs import by_every_tool
 from policylint.edits.repair.moves import (
     CONFINE,
@@ -22,12 +23,11 @@ from policylint.edits.repair.moves import (
     removal_of,
     specs_of,
 )
-from policylint.edits.repair.narrowing import Narrower, includes_glob, routine_commands
+from policylint.edits.repair.narrowing import Narrower, routine_commands
 from policylint.edits.repair.problem import RepairProblem
 from policylint.edits.repair.rewriting import Rewriter, entries_of
 from policylint.hazards.calls import Call, innermost_calls
 from policylint.hazards.terms import Slot
-from policylint.loaded import LoadedProject
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode, split
 from policylint.model.glob import Glob, RuleSpec, escape
@@ -46,27 +46,11 @@ _LISTS = {Kind.READ: Listed.HIDDEN, Kind.WRITE: Listed.READ_ONLY, Kind.FETCH: Li
 
 
 class Cuts:
-    """Puts the moves that it finds on offer. `policies` are the unedited ones."""
+    """Puts the moves that it finds on offer."""
 
-    def __init__(
-        self,
-        project: LoadedProject,
-        policies: Sequence[Policy],
-        problem: RepairProblem,
-        rewriter: Rewriter,
-        narrower: Narrower,
-    ) -> None:
-        self._project = project
-        self._policies = policies
-        self._problem = problem
-        self._rewriter = rewriter
-        self._narrower = narrower
-        self._written: dict[Removal | None, list[tuple[Rule, Policy]]] = {}
-        for policy in policies:
-            for rule in entries_of(policy):
-                self._written.setdefault(removal_of(rule.origin, rule.kind), []).append(
-                    (rule, policy)
-                )
+    def __init__(self, problem: RepairProblem, rewriter: Rewriter, narrower: Narrower) -> None:
+        self._problem, self._rewriter, self._narrower = problem, rewriter, narrower
+        self._policy, self._written = rewriter.policies[0], rewriter.removable
         self._rounds: Counter[tuple[str, str]] = Counter()
 
     def of(
@@ -86,17 +70,11 @@ class Cuts:
             rule = next((own for own in table if own.origin == step.origin), None)
             rule = rule or (entries.get(step.origin) if step.origin else None)
             cuts = [*dict.fromkeys(self._cuts(step, rule, named, made))]
-            if tool := next(
-                (t for p in edited for t in p.file_tools if t.table is step.guards), None
-            ):
+            for tool in (t.name for p in edited for t in p.file_tools if t.table is step.guards):
                 binds = self._rewriter.binds
-                cuts = [
-                    c for c in cuts if not isinstance(c.move, Guard) or binds(c.move, tool.name)
-                ]
+                cuts = [c for c in cuts if not isinstance(c.move, Guard) or binds(c.move, tool)]
                 if not any(isinstance(cut.move, Guard | Drop) or not cut.is_made for cut in cuts):
-                    cuts = [
-                        *self._guarding([Glob(Kind.TOOL, tool.name)], step, named.assertion.mode)
-                    ]
+                    cuts = [*self._guarding([Glob(Kind.TOOL, tool)], step, named.assertion.mode)]
             found[step] = [cut for cut in cuts if (cut.move in made) != cut.is_made]
         return found
 
@@ -118,10 +96,10 @@ class Cuts:
             wished = (Allow(RuleSpec(Decision.ALLOW, glob)) for glob in named.globs)
             yield from (Cut(move) for move in wished if self._problem.offer(move))
             return
-        if step.means not in (Means.OTHER, Means.TOOL) and self._offer_sandbox():
+        if step.means not in (Means.OTHER, Means.TOOL) and self._problem.offer(CONFINE):
             yield Cut(CONFINE)
         # No allow lets out a built-in command, so there is none to take back in its place.
-        sandbox = self._policies[0].sandbox if step.origin is None else None
+        sandbox = self._policy.sandbox if step.origin is None else None
         for exclusion in sandbox.exclusions if sandbox and step.means is Means.COMMAND else ():
             yield from self._undoing(exclusion, Kind.SHELL, made, narrow=True)
         clean = Listing(Listed.NO_VARIABLES, "credentials")
@@ -137,14 +115,10 @@ class Cuts:
             groups = [*self._against_command(action, rule, named)]
         elif action:
             groups = [[glob] for glob in self._around(action, step, named, is_direct)]
-        if (
-            rule
-            and rule.origin.span is None
-            and rule.origin.role is Role.BUILTIN
-            and not rule.at_most
-            and not is_catch_all(rule)
-        ):
-            groups += [[*rule.globs]] if rule.kind is Kind.SHELL and rule.globs else []
+        if rule and rule.origin.role is Role.BUILTIN and rule.kind is Kind.SHELL and rule.globs:
+            groups += (
+                [] if rule.origin.span or rule.at_most or is_catch_all(rule) else [[*rule.globs]]
+            )
         for globs in groups:
             yield from self._guarding(globs, step, mode)
 
@@ -153,35 +127,21 @@ class Cuts:
     ) -> Iterator[Cut]:
         """Take back the move that added it, or else remove it."""
         removal = removal_of(origin, kind)
-        if removal in made or removal not in self._written:
-            yield from (Cut(move, False) for move in made if self._rewriter.wrote(move, origin))
-        elif (
-            removal
-            and (origin.decision is Decision.ALLOW) == narrow
-            and self._offer_removal(removal)
-        ):
+        if removal is None or removal in made or removal not in self._written:
+            yield from (Cut(move, False) for move in made if self._rewriter.added(move, origin))
+        elif (origin.decision is Decision.ALLOW) == narrow and self._offer_removal(removal):
             yield Cut(removal)
 
     def _offer_removal(self, removal: Removal) -> bool:
         problem, rules = self._problem, self._written[removal]
-        if removal in problem.offered:
-            return problem.is_possible(Cut(removal))
-        is_setting = rules[0][0].origin.role is Role.SETTING
-        if is_setting and not self._rewriter.only_narrows(removal):
-            problem.withdraw([removal])
-        if not problem.offer(removal):
-            return False
+        if removal in problem.offered or not problem.offer(removal):
+            return problem.offer(removal)
         # Where a shared and a personal file hold the same allow, the team keeps its parts.
-        origin = rules[0][0].origin
-        for other, ((twin, _), *_) in self._written.items() if origin.scope is Scope.LOCAL else ():
-            is_shared = twin.origin.scope is Scope.PROJECT and twin.origin.text == origin.text
-            if (
-                other
-                and is_shared
-                and twin.decision is Decision.ALLOW
-                and self._offer_removal(other)
-            ):
-                return problem.offer(removal, other)
+        if rules[0][0].origin.scope is Scope.LOCAL and isinstance(removal, Drop):
+            twin = removal._replace(path=self._rewriter.agent.project_files[0])
+            is_shared = twin in self._written and twin.decision is Decision.ALLOW
+            if is_shared and self._offer_removal(twin):
+                return problem.offer(removal, twin)
         for rule, policy in (own for own in rules if own[0].decision is Decision.ALLOW):
             # An allow that took the place of a sandboxed entry might run outside the sandbox.
             if not rule.implied and not (rule.sandboxed and self._rewriter.allows_leave_sandbox):
@@ -201,16 +161,6 @@ class Cuts:
             if runs and self._problem.offer(move, removal) and is_asked_for:
                 self._problem.work.add_uses([glob], policy)
 
-    def _offer_sandbox(self) -> bool:
-        return self._rewriter.can_confine and self._problem.offer(CONFINE)
-
-    def offer_needs(self) -> None:
-        """What commands need is granted only where there was no sandbox to withhold it."""
-        is_new = CONFINE in self._problem.offered and self._policies[0].sandbox is None
-        for need in self._problem.work.needs() if is_new else ():
-            for listing in need.listings:
-                self._problem.offer(listing, CONFINE)
-
     def _against_command(
         self, action: Action, rule: Rule | None, named: ActionSet
     ) -> Iterator[list[Glob]]:
@@ -218,7 +168,7 @@ class Cuts:
         own = (glob for glob in named.globs if glob.kind is Kind.SHELL and not named.is_inverted)
         yield from ([glob] for glob in own if self._matches(glob, action))
         words = tuple(split(action.value))
-        call = next(iter(innermost_calls(self._project.catalog, words)), None)
+        call = next(iter(innermost_calls(self._rewriter.project.catalog, words)), None)
         rounds = self._rounds[named.assertion.text, rule.origin.text] if rule else 0
         if (
             not call
@@ -243,8 +193,8 @@ class Cuts:
                 yield [later]
 
     def _matches(self, glob: Glob, action: Action) -> bool:
-        places = self._policies[0].places
-        entries = self._rewriter.preview(RuleSpec(Decision.ASK, glob))
+        places = self._policy.places
+        entries = self._rewriter.entries(RuleSpec(Decision.ASK, glob))
         patterns = [glob.pattern(places), *(r.pattern for r in entries if r.kind is glob.kind)]
         return any(pattern.matches(places.subject(action)) for pattern in patterns)
 
@@ -252,7 +202,7 @@ class Cuts:
         self, action: Action, step: Possible, named: ActionSet, is_direct: bool
     ) -> list[Glob]:
         """The target's own globs say it better than a name that was made up to match them."""
-        kind, value, places = action.kind, action.value, self._policies[0].places
+        kind, value, places = action.kind, action.value, self._policy.places
         target = getattr(step.gives, "target", step.gives)
         given = (
             target.globs if isinstance(target, Target) else () if named.is_inverted else named.globs
@@ -278,7 +228,7 @@ class Cuts:
 
     def _paths(self, path: str, is_named: bool) -> Iterator[str]:
         """The file if the policy names it, and a hidden folder that holds it. No made-up name."""
-        policy = self._policies[0]
+        policy = self._policy
         scripts = (policy.places.spell(script) for hook in policy.hooks for script in hook.scripts)
         start = "~/" if path.startswith("~/") else "/" * path.startswith("/")
         folder, nested, _ = path.removeprefix(start).partition("/")
@@ -300,20 +250,20 @@ class Cuts:
                 yield Cut(guard)
                 if not kind.is_path:
                     break
-        if kind in _LISTS and (step.means is not Means.TOOL or self._rewriter.confines_tools):
+        if kind in _LISTS and (step.means is not Means.TOOL or self._rewriter.agent.confines_tools):
             text = globs[0].text.split("/")[2] if "://" in globs[0].text else globs[0].text
             listing = Listing(_LISTS[kind], text)
-            is_heeded = step.means is Means.SANDBOX or self._rewriter.confines_tools
-            if is_heeded and self._offer_sandbox() and self._problem.offer(listing, CONFINE):
+            is_heeded = step.means is Means.SANDBOX or self._rewriter.agent.confines_tools
+            if is_heeded and self._problem.offer(listing, CONFINE):
                 yield Cut(listing)
 
     def _offer_guard(self, guard: Guard) -> bool:
         """An allow that a new guard leaves nothing of would only mislead, so it goes too."""
         if guard in self._problem.offered:
-            return self._problem.is_possible(Cut(guard))
+            return self._problem.offer(guard)
         kind = guard.specs[0].glob.kind
-        entries = [rule for spec in specs_of(guard) for rule in self._rewriter.preview(spec)]
-        present = {(own.text, own.decision) for own in self._policies[0].written}
+        entries = [rule for spec in specs_of(guard) for rule in self._rewriter.entries(spec)]
+        present = {(own.text, own.decision) for own in self._policy.written}
         if all((rule.origin.text, rule.origin.decision) in present for rule in entries):
             return False
         guarded = union(rule.pattern for rule in entries if rule.kind is kind)
@@ -325,7 +275,9 @@ class Cuts:
             and rule.globs
             and rule.origin.role is Role.RULE
             and not rule.implied
-            if all(includes_glob(guarded, own, self._project.workspace) for own in rule.globs)
+            if all(
+                includes_glob(guarded, own, self._rewriter.project.workspace) for own in rule.globs
+            )
         ]
         return self._problem.offer(guard, *filter(self._offer_removal, dead))
 

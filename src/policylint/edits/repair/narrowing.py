@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
+from policylint.config import CONFIG_FILE
+from policylint.edits.phrasing import includes_glob
 from policylint.edits.repair.moves import is_catch_all
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import Command
@@ -18,8 +20,6 @@ from policylint.model.glob import Glob
 from policylint.model.pattern import Pattern
 from policylint.model.rule import Rule
 from policylint.reach.openings import opening_of
-from policylint.solver.answers import Absent
-from policylint.solver.search import search
 from policylint.workspace import Workspace
 
 _MOST_SUB_COMMANDS = 8
@@ -40,17 +40,13 @@ def routine_commands() -> list[Glob]:
 
 
 def _of_stack(workspace: Workspace) -> list[Glob]:
-    """Empty if no file shows which tools are in use."""
-    found = [(files, own) for files, own in _routine_groups() if any(map(workspace.find, files))]
-    common = [(files, own) for files, own in _routine_groups() if not files]
-    return [glob for _, own in common + found for glob in own] if found else []
+    groups = _routine_groups()
+    return [g for files, own in groups if not files or any(map(workspace.find, files)) for g in own]
 
 
 def commands_of_stack(workspace: Workspace) -> list[Glob]:
     """The daily commands of the tools whose files the project has, each under its widest glob."""
-    globs = _of_stack(workspace) or [
-        g for files, own in _routine_groups() if not files for g in own
-    ]
+    globs = _of_stack(workspace)
     starts = [glob.text.removesuffix("*") for glob in globs if not glob.is_exact]
     return [
         g
@@ -97,7 +93,9 @@ class Narrower:
             return []
         globs = routine_commands()
         if is_catch_all(rule):
-            globs = _of_stack(self._workspace) or globs
+            # A folder with nothing but its policy is a template, for a project of any kind.
+            names = (name for name in self._workspace.find("*") if name != CONFIG_FILE)
+            globs = _of_stack(self._workspace) if any(n[0] != "." for n in names) else globs
             globs += (Glob(Kind.SHELL, f"{glob.text.split()[0]} *") for glob in [*globs])
         return [glob for glob in dict.fromkeys(globs) if self._is_part(glob, rule)]
 
@@ -124,13 +122,6 @@ class Narrower:
         if glob.kind is not rule.kind or glob in rule.globs:
             return False
         return includes_glob(rule.pattern, glob, self._workspace)
-
-
-def includes_glob(pattern: Pattern, glob: Glob, workspace: Workspace) -> bool:
-    places = workspace.places
-    if not all(pattern.matches(places.subject(action)) for action in glob.examples()):
-        return False
-    return glob.is_exact or isinstance(search(glob.kind, [glob.pattern(places)], [pattern]), Absent)
 
 
 def _sub_command(glob: Glob) -> tuple[str, ...]:

@@ -86,6 +86,9 @@ def _unclosed(step: Possible, proof: Proof) -> Obstacle:
     if origin and origin.span and origin.role is Role.RULE and mode is not Mode.BLOCK:
         message = "the rule that decides it has to be removed by hand"
         return Obstacle(Cause.UNREMOVABLE, message, action, origin.span)
+    if origin and origin.span and origin.role is Role.SETTING and mode is not Mode.BLOCK:
+        message = f"`{origin.text}` decides it, and more may run without that; change it yourself"
+        return Obstacle(Cause.UNREMOVABLE, message, action, origin.span)
     if action is None:
         return Obstacle(Cause.UNDECIDED, proof.reason or step.about)
     if mode is Mode.ALWAYS:

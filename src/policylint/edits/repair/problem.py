@@ -61,7 +61,13 @@ class RepairProblem:
 
     def offer(self, move: Move, *needed: Move) -> bool:
         """False if it cannot be made. It is made only together with the `needed` moves."""
-        if move in self._withdrawn or not (move in self.offered or self._rewriter.can_write(move)):
+        if (
+            move not in self.offered
+            and move not in self._withdrawn
+            and not self._rewriter.can_write(move)
+        ):
+            self._withdrawn.add(move)
+        if move in self._withdrawn or not all(map(self.offer, needed)):
             return False
         self.offered.setdefault(move, cost_of(move))
         self._links |= dict.fromkeys((move, other) for other in needed)
@@ -69,9 +75,6 @@ class RepairProblem:
 
     def withdraw(self, moves: Iterable[Move]) -> None:
         self._withdrawn.update(moves)
-
-    def is_possible(self, cut: Cut) -> bool:
-        return not cut.is_made or cut.move not in self._withdrawn
 
     def _name(self, thing: Hashable) -> str:
         return self._names.setdefault((type(thing), thing), f"v{len(self._names)}")
@@ -147,7 +150,7 @@ class _Added:
 
     def __init__(self, moves: Iterable[Move], rewriter: Rewriter) -> None:
         adding = (move for move in moves if isinstance(move, Guard | Allow))
-        self._rules = [(m, r) for m in adding for s in specs_of(m) for r in rewriter.preview(s)]
+        self._rules = [(m, r) for m in adding for s in specs_of(m) for r in rewriter.entries(s)]
         self._index = PatternIndex([rule.pattern for _, rule in self._rules])
 
     def matching(self, kind: Kind, subject: str) -> list[Move]:

@@ -9,8 +9,19 @@ from itertools import groupby
 
 from policylint.agents.base import Agent, Listing
 from policylint.compare.changes import Change, Doubt
-from policylint.compare.policies import compare, table_pairs
-from policylint.edits.repair.moves import CONFINE, Allow, AskByDefault, Drop, Guard, Move, specs_of
+from policylint.compare.policies import allows_no_more, table_pairs
+from policylint.edits.phrasing import Phrasing
+from policylint.edits.repair.moves import (
+    CONFINE,
+    Allow,
+    AskByDefault,
+    Drop,
+    Guard,
+    Move,
+    Removal,
+    removal_of,
+    specs_of,
+)
 from policylint.loaded import LoadedProject
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.errors import ParseError
@@ -18,11 +29,10 @@ from policylint.model.glob import Glob, RuleSpec
 from policylint.model.pattern import NOTHING
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin, Role, Rule
-from policylint.model.source import Span
 from policylint.reach.commands import absence
 from policylint.solver.budget import limited
 
-_STATES = 40_000  # for what a repair frees; past it, a note says that the search was cut short
+_STATES = 40_000  # for what an edit frees; past it, the answer is a doubt
 
 
 class Unwritable(Exception):
@@ -38,106 +48,62 @@ def policies_in_force(project: LoadedProject, agent: Agent) -> list[Policy]:
     return found or [agent.unconfigured(project.workspace)]
 
 
-class Rewriter:
-    """Every edit starts afresh from the unedited project."""
+class Rewriter(Phrasing):
+    """Every edit starts afresh from the unedited project, whose `policies` these are.
+
+    `removable` has the entries that each removal would take away, each with its policy.
+    """
 
     def __init__(self, project: LoadedProject, agent: Agent) -> None:
-        self._project = project
-        self._agent = agent
-        sources = (source for policy in project.policies_of(agent) for source in policy.sources)
-        self._blank = project.workspace.with_files({source.path: None for source in sources})
-        self._alone: dict[RuleSpec, Sequence[Policy]] = {}
-        self._previews: dict[RuleSpec, Sequence[Rule]] = {}
-
-    def preview(self, spec: RuleSpec) -> Sequence[Rule]:
-        """The entries that this rule becomes; none if the agent cannot say it.
-
-        They may match more than the glob: an agent looks through wrappers, and a writer widens a
-        guard that it cannot spell.
-        """
-        if spec not in self._previews:
-            rewrite = self._agent.writer()(self._blank, (), [spec])
-            loaded = self._agent.load(self._blank.with_edits(rewrite.edits))
-            self._alone[spec] = loaded
-            written = next((p.written for p in loaded if p.written), {})
-            entries = [rule for own in written.values() for rule in own]
-            is_weaker = spec.decision is Decision.DENY and all(
-                r.decision != "deny" for r in entries
-            )
-            self._previews[spec] = () if rewrite.unwritten or is_weaker else entries
-        return self._previews[spec]
+        super().__init__(project, agent)
+        self.project = project
+        self.policies = policies_in_force(project, agent)
+        self.removable = _removable(self.policies)
 
     def can_write(self, move: Move) -> bool:
         if move is CONFINE or isinstance(move, Listing):
             listings = [move] if isinstance(move, Listing) else []
-            rewrite = self._agent.confine(self._blank, listings)
+            rewrite = self.agent.confine(self.blank, listings)
             return rewrite is not None and not rewrite.unwritten
-        return all(map(self.preview, specs_of(move)))
+        if isinstance(move, Drop):
+            is_setting = self.removable[move][0][0].origin.role is Role.SETTING
+            return not is_setting or self._only_narrows(move)
+        return all(map(self.entries, specs_of(move)))
 
     def binds(self, guard: Guard, tool: str) -> bool:
         """Whether one of the agent's other file tools heeds the guard."""
-        tools = (t for spec in guard.specs for p in self._alone[spec] for t in p.file_tools)
+        tools = (t for spec in guard.specs if (p := self.alone(spec)) for t in p.file_tools)
         rules = [rule for own in tools if own.name == tool for rule in own.table.rules]
         return not rules or any(rule.origin.role is Role.RULE for rule in rules)
 
-    def wrote(self, move: Move, origin: Origin) -> bool:
+    def added(self, move: Move, origin: Origin) -> bool:
         if isinstance(move, Listing):
             return origin.span is not None and origin.span.text.strip('"') == move.text
-        entries = (rule for spec in specs_of(move) for rule in self.preview(spec))
-        own = origin.text, origin.decision
-        return any((rule.origin.text, rule.origin.decision) == own for rule in entries)
-
-    @cached_property
-    def can_confine(self) -> bool:
-        return self.can_write(CONFINE)
-
-    @cached_property
-    def sandbox_needs(self) -> str | None:
-        rewrite = self._agent.confine(self._blank, [])
-        return rewrite and rewrite.needs
-
-    @property
-    def confines_tools(self) -> bool:
-        return self._agent.confines_tools
+        own = (rule.origin for spec in specs_of(move) for rule in self.entries(spec))
+        return any((o.text, o.decision) == (origin.text, origin.decision) for o in own)
 
     @cached_property
     def allows_leave_sandbox(self) -> bool:
         """Whether a new allow would run outside the sandbox that the project has."""
         move = Allow(RuleSpec(Decision.ALLOW, Glob(Kind.SHELL, "unlisted *")))
         try:
-            policy = policies_in_force(self.edited([move]), self._agent)[0]
+            policy = policies_in_force(self.edited([move]), self.agent)[0]
         except Unwritable:
             return True
         return not policy.lookup(Action(Kind.SHELL, "unlisted")).sandboxed
 
-    def only_narrows(self, removal: Move) -> bool:
+    def _only_narrows(self, removal: Move) -> bool:
         """What an agent does without a setting may run more than the setting lets it."""
         try:
-            wider = self.widenings(self.edited([removal]))
+            pairs = self.project.paired_with(self.edited([removal]), self.agent)
         except Unwritable:
             return False
-        return all(own.after is not Decision.ALLOW for own in wider if isinstance(own, Change))
-
-    def widenings(self, edited: LoadedProject) -> list[Change | Doubt]:
         with limited(_STATES):
-            changes, doubts = compare(self._project.paired_with(edited, self._agent))
-        found: list[Change | Doubt] = [*changes, *doubts]
-        return [own for own in found if own.widens]
+            return all(allows_no_more(*pair) for pair in pairs)
 
-    def widenings_by(self, moves: Sequence[Move], edited: LoadedProject) -> list[Change | Doubt]:
-        """Most edits only add guards and cut allows down. What those stop is costly to search."""
-        origins = _origins(self._project.policies_of(self._agent))
-
-        def is_usual(move: Move) -> bool:
-            if isinstance(move, Drop):
-                return origins[move][0].role is Role.RULE and move.decision is Decision.ALLOW
-            return not isinstance(move, Allow | AskByDefault) or bool(
-                getattr(move, "narrows", None)
-            )
-
-        if not all(map(is_usual, moves)):
-            return self.widenings(edited)
-        policies = self._project.paired_with(edited, self._agent)
+    def freed_in(self, edited: LoadedProject) -> list[Change | Doubt]:
+        """Only this direction is searched: what an edit stops is costly to list."""
+        policies = self.project.paired_with(edited, self.agent)
         entries = (own for pair in policies for table in table_pairs(*pair) for own in table.edited)
         with limited(_STATES):
             found = [entry.among(True) or entry.find(widens=True) for entry in entries]
@@ -158,7 +124,7 @@ class Rewriter:
     def _confined(self, project: LoadedProject, moves: Sequence[Move]) -> LoadedProject:
         listings = sorted(move for move in moves if isinstance(move, Listing))
         try:
-            rewrite = self._agent.confine(project.workspace, listings)
+            rewrite = self.agent.confine(project.workspace, listings)
         except ParseError:
             rewrite = None
         if rewrite is None or rewrite.unwritten:
@@ -173,7 +139,7 @@ class Rewriter:
         places = edited.workspace.places
         guards = [
             Guard(tuple(RuleSpec(rule.decision, glob) for glob in rule.globs))
-            for rule in policies_in_force(self._project, self._agent)[0].rules
+            for rule in self.policies[0].rules
             if rule.origin.role is Role.BUILTIN
             and rule.decision is not Decision.ALLOW
             and rule.globs
@@ -186,7 +152,7 @@ class Rewriter:
         return list(filter(self.can_write, guards))
 
     def _without_drops(self, moves: Sequence[Move]) -> LoadedProject:
-        identity = self._project.workspace.identity
+        identity = self.project.workspace.identity
         drops = [move for move in moves if isinstance(move, Drop)]
         name = {identity(drop.path): drop.path for drop in drops}  # one for each linked file
         once = {drop: drop._replace(path=name[identity(drop.path)]) for drop in drops}
@@ -194,7 +160,7 @@ class Rewriter:
         for move in moves:
             if isinstance(move, Allow) and isinstance(move.narrows, Drop):
                 heirs[once[move.narrows]].append(move)
-        project = self._project
+        project = self.project
         # A writer puts rules in the place of another only if that is the one removal.
         for added, own in groupby(
             sorted(heirs, key=lambda drop: bool(heirs[drop])), heirs.__getitem__
@@ -204,11 +170,11 @@ class Rewriter:
 
     def _asking_by_default(self, project: LoadedProject, move: AskByDefault) -> LoadedProject:
         """A new guard overrides the rules that are there, so they are written again after it."""
-        entries = policies_in_force(project, self._agent)[0].tables[move.kind].rules
+        entries = policies_in_force(project, self.agent)[0].tables[move.kind].rules
         own = (r for r in entries if r.origin.role is Role.RULE and Drop.of(r.origin))
         again = [RuleSpec(r.decision, g) for r in own for g in r.globs if g != move.spec.glob]
         project = self._rewritten(project, (), [move])
-        rewrite = self._agent.writer()(project.workspace, (), [*dict.fromkeys(reversed(again))])
+        rewrite = self.agent.writer()(project.workspace, (), [*dict.fromkeys(reversed(again))])
         return project.with_edits(rewrite.edits)
 
     def _rewritten(
@@ -216,10 +182,11 @@ class Rewriter:
     ) -> LoadedProject:
         if not drops and not added:
             return project
-        origins = _origins(project.policies_of(self._agent)) if drops else {}
-        remove = [origin for drop in drops for origin in origins.get(drop, ())]
+        entries = _removable(project.policies_of(self.agent)) if drops else {}
+        origins = (rule.origin for drop in drops for rule, _ in entries.get(drop, ()))
+        remove = [*{origin.span: origin for origin in origins}.values()]
         specs = [*dict.fromkeys(spec for move in added for spec in specs_of(move))]
-        rewrite = self._agent.writer()(project.workspace, remove, specs)
+        rewrite = self.agent.writer()(project.workspace, remove, specs)
         failed: list[Move] = [drop for drop in drops if drop in map(Drop.of, rewrite.unremoved)]
         failed += [move for move in added if set(specs_of(move)) & set(rewrite.unwritten)]
         if failed:
@@ -241,10 +208,10 @@ def entries_of(policy: Policy) -> Iterator[Rule]:
         yield Rule(Kind.SHELL, NOTHING, own.decision, own, implied=True)
 
 
-def _origins(policies: Sequence[Policy]) -> dict[Drop, list[Origin]]:
-    """The rules and settings that a repair may remove."""
-    found: dict[Drop, dict[Span | None, Origin]] = {}
-    for origin in (rule.origin for policy in policies for rule in entries_of(policy)):
-        if drop := Drop.of(origin):
-            found.setdefault(drop, {})[origin.span] = origin
-    return {drop: [*own.values()] for drop, own in found.items()}
+def _removable(policies: Sequence[Policy]) -> dict[Removal, list[tuple[Rule, Policy]]]:
+    found: dict[Removal, list[tuple[Rule, Policy]]] = {}
+    for policy in policies:
+        for rule in entries_of(policy):
+            if removal := removal_of(rule.origin, rule.kind):
+                found.setdefault(removal, []).append((rule, policy))
+    return found

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from policylint.agents.base import Agent
 from policylint.edits.repair.costs import Work
@@ -13,9 +14,10 @@ from policylint.edits.repair.narrowing import Narrower
 from policylint.edits.repair.problem import Choice, Evidence, RepairProblem
 from policylint.edits.repair.rewriting import Rewriter, Unwritable, policies_in_force
 from policylint.loaded import LoadedProject
-from policylint.model.action import Action
+from policylint.model.action import Action, Kind
+from policylint.model.pattern import union
 from policylint.proofs.invariants import Invariant
-from policylint.proofs.language import Mode
+from policylint.proofs.language import Mode, Named, leaves
 from policylint.proofs.prover import Prover
 from policylint.proofs.sets import ActionSet
 from policylint.reach.absence import on_routes
@@ -23,8 +25,19 @@ from policylint.reach.callers import Shared
 from policylint.reach.checkout import Checkout
 from policylint.reach.commands import Bounds
 from policylint.reach.steps import Possible
+from policylint.workspace import Workspace
 
 MOST_ROUNDS = 25
+
+
+def _excepted(sets: Collection[ActionSet], workspace: Workspace) -> list[str]:
+    """The files in the top folders that an invariant excepts by name, and none forbids."""
+    terms = (own for named in sets for own in leaves(named.assertion.term, excepted=True))
+    globs = (own.glob for own in terms if isinstance(own, Named) and own.kind is Kind.READ)
+    names = {glob[3:] for glob in globs if re.fullmatch(r"\*\*/[^*]+", glob)}
+    paths = (path for name in names for n in range(3) for path in workspace.find("*/" * n + name))
+    forbidden = union(own.members(Kind.READ) for own in sets)
+    return sorted(path for path in paths if not forbidden.matches(workspace.places.absolute(path)))
 
 
 class Rounds:
@@ -41,27 +54,27 @@ class Rounds:
         recorded: Iterable[Action] = (),
     ) -> None:
         self.ranked = ranked
-        self.policies = policies_in_force(project, agent)
+        self.rewriter = Rewriter(project, agent)
+        self.policies = self.rewriter.policies
         invariants = [invariant for rank in ranked for invariant in rank]
         named = {own: ActionSet.of(own, self.policies[0], project.catalog) for own in invariants}
         naming_work = (own for own in invariants if own.assertion.mode in (Mode.ALWAYS, Mode.ONLY))
         wanted = [glob for own in naming_work for glob in named[own].globs]
-        self.rewriter = Rewriter(project, agent)
-        self.problem = RepairProblem(self.rewriter, Work(self.policies, wanted, recorded))
+        spared = _excepted(named.values(), project.workspace)
+        self.problem = RepairProblem(self.rewriter, Work(self.policies, wanted, recorded, spared))
         narrower = Narrower(project.workspace, project.catalog, wanted)
         self.choice = Choice([], invariants)
         self.stuck: dict[Invariant, list[Possible]] = {}
         self.is_exhausted = False
-        self._cuts = Cuts(project, self.policies, self.problem, self.rewriter, narrower)
+        self._cuts = Cuts(self.problem, self.rewriter, narrower)
         self._named = named
-        self._agent = agent
         self._checkout = Checkout(project.workspace)
         self._shared = Shared(Bounds(project.catalog))
         self._move_to(project)
 
     def _move_to(self, edited: LoadedProject) -> None:
         self.edited = edited
-        self.edited_policies = policies_in_force(edited, self._agent)
+        self.edited_policies = policies_in_force(edited, self.rewriter.agent)
         trust = edited.config.trust
         self.prover = Prover(
             self.edited_policies, edited.catalog, self._checkout, trust, self._shared
@@ -101,8 +114,15 @@ class Rounds:
             self.problem.hopeless.add(invariant)
         return Evidence(invariant, left, CONFINE in moves) if left else None
 
+    def _offer_needs(self) -> None:
+        """What work needs is granted only where there was no sandbox to withhold it."""
+        is_new = CONFINE in self.problem.offered and self.policies[0].sandbox is None
+        for need in self.problem.work.needs() if is_new else ():
+            for listing in need.listings:
+                self.problem.offer(listing, CONFINE)
+
     def _choose(self) -> bool:
-        self._cuts.offer_needs()
+        self._offer_needs()
         while choice := self.problem.choose(self.ranked):
             try:
                 self._move_to(self.rewriter.edited(choice.moves))

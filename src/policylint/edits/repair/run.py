@@ -160,7 +160,7 @@ def _repaired(
         message = f"the edit that was found would leave `{lost.before.name}` unproved"
         return unedited(Obstacle(Cause.CONFLICT, message, span=lost.before.invariant.span))
     steps = tuple(steps_of(rounds, before))
-    freed = rounds.rewriter.widenings_by(rounds.choice.moves, rounds.edited)
+    freed = rounds.rewriter.freed_in(rounds.edited)
     changes = {own.action: own for own in (*_stopped(rounds), *freed) if isinstance(own, Change)}
     notes = [*_notes(rounds)]
     doubts = [own.reason for own in freed if isinstance(own, Doubt)]
@@ -205,4 +205,5 @@ def _notes(rounds: Rounds) -> Iterator[str]:
     if lacking := [f"{name} ({', '.join(texts)})" for name, texts in missing.items() if texts]:
         yield f"an invariant rules out what these need, so they may fail: {', '.join(lacking)}"
     yield "commands now write only in the project, and other hosts prompt"
-    yield from filter(None, [rounds.rewriter.sandbox_needs])
+    confining = rounds.rewriter.agent.confine(rounds.rewriter.blank, [])
+    yield from filter(None, [confining and confining.needs])

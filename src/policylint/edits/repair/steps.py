@@ -8,7 +8,6 @@ from typing import NamedTuple
 from policylint.agents.base import Listed, Listing
 from policylint.edits.repair.costs import uses_of
 from policylint.edits.repair.moves import CONFINE, Allow, Confine, Drop, LeaveOpen, Move, specs_of
-from policylint.edits.repair.rewriting import entries_of
 from policylint.edits.repair.rounds import Rounds
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import RuleSpec
@@ -80,9 +79,10 @@ def steps_of(rounds: Rounds, before: Sequence[Proof]) -> Iterator[RepairStep]:
     """The sandbox, then removals in the files' order, then additions."""
     moves, causes = rounds.choice.moves, _causes(rounds)
     proofs = {proof.invariant: proof for proof in before}
-    entries: dict[Move | None, list[Rule]] = {}
-    for rule in (rule for policy in rounds.policies for rule in entries_of(policy)):
-        entries.setdefault(Drop.of(rule.origin), []).append(rule)
+    removable = rounds.rewriter.removable.items()
+    entries: dict[Move, list[Rule]] = {
+        m: [r for r, _ in own] for m, own in removable if isinstance(m, Drop)
+    }
     narrower = [move for move in moves if isinstance(move, Allow) and move.narrows]
 
     def order(move: Move) -> tuple[int, str, int]:
@@ -121,13 +121,14 @@ def _told(move: Move) -> str:
         Listed.OPEN_HOST: "may reach",
         Listed.CLOSED_HOST: "may not reach",
         Listed.NO_VARIABLES: "gets no variables with",
+        Listed.SHOWN: "still shows",
     }
     return f"{does[move.role]} {move.text}"
 
 
 def _spelt(rounds: Rounds, spec: RuleSpec) -> Added:
     text = rounds.policies[0].dialect.spell(spec)
-    return Added(spec.decision, text or rounds.rewriter.preview(spec)[0].origin.text)
+    return Added(spec.decision, text or rounds.rewriter.entries(spec)[0].origin.text)
 
 
 def _causes(rounds: Rounds) -> dict[Move, list[tuple[Invariant, Possible]]]:
@@ -158,26 +159,17 @@ def _reason(
     proofs: Mapping[Invariant, Proof],
     entries: Sequence[Rule],
 ) -> Reason | None:
-    """A route that `prove` showed says it best."""
+    """A step with no action of its own is shown by the command that `prove` found, if it fits."""
     invariant, step = causes[0]
     way = Way.CODE if isinstance(step.gives, Code) else Way.COMMAND
     way = Way.DIRECT if step.means is Means.TOOL else way
-    examples = (action for rule in entries for glob in rule.globs for action in uses_of(glob))
     action, route = step.action, proofs[invariant].route
-    if route and route.witness.action.kind is not Kind.SHELL:
-        route = None
-    if (
-        route
-        and action is None
-        and (not entries or entries[0].origin.span in {o.span for o in route.origins})
-    ):
+    if route and not action and (not entries or entries[0].origin in route.origins):
         action, way = route.witness.action, route.way
-    if (action := action or next(examples, None)) is None:
-        witness, unknown = proofs[invariant].witness, step.unknown
-        if not (
-            action := witness.action if witness else unknown and Action(Kind.SHELL, unknown.subject)
-        ):
-            return None
+    examples = (action for rule in entries for glob in rule.globs for action in uses_of(glob))
+    action = action or next(examples, step.unknown and Action(Kind.SHELL, step.unknown.subject))
+    if action is None:
+        return None
     is_stopped = rounds.edited_policies[0].decide(action).decision is not Decision.ALLOW
     return Reason(invariant.name, action, way, is_stopped)
 
