@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from policylint.agents.base import Agent
@@ -14,10 +13,10 @@ from policylint.edits.repair.narrowing import Narrower
 from policylint.edits.repair.problem import Choice, Evidence, RepairProblem
 from policylint.edits.repair.rewriting import Rewriter, Unwritable, policies_in_force
 from policylint.loaded import LoadedProject
-from policylint.model.action import Action, Kind
-from policylint.model.pattern import union
+from policylint.model.action import Action, Kind, Places
+from policylint.model.pattern import union, without
 from policylint.proofs.invariants import Invariant
-from policylint.proofs.language import Mode, Named, leaves
+from policylint.proofs.language import Mode
 from policylint.proofs.prover import Prover
 from policylint.proofs.sets import ActionSet
 from policylint.reach.absence import on_routes
@@ -25,19 +24,21 @@ from policylint.reach.callers import Shared
 from policylint.reach.checkout import Checkout
 from policylint.reach.commands import Bounds
 from policylint.reach.steps import Possible
-from policylint.workspace import Workspace
 
 MOST_ROUNDS = 25
 
 
-def _excepted(sets: Collection[ActionSet], workspace: Workspace) -> list[str]:
-    """The files in the top folders that an invariant excepts by name, and none forbids."""
-    terms = (own for named in sets for own in leaves(named.assertion.term, excepted=True))
-    globs = (own.glob for own in terms if isinstance(own, Named) and own.kind is Kind.READ)
-    names = {glob[3:] for glob in globs if re.fullmatch(r"\*\*/[^*]+", glob)}
-    paths = (path for name in names for n in range(3) for path in workspace.find("*/" * n + name))
-    forbidden = union(own.members(Kind.READ) for own in sets)
-    return sorted(path for path in paths if not forbidden.matches(workspace.places.absolute(path)))
+def _excepted(sets: Collection[ActionSet], checkout: Checkout, places: Places) -> list[str]:
+    """The project's files that a glob in an invariant names, but that none forbids to read."""
+    named = union(
+        g.pattern(places)
+        for own in sets
+        if not own.is_inverted
+        for g in own.globs
+        if g.kind is Kind.READ
+    )
+    spared = without(named, *(own.members(Kind.READ) for own in sets))
+    return [path for path in checkout.files if spared.matches(places.absolute(path))]
 
 
 class Rounds:
@@ -60,7 +61,9 @@ class Rounds:
         named = {own: ActionSet.of(own, self.policies[0], project.catalog) for own in invariants}
         naming_work = (own for own in invariants if own.assertion.mode in (Mode.ALWAYS, Mode.ONLY))
         wanted = [glob for own in naming_work for glob in named[own].globs]
-        spared = _excepted(named.values(), project.workspace)
+        self._checkout = Checkout(project.workspace)
+        banned = [own for own in named.values() if own.assertion.mode is not Mode.ALWAYS]
+        spared = _excepted(banned, self._checkout, project.workspace.places)
         self.problem = RepairProblem(self.rewriter, Work(self.policies, wanted, recorded, spared))
         narrower = Narrower(project.workspace, project.catalog, wanted)
         self.choice = Choice([], invariants)
@@ -68,7 +71,6 @@ class Rounds:
         self.is_exhausted = False
         self._cuts = Cuts(self.problem, self.rewriter, narrower)
         self._named = named
-        self._checkout = Checkout(project.workspace)
         self._shared = Shared(Bounds(project.catalog))
         self._move_to(project)
 
