@@ -21,7 +21,10 @@ _LISTS = {
     Listed.CLOSED_HOST: ("network", "deniedDomains"),
 }
 _OPENINGS = (*EXITS, ("autoAllowBashIfSandboxed",))
-_NEEDS = "on Linux, the sandbox needs the packages bubblewrap and socat"
+_NEEDS = (
+    "on Linux, the sandbox needs the packages bubblewrap and socat, and `git add -A` fails in it"
+    " until git ignores its placeholder files, such as .bashrc"
+)
 
 
 def confine(workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite:
@@ -46,7 +49,7 @@ def _exceptions(root: Node | None, shown: Sequence[Listing]) -> Iterator[Additio
     denies = root and root.get("permissions", "deny")
     for listing in shown:
         # `allowRead` would also open what lies below a folder of that name.
-        yield Addition(("sandbox", *_LISTS[Listed.HIDDEN]), f"{_spelt(listing)}/*")
+        yield Addition(("permissions", "deny"), f"Read(/{listing.text}/*)")
         if denies and any(str(own.value).startswith("Read(**/") for own in denies.children()):
             yield Addition(("permissions", "deny"), f"Read(!/{listing.text})")
 
