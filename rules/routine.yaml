@@ -40,7 +40,7 @@
              gh issue view *, gh issue list *, gh run view *, gh run list *, gh pr view,
              gh pr list, gh pr checks, gh issue list, gh run list]
 - files: [package.json, package-lock.json]
-  commands: [npm test *, npm test, npm run *, npm run build, npm run lint, npm install, npm ci,
+  commands: [npm test *, npm test, npm run *, npm run build *, npm run lint *, npm install, npm ci,
              npm ls *, npx *, node *]
 - files: [pnpm-lock.yaml]
   commands: [pnpm test *, pnpm test, pnpm run *, pnpm build, pnpm lint, pnpm install]

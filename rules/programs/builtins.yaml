@@ -79,7 +79,8 @@ set:
   options: -e -u -x -f -v -a -o=? -k
   otherwise: harmless
   evidence: {observed: bash 5.2.15}
-  unbounded: [-a, -k, -o=allexport|keyword, $1=allexport|keyword]
+  unbounded: [-a, -k, -o=allexport|keyword, $1=allexport|keyword,
+              $1=+A*, "$*~(?i).*(subst|all_?export)"]  # the last two are zsh's
   forms:
     - effect: reveal-secrets
       unless: [$1, -e, -u, -x, -f, -v, -a, -o, --]
@@ -121,7 +122,7 @@ read, unset:
   otherwise: harmless
   evidence: {observed: bash 5.2.15}
   # Setting or removing an exported variable steers later commands.
-  unbounded: ["$*~[A-Z].*|.*_proxy", "-a~[A-Z].*"]
+  unbounded: ["$*~[A-Z].*|.*_proxy|(cd|f|man|module_)?path", "-a~[A-Z].*"]
   forms:
     - effect: run-code
       when: $*~.*\[.*(\$\(|`).*

@@ -29,11 +29,36 @@ npm|npm.cmd:
           reason: fix installs packages, which run their scripts
           examples: [npm audit fix]
           not: [npm audit]
-    run|run-script|rum|urn, test|t|tst, start, stop, restart, ci, update|up, rebuild, pack, version:
+    run|run-script|rum|urn:
       forms:
         - effect: run-project-code
           reason: it runs scripts from package.json
           examples: [npm run]
+          not: [npm ls]
+        - effect: reveal-secrets
+          when: $1=env
+          minor: true
+          reason: the built-in script env prints every variable
+          examples: [npm run env]
+          not: [npm run build]
+    version:
+      options: --no-commit-hooks
+      forms:
+        - effect: git-skip-hooks
+          when: --no-commit-hooks
+          minor: true
+          reason: it commits the new version without the hooks
+          examples: [npm version patch --no-commit-hooks]
+          not: [npm version patch]
+        - effect: run-project-code
+          reason: it runs scripts from package.json
+          examples: [npm version patch]
+          not: [npm ls]
+    test|t|tst, start, stop, restart, ci, update|up, rebuild, pack:
+      forms:
+        - effect: run-project-code
+          reason: it runs scripts from package.json
+          examples: [npm test]
           not: [npm ls]
     uninstall|remove|rm|un, prune, dedupe, link:
       forms:

@@ -242,7 +242,7 @@ man:
       not: [man ls]
     - {reads: $*, when: [-l, "$*~.*/[^/]+"], minor: true, examples: [man -l FILE]}
 
-jq|gojq|jaq:
+jq|gojq:
   options: >-
     -f|--from-file -n|--null-input -r|--raw-output -R|--raw-input -c -s -e -L|--library-path= --arg= --argjson=
     --rawfile= --slurpfile= --indent= --run-tests
@@ -266,6 +266,12 @@ jq|gojq|jaq:
     - {reads: $2+, examples: [jq -R . FILE]}
     - {reads: $1, when: [-f, --rawfile, --slurpfile, --run-tests], minor: true,
        examples: [jq -n -f FILE]}
+
+jaq:
+  options: -i|--in-place
+  forms:
+    - {reads: $2+, examples: [jaq -R . FILE]}
+    - {writes: $2+, when: -i, examples: [jaq -i .a=1 FILE]}
 
 yq:
   options: -i|--inplace|--in-place -o|--output-format= -p|--input-format= -s|--split-exp=

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from functools import cache
 
 from policylint.hazards.commands import Command
+from policylint.hazards.grammar import Takes
 from policylint.hazards.shelf import bundled
 
-_OPTION = re.compile(r"(--[a-zA-Z][\w-]*)(?:=.*)?|(-[a-zA-Z])", re.DOTALL)
+_OPTION = re.compile(r"(--[a-zA-Z][\w-]*)(?:=.*)?|(-[a-zA-Z]+)", re.DOTALL)
 
 
 @cache
@@ -33,4 +34,18 @@ def unknown_options(command: Command, words: Iterable[str]) -> list[str]:
         for own in command.lineage
         for name in (*own.grammar.options, *(recorded_options(own) or ()))
     }
-    return [name for name in names if not {name, name.replace("--no-", "--", 1)} & known]
+    grammar = command.grammar
+
+    def is_known(name: str) -> bool:
+        if {name, name.replace("--no-", "--", 1)} & known:
+            return True
+        if name[1] == "-" or not grammar.bundles:
+            return name[1] != "-" and len(name) > 2
+        for letter in (f"-{own}" for own in name[1:]):
+            if letter not in known:
+                return False
+            if letter in grammar.options and grammar.options[letter].takes is not Takes.NOTHING:
+                break
+        return True
+
+    return [name for name in names if not is_known(name)]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from policylint.hazards.calls import Call, innermost_calls, tokens
+from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import Case, Command
 from policylint.hazards.effects import NETWORK_ACCESS, RUN_CODE, RUN_PROJECT_CODE, Effect
 from policylint.hazards.forms import FileForm, ShellForm, Spellings
@@ -14,7 +15,7 @@ from policylint.hazards.releases import unknown_options
 from policylint.hazards.spellings import ONLY_PRINTS, called, having, wrapped
 from policylint.model import command
 from policylint.model.action import Action, Decision, Kind
-from policylint.model.glob import are_exact, pieces
+from policylint.model.glob import pieces
 from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat, either, intersection
 from policylint.model.rule import Role
 from policylint.reach.commands import Allowed
@@ -25,6 +26,8 @@ from policylint.solver.answers import Found
 from policylint.solver.search import search
 
 _PROJECT_SCRIPT = re.compile(r"(?![/~])(.*/)?(?!bin/|\.bin/)[^/]+/[^/]+")
+_SYSTEM_FILE = re.compile(r"/(proc|dev)\b")
+_COMMON = (RUN_CODE, NETWORK_ACCESS, "install-package")
 _PRINTERS = frozenset(("echo", "printf"))
 _VARIABLE = re.compile(r"\$\{?(?!(HOME|PWD|PATH|USER|SHELL|\w*_DIR)\b)[A-Za-z_!]")
 _EXPANDS = command.containing_unquoted("$`*?[{")
@@ -47,16 +50,20 @@ def doubts(
     programs = [p for start in allowed.starts for word in start.words for p in catalog.named(word)]
     commands = [c for p in programs or catalog.reachable(allowed.commands) for c in p.walk()]
     if not is_routed:
-        yield from _by_forms(commands, programs, effects, moves)
-    # Where any command runs anyway, as in a sandbox, an allow adds nothing that is not known.
+        # Forms that have an effect only at times, as `git checkout src` does if src is no branch.
+        possible = (form for own in commands for form in own.bounding_forms[len(own.forms) :])
+        if unsure := [form for form in possible if _has(form, effects)]:
+            examples = [line for form in unsure for line in form.examples()]
+            yield Doubt(having(catalog, unsure, launched=False), examples)
+    # Where any command runs anyway, no allow adds to that.
     is_any_allowed = moves.policy.lookup(Action(Kind.SHELL, "unlisted")).decision is Decision.ALLOW
     if not is_routed and (is_any_allowed or rule.origin.role is not Role.RULE):
         return
-    is_strict = is_routed or are_exact(rule.globs)
+    lines = [*_lines(allowed)]
+    is_strict = is_routed or any(_SYSTEM_FILE.search(line) for line, _ in lines)
     forms = [f for own in commands for f in own.bounding_forms if isinstance(f, FileForm)]
     forms = [f for f in forms if is_strict or (f in f.command.forms and not f.minor)]
     yield from _by_files(forms, effects, moves, is_routed)
-    lines = [*_lines(allowed)]
     yield from () if is_routed else _by_footprints(commands, effects, moves)
     if any(effect.needs and "variables" in effect.needs.process for effect in effects):
         prints = any(program.names[0] in _PRINTERS for program in programs)
@@ -65,27 +72,15 @@ def doubts(
             yield Doubt(_WITH_VARIABLE, [f"{line.strip()} $GITHUB_TOKEN" for line, _ in lines])
     for line, is_whole in () if is_routed else lines:
         calls = innermost_calls(catalog, tokens(line))
-        reasons = [_unknown(call, is_whole, effects) for call in calls]
+        # A sandbox is there so that unknown programs can run, and bounds them as it does any code.
+        reasons = [
+            _launched(call, is_whole, effects, catalog)
+            or (None if rule.sandboxed else _unknown(call, is_whole, effects, catalog))
+            for call in calls
+        ]
         if reasons and all(reasons):
             yield Doubt(ANYTHING, [line.strip()], reasons[0])
             return
-
-
-def _by_forms(
-    commands: Sequence[Command],
-    programs: Sequence[Command],
-    effects: Sequence[Effect],
-    moves: Moves,
-) -> Iterator[Doubt]:
-    """`git checkout src` has its effect only at times, `npx prisma db push` behind a launcher."""
-    forms: list[ShellForm] = []
-    for own in commands:
-        is_inner = own.lineage[0] in programs[1:] and own.lineage[0].names != programs[0].names
-        every = own.bounding_forms[0 if is_inner else len(own.forms) :]
-        forms += (form for form in every if _has(form, effects))
-    if forms:
-        members = having(moves.catalog, forms, launched=len(programs) > 1)
-        yield Doubt(members, [line for form in forms for line in form.examples()])
 
 
 def _by_footprints(
@@ -95,7 +90,7 @@ def _by_footprints(
     is_contact = any(effect.name == NETWORK_ACCESS for effect in effects)
     found = []
     for own in commands:
-        is_able = is_contact or _is_able(own, effects)
+        is_able = _is_common(effects) or _is_able(own, effects)
         for when, unless, footprint in (Case(((),), (), own.footprint), *own.cases):
             if is_able if footprint is None else is_contact and footprint.contacts:
                 arguments = own.arguments(when, unless)
@@ -128,8 +123,19 @@ def _lines(allowed: Allowed) -> Iterator[tuple[str, bool]]:
         yield from [(command.decode(member.subject), False)] if isinstance(member, Found) else ()
 
 
-def _unknown(call: Call, is_whole: bool, effects: Sequence[Effect]) -> str | None:
-    """Why its lack of a form says nothing. What any code may do is another route."""
+def _launched(
+    call: Call, is_whole: bool, effects: Sequence[Effect], catalog: Catalog
+) -> str | None:
+    """A launcher, or an option of a wrapper, may hide the inner command from the sure forms."""
+    if call.command is None or not any(map(catalog.named, call.lead)):
+        return None
+    forms = (form for own in call.command.walk() for form in own.bounding_forms)
+    is_able = any(_has(form, effects) and (not is_whole or call.has(form)) for form in forms)
+    return "a command that may have the effect, behind another" if is_able else None
+
+
+def _unknown(call: Call, is_whole: bool, effects: Sequence[Effect], catalog: Catalog) -> str | None:
+    """Why its lack of a form says nothing. What the project's code does is another route."""
     known = call.command
     if known is None:
         return None if _PROJECT_SCRIPT.fullmatch(call.path[0]) else "a program that is not known"
@@ -144,22 +150,36 @@ def _unknown(call: Call, is_whole: bool, effects: Sequence[Effect]) -> str | Non
     runs = any(form.has(RUN_PROJECT_CODE) and call.has(form, *more) for form in known.forms)
     if known.commands and (call.operands or not (is_whole or call.arguments)) and not runs:
         return "a sub-command that is not known"
-    is_interpreter = not is_whole and any(form.has(RUN_CODE) and form.evident for form in forms)
-    only_prints = any(option[0] in ONLY_PRINTS for option in call.options)
-    if known.complete or is_interpreter or only_prints or (runs and known.parent):
+    if any(option[0] in ONLY_PRINTS for option in call.options):
         return None
-    # With no sub-commands listed, its forms pick out a few of its verbs or statements.
-    is_open_ended = not known.parent and any(
-        form.effect and form.effect.is_grave and not form.has(RUN_CODE) for form in forms
-    )
-    return "a command that has no bound" if _is_able(known, effects) or is_open_ended else None
+    if _is_common(effects):
+        is_clear = known.complete and all(
+            p.complete for word in call.lead for p in catalog.named(word)
+        )
+    elif known.complete or (not is_whole and any(f.has(RUN_CODE) and f.evident for f in forms)):
+        is_clear = True
+    elif known.evidence.kind == "observed" or (runs and known.parent and _only_builds(known.forms)):
+        is_clear = (runs and bool(call.operands)) or not _is_able(known, effects)
+    else:
+        is_clear = _only_builds(known.lineage[0].all_forms())
+    return None if is_clear else "a command that has no bound"
+
+
+def _only_builds(forms: Sequence[ShellForm]) -> bool:
+    """A compiler, a linter or a runner, as against a client of some service."""
+    effects = (form.effect.name for form in forms if form.effect and not form.minor)
+    return all(name in (RUN_PROJECT_CODE, *_COMMON) for name in effects)
+
+
+def _is_common(effects: Sequence[Effect]) -> bool:
+    """Nearly any tool has some way to run code, or to name a host."""
+    return any(not effect.implies.isdisjoint(_COMMON) for effect in effects)
 
 
 def _is_able(known: Command, effects: Sequence[Effect]) -> bool:
     """A family of commands with one way to have an effect may well have another."""
-    is_common = any(effect.name in (RUN_CODE, NETWORK_ACCESS) for effect in effects)
-    family = known.lineage[0] if is_common else known.lineage[:2][-1]
-    return any(_has(form, effects) for own in family.walk() for form in own.bounding_forms)
+    family = known.lineage[:2][-1]
+    return any(_has(form, effects) for own in family.walk() for form in own.forms)
 
 
 def _has(form: ShellForm, effects: Sequence[Effect]) -> bool:
