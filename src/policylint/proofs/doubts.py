@@ -11,6 +11,7 @@ from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import Case, Command
 from policylint.hazards.effects import NETWORK_ACCESS, RUN_CODE, RUN_PROJECT_CODE, Effect
 from policylint.hazards.forms import FileForm, ShellForm, Spellings
+from policylint.hazards.harmless import harmless
 from policylint.hazards.releases import unknown_options
 from policylint.hazards.spellings import ONLY_PRINTS, called, having, wrapped
 from policylint.model import command
@@ -25,9 +26,9 @@ from policylint.solver.actions import NATURAL
 from policylint.solver.answers import Found
 from policylint.solver.search import search
 
-_PROJECT_SCRIPT = re.compile(r"(?![/~])(.*/)?(?!bin/|\.bin/)[^/]+/[^/]+")
+_PROJECT_SCRIPT = re.compile(r"(?![/~]|\w+:)(.*/)?(?!bin/|\.bin/)[^/]+/[^/]+")
 _SYSTEM_FILE = re.compile(r"/(proc|dev)\b")
-_COMMON = (RUN_CODE, NETWORK_ACCESS, "install-package")
+_COMMON = (RUN_CODE, NETWORK_ACCESS, "install-package", "recursive-delete")
 _PRINTERS = frozenset(("echo", "printf"))
 _VARIABLE = re.compile(r"\$\{?(?!(HOME|PWD|PATH|USER|SHELL|\w*_DIR)\b)[A-Za-z_!]")
 _EXPANDS = command.containing_unquoted("$`*?[{")
@@ -137,6 +138,8 @@ def _launched(
 def _unknown(call: Call, is_whole: bool, effects: Sequence[Effect], catalog: Catalog) -> str | None:
     """Why its lack of a form says nothing. What the project's code does is another route."""
     known = call.command
+    if _is_common(effects) and not all(_is_plain(word, catalog) for word in call.lead):
+        return "a launcher or a variable that has no bound"
     if known is None:
         return None if _PROJECT_SCRIPT.fullmatch(call.path[0]) else "a program that is not known"
     if known.evidence is None:
@@ -146,33 +149,36 @@ def _unknown(call: Call, is_whole: bool, effects: Sequence[Effect], catalog: Cat
         return "code that is not analysed"
     if unknown_options(known, (option[0] for option in call.options)):
         return "an option that is not known"
-    more = () if is_whole else ("app",)
-    runs = any(form.has(RUN_PROJECT_CODE) and call.has(form, *more) for form in known.forms)
-    if known.commands and (call.operands or not (is_whole or call.arguments)) and not runs:
-        return "a sub-command that is not known"
-    if any(option[0] in ONLY_PRINTS for option in call.options):
+    if len(call.arguments) == 1 and call.arguments[0][0] in ONLY_PRINTS:
         return None
-    if _is_common(effects):
-        is_clear = known.complete and all(
-            p.complete for word in call.lead for p in catalog.named(word)
-        )
-    elif known.complete or (not is_whole and any(f.has(RUN_CODE) and f.evident for f in forms)):
-        is_clear = True
-    elif known.evidence.kind == "observed" or (runs and known.parent and _only_builds(known.forms)):
-        is_clear = (runs and bool(call.operands)) or not _is_able(known, effects)
-    else:
-        is_clear = _only_builds(known.lineage[0].all_forms())
-    return None if is_clear else "a command that has no bound"
+    if known.commands and (call.operands or not (is_whole or call.arguments)):
+        return "a sub-command that is not known"
+    is_interpreter = not is_whole and any(form.has(RUN_CODE) and form.evident for form in forms)
+    # Each of git's commands was studied, also where it got no bound.
+    is_studied = known.evidence.kind == "observed" and not _is_able(known, effects)
+    is_excused = not _is_common(effects) and (is_interpreter or is_studied or _only_builds(known))
+    return None if known.complete or is_excused else "a command that has no bound"
 
 
-def _only_builds(forms: Sequence[ShellForm]) -> bool:
-    """A compiler, a linter or a runner, as against a client of some service."""
-    effects = (form.effect.name for form in forms if form.effect and not form.minor)
-    return all(name in (RUN_PROJECT_CODE, *_COMMON) for name in effects)
+def _is_plain(word: str, catalog: Catalog) -> bool:
+    """A word before the program: of a wrapper with a bound, or a harmless variable."""
+    name, is_set, _ = word.partition("=")
+    if is_set and name.isidentifier():
+        return name in harmless().variables
+    return all(program.complete for program in catalog.named(word))
+
+
+def _only_builds(known: Command) -> bool:
+    """A compiler or a linter, or the `run` or `test` of a build tool."""
+    done = {form.effect for form in known.lineage[0].all_forms() if form.effect and not form.minor}
+    if known.parent:
+        is_client = any("change-infrastructure" in effect.implies for effect in done)
+        return str(known).partition(" ")[2] in ("run", "test") and not is_client
+    return all(effect.name in (RUN_PROJECT_CODE, *_COMMON) for effect in done)
 
 
 def _is_common(effects: Sequence[Effect]) -> bool:
-    """Nearly any tool has some way to run code, or to name a host."""
+    """Nearly any tool has some way to run code, to name a host or to clear a folder."""
     return any(not effect.implies.isdisjoint(_COMMON) for effect in effects)
 
 
