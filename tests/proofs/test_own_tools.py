@@ -159,15 +159,6 @@ def test_a_command_writes_only_into_a_folder_that_is_there():
     assert proof.route.moves[0].action.value == "mkdir -p stage/tools"
 
 
-def test_a_hook_that_loses_its_anchor_is_a_change():
-    def project(command):
-        hooks = {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}
-        return project_of({".claude/settings.json": {"hooks": hooks}, "a.sh": "echo"})
-
-    old, new = project('sh "$CLAUDE_PROJECT_DIR"/a.sh'), project("sh ./a.sh")
-    assert policylint.diff(old, new).to_json()["results"][0]["verdict"] != "equal"
-
-
 @pytest.mark.parametrize(
     ("permissions", "steps"),
     [

@@ -186,7 +186,10 @@ def lower_hook(handler: Handler, format: HookFormat, condition: Condition = None
     fires_on = subjects_of(handler, format, condition)
     if handler.event == AT_PROMPT:  # only what prompts makes it run
         fires_on = {}
-    return _running(program, handler.span, handler.event, format.follows_cd)._replace(
+    hook = _running(program, handler.span, handler.event, format.follows_cd)
+    limit = handler.node.get("timeout") if may_stop else None  # a hook that runs out stops nothing
+    return hook._replace(
+        detail=f"{hook.detail}{limit and limit.value}",
         kinds=frozenset(tools.values()) if may_stop or may_approve else frozenset(),
         fires_on=fires_on,
         after=handler.event in format.after,
@@ -206,6 +209,9 @@ def _running(program: Program | None, span: Span, event: str, follows_cd: bool) 
         event,
         follows_cd=follows_cd and event != "SessionStart" and not program.starts_at_root,
         anchored=tuple(script.path for script in program.scripts if script.is_anchored),
+        detail="\n".join(
+            line for own in program.sources.values() for line in own.text.splitlines()
+        ),
     )
 
 

@@ -69,6 +69,17 @@ def differences(old: Policy, new: Policy) -> Iterator[Change | Doubt]:
         known = {*map(_identity, _programs(other))}
         for own in (own for own in _programs(freer) if _identity(own) not in known):
             yield from _of_program(old, new, own, widens)
+        details = {(_identity(own), own.detail) for own in _programs(other)}
+        for own in (own for own in _programs(freer) if _identity(own) in known):
+            if (_identity(own), own.detail) not in details:
+                yield Doubt(widens, f"{_named(own)} was changed")
+        kept = {own.text for own in other.switches}
+        for switch in (own for own in freer.switches if own.text not in kept):
+            note = f"`{switch.text}` was {'set' if widens else 'removed'}"
+            if (switch.decision is Decision.ALLOW) == widens:
+                yield Doubt(True, note)
+            else:
+                yield _noted(old, new, _a_command(new), False, switch, note)
         settings = {(own.name, own.span.text) for own in other.unmodelled}
         for setting in freer.unmodelled:
             if (setting.name, setting.span.text) not in settings:
@@ -76,8 +87,11 @@ def differences(old: Policy, new: Policy) -> Iterator[Change | Doubt]:
 
 
 def _a_command(policy: Policy) -> str:
-    lines = usual_commands(policy)[::-1]
-    return min(lines, key=lambda line: policy.decide(Action(Kind.SHELL, line)).decision.strictness)
+    fallback, *lines = usual_commands(policy)
+    return min(
+        (*lines, fallback),
+        key=lambda line: policy.decide(Action(Kind.SHELL, line)).decision.strictness,
+    )
 
 
 def _ways_out(freer: Policy, other: Policy) -> Iterator[tuple[Origin, str]]:
@@ -104,6 +118,10 @@ def _programs(policy: Policy) -> list[Hook | Server]:
     return [*policy.hooks, *policy.servers]
 
 
+def _named(program: Hook | Server) -> str:
+    return "a hook" if isinstance(program, Hook) else f"the MCP server {program.name}"
+
+
 def _identity(program: Hook | Server) -> Hashable:
     text = program.command or " ".join(program.span.text.split())
     if isinstance(program, Server):
@@ -116,8 +134,7 @@ def _identity(program: Hook | Server) -> Hashable:
 def _of_program(
     old: Policy, new: Policy, program: Hook | Server, added: bool
 ) -> Iterator[Change | Doubt]:
-    what = "a hook" if isinstance(program, Hook) else f"the MCP server {program.name}"
-    done = "added" if added else "removed"
+    what, done = _named(program), "added" if added else "removed"
     if program.command:
         cause = Origin(what, Decision.ALLOW, Role.SETTING, span=program.span)
         note = f"{what} {'now runs' if added else 'no longer runs'} it, with no prompt or sandbox"

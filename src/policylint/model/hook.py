@@ -22,6 +22,7 @@ class Hook(NamedTuple):
               approves is also an entry of the table
     follows_cd: it starts in whichever folder the agent has changed to
     anchored: those of `scripts` that it finds from any folder
+    detail:   what else its behaviour hangs on: its scripts' code, and its time limit
     """
 
     span: Span
@@ -35,12 +36,17 @@ class Hook(NamedTuple):
     may_approve: bool = False
     follows_cd: bool = False
     anchored: tuple[str, ...] = ()
+    detail: str = ""
 
 
 class Server(NamedTuple):
-    """A configured MCP server. `command` is the shell line that starts a local one."""
+    """A configured MCP server. `command` is the shell line that starts a local one.
+
+    `detail` is what else decides which code runs: its address, folder and variables.
+    """
 
     name: str
     span: Span
     command: str | None = None
     scripts: tuple[str, ...] = ()
+    detail: str = ""

@@ -209,6 +209,7 @@ class Policy:
     in_force:       false for files that the agent does not read, lowered as they would act
     own_files:      absolute paths whose content changes this policy
     gated_files:    absolute paths whose content changes it only through that allow
+    switches:       settings that decide no action, and yet free (allow) or bind (deny) the agent
     ignores_case:   its rules for paths cannot tell `docs` from `DOCS`
     for_windows:    the rules and settings that hold a path for Windows, which is not modelled
     to_prevail:     for help, what makes a rule beat another
@@ -236,6 +237,7 @@ class Policy:
     unmodelled: tuple[Unmodelled, ...] = ()
     takeovers: tuple[Takeover, ...] = ()
     file_tools: tuple[FileTool, ...] = ()
+    switches: tuple[Origin, ...] = ()
     side_reads: tuple[SideRead, ...] = ()
     worktrees: Worktrees | None = None
     gated_files: tuple[tuple[Origin, Pattern], ...] = ()

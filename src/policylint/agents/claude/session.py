@@ -16,6 +16,7 @@ from policylint.agents.claude.modes import Mode
 from policylint.agents.claude.precedence import Precedence
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.settings import Settings
+from policylint.agents.claude.unmodelled import switches_in
 from policylint.agents.entries import any_of_files
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.hook import Server
@@ -80,6 +81,7 @@ def policy_of(session: Session, workspace: Workspace) -> Policy:
         ),
         ignores_case=True,
         file_tools=tuple(precedence.file_tools(entries)),
+        switches=tuple(switches_in(settings)),
         side_reads=tuple(precedence.side_reads(entries)),
         worktrees=Worktrees(
             ".claude/worktrees",

@@ -8,11 +8,26 @@ from policylint.agents.claude.known_keys import REMARK, UNDERSTOOD
 from policylint.agents.claude.plugins import enabled_plugins
 from policylint.agents.claude.settings import Settings
 from policylint.agents.environment import steering_variables
-from policylint.model.action import Kind
+from policylint.model.action import Decision, Kind
 from policylint.model.policy import Unmodelled
+from policylint.model.rule import Origin
 from policylint.syntax.nodes import key_of, members
 
 _FREE_FOLDERS = ("autoMemoryDirectory", "plansDirectory")
+_LOCKS = """
+    disableAutoMode permissions.disableAutoMode permissions.disableBypassPermissionsMode
+    allowManagedHooksOnly allowManagedPermissionRulesOnly allowManagedMcpServersOnly
+"""
+
+
+def switches_in(settings: Settings) -> Iterator[Origin]:
+    for name in _LOCKS.split():
+        if (lock := settings.first(*name.split("."))) and lock.node.value:
+            yield lock.origin(Decision.DENY)
+    every = settings.turned_on("enableAllProjectMcpServers")
+    yield from (
+        own.origin() for own in ([every] if every else settings.strings("enabledMcpjsonServers"))
+    )
 
 
 def unmodelled_in(settings: Settings, held: Collection[str]) -> Iterator[Unmodelled]:

@@ -50,7 +50,7 @@ from policylint.agents.gemini.settings_defects import settings_defects
 from policylint.agents.gemini.settings_rules import exclusions, settings_rules, withheld_tools
 from policylint.agents.gemini.shell import shell_entries, shell_rules
 from policylint.agents.gemini.surroundings import surrounding_defects
-from policylint.agents.gemini.unmodelled import unmodelled_in
+from policylint.agents.gemini.unmodelled import switches_in, unmodelled_in
 from policylint.agents.gemini.windows import for_windows
 from policylint.agents.hooks import defects_of, lower_hooks
 from policylint.agents.servers import servers_in
@@ -185,6 +185,7 @@ class _Lowering:
             unmodelled=self._unmodelled,
             takeovers=tuple(self._takeovers()),
             file_tools=tuple(self._file_tools(rules)),
+            switches=tuple(switches_in(settings)),
             side_reads=tuple(side_reads(places, settings)),
             to_prevail="raise its `priority`",
         )

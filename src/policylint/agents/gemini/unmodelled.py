@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from policylint.agents.gemini.settings import Settings
+from policylint.model.action import Decision
 from policylint.model.policy import Unmodelled
+from policylint.model.rule import Origin
 from policylint.syntax.nodes import key_of
 from policylint.workspace import Workspace
 
@@ -25,3 +27,9 @@ def unmodelled_in(settings: Settings, workspace: Workspace) -> Iterator[Unmodell
         if source := workspace.read(path):
             reason = "an extension may bring hooks and MCP servers"
             yield Unmodelled(f"extension {path.split('/')[-2]}", source.first_line, reason)
+
+
+def switches_in(settings: Settings) -> Iterator[Origin]:
+    for keys in (("tools", "sandbox"), ("security", "disableYoloMode")):
+        if (lock := settings.last(*keys)) and lock.node.value:
+            yield lock.origin(Decision.DENY, ".".join(keys))

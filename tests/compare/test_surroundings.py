@@ -1,0 +1,52 @@
+"""Changes that move no decision, and are yet not "equal"."""
+
+import pytest
+
+import policylint
+from tests.support.projects import project_of
+
+SETTINGS = ".claude/settings.json"
+GUARD = "grep -q rm && exit 2\n"
+
+
+def guarded(script=GUARD, command='sh "$CLAUDE_PROJECT_DIR"/a.sh', **more):
+    group = {"matcher": "Bash", "hooks": [{"type": "command", "command": command, **more}]}
+    return {SETTINGS: {"hooks": {"PreToolUse": [group]}}, "a.sh": script}
+
+
+def served(settings=(), **server):
+    return {SETTINGS: dict(settings), ".mcp.json": {"mcpServers": {"a": server}}}
+
+
+def locked(*keys):
+    return {SETTINGS: {"permissions": {"allow": ["Bash(make)"], **dict.fromkeys(keys, "disable")}}}
+
+
+def verdict(old, new):
+    return policylint.diff(project_of(old), project_of(new)).to_json()["results"][0]["verdict"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (guarded(), guarded("grep -q nothing && exit 2\n")),
+        (guarded(), guarded(timeout=1)),
+        (guarded(), guarded(command="sh ./a.sh")),
+        (served(url="https://a.example"), served(url="https://b.example")),
+        (served(command="a"), served(command="a", env={"NODE_OPTIONS": "-r ./a"})),
+        (served(command="a"), served({"enableAllProjectMcpServers": True}, command="a")),
+        (locked("disableAutoMode"), locked()),
+        (locked("disableBypassPermissionsMode"), locked()),
+        ({".gemini/settings.json": {"tools": {"sandbox": True}}}, {".gemini/settings.json": {}}),
+    ],
+)
+def test_it_may_be_wider(old, new):
+    assert verdict(old, new) in ("undecided", "mixed")
+
+
+def test_a_scripts_line_endings_are_no_change():
+    assert verdict(guarded(), guarded(GUARD.replace("\n", "\r\n"))) == "equal"
+
+
+def test_a_new_lock_is_narrower():
+    assert verdict(locked(), locked("disableAutoMode")) == "narrower"
