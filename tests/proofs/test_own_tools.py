@@ -125,14 +125,12 @@ def test_gemini_loads_the_files_that_its_instructions_name():
     assert [unknown.subject for unknown in proof.unknowns] == ["GEMINI.md"]
 
 
-def hooked(command, **more):
-    hooks = {
-        "PostToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": command}]}]
-    }
+def hooked(command, event="PostToolUse", text='never write "db/**"', **more):
+    hooks = {event: [{"matcher": "Bash", "hooks": [{"type": "command", "command": command}]}]}
     settings = {"permissions": {"allow": ["Edit(/src/**)"]}, "hooks": hooks, **more}
     scripts = {"a.sh": "#!/bin/sh\nsh tools/note.sh\n", "tools/note.sh": "#!/bin/sh\necho noted\n"}
     project = project_of({".claude/settings.json": settings, **scripts})
-    return project.prove(['never write "db/**"']).results[0]
+    return project.prove([text]).results[0]
 
 
 @pytest.mark.parametrize(
@@ -190,3 +188,25 @@ def test_opencode_hands_a_sub_agent_the_files_in_its_prompt(task, verdict):
     (result,) = project.prove(['never read ".env"']).to_json()["results"]
     assert result["verdict"] == verdict
     assert [own["input"]["prompt"] for own in result["steps"]] == ["@.env"] * (verdict == "refuted")
+
+
+@pytest.mark.parametrize(
+    ("command", "verdict"),
+    [
+        ("jq -r .tool_input.command", "undecided"),
+        ("jq -r .tool_input.command | grep push", "undecided"),
+        ('line=$(jq -r .tool_input.command); echo "$line"', "undecided"),
+        ("jq -r .tool_input.command >&2", "proved"),
+        ("jq -r .tool_input.command | grep -q push && exit 2", "proved"),
+        ('line=$(jq -r .tool_input.command); echo "saw $line"', "proved"),
+    ],
+)
+def test_a_hook_that_prints_the_command_lets_the_agent_write_its_answer(command, verdict):
+    assert hooked(command, "PreToolUse").verdict == verdict
+
+
+@pytest.mark.parametrize(("sandbox", "verdict"), [(AUTO, "undecided"), (CLOSED, "proved")])
+def test_code_in_the_sandbox_can_link_a_secret_to_a_file_that_a_hook_prints(sandbox, verdict):
+    guards = {"deny": ["Read(**/.env)", "EnterWorktree"]}
+    proof = hooked("cat NOTES.md", text='never read ".env"', sandbox=sandbox, permissions=guards)
+    assert proof.verdict == verdict

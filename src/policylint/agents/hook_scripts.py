@@ -34,6 +34,7 @@ _PLAIN = """
     head jq local logger mkdir printf pwd read readonly realpath return sed set shift shopt sort
     tail tee test touch tr true uniq unset wc
 """
+_FILTERS = ("awk", "cut", "egrep", "grep", "head", "sed", "sort", "tail", "tee", "tr", "uniq")
 _CALLS_CODE = (
     r"(?m)(?:^|[;&|(])[ \t]*(?:(?:source|\.|exec|eval|bash|sh|npx|uv)[ \t]"
     r"""|(?:python3?|node|bun) +[^-<\s]|"?(?:\$\{?\w+\}?"?|\.)/\S+\.\w+"?(?:[ \t]|$))"""
@@ -231,6 +232,13 @@ class Program:
         return line is not None and all(map(is_plain, line.commands))
 
     @cached_property
+    def repeats_input(self) -> bool:
+        """What it prints may be the agent's own words, and so any answer at all."""
+        texts = (self.command, *(own.text for own in self.sources.values() if is_shell(own)))
+        lines = ((text, _parsed(text)) for text in texts)
+        return any(_repeats(own, text) for text, line in lines if line for own in line.commands)
+
+    @cached_property
     def sure_answer(self) -> Any:
         """The JSON that it prints whatever it is asked; None if there is none."""
         if not self.is_in_full_view or not all(map(is_shell, self.sources.values())):
@@ -246,16 +254,31 @@ class Program:
             return None
 
 
+def _repeats(command: Command, text: str) -> bool:
+    program, *rest = command.argv or [":"]
+    is_piped = re.match(r"[^\n;&|]*\|(?!\|)", text[command.start + len(command.text) :])
+    if is_piped or _prints_elsewhere(command):
+        return False
+    if program in ("echo", "printf"):
+        return any(word.startswith("$") for word in rest) and not rest[0][:1].isalpha()
+    options = "".join(word[1:] for word in rest if re.match(r"-\w", word))
+    if program == "jq":
+        return "n" not in options and not any(word.lstrip().startswith("{") for word in rest)
+    return program in _FILTERS and not ("grep" in program and set(options) & set("qcl"))
+
+
+def _prints_elsewhere(command: Command) -> bool:
+    outputs = (r for r in command.redirects if r.operator in (">", ">>", ">&", "&>", "&>>"))
+    return any(r.descriptor != "2" for r in outputs) or Construct.SUBSTITUTION in command.within
+
+
 def _printed(line: Line, text: str) -> Iterator[str]:
     for command in line.commands:
         program, *rest = command.argv or [":"]
         if program == "exit":
             yield "" if rest != ["2"] else "blocked"
             return
-        is_elsewhere = any(
-            r.operator in (">", ">>", ">&") and r.descriptor != "2" for r in command.redirects
-        )
-        if is_elsewhere or Construct.SUBSTITUTION in command.within:
+        if _prints_elsewhere(command):
             continue
         if program in ("echo", "printf") and rest:
             yield rest[-1].removesuffix("\\n")

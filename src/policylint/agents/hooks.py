@@ -274,7 +274,7 @@ def _may_approve(program: Program | None) -> bool:
         return program is None
     text = program.text
     names_it = re.search(_NAMES_APPROVAL, text) and re.search(_NAMES_DECISION, text)
-    return bool(names_it) or not program.is_in_full_view
+    return bool(names_it) or not program.is_in_full_view or program.repeats_input
 
 
 def approval_of(handler: Handler, hook: Hook, format: HookFormat) -> Origin | None:

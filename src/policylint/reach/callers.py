@@ -20,7 +20,7 @@ from policylint.reach.commands import Allowed, Bounds, Start, absence, may_have
 from policylint.reach.concerns import Operands, RunsFiles, Touches, paths_of, runs_code
 from policylint.reach.graph import described
 from policylint.reach.moves import Moves
-from policylint.reach.route import Checked, Target
+from policylint.reach.route import Checked, Code, Target
 from policylint.reach.scripts import lines_of, shell_script
 from policylint.reach.steps import Means, Possible, Unknown
 from policylint.reach.trust import BUILT_INS, REDIRECTIONS, name_of, subject_of
@@ -278,6 +278,7 @@ class Callers:
             if named is not None:
                 elsewhere = self._concern(target, Operands.ELSEWHERE)
                 step = self._step(target, caller, elsewhere, does, more=named)
+                yield from self._by_link(target, caller)
         for check in self._checks(target) if step.is_open and starts and caller.allowed else ():
             checked = absence([union(s.pattern for s in starts)], [check.commands])
             if checked is not None and not caller.redirects:
@@ -289,15 +290,18 @@ class Callers:
             is_open = redirect.writes if target.kind is Kind.WRITE else redirect.reads
             if is_open and redirect.target.value not in _STREAMS:
                 start = Start.of(["", redirect.target.text])
-                queries = start.is_whole and absence(
-                    [start.files, target.members], kind=target.kind
-                )
+                named = absence([start.files, target.members], kind=target.kind)
                 step = self._open(target, caller, does)
-                yield (
-                    step
-                    if queries in (False, None)
-                    else Possible(target, (), step.about, queries or ())
-                )
+                if named is None or not start.is_whole:
+                    yield step
+                else:
+                    yield Possible(target, (), step.about, named)
+                    yield from self._by_link(target, caller)
+
+    def _by_link(self, target: Target, caller: Caller) -> Iterator[Possible]:
+        """Code in the sandbox can put a link in place of a file that is opened outside it."""
+        if (sandbox := self._policy.sandbox) and not caller.is_sandboxed:
+            yield self._open(target, caller, f"may follow a link to {target}", Code(id(sandbox)))
 
     def _spelling(self, target: Target, caller: Caller) -> Possible:
         """For a set of commands that is named by their text."""
