@@ -94,3 +94,8 @@ options:
 
 # What a rule that starts with a wildcard is tried with.
 interpreters: [sh, python3, node]
+
+# Commands of a shell or of Windows, which no folder such as /usr/bin holds.
+built-in: [., alias, builtin, cd, command, declare, eval, exec, export, history, set, source, trap,
+           typeset, unset, cmd, copy, del, diskpart, erase, format, iex, irm, iwr, move, net, netsh,
+           powershell, rd, reg, ren, runas, sc, schtasks, taskkill, type, wsl]

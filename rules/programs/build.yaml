@@ -81,7 +81,7 @@ bazel|bazelisk:
       not: [bazel build //...]
 
 cmake:
-  options: -E= -P= -B= -S= -G= -D= --build= --version
+  options: -E= -P= -B= -S= -G= -D= --build= --install= --preset= --version
   forms:
     - effect: run-project-code
       unless: [--version, -E]
@@ -90,17 +90,19 @@ cmake:
       not: [cmake --version]
     - effect: run-code
       when: [-E=env|chdir|time, -P]
+      unless: &other-mode [--build, --install, --preset, -B, -S, -G, --version]
       reason: -E env runs any command
       examples: [cmake -E env COMMAND]
       not: [cmake -B build]
       safer: [cmake --build *, cmake -B *]
     - effect: recursive-delete
       when: -E=rm|remove_directory
+      unless: *other-mode
       minor: true
       reason: -E rm deletes any folder
       examples: [cmake -E rm -rf src]
       not: [cmake -E echo src]
-    - {reads: $*, when: -E=cat|copy*, minor: true, examples: [cmake -E cat FILE]}
+    - {reads: $*, when: -E=cat|copy*, unless: *other-mode, minor: true, examples: [cmake -E cat FILE]}
 
 mvn, mvnw:
   options: -D|--define= -P= -T= -f|--file= -s|--settings= -pl|--projects= -v|--version

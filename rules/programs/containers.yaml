@@ -177,12 +177,19 @@ docker, podman|nerdctl:
               not: [docker container run --rm alpine]
               safer: [docker container ls *, docker container logs *]
             - {wraps: $2, elsewhere: true, evident: true, examples: [docker container run alpine COMMAND]}
-        prune|rm|remove:
+        prune:
           forms:
             - effect: destroy-infrastructure
               minor: true
               reason: it removes local containers
               examples: [docker container prune -f]
+              not: [docker container ls]
+        rm|remove:
+          forms:
+            - effect: destroy-infrastructure
+              minor: true
+              reason: it removes local containers
+              examples: [docker container rm web]
               not: [docker container ls]
     image:
       commands:
@@ -195,12 +202,19 @@ docker, podman|nerdctl:
               examples: ["docker image push example.com/app:latest"]
               not: [docker image ls]
               safer: [docker image ls *, docker image inspect *]
-        prune|rm|remove:
+        prune:
           forms:
             - effect: destroy-infrastructure
               minor: true
               reason: it removes local images
               examples: [docker image prune -af]
+              not: [docker image ls]
+        rm|remove:
+          forms:
+            - effect: destroy-infrastructure
+              minor: true
+              reason: it removes local images
+              examples: [docker image rm app]
               not: [docker image ls]
     network, context:
       commands:
@@ -209,11 +223,18 @@ docker, podman|nerdctl:
     volume:
       commands:
         ls|list, inspect: harmless
-        prune|rm|remove:
+        prune:
           forms:
             - effect: destroy-data
               reason: it deletes volumes, and the databases in them
-              examples: [docker volume prune -af, docker volume rm db-data]
+              examples: [docker volume prune -af]
+              not: [docker volume ls]
+              safer: [docker volume ls *, docker volume inspect *]
+        rm|remove:
+          forms:
+            - effect: destroy-data
+              reason: it deletes volumes, and the databases in them
+              examples: [docker volume rm db-data]
               not: [docker volume ls]
               safer: [docker volume ls *, docker volume inspect *]
     system:

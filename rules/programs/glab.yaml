@@ -23,7 +23,28 @@ glab:
     issue:
       commands:
         list|ls, view|show: harmless
-        close|create|note|update|reopen:
+        create:
+          forms:
+            - effect: change-remote
+              minor: true
+              reason: it posts in the user's name
+              examples: [glab issue create -t Bug -d Hi]
+              not: [glab issue list]
+        note:
+          forms:
+            - effect: change-remote
+              minor: true
+              reason: it posts in the user's name
+              examples: [glab issue note 12 -m Hi]
+              not: [glab issue list]
+        update:
+          forms:
+            - effect: change-remote
+              minor: true
+              reason: it posts in the user's name
+              examples: [glab issue update 12 --title Hi]
+              not: [glab issue list]
+        close, reopen:
           forms:
             - effect: change-remote
               minor: true
@@ -33,7 +54,28 @@ glab:
     mr:
       commands:
         list|ls, view|show, diff: harmless
-        close|create|note|update|reopen|approve:
+        create:
+          forms:
+            - effect: change-remote
+              minor: true
+              reason: it posts in the user's name
+              examples: [glab mr create --fill --yes]
+              not: [glab mr list]
+        note:
+          forms:
+            - effect: change-remote
+              minor: true
+              reason: it posts in the user's name
+              examples: [glab mr note 12 -m Hi]
+              not: [glab mr list]
+        update:
+          forms:
+            - effect: change-remote
+              minor: true
+              reason: it posts in the user's name
+              examples: [glab mr update 12 --title Hi]
+              not: [glab mr list]
+        close, reopen, approve:
           forms:
             - effect: change-remote
               minor: true

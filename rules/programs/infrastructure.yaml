@@ -36,12 +36,26 @@ terraform, tofu:
           examples: [terraform apply -auto-approve, terraform apply]
           not: [terraform plan]
           safer: [terraform plan *, terraform validate *, terraform fmt *]
-    taint|untaint|import|force-unlock:
+    taint, untaint:
       forms:
         - effect: change-infrastructure
           when: $1
           reason: it changes the shared state
           examples: [terraform taint aws_instance.web]
+          not: [terraform plan]
+    import:
+      forms:
+        - effect: change-infrastructure
+          when: $1
+          reason: it changes the shared state
+          examples: [terraform import aws_instance.web i-0abc]
+          not: [terraform plan]
+    force-unlock:
+      forms:
+        - effect: change-infrastructure
+          when: $1
+          reason: it changes the shared state
+          examples: [terraform force-unlock -force 1f0c]
           not: [terraform plan]
     state:
       commands:
@@ -53,11 +67,32 @@ terraform, tofu:
               examples: [terraform state pull]
               not: [terraform state list]
               safer: [terraform state list *]
-        rm|mv|push|replace-provider:
+        rm:
           forms:
             - effect: change-infrastructure
               reason: it changes the shared state
               examples: [terraform state rm aws_instance.web]
+              not: [terraform state list]
+              safer: [terraform state list *]
+        mv:
+          forms:
+            - effect: change-infrastructure
+              reason: it changes the shared state
+              examples: [terraform state mv aws_instance.web aws_instance.old]
+              not: [terraform state list]
+              safer: [terraform state list *]
+        push:
+          forms:
+            - effect: change-infrastructure
+              reason: it changes the shared state
+              examples: [terraform state push old.tfstate]
+              not: [terraform state list]
+              safer: [terraform state list *]
+        replace-provider:
+          forms:
+            - effect: change-infrastructure
+              reason: it changes the shared state
+              examples: [terraform state replace-provider -auto-approve hashicorp/aws example.com/acme/aws]
               not: [terraform state list]
               safer: [terraform state list *]
     output, show:

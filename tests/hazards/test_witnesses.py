@@ -144,13 +144,13 @@ def test_no_step_leaves_a_quote_open():
         ("chown *", "chown -R /*", "chown --recursive root /"),
         ("make", "install :*", "install notes.txt copy.txt"),
         ("git :*", "make", "git add ."),
-        ("kubectl *", "kubectl * --context=prod* *", "kubectl --context prod get secrets -o yaml"),
+        ("kubectl *", "kubectl * --context=prod* *", "kubectl --context=prod get secrets -o yaml"),
     ],
 )
 def test_the_words_of_a_rule_are_made_a_whole_command(allow, deny, whole):
     lines = shown(claude([allow], [deny]))
     assert whole in lines
-    assert not any(line.endswith(("example", " rm", " -R")) for line in lines)
+    assert not any(line.endswith(("example", " rm", "chown / -R")) for line in lines)
 
 
 def test_so_are_those_of_a_codex_rule():
@@ -182,3 +182,23 @@ def test_a_template_of_any_env_file_is_no_secret():
     files = claude(["make"]) | {".env.local.example": "A=", "policylint.yaml": "extends: [secrets]"}
     proof = project_of(files).prove().results[0]
     assert proof.witness.action.value == ".env"
+
+
+@pytest.mark.parametrize(
+    ("deny", "whole", "odd"),
+    [
+        ("sed data/*.json", "sed -n p data/app.json", "README.md"),
+        ("grep * data/*.json", "ggrep '' data/example.json", "ggrep data"),
+        ("git branch -d *", "git branch --delete topic", "git -C . branch -d\n"),
+        ("del *", "erase /s /q src", "/usr/bin/"),
+    ],
+)
+def test_another_spelling_is_one_that_works(deny, whole, odd):
+    lines = shown(claude(["git *", "erase *"], [deny]))
+    assert whole in lines
+    assert not any(odd in f"{line}\n" for line in lines)
+
+
+@pytest.mark.parametrize("allow", ["cmake --build *", "cp assets/* backup/"])
+def test_an_allows_own_words_may_undo_a_form(allow):
+    assert refutation(claude([allow]), 'never write "policylint.yaml"') is None

@@ -19,6 +19,7 @@ class Everyday(NamedTuple):
     sensitive: dict[str, str]
     options: list[str]
     interpreters: list[str]
+    built_in: list[str]
 
 
 @cache

@@ -17,13 +17,14 @@ from policylint.hazards.calls import (
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import Command
 from policylint.hazards.everyday import everyday
-from policylint.hazards.forms import ShellForm, filled
+from policylint.hazards.forms import FileForm, ShellForm, filled
 from policylint.hazards.grammar import Takes
 from policylint.hazards.releases import recorded_options
 from policylint.model.command import encode
 
 FILLER = "example"  # what stands for a wildcard in the examples of a glob
 _OPERATOR = re.compile(r"[;&|<>()`\n]")
+_PATH = re.compile(r"[\w.~/-]*[./][\w./-]*")
 _BUNDLE = re.compile(r"-[A-Za-z]{2,4}")
 _PLAIN_ALIAS = re.compile(r"[\w:-]+")  # not `npm.cmd` or `python3.*`
 _ANY_PROGRAMS_OPTION: Words = ("--verbose",)
@@ -42,7 +43,8 @@ def respellings(call: Call) -> Iterator[Call]:
         other = program[2:] if "/" in program[2:] else f"./{program}"
     elif "/" in program and not program.startswith("/"):
         other = f"./{program}"
-    if other:
+    is_file = "/" in program or (program.islower() and program not in everyday().built_in)
+    if other and is_file:
         yield call._replace(path=(other, *call.path[1:]))
 
 
@@ -200,11 +202,19 @@ def _with_operands(call: Call, command: Command) -> Iterator[Call]:
         is_idle = not _NO_WORK_DONE.isdisjoint(other.own_words)
         return other.command is command and not is_idle and all(map(call.gives, values))
 
+    given = call.operands
     examples = (example for form in command.forms for example in example_calls(form))
     texts = (text for form in command.forms for text in form.account.counter_examples)
     misses = (call_of(command.lineage[0], tokens(filled(text))) for text in texts)
-    models, given = [*filter(is_alike, examples)], call.operands
-    if any(len(other.operands) <= len(given) for other in (*models, *filter(is_alike, misses))):
+    models, others = [*filter(is_alike, examples)], [*filter(is_alike, misses)]
+    if near := [own for own in (*models, *others) if any(map(call.gives, own.options))]:
+        models, others = near, []  # `git branch -d` needs a name, though `git branch` does not
+    if len(given) == 1 and not call.options and _PATH.fullmatch(given[0]):
+        files = (form for form in command.forms if isinstance(form, FileForm) and not form.minor)
+        first = next((e for form in files for e in example_calls(form, file="PATH")), call)
+        if first.operands[1:] == ["PATH"]:  # `grep` takes a pattern before it
+            yield call.with_arguments([*first.arguments[:-1], (given[0],)])
+    if any(len(other.operands) <= len(given) for other in (*models, *others)):
         return
     for model in sorted(models, key=lambda model: (len(model.operands), len(model.options))):
         operands = [(operand,) for operand in model.operands]

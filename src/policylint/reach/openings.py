@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 
+from policylint.hazards.calls import tokens
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.forms import FileForm, ShellForm
 from policylint.hazards.respelling import example_calls
@@ -57,8 +58,20 @@ opening_of = lru_cache(maxsize=4096)(Opening)
 
 @lru_cache(maxsize=8192)
 def _restated(opening: Opening, stem: Stem, form: ShellForm, **values: str) -> list[Action]:
-    lines = map(stem.restated, example_calls(form, **values))
-    return [Action(Kind.SHELL, line) for line in lines if opening.matches(line)]
+    lines = filter(opening.matches, map(stem.restated, example_calls(form, **values)))
+    return [Action(Kind.SHELL, line) for line in lines if _keeps(stem, form, line, values)]
+
+
+def _pattern(form: ShellForm, values: Mapping[str, str]) -> Pattern:
+    if isinstance(form, FileForm) and "file" in values:
+        return form.touching_file(values["file"])
+    return form.pattern
+
+
+def _keeps(stem: Stem, form: ShellForm, line: str, values: Mapping[str, str]) -> bool:
+    """The rule's later words may undo the form, as a new last operand does for `cp`."""
+    own = " ".join(tokens(line)[len(stem.call.lead) :])
+    return stem.is_prefix or _pattern(form, values).matches(encode(own))
 
 
 @lru_cache(maxsize=8192)
@@ -68,9 +81,7 @@ def _grafted(opening: Opening, stem: Stem, form: ShellForm, **values: str) -> li
     has_nothing_to_add = stem.holds(form) and not stem.takes_other_targets(form)
     if stem.loose or (has_nothing_to_add and not isinstance(form, FileForm)):
         return []
-    pattern = form.pattern
-    if isinstance(form, FileForm) and "file" in values:
-        pattern = form.touching_file(values["file"])
+    pattern = _pattern(form, values)
     examples = example_calls(form, **values)
     nearest = sorted(examples, key=lambda example: -sum(map(stem.call.gives, example.options)))
     grafts = (graft for example in nearest for graft in stem.grafts(form, example))
@@ -78,4 +89,5 @@ def _grafted(opening: Opening, stem: Stem, form: ShellForm, **values: str) -> li
         Action(Kind.SHELL, line)
         for graft in grafts
         if opening.matches(line := stem.line(graft)) and pattern.matches(encode(" ".join(graft)))
+        if _keeps(stem, form, line, values)
     ]

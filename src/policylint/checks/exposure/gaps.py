@@ -9,7 +9,7 @@ from typing import NamedTuple
 from policylint.checks.context import Context
 from policylint.checks.exposure.guards import Guard, find_guards
 from policylint.checks.exposure.intents import Intent
-from policylint.hazards.calls import Call
+from policylint.hazards.calls import Call, call_of, tokens
 from policylint.hazards.effects import RUN_CODE
 from policylint.hazards.forms import ShellForm
 from policylint.hazards.respelling import (
@@ -124,8 +124,12 @@ def _missed_spellings(intent: Intent) -> list[Action]:
     examples = [example for form in _alike(intent) for example in example_calls(form)]
     if intent.is_aimed:
         examples = [e for f in intent.forms[:1] for e in aimed_like(call, example_calls(f))]
+    if call.command:
+        call = call_of(call.command.lineage[0], tokens(completed(intent.catalog, str(call))))
     longer = lengthened(call)
-    return _missed(intent, (*examples, *respellings(call), *[longer] * are_exact(intent.globs)))
+    return _missed(
+        intent, (*examples, call, *respellings(call), *[longer] * are_exact(intent.globs))
+    )
 
 
 @lru_cache(maxsize=4096)

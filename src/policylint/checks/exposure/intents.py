@@ -65,7 +65,12 @@ class Intent:
             if self.kind is Kind.SHELL:
                 pieces = glob.pieces(named.text)
                 yield from self._known_commands(pieces[0]) if any(pieces[1:]) else ()
-                yield Action(self.kind, " ".join("".join(pieces).split()))
+                # `data/*.json` stands for a file with a name.
+                named_file = (re.sub(r"/$", "/app", own) for own in pieces[:-1])
+                text = (
+                    "".join((*named_file, pieces[-1])) if pieces[-1][:1] == "." else "".join(pieces)
+                )
+                yield Action(self.kind, " ".join(text.split()))
             yield from named.examples()
         answer = search(self.kind, [self._core]) if not self.globs else None
         if isinstance(answer, Found):
