@@ -31,6 +31,7 @@ class Listed(StrEnum):
     OPEN_HOST = "open host"
     CLOSED_HOST = "closed host"
     SHOWN = "shown"  # a file that is excepted from those that are hidden or denied
+    ANCHORED = "anchored"  # a script that hooks find from the project's root, wherever they start
     NO_VARIABLES = "no variables"  # but those that every program needs
 
 

@@ -365,3 +365,13 @@ def test_an_allow_of_everything_gives_no_tools_that_the_project_lacks():
     files = claude(allow=["Bash"]) | {"index.md": ""} | direct("never effect git-discard-work")
     _, after = repaired(files)
     assert [decision(after, line) for line in ("git add .", "cargo test")] == ["allow", "ask"]
+
+
+def test_a_hooks_relative_script_is_anchored_and_the_allows_stay():
+    hook = {"hooks": [{"type": "command", "command": "sh ./tools/fmt.sh --quiet"}]}
+    settings = {"permissions": {"allow": ["Bash(make *)"]}, "hooks": {"Stop": [hook]}}
+    result, after = repaired({SETTINGS: settings, "tools/fmt.sh": "echo ok\n"}, NO_FORCE_PUSH)
+    assert result.verdict is Verdict.PROVED
+    assert permissions(after)["allow"] == ["Bash(make *)"]
+    (stop,) = json.loads(after.workspace.read(SETTINGS).text)["hooks"]["Stop"]
+    assert stop["hooks"][0]["command"] == 'sh "$CLAUDE_PROJECT_DIR"/tools/fmt.sh --quiet'

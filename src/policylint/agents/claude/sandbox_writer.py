@@ -1,5 +1,6 @@
 """Turns Claude Code's sandbox on, closes its ways out, and adds to its lists."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from policylint.agents.base import Listed, Listing, SandboxRewrite
@@ -9,6 +10,7 @@ from policylint.agents.claude.settings import Settings, parse_settings, read_lay
 from policylint.model.source import Edit, Source
 from policylint.syntax.document import Node
 from policylint.syntax.json_edit import Addition, edit_json
+from policylint.syntax.nodes import text_of
 from policylint.workspace import Workspace
 
 _SWITCHES = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
@@ -39,9 +41,25 @@ def confine(workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite
     additions += (Addition(("sandbox", *_LISTS[own.role]), _spelt(own)) for own in listed)
     additions += _exceptions(root, [own for own in listed if own.role is Listed.SHOWN])
     is_on = Settings(read_layers(workspace)).turned_on("sandbox", "enabled") is not None
-    edits = edit_json(source, root, add=additions, remove=[] if is_on else _openings(root))
-    unwritten = tuple(own for own in listings if own not in listed)
-    return SandboxRewrite((*edits, *_in_personal_file(workspace, is_on)), unwritten, _NEEDS)
+    scripts = [own for own in listings if own.role is Listed.ANCHORED]
+    gone = [] if is_on else _openings(root)
+    edits = edit_json(source, root, add=additions, remove=gone, replace=_anchored(root, scripts))
+    unwritten = tuple(own for own in listings if own not in (*listed, *scripts))
+    return SandboxRewrite(
+        (*edits, *_in_personal_file(workspace, is_on, scripts)), unwritten, _NEEDS
+    )
+
+
+def _anchored(root: Node | None, scripts: Sequence[Listing]) -> dict[Node, str]:
+    """The new text of each command that names one of them, and does not change folder itself."""
+    names = "|".join(re.escape(own.text) for own in scripts)
+    word = re.compile(rf"""(?<!\S)(["']?)(?:\./)?({names})\1(?![^\s;&|])""")
+    commands = (node.get("command") for node in root.walk()) if root and scripts else ()
+    return {
+        node: word.sub(r'"$CLAUDE_PROJECT_DIR"/\1\2\1', node.value)
+        for node in commands
+        if node and word.search(text_of(node)) and not re.search(r"\b(cd|pushd)\s", node.value)
+    }
 
 
 def _exceptions(root: Node | None, shown: Sequence[Listing]) -> Iterator[Addition]:
@@ -66,7 +84,9 @@ def _spelt(listing: Listing) -> str:
     return text if is_host or text.startswith(("/", "~", "*")) else f"./{text}"
 
 
-def _in_personal_file(workspace: Workspace, is_on: bool) -> tuple[Edit, ...]:
+def _in_personal_file(
+    workspace: Workspace, is_on: bool, scripts: Sequence[Listing]
+) -> tuple[Edit, ...]:
     """Its switches would beat the team's."""
     source = workspace.read(files.LOCAL)
     if source is None or not source.text.strip():
@@ -74,4 +94,5 @@ def _in_personal_file(workspace: Workspace, is_on: bool) -> tuple[Edit, ...]:
     root = parse_settings(source)
     given = ((root.get("sandbox", key), value) for key, value in _SWITCHES.items())
     overrides = [node for node, value in given if node and node.value is not value]
-    return edit_json(source, root, remove=[*overrides, *([] if is_on else _openings(root))])
+    overrides += [] if is_on else _openings(root)
+    return edit_json(source, root, remove=overrides, replace=_anchored(root, scripts))

@@ -105,6 +105,12 @@ class Cuts:
         clean = Listing(Listed.NO_VARIABLES, "credentials")
         if step.means is Means.VARIABLES and self._problem.offer(clean, CONFINE):
             yield Cut(clean)
+        # A hook starts wherever the agent has gone, so it may run any file with its script's name.
+        target = getattr(step.gives, "target", step.gives)
+        for glob in target.globs if isinstance(target, Target) and target.is_run else ():
+            anchor = Listing(Listed.ANCHORED, glob.text.removeprefix("/**/"))
+            if glob.text.startswith("/**/") and self._problem.offer(anchor, CONFINE):
+                yield Cut(anchor)
         if action and action.kind.is_path and rule and rule.origin.role is Role.BUILTIN:
             # A prompt by default is written after the agent's own rules, so it may beat those too.
             default = AskByDefault(action.kind)

@@ -121,6 +121,7 @@ def _told(move: Move) -> str:
         Listed.OPEN_HOST: "may reach",
         Listed.CLOSED_HOST: "may not reach",
         Listed.NO_VARIABLES: "gets no variables with",
+        Listed.ANCHORED: "needs hooks to give the whole path of",
         Listed.SHOWN: "still shows",
     }
     return f"{does[move.role]} {move.text}"
