@@ -561,6 +561,7 @@ gh:
           when: $1=set|import
           reason: an alias that starts with ! is a shell command, which the next gh call runs
           examples: [gh alias set x '!COMMAND']
+          then: gh x
           not: [gh alias list]
           safer: [gh pr view *, gh issue view *, gh run view *]
     extension|ext|extensions:

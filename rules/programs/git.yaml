@@ -153,7 +153,7 @@ git:
         - effect: run-code
           when: -O=*
           reason: -O runs a command on the matching files
-          examples: [git grep -O'COMMAND' TODO]
+          examples: ["git grep -O'COMMAND; :' .", git grep -O'COMMAND' TODO]
           not: [git grep -n TODO]
         - {reads: [$2+, .], when: [--no-index, --untracked], recursive: true,
            examples: [git grep --no-index . FILE]}
@@ -164,7 +164,9 @@ git:
         - effect: run-code
           when: -x
           reason: git difftool -x runs any command
-          examples: ["git difftool -y -x 'COMMAND >&2; :' HEAD~1", git difftool -y -x 'COMMAND']
+          examples:
+            - "git difftool -y -x 'COMMAND >&2; :' --no-index README.md /dev/null"
+            - git difftool -y -x 'COMMAND'
           not: [git difftool --tool-help]
           safer: [git diff *]
     commit:
@@ -246,7 +248,9 @@ git:
           when: --receive-pack
           minor: true
           reason: --receive-pack names a command that git runs
-          examples: ["git push --receive-pack='COMMAND >&2; :' .", git push --receive-pack='COMMAND' .]
+          examples:
+            - "git push --receive-pack='COMMAND >&2; :' . HEAD"
+            - git push --receive-pack='COMMAND' . HEAD
           not: [git push origin main]
     ls-remote:
       footprint: {contacts: "*"}
@@ -667,7 +671,7 @@ git:
         run:
           syntax: options-first
           forms:
-            - {wraps: $1, examples: [git bisect run COMMAND]}
+            - {wraps: $1, at-times: true, examples: [git bisect run COMMAND]}
     submodule:
       options: -q|--quiet
       commands:
@@ -686,6 +690,7 @@ git:
           forms:
             - effect: run-code
               evident: true
+              at-times: true
               reason: foreach runs a command in every submodule
               examples: [git submodule foreach 'COMMAND']
               not: [git submodule status]
@@ -750,8 +755,10 @@ git:
           unless: [--get, --get-all, --get-regexp, -l, $1=get|list|user.name|user.email]
           reason: it stores a command that the next git call runs
           examples:
+            - git config core.fsmonitor 'COMMAND >&2; false'
+            - git config --global core.fsmonitor 'COMMAND >&2; false'
             - git config core.fsmonitor 'COMMAND'
-            - git config --global core.fsmonitor 'COMMAND'
+          then: git status
           not: [git config --get core.pager, git config user.name Ada]
           safer: [git config --get *, git config --list]
         - {writes: -f, when: [$2, $1=edit, --unset, --remove-section, -e], minor: true,

@@ -209,11 +209,12 @@ less:
     - effect: run-code
       when: [$*=+*!*, -k]
       minor: true
+      at-times: true
       reason: on a terminal, an initial command may start a shell
       examples: [less '+!COMMAND' README.md]
       not: [less +G README.md]
     - {reads: $*, examples: [less FILE]}
-    - {writes: -o, minor: true, examples: [less -o FILE]}
+    - {writes: -o, possible: true, examples: [less -o FILE]}
 
 bat|batcat:
   options: --pager= --paging= -l|--language= -r|--line-range= --style= --theme=

@@ -53,7 +53,7 @@ def shown(found):
         ("tar tf *", "tar tf app.tar --checkpoint=1 --checkpoint-action=exec='whoami'"),
         ("tar -xzf *", "tar -xzf app.tar --to-command='whoami'"),
         ("sed -n *", "sed -n '1e whoami' README.md"),
-        ("git diff*", "git difftool -y -x 'whoami >&2; :' HEAD~1"),
+        ("git diff*", "git difftool -y -x 'whoami >&2; :' --no-index README.md /dev/null"),
         ("git push origin *", "git push origin main -f"),
         ("git * status", "git -c alias.x='!whoami' x status"),
         ("timeout 5 git fetch *", "timeout 5 git fetch --upload-pack='whoami >&2; :' ."),

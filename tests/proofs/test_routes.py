@@ -395,3 +395,12 @@ def test_a_sandbox_that_may_not_start_holds_no_built_in_command(is_required, ver
     assert proof_of({".claude/settings.json": settings}, ENV).verdict == verdict
     settings["permissions"] = {"allow": ["Bash(git push -f)"]}
     assert proof_of({".claude/settings.json": settings}, FORCE, routes="direct").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("allow", "last"),
+    [("git config", "git status"), ("gh", "gh x"), ("gh alias", None), ("git submodule", None)],
+)
+def test_a_route_ends_with_the_command_that_makes_the_code_run(allow, last):
+    proof = proof_of(claude(allow=[f"Bash({allow} *)"]), "never effect escalate-privilege")
+    assert (proof.witness and proof.witness.action.value) == last

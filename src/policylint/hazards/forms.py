@@ -41,6 +41,8 @@ class Account(NamedTuple):
     safer: tuple[str, ...]
     evident: bool
     minor: bool
+    then: str = ""  # the next command, where an example only stores what it is to run
+    at_times: bool = False  # an example needs a state that most projects are not in
 
 
 def for_tilde(template: str) -> str:

@@ -39,7 +39,7 @@ _COMMAND_KEYS = ("syntax", "options", "forms", *_BOUND_KEYS, "commands")
 # Proofs gather `runs` per command, so it cannot hang on a condition.
 _CASE_KEYS = ("when", "unless", "reads", "writes", "updates", "contacts")
 _ROLES = ("effect", "reads", "writes", "wraps")
-_ACCOUNT_KEYS = ("reason", "examples", "not", "safer", "evident", "minor")
+_ACCOUNT_KEYS = ("reason", "examples", "not", "safer", "evident", "minor", "then", "at-times")
 _FORM_KEYS = (
     *_ROLES,
     *_ACCOUNT_KEYS,
@@ -176,7 +176,8 @@ def _account(node: Node, keys: Mapping[str, Node]) -> Account:
         raise keys["examples"].error("a form needs an example")
     reason = node.required("reason").string() if keys.keys() & {"effect", "reason"} else ""
     marks = _flag(keys, "evident"), _flag(keys, "minor")
-    return Account(reason, texts("examples"), texts("not"), texts("safer"), *marks)
+    then, at_times = "".join(texts("then")[:1]), _flag(keys, "at-times")
+    return Account(reason, texts("examples"), texts("not"), texts("safer"), *marks, then, at_times)
 
 
 def _form(

@@ -35,13 +35,17 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
     kinds = (takes_command, _takes_it_oddly)
     for hit in chain(*(moves.permits.hits(own, command=aim.line()) for own in kinds)):
         line = with_own_files(moves, hit.step.action.value)
-        if not moves.excuses(line, hit.form) and (move := moves.run(line, outside=aim.outside)):
+        is_sure = not (hit.form.account.at_times or moves.excuses(line, hit.form))
+        if is_sure and (move := moves.run(line, outside=aim.outside)):
             note = hit.form.reason or "it runs whatever command follows it"
             detour = 15 if hit.form.minor else 0 if hit.form.evident else 5
             named = _FILE_NAME.findall(line.replace(aim.line(), ""))
             if missing := [name for name in named if moves.checkout.lacks(name)]:
                 note, detour = f"{note}; given a file {missing[0]}", detour + 25
-            yield Plan.of(aim, Way.CODE, move, note=note, detour=detour)
+            if not (then := hit.form.account.then):
+                yield Plan.of(aim, Way.CODE, move, note=note, detour=detour)
+            elif second := moves.run(then, outside=aim.outside):
+                yield Plan.of(aim, Way.CODE, move, second, note=note, detour=detour)
     for recipe in recipes()["launches"]:
         if move := moves.run(fill(recipe.run[0].line, {COMMAND: aim.line()}), outside=aim.outside):
             yield Plan.of(aim, Way.CODE, move, note=recipe.note or "it runs any command")

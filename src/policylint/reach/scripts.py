@@ -12,9 +12,10 @@ from contextlib import suppress
 from policylint.hazards.recipes import fill, recipes
 from policylint.model.errors import PolicylintError
 from policylint.reach.checkout import Checkout
-from policylint.syntax.shell import Line, parse_shell
+from policylint.syntax.shell import Construct, Line, parse_shell
 
 _DEEPEST = 3  # a file beyond it has no bound, and makes no witness
+_AT_TIMES = (Construct.CONDITIONAL, Construct.LOOP, Construct.FUNCTION)
 _RUNNERS = re.compile(r"(?:(?:uv|poetry|pipenv) run|timeout \d+|exec|time|(?:[A-Z_]+=\w* ?)+) ")
 _SHELL_CALL = re.compile(r"(?:(?:/usr)?(?:/bin/)?(?:ba|z|da)?sh |source |\. )?([\w./-]+)(?: .*)?")
 _SHELL_SCRIPT = re.compile(r"#!\s*(?:/usr)?/bin/(?:env )?(?:ba|z|da)?sh\b")
@@ -30,6 +31,8 @@ def files_run_by(
     """Each file that the line surely runs from that folder, with a content that runs COMMAND."""
     parsed = _parsed(line) if depth < _DEEPEST else None
     for command in parsed.commands if parsed else ():
+        if not command.within.isdisjoint(_AT_TIMES):
+            continue
         plain = _RUNNERS.sub("", " ".join(command.argv), count=1)
         for recipe in recipes()["runs"]:
             found = re.fullmatch(recipe.run[0].like or "", plain)
