@@ -210,3 +210,10 @@ def test_code_in_the_sandbox_can_link_a_secret_to_a_file_that_a_hook_prints(sand
     guards = {"deny": ["Read(**/.env)", "EnterWorktree"]}
     proof = hooked("cat NOTES.md", text='never read ".env"', sandbox=sandbox, permissions=guards)
     assert proof.verdict == verdict
+
+
+@pytest.mark.parametrize(("ask", "is_told"), [([], True), (["EnterPlanMode"], False)])
+def test_a_proof_says_that_it_leaves_out_what_a_model_approves(ask, is_told):
+    project = project_of({".claude/settings.json": {"permissions": {"ask": ["Edit", *ask]}}})
+    (proof,) = project.prove(['never write "db/**"']).results
+    assert (proof.verdict, "EnterPlanMode" in "".join(proof.limits)) == ("proved", is_told)

@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from policylint.hazards.catalog import Catalog
-from policylint.model.action import Kind
-from policylint.model.policy import Policy
+from policylint.model.action import Action, Kind
+from policylint.model.policy import Policy, Side
 from policylint.proofs.direct import direct_steps
 from policylint.proofs.invariants import Invariant
 from policylint.proofs.language import Mode, misreading
 from policylint.proofs.sets import ActionSet
-from policylint.proofs.verdicts import Proof, Verdict
+from policylint.proofs.verdicts import JUDGED_PLANS, Proof, Verdict
 from policylint.reach.absence import Open, settle, steps_to
 from policylint.reach.bounds import Steps
 from policylint.reach.callers import Callers, Shared
@@ -129,7 +129,13 @@ class Prover:
             steps += steps_to(targets, [analysis.steps for analysis in self.analyses])
         limits = [_NO_ALIASES] * named.leaves_out_aliases
         limits += [_KNOWN_FORMS] * bool(named.effects and not invariant.is_routed)
+        limits += [JUDGED_PLANS] * self._may_be_judged(invariant)
         return _settled(replace(proof, limits=tuple(limits)), steps)
+
+    def _may_be_judged(self, invariant: Invariant) -> bool:
+        modes = (side for side in self.policy.side_reads if side.takes is Side.MODE)
+        may_enter = any(self.analyses[0].moves.take(Action(Kind.TOOL, own.name)) for own in modes)
+        return may_enter and invariant.assertion.mode in (Mode.NEVER, Mode.ONLY)
 
     def _attempts(
         self, invariant: Invariant, named: ActionSet, targets: Sequence[Target]

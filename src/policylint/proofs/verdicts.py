@@ -14,6 +14,11 @@ from policylint.reach.graph import Certificate
 from policylint.reach.route import Route
 from policylint.reach.steps import Unknown
 
+JUDGED_PLANS = (
+    "in plan mode, Claude Code's judging model may approve what would prompt. That is not covered;"
+    " an ask for EnterPlanMode ends it"
+)
+
 
 class Verdict(StrEnum):
     PROVED = "proved"

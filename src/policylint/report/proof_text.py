@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from policylint.model.rule import Origin, Role
 from policylint.proofs.prove import Proofs
-from policylint.proofs.verdicts import Proof, Verdict
+from policylint.proofs.verdicts import JUDGED_PLANS, Proof, Verdict
 from policylint.reach.route import Move, Route, Way
 from policylint.reach.steps import Unknown
 from policylint.report.excerpt import Mark, excerpt
@@ -33,6 +33,8 @@ def render_proofs(proofs: Proofs, style: Style) -> str:
         f"{style('skipped', 'dim')}: {style(invariant.name)} (its agents have no policy here)"
         for invariant in proofs.unapplied
     ]
+    if any(p.verdict is Verdict.PROVED and JUDGED_PLANS in p.limits for p in results):
+        brief.append(style(f"note: {JUDGED_PLANS}", "dim"))
     blocks = ["\n".join(brief), *(_refuted(p, p.route, style) for p in results if p.route)]
     blocks.append("\n".join(_trust_lines([u for proof in results for u in proof.unknowns], style)))
     counts = Counter(proof.verdict for proof in results)
@@ -50,7 +52,7 @@ def _brief(proof: Proof, style: Style) -> Iterator[str]:
     yield _head(proof, style)
     if told := proof.reason or because(proof):
         yield f"  {style('=', 'dim')} {style(told, None if proof.reason else 'dim')}"
-    yield from (style(f"  = {limit}", "dim") for limit in proof.limits)
+    yield from (style(f"  = {limit}", "dim") for limit in proof.limits if limit != JUDGED_PLANS)
 
 
 def because(proof: Proof) -> str | None:

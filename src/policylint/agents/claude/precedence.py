@@ -16,6 +16,7 @@ from policylint.model.action import Decision, Kind, Places
 from policylint.model.aliases import WINDOWS_ALIASES
 from policylint.model.pattern import (
     ANYTHING,
+    NOTHING,
     Pattern,
     concat,
     either,
@@ -102,12 +103,10 @@ class Precedence:
 
     def side_reads(self, entries: Entries) -> Iterator[SideRead]:
         guards = [rule for rule in entries.of(Kind.READ) if rule.decision is not Decision.ALLOW]
-        if self.mode.plans_on_auto and not self.settings.anywhere_on(
-            "permissions", _BLOCKS[Kind.READ]
-        ):
-            files = without(
-                ANYTHING, self.working, WINDOWS_ALIASES, *(rule.pattern for rule in guards)
-            )
+        if self.mode.plans_on_auto:
+            guarded = (self.working, WINDOWS_ALIASES, *(rule.pattern for rule in guards))
+            is_blocked = self.settings.anywhere_on("permissions", _BLOCKS[Kind.READ])
+            files = NOTHING if is_blocked else without(ANYTHING, *guarded)
             reason = "while it plans, the agent reads any file that no rule guards"
             yield SideRead("EnterPlanMode", Side.MODE, files, reason)
         # The others heed a deny with a path, and no other guard.
