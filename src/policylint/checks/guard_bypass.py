@@ -68,9 +68,10 @@ def run(context: Context) -> Iterator[Finding]:
         guard for guard in context.once(find_guards) if guard.intent.sample and guard.kind in _DOES
     ]
     targets = _targets(guards)
+    by_code = [*_by_code(context, targets)]
     bypasses = [
-        *_by_code(context, targets),
-        *_by_other_tools(context, targets),
+        *by_code,
+        *_by_other_tools(context, targets, is_all_open=bool(by_code)),
         *_by_other_programs(context, guards),
     ]
     worst: dict[Span, _Placed] = {}
@@ -106,7 +107,10 @@ def _rank(guard: Guard) -> tuple[bool, bool, bool]:
     return guard.decision is not Decision.DENY, not is_secret, not guard.intent.forms
 
 
-def _by_other_tools(context: Context, targets: list[tuple[Guard, Action]]) -> Iterator[_Bypass]:
+def _by_other_tools(
+    context: Context, targets: list[tuple[Guard, Action]], *, is_all_open: bool
+) -> Iterator[_Bypass]:
+    """Where an allow runs any code, a far-fetched route is no news."""
     for kind in _DOES:
         own = [(guard, action) for guard, action in targets if guard.kind is kind]
         found: list[_Bypass] = []
@@ -117,7 +121,7 @@ def _by_other_tools(context: Context, targets: list[tuple[Guard, Action]]) -> It
                 break
             found = found or [_Bypass(guard, route, _DOES[kind], True) for route in routes]
         yield from found
-        for guard, action in own[:1] if not found else ():
+        for guard, action in own[:1] if not (found or is_all_open) else ():
             yield from (_Bypass(guard, r, _DOES[kind], False) for r in side_routes(context, action))
 
 

@@ -196,6 +196,7 @@ class Worktrees(NamedTuple):
     leave: str
     others: tuple[str, ...]
     confined: Callable[[str], Mapping[Kind, Table]]
+    name: str = "copy"  # of the one that a route makes
 
 
 @dataclass(frozen=True, eq=False)

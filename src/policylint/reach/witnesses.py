@@ -18,7 +18,7 @@ from policylint.reach.graph import GOAL, Certificate, cheapest_route, feasible
 from policylint.reach.moves import Moves
 from policylint.reach.plans import Aim, Plan, Put, Run
 from policylint.reach.route import Move, Route, Target, Way
-from policylint.reach.worktrees import worktree_routes
+from policylint.reach.worktree_routes import worktree_routes
 from policylint.solver.actions import NATURAL, find_subject
 from policylint.solver.answers import Found
 from policylint.solver.cancellation import checkpoint
