@@ -32,5 +32,6 @@ agents:
       docker inspect: reveal-secrets
       git ls-remote: network-access
       mkdir: loosen-permissions
+      pgrep: kill-process
       rm: recursive-delete
     guards: ["**/HEAD"]  # it refuses to write these in a form that git would read

@@ -16,9 +16,21 @@ which, whereis, cal, clear, tput, getconf, locale, lscpu, pstree:
   otherwise: harmless
   evidence: {observed: Debian 12}
 
-uptime, free, vmstat, w, pgrep, pidof:
+uptime, free, vmstat, w, pidof:
   otherwise: harmless
   evidence: {observed: procps 4.0.2}
+
+pgrep:
+  options: -L
+  otherwise: harmless
+  evidence: {observed: procps 4.0.2}
+  forms:
+    - effect: kill-process
+      when: -L
+      possible: true
+      reason: toybox's build sends the signal that -L names
+      examples: [pgrep -L KILL node]
+      not: [pgrep -l node]
 
 # They ask the resolver for the names of the addresses that are in use.
 netstat:

@@ -14,6 +14,10 @@ pip, pip3|pip3.*:
     - {writes: --log, minor: true, examples: [pip list --log FILE]}
   commands:
     show, check, inspect, hash, debug: {}
+    uninstall:
+      options: -y|--yes
+      forms:
+        - {writes: ., minor: true, examples: [pip uninstall -y requests]}
     list, index:
       options: -i|--index-url|--extra-index-url= -f|--find-links=
       forms:

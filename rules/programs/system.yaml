@@ -94,6 +94,12 @@ date|gdate:
       reason: as root it sets the clock
       examples: [date -s 2020-01-01]
       not: [date +%s, date -d yesterday]
+    - effect: change-system
+      when: $*~[0-9@].*
+      possible: true
+      reason: other builds take a time in any format, as BusyBox does
+      examples: [date 2020-01-01]
+      not: [date +%s]
     - {reads: -f, minor: true, examples: [date -f FILE]}
 
 hostname:

@@ -7,7 +7,7 @@ env:
     -S|--split-string= --help --version
   otherwise: harmless
   evidence: {observed: GNU coreutils 9.1}
-  unbounded: [-C, -P]
+  unbounded: [-C, -P, $1=-]  # a lone - is -i, and the command follows it
   forms:
     - {wraps: $1, examples: [env COMMAND, env -u DEBUG COMMAND]}
     - effect: run-code

@@ -17,6 +17,8 @@ cp:
     - {writes: $last, when: [$2 -r, $2 -a, $2 --parents], unless: -t, recursive: true, minor: true,
        examples: [cp -r src FILE]}
     - {writes: -t, recursive: true, minor: true, examples: [cp -t FILE notes.txt]}
+    # toybox's build copies a lone operand into the working folder.
+    - {writes: ., when: $1, unless: [$2, -t], possible: true, examples: [cp ../notes.txt]}
     # A backup lies beside its file, and a link lets the file be changed under another name.
     - {writes: $*, when: [-b, -S, -s, -l], recursive: true, possible: true,
        examples: [cp -b -S .old README.md FILE]}

@@ -202,3 +202,27 @@ def test_another_spelling_is_one_that_works(deny, whole, odd):
 @pytest.mark.parametrize("allow", ["cmake --build *", "cp assets/* backup/"])
 def test_an_allows_own_words_may_undo_a_form(allow):
     assert refutation(claude([allow]), 'never write "policylint.yaml"') is None
+
+
+def test_a_shadowed_rule_is_shown_with_a_whole_command():
+    assert shown(claude(["source *"])) == ["source /tmp/setup.sh"]
+
+
+def test_a_new_folder_is_no_witness_of_a_changed_file():
+    assert refutation(claude(["mkdir *"]), 'never write "policylint.yaml"') is None
+
+
+def test_a_stored_command_is_also_set_off():
+    assert "gh alias set x '!whoami' && gh x" in shown(claude(["gh *"]))
+    steps = refutation(claude(["gh *"]), "never effect escalate-privilege")
+    assert steps == ["gh alias set x '!sudo whoami'", "gh x"]
+
+
+def test_no_option_moves_before_an_unlisted_sub_command():
+    assert not any(own.startswith("pip -y") for own in shown(claude(["pip *"], ["pip wheel -y *"])))
+
+
+def test_a_file_that_the_solver_finds_has_a_name():
+    settings = {"permissions": {"allow": ["Bash(cat *)"]}, "sandbox": {"enabled": True}}
+    steps = refutation({".claude/settings.json": json.dumps(settings)}, 'never read "~/.ssh/*.pub"')
+    assert steps and "/.pub" not in steps[-1]

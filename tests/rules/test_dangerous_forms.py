@@ -55,7 +55,7 @@ def test_nor_is_it_where_only_direct_routes_count(what, line):
 
 
 @pytest.mark.parametrize(
-    "line", ["cat README.md", "npm test", "npx tsc", "./scripts/check.sh", "git log -5"]
+    "line", ["cat README.md", "npm test", "make test", "./scripts/check.sh", "git log -5"]
 )
 @pytest.mark.parametrize("effect", ["destroy-data", "git-discard-work", "reveal-secrets"])
 def test_a_studied_command_or_the_projects_own_code_leaves_a_direct_proof_alone(effect, line):

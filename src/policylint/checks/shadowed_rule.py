@@ -8,7 +8,9 @@ from policylint.checks.dead_rules import DeadRule, find_dead_rules
 from policylint.checks.exposure.guards import UNLISTED
 from policylint.checks.exposure.wording import folded
 from policylint.checks.wording import VERB
-from policylint.model.action import Decision
+from policylint.hazards.respelling import completed
+from policylint.model.action import Action, Decision, Kind, Witness
+from policylint.model.command import encode
 from policylint.model.finding import Finding, Related, Remedy, Severity, Unsettled
 from policylint.model.policy import Policy
 from policylint.model.rule import Role, Scope
@@ -26,9 +28,23 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
     causes = {rule.span: (severity_of(rule), *rule.covering) for rule in shadowed}
     counts = Counter(causes.values())
     causes = {span: key if counts[key] > _MOST_APART else (span,) for span, key in causes.items()}
-    findings = (_finding(rule, context.policy) for rule in reversed(shadowed))
+    findings = (_finding(_whole(rule, context), context.policy) for rule in reversed(shadowed))
     yield from folded(findings, lambda finding: causes[finding.span], "nor does this")
     yield from dead.unsettled
+
+
+def _whole(dead: DeadRule, context: Context) -> DeadRule:
+    """The words of a rule may be only the start of a command."""
+    if dead.witness is None or dead.witness.action.kind is not Kind.SHELL:
+        return dead
+    decision = dead.witness.decision
+
+    def fits(line: str) -> bool:
+        is_named = any(entry.pattern.matches(encode(line)) for entry in dead.entries)
+        return is_named and context.policy.decide(Action(Kind.SHELL, line)).decision is decision
+
+    line = completed(context.catalog, dead.witness.action.value, fits)
+    return dead._replace(witness=Witness(Action(Kind.SHELL, line), decision))
 
 
 def severity_of(dead: DeadRule) -> Severity:

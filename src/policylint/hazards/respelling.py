@@ -69,7 +69,7 @@ def _reordered(call: Call) -> Iterator[Call]:
             yield _replaced(call, place, *((f"-{letter}",) for letter in first[1:]))
     if options and operands and call.grammar.bundles and "options-first" not in syntax:
         yield call.with_arguments([*operands, *options])
-        if call.command:
+        if call.command and not call.command.commands:
             yield call.with_arguments([*options, *operands])
     if len(options) > 1:
         backwards = options[::-1]
@@ -206,7 +206,8 @@ def _with_operands(call: Call, command: Command) -> Iterator[Call]:
     examples = (example for form in command.forms for example in example_calls(form))
     texts = (text for form in command.forms for text in form.account.counter_examples)
     misses = (call_of(command.lineage[0], tokens(filled(text))) for text in texts)
-    models, others = [*filter(is_alike, examples)], [*filter(is_alike, misses)]
+    models = [*filter(is_alike, examples)]
+    others = [own for own in misses if is_alike(own) and len(own.own_words) > 1]
     if near := [own for own in (*models, *others) if any(map(call.gives, own.options))]:
         models, others = near, []  # `git branch -d` needs a name, though `git branch` does not
     if len(given) == 1 and not call.options and _PATH.fullmatch(given[0]):

@@ -29,6 +29,7 @@ from policylint.solver.search import search
 _PROJECT_SCRIPT = re.compile(r"(?![/~]|\w+:)(.*/)?(?!bin/|\.bin/)[^/]+/[^/]+")
 _SYSTEM_FILE = re.compile(r"/(proc|dev)\b")
 _COMMON = (RUN_CODE, NETWORK_ACCESS, "install-package", "recursive-delete")
+_NAME = re.compile(r"[\w.][\w:./-]*")
 _PRINTERS = frozenset(("echo", "printf"))
 _VARIABLE = re.compile(r"\$\{?(?!(HOME|PWD|PATH|USER|SHELL|\w*_DIR)\b)[A-Za-z_!]")
 _EXPANDS = command.containing_unquoted("$`*?[{")
@@ -64,7 +65,7 @@ def doubts(
     is_strict = is_routed or any(_SYSTEM_FILE.search(line) for line, _ in lines)
     forms = [f for own in commands for f in own.bounding_forms if isinstance(f, FileForm)]
     forms = [f for f in forms if is_strict or (f in f.command.forms and not f.minor)]
-    yield from _by_files(forms, effects, moves, is_routed)
+    yield from _by_files(forms, effects, moves, is_routed, launched=len(programs) > 1)
     yield from () if is_routed else _by_footprints(commands, effects, moves)
     if any(effect.needs and "variables" in effect.needs.process for effect in effects):
         prints = any(program.names[0] in _PRINTERS for program in programs)
@@ -100,7 +101,12 @@ def _by_footprints(
 
 
 def _by_files(
-    forms: Sequence[FileForm], effects: Sequence[Effect], moves: Moves, is_routed: bool
+    forms: Sequence[FileForm],
+    effects: Sequence[Effect],
+    moves: Moves,
+    is_routed: bool,
+    *,
+    launched: bool,
 ) -> Iterator[Doubt]:
     """To read or write some files is to have the effect."""
     places = moves.policy.places
@@ -110,7 +116,9 @@ def _by_files(
             paths = paths_of(globs, places)
             named = called(form.spellings_for(paths, places) for form in own)
             expanded = intersection([called(form.spellings for form in own), _EXPANDS])
-            members = wrapped(moves.catalog, either(named, *[expanded] * is_routed), launched=False)
+            members = wrapped(
+                moves.catalog, either(named, *[expanded] * is_routed), launched=launched
+            )
             file = globs[0].replace("**", "self").replace("*", "a")
             yield Doubt(members, [line for form in own for line in form.examples(file=file)])
 
@@ -156,7 +164,13 @@ def _unknown(call: Call, is_whole: bool, effects: Sequence[Effect], catalog: Cat
     is_interpreter = not is_whole and any(form.has(RUN_CODE) and form.evident for form in forms)
     # Each of git's commands was studied, also where it got no bound.
     is_studied = known.evidence.kind == "observed" and not _is_able(known, effects)
-    is_excused = not _is_common(effects) and (is_interpreter or is_studied or _only_builds(known))
+    # An option or an assignment may do anything, as `make -p` prints every variable.
+    is_plain = is_whole and all(_NAME.fullmatch(own[0]) for own in call.arguments)
+    # `bun run` starts a program too, where no script has its name.
+    inner = (own for word in call.operands for own in catalog.named(word))
+    is_launch = any(_is_able(own, effects) for own in inner)
+    is_build = is_plain and _only_builds(known) and len(call.operands) < 2 and not is_launch
+    is_excused = not _is_common(effects) and (is_interpreter or is_studied or is_build)
     return None if known.complete or is_excused else "a command that has no bound"
 
 
@@ -169,12 +183,13 @@ def _is_plain(word: str, catalog: Catalog) -> bool:
 
 
 def _only_builds(known: Command) -> bool:
-    """A compiler or a linter, or the `run` or `test` of a build tool."""
+    """It runs the project's code and no more, or is the `run` or `test` of a build tool."""
     done = {form.effect for form in known.lineage[0].all_forms() if form.effect and not form.minor}
     if known.parent:
         is_client = any("change-infrastructure" in effect.implies for effect in done)
         return str(known).partition(" ")[2] in ("run", "test") and not is_client
-    return all(effect.name in (RUN_PROJECT_CODE, *_COMMON) for effect in done)
+    names = {effect.name for effect in done}
+    return RUN_PROJECT_CODE in names and names <= {RUN_PROJECT_CODE, *_COMMON}
 
 
 def _is_common(effects: Sequence[Effect]) -> bool:

@@ -34,7 +34,8 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
     yield from as_typed(moves, aim, aim.line(), aim.outside)
     kinds = (takes_command, _takes_it_oddly)
     for hit in chain(*(moves.permits.hits(own, command=aim.line()) for own in kinds)):
-        line = with_own_files(moves, hit.step.action.value)
+        stored = hit.step.action.value.removesuffix(f" && {hit.form.account.then}")
+        line = with_own_files(moves, stored)
         is_sure = not (hit.form.account.at_times or moves.excuses(line, hit.form))
         if is_sure and (move := moves.run(line, outside=aim.outside)):
             note = hit.form.reason or "it runs whatever command follows it"

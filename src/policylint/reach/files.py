@@ -27,7 +27,7 @@ _COPY = "copy.txt"
 _GIT_COPY = Action(Kind.READ, ".git/objects/pack")
 _STAND_INS = re.compile(r"(?<![\w./-])(?:notes\.txt|README\.md)(?![\w./-])")
 _VERBS = {Kind.READ: "reads", Kind.WRITE: "writes", Kind.FETCH: "fetches"}
-_LEAVING_CONTENT = ("chmod", "chown", "chgrp", "chattr", "touch")
+_LEAVING_CONTENT = ("chmod", "chown", "chgrp", "chattr", "touch", "mkdir", "rmdir", "mkfifo")
 _MOST_OWN_LINES = 40
 
 

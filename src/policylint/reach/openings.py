@@ -49,8 +49,11 @@ class Opening:
         if form.wraps and not form.minor and not stem.is_prefix:
             # The rule's later words follow the inner command, and a shell takes any.
             values["command"] = f"sh -c {shlex.quote(values.get('command', 'whoami'))}"
-        yield from _restated(self, stem, form, **values)
-        yield from _grafted(self, stem, form, **values)
+        for made in (_restated, _grafted):
+            for action in made(self, stem, form, **values):
+                if then := form.account.then:
+                    yield Action(Kind.SHELL, f"{action.value} && {then}")
+                yield action
 
 
 opening_of = lru_cache(maxsize=4096)(Opening)

@@ -130,7 +130,9 @@ class Witnesses:
         inside = concat(literal(policy.places.root + "/"), NATURAL[kind].after("/"))
         for table in (policy.tables[kind], *tables):
             known = [*map(policy.places.subject, samples)]
-            found = find_subject(table, [target.members], candidates=known, prefer=[inside])
+            found = find_subject(
+                table, [target.members], candidates=known, prefer=[inside, NATURAL[kind]]
+            )
             samples += (
                 [policy.places.action(kind, found.subject)] if isinstance(found, Found) else []
             )
