@@ -107,12 +107,13 @@ mkdir, mkfifo:
     - {writes: $*, minor: true, examples: [mkdir FILE]}
 
 mktemp:
-  options: -p= --suffix=
+  syntax: abbreviated
+  options: -p= --tmpdir=? --suffix=
   otherwise: harmless
   evidence: {observed: GNU coreutils 9.1}
   footprint: {updates: [/tmp/tmp.*, /var/folders/**]}
   forms:
-    - {writes: [$1, -p], recursive: true, minor: true, examples: [mktemp -p FILE]}
+    - {writes: [$1, -p, --tmpdir], recursive: true, minor: true, examples: [mktemp -p FILE]}
 
 truncate:
   syntax: abbreviated

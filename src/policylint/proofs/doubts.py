@@ -30,6 +30,7 @@ _PROJECT_SCRIPT = re.compile(r"(?![/~]|\w+:)(.*/)?(?!bin/|\.bin/)[^/]+/[^/]+")
 _SYSTEM_FILE = re.compile(r"/(proc|dev)\b")
 _COMMON = (RUN_CODE, NETWORK_ACCESS, "install-package", "recursive-delete")
 _NAME = re.compile(r"[\w.][\w:./-]*")
+_GOALS = frozenset(("build", "check", "lint", "test"))
 _PRINTERS = frozenset(("echo", "printf"))
 _VARIABLE = re.compile(r"\$\{?(?!(HOME|PWD|PATH|USER|SHELL|\w*_DIR)\b)[A-Za-z_!]")
 _EXPANDS = command.containing_unquoted("$`*?[{")
@@ -169,7 +170,9 @@ def _unknown(call: Call, is_whole: bool, effects: Sequence[Effect], catalog: Cat
     # `bun run` starts a program too, where no script has its name.
     inner = (own for word in call.operands for own in catalog.named(word))
     is_launch = any(_is_able(own, effects) for own in inner)
-    is_build = is_plain and _only_builds(known) and len(call.operands) < 2 and not is_launch
+    # A goal of `mvn` may be a plugin's, such as `flyway:clean`.
+    is_own = len(call.operands) < 2 if known.parent else _GOALS.issuperset(call.operands)
+    is_build = is_plain and is_own and not is_launch and _only_builds(known)
     is_excused = not _is_common(effects) and (is_interpreter or is_studied or is_build)
     return None if known.complete or is_excused else "a command that has no bound"
 
