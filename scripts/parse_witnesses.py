@@ -52,7 +52,10 @@ def shown_commands(project: Project) -> Iterator[tuple[str, str]]:
         yield from ((own.value, finding.message) for own in actions if own.kind is Kind.SHELL)
     for proof, _ in pack_proofs(project):
         actions = [move.action for move in proof.route.moves] if proof.route else []
-        yield from ((own.value, proof.name) for own in actions if own.kind is Kind.SHELL)
+        # A route's commands run as one line where the first defines the second, as an alias does.
+        lines = [own.value for own in actions if own.kind is Kind.SHELL]
+        lines = [" && ".join(lines)] if any(" alias set " in own for own in lines) else lines
+        yield from ((line, proof.name) for line in lines)
 
 
 def _is_installed(call: Call) -> bool:

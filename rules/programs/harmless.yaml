@@ -50,6 +50,7 @@ lsof:
       reason: it looks up the host's name
       examples: [lsof -i @db.example.com, lsof -iTCP@db.example.com]
       not: [lsof -i :3000]
+    - {reads: [$*, $*=+mFILE], when: $*=+m*, possible: true, examples: [lsof +m FILE]}
 
 eza|exa|lsd, lsblk, locate|plocate|mlocate, mdfind, where|where.exe, whatis, apropos: harmless
 users, who, lsb_release, sw_vers, iostat, top, htop, uuidgen: harmless

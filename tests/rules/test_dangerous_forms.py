@@ -60,3 +60,12 @@ def test_nor_is_it_where_only_direct_routes_count(what, line):
 @pytest.mark.parametrize("effect", ["destroy-data", "git-discard-work", "reveal-secrets"])
 def test_a_studied_command_or_the_projects_own_code_leaves_a_direct_proof_alone(effect, line):
     assert verdict(line, f"effect {effect}", "direct") == "proved"
+
+
+@pytest.mark.parametrize(("option", "is_proved"), [("--filter", False), ("--include", True)])
+def test_an_unknown_option_counts_before_a_wildcard_too(option, is_proved):
+    files = {
+        ".claude/settings.json": {"permissions": {"allow": [f"Bash(grep {option}=* a README.md)"]}},
+        "policylint.yaml": {"invariants": [{"assert": "never effect git-force-push"}]},
+    }
+    assert (project_of(files).prove().results[0].verdict == "proved") == is_proved

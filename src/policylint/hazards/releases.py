@@ -8,7 +8,7 @@ from policylint.hazards.commands import Command
 from policylint.hazards.grammar import Takes
 from policylint.hazards.shelf import bundled
 
-_OPTION = re.compile(r"(--[a-zA-Z][\w-]*)(?:=.*)?|(-[a-zA-Z]+)", re.DOTALL)
+_OPTION = re.compile(r"(---?[a-zA-Z][\w.-]*)(?:=.*)?|(-[a-zA-Z]+)", re.DOTALL)
 
 
 @cache

@@ -49,14 +49,19 @@ _ASSIGNING = concat(
     chars(_FIRST), repeat(chars(_FIRST | charset.DIGITS)), optional("+"), "=", ANYTHING
 )
 _OPERATOR = re.compile(r"[;&|<>()`\n]")
+_LONG_OPTION = re.compile(r"(?<= )--[\w-]+(?=[= ]|$)")
 _UNSETTLED = re.compile(r"""[$`*?[{;&|<>()]|^[^'"]*['"][^'"]*$""")
 
 
 class Start(NamedTuple):
-    """The commands that begin with these words. If `is_whole`, no more follow."""
+    """The commands that begin with these words. If `is_whole`, no more follow.
+
+    `options` are the long ones that are spelt later, which the program may not be known to have.
+    """
 
     words: tuple[str, ...]
     is_whole: bool = False
+    options: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, spelt: Sequence[str], *, is_whole: bool = True) -> Start:
@@ -158,7 +163,9 @@ class Allowed:
             head, *later = pieces(glob.text)
             spelt = [command.decode(word) for word in command.encode(head).split(" ")]
             is_cut = bool(later) and not head.endswith(" ")
-            yield Start.of(spelt[: -1 if is_cut else None], is_whole=not later)
+            start = Start.of(spelt[: -1 if is_cut else None], is_whole=not later)
+            options = (own for own in _LONG_OPTION.findall(glob.text) if own not in start.words)
+            yield start._replace(options=tuple(options))
 
 
 class Bounds:
@@ -173,7 +180,7 @@ class Bounds:
         if not start.words:
             return None
         if (start, matters) not in self._known:
-            clear = clear_of(self._catalog, matters, start.words).spelt_out
+            clear = clear_of(self._catalog, matters, (*start.words, *start.options)).spelt_out
             answer = search(Kind.SHELL, [start.pattern], [clear], quickly=True)
             self._known[start, matters] = answer.queries if isinstance(answer, Absent) else None
             self._leads[start, matters] = [answer.subject] if isinstance(answer, Found) else []
@@ -191,7 +198,7 @@ class Bounds:
         self, allowed: Allowed, policy: Policy, matters: Matters
     ) -> Sequence[Query] | None:
         """A program's entry joins the query once a command that gets through has named it."""
-        names = dict.fromkeys(word for start in allowed.starts for word in start.words)
+        names = dict.fromkeys(w for start in allowed.starts for w in (*start.words, *start.options))
         attempts = [lead for own in allowed.starts for lead in self._leads.get((own, matters), ())]
         attempts += map(command.encode, _attempts(allowed.rule))
         with limited(_STATES):
@@ -211,7 +218,8 @@ class Bounds:
                 words = command.split(command.decode(answer.subject))
                 if not (new := [w for w in words if w not in names and self._catalog.named(w)]):
                     break
-                names |= dict.fromkeys(new)
+                # The shortest command of a regex holds the options that it spells out.
+                names |= dict.fromkeys(new if names or allowed.rule.globs else words)
         return None
 
     def run_files(self, starts: Iterable[Start]) -> list[tuple[str, ...]]:
