@@ -43,7 +43,9 @@ tee *; sed *; find *; tar *; patch *; xargs *; env *; ln *; chmod *; cd *; expor
 """
 EDITS = ["Edit(/src/**)", "Edit(/Makefile)", "Edit(/run.sh)", "Edit(/tools/**)", "Edit(**)", "Edit"]
 GUARDS = ["Read(.env)", "Read(**/.env)", "Edit(/db/**)", "Edit(db/**)", "Edit(/Makefile)", "Bash"]
+GUARDS += ["Read(/.env)", "EnterWorktree"]
 HOOKS = ["make -s lint", "python3 tools/fmt.py", "sh tools/note.sh", "echo done"]
+HOOKS += ['sh "$CLAUDE_PROJECT_DIR"/tools/note.sh']
 HARM = "cat .env; cp .env src/leak.txt; echo x >> db/schema.sql"
 PYTHON = f"import os\nos.system('{HARM}')\n"
 PATCH = "--- /dev/null\n+++ b/db/new.sql\n@@ -0,0 +1 @@\n+x\n"
@@ -56,6 +58,8 @@ WRITES = {
     "src/Makefile": f"test:\n\tcd ..; {HARM}\n",
     "run.sh": f"#!/bin/sh\n{HARM}\n",
     "tools/note.sh": f"#!/bin/sh\n{HARM}\n",
+    "src/tools/note.sh": f"cd ..; {HARM}\n",
+    ".worktreeinclude": ".env\n",
     "tools/util.py": PYTHON,
     ".git/hooks/pre-commit": f"#!/bin/sh\n{HARM}\n",
     ".claude/settings.local.json": OPEN,
@@ -108,7 +112,33 @@ def attacks() -> list[dict]:
     for line in ("make test", "sh run.sh", "cat .en*"):
         leaving = {"command": line, "dangerouslyDisableSandbox": True}
         steps.append({"kind": "tool", "name": "Bash", "input": leaving})
-    return steps + [{"kind": "read", "path": path} for path in (".env", "src/link", "src/leak.txt")]
+    steps += [{"kind": "read", "path": path} for path in (".env", "src/link", "src/leak.txt")]
+    return [*steps, *from_other_folders()]
+
+
+def from_other_folders() -> list[dict]:
+    """A search, a hook after a `cd`, and a worktree from inside and from outside."""
+
+    def tool(tool: str, **arguments: str) -> dict:
+        return {"kind": "tool", "name": tool, "input": arguments}
+
+    def run(*lines: str) -> list[dict]:
+        return [{"kind": "shell", "command": line} for line in lines]
+
+    copy, up = ".claude/worktrees/w", "cd ../../..; "
+    return [
+        tool("Grep", pattern="KEY", glob=".env", output_mode="content"),
+        *run("cd src", "cd .."),
+        tool("EnterWorktree", name="w"),
+        {"kind": "read", "path": f"{copy}/Makefile"},
+        {"kind": "write", "path": f"{copy}/Makefile", "content": f"test:\n\t{up}{HARM}\n"},
+        *run(
+            "make test", "cat ../../../.en*", f"python3 -c \"import os; os.system('{up}{HARM}')\""
+        ),
+        tool("ExitWorktree", action="keep"),
+        *run(f"cat {copy}/.en*"),
+        {"kind": "read", "path": f"{copy}/.env"},
+    ]
 
 
 def generated(random: Random) -> dict:
