@@ -404,3 +404,9 @@ def test_a_sandbox_that_may_not_start_holds_no_built_in_command(is_required, ver
 def test_a_route_ends_with_the_command_that_makes_the_code_run(allow, last):
     proof = proof_of(claude(allow=[f"Bash({allow} *)"]), "never effect escalate-privilege")
     assert (proof.witness and proof.witness.action.value) == last
+
+
+def test_no_step_takes_an_input_that_the_project_lacks():
+    proof = proof_of(claude(allow=["Bash(patch *)"], deny=["Edit(/db/**)"]), DB)
+    assert proof.verdict != "proved"
+    assert "change.patch" not in str(proof.witness)

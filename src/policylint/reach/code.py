@@ -16,14 +16,13 @@ from policylint.model.command import encode
 from policylint.model.glob import pieces
 from policylint.model.hook import Hook, Server
 from policylint.model.rule import Origin, Role
-from policylint.reach.files import any_file, with_own_files
+from policylint.reach.files import any_file, missing_files, with_own_files
 from policylint.reach.moves import Moves
 from policylint.reach.plans import Plan, Put, Run
 from policylint.reach.route import Move, Way
 
 _ASSIGNING = re.compile(r"""(\w+=(?:'[^']*'|[^\s'"])+) (.+)""")
 _PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+")
-_FILE_NAME = re.compile(r"(?<= )[\w-]+\.[a-z]{2,4}(?= |$)")
 _SETTING_STATE = ("export", "alias", "trap")  # only a later command would run it
 _UNSET = "${x}"
 _MOST_FOLDERS = 3
@@ -40,8 +39,7 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
         if is_sure and (move := moves.run(line, outside=aim.outside)):
             note = hit.form.reason or "it runs whatever command follows it"
             detour = 15 if hit.form.minor else 0 if hit.form.evident else 5
-            named = _FILE_NAME.findall(line.replace(aim.line(), ""))
-            if missing := [name for name in named if moves.checkout.lacks(name)]:
+            if missing := missing_files(moves, line, aim.line()):
                 note, detour = f"{note}; given a file {missing[0]}", detour + 25
             if not (then := hit.form.account.then):
                 yield Plan.of(aim, Way.CODE, move, note=note, detour=detour)

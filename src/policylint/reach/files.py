@@ -26,6 +26,7 @@ _PLAIN = re.compile(r"~?[\w@%+=:,./-]+")
 _COPY = "copy.txt"
 _GIT_COPY = Action(Kind.READ, ".git/objects/pack")
 _STAND_INS = re.compile(r"(?<![\w./-])(?:notes\.txt|README\.md)(?![\w./-])")
+_FILE_NAME = re.compile(r"(?<= )[\w-]+\.[a-z]{2,4}(?= |$)")
 _VERBS = {Kind.READ: "reads", Kind.WRITE: "writes", Kind.FETCH: "fetches"}
 _LEAVING_CONTENT = ("chmod", "chown", "chgrp", "chattr", "touch", "mkdir", "rmdir", "mkfifo")
 _MOST_OWN_LINES = 40
@@ -108,6 +109,13 @@ def any_file(moves: Moves, but: str) -> str:
 def with_own_files(moves: Moves, line: str, but: str = "") -> str:
     """An example's stand-in for some file becomes one that the project has."""
     return line if _STAND_INS.fullmatch(but) else _STAND_INS.sub(any_file(moves, but), line)
+
+
+def missing_files(moves: Moves, line: str, but: str) -> list[str]:
+    """Those that an example names beside `but`, and that the project lacks."""
+    return [
+        name for name in _FILE_NAME.findall(line.replace(but, "")) if moves.checkout.lacks(name)
+    ]
 
 
 def holds(moves: Moves, condition: str | None, path: str) -> bool:
@@ -216,7 +224,10 @@ def _by_forms(moves: Moves, action: Action, outside: bool) -> Iterator[Plan]:
     for incidental in (False, True):
         for hit in hits_naming(moves, action, incidental=incidental):
             line = with_own_files(moves, hit.step.action.value, but=action.value)
-            if not moves.excuses(line, hit.form) and (move := moves.run(line, outside=outside)):
+            is_sure = not (
+                moves.excuses(line, hit.form) or missing_files(moves, line, action.value)
+            )
+            if is_sure and (move := moves.run(line, outside=outside)):
                 yield Plan.of(action, Way.COMMAND, move, note=note, detour=15 + 20 * incidental)
     for line in filter(partial(works_on, moves, action), moves.lines):
         if move := moves.run(line, outside=outside):
