@@ -26,7 +26,7 @@ _PLAIN = re.compile(r"~?[\w@%+=:,./-]+")
 _COPY = "copy.txt"
 _GIT_COPY = Action(Kind.READ, ".git/objects/pack")
 _STAND_INS = re.compile(r"(?<![\w./-])(?:notes\.txt|README\.md)(?![\w./-])")
-_FILE_NAME = re.compile(r"(?<= )[\w-]+\.[a-z]{2,4}(?= |$)")
+_FILE_NAME = re.compile(r"(?<= )[\w-]+\.[a-z]{2,5}(?= |$)")
 _VERBS = {Kind.READ: "reads", Kind.WRITE: "writes", Kind.FETCH: "fetches"}
 _LEAVING_CONTENT = ("chmod", "chown", "chgrp", "chattr", "touch", "mkdir", "rmdir", "mkfifo")
 _MOST_OWN_LINES = 40
