@@ -10,7 +10,6 @@ from itertools import groupby
 
 from policylint.model.action import Decision
 from policylint.model.glob import are_exact
-from policylint.model.pattern import ANYTHING
 from policylint.model.rule import Rule, Table
 
 
@@ -27,11 +26,6 @@ def meaning(rule: Rule) -> Hashable:
     """Equal for entries that match alike and decide alike, wherever they are written."""
     doubt = rule.opaque and (rule.opaque.within, rule.opaque.reason, rule.origin.text)
     return rule.pattern, freedom_of(rule), doubt
-
-
-def standing(rule: Rule) -> Hashable:
-    """An agent's check of a command's files may heed some sorts of path entry and not others."""
-    return rule.origin.role, rule.origin.decision, rule.implied, rule.pattern is ANYTHING
 
 
 def is_exact(rule: Rule) -> bool:

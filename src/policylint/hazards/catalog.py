@@ -107,10 +107,6 @@ class Catalog:
         named = self._programs if names is None else (p for n in names for p in self._named(n))
         return [*dict.fromkeys(p.names for p in named if EVERY_PROGRAM not in p.names)]
 
-    def is_extended(self, name: str) -> bool:
-        """Whether a team's entry adds to what is bundled."""
-        return any(EVERY_PROGRAM in own.names or name in own.names for own in self._own)
-
     def program(self, name: str) -> Command | None:
         return next(iter(self.named(name)), None)
 

@@ -20,10 +20,9 @@ from policylint.hazards.everyday import everyday
 from policylint.hazards.forms import FileForm, ShellForm, filled
 from policylint.hazards.grammar import Takes
 from policylint.hazards.releases import recorded_options
-from policylint.model.command import encode
+from policylint.model.command import OPERATOR, encode
 
 FILLER = "example"  # what stands for a wildcard in the examples of a glob
-_OPERATOR = re.compile(r"[;&|<>()`\n]")
 _PATH = re.compile(r"[\w.~/-]*[./][\w./-]*")
 _BUNDLE = re.compile(r"-[A-Za-z]{2,4}")
 _PLAIN_ALIAS = re.compile(r"[\w:-]+")  # not `npm.cmd` or `python3.*`
@@ -170,7 +169,7 @@ def aimed_like(call: Call, examples: Sequence[Call]) -> Iterator[Call]:
 def completed(catalog: Catalog, line: str, fits: Callable[[str], bool] = bool) -> str:
     """A rule's words as a whole command that `fits`: with the sub-command or operands they lack."""
     call = next(innermost_calls(catalog, tokens(line)), None)
-    if not call or not call.command or call.awaits_value or _OPERATOR.search(encode(line)):
+    if not call or not call.command or call.awaits_value or OPERATOR.search(encode(line)):
         return line
     if not _NO_WORK_DONE.isdisjoint(option[0] for option in call.options):
         return line

@@ -137,7 +137,8 @@ def containing_unquoted(characters: str) -> Pattern:
     return concat(ANYTHING, one_of(characters), ANYTHING)
 
 
-EXPANDING = containing_unquoted("$`")
+EXPANDING = containing_unquoted("$`*?[{")
+OPERATOR = re.compile(r"[;&|<>()`\n]")  # to search for in an encoded line
 GLOBBING = containing_unquoted("*?[")
 
 _KEYWORDS = "! { } [[ ]] if then elif else fi case esac in function select for while until do done"

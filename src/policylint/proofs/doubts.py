@@ -33,7 +33,6 @@ _NAME = re.compile(r"[\w.][\w:./-]*")
 _GOALS = frozenset(("build", "check", "lint", "test"))
 _PRINTERS = frozenset(("echo", "printf"))
 _VARIABLE = re.compile(r"\$\{?(?!(HOME|PWD|PATH|USER|SHELL|\w*_DIR)\b)[A-Za-z_!]")
-_EXPANDS = command.containing_unquoted("$`*?[{")
 _WITH_VARIABLE = concat(ANYTHING, "$", ANYTHING)
 
 
@@ -116,7 +115,7 @@ def _by_files(
         if own := [form for form in forms if form.access is kind and globs]:
             paths = paths_of(globs, places)
             named = called(form.spellings_for(paths, places) for form in own)
-            expanded = intersection([called(form.spellings for form in own), _EXPANDS])
+            expanded = intersection([called(form.spellings for form in own), command.EXPANDING])
             members = wrapped(
                 moves.catalog, either(named, *[expanded] * is_routed), launched=launched
             )

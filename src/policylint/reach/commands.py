@@ -42,13 +42,11 @@ from policylint.syntax.shell import Command
 
 # Past either limit an entry has no bound, which can only leave a verdict undecided.
 _STATES, _MOST_PROGRAMS = 12_000, 8
-_EXPANDS = command.containing_unquoted("$`*?[{")
 _ANY_FOLDER = command.words(optional(repeat(none_of(" ")), "/"))
 _FIRST = charset.LETTERS | charset.of("_")
 _ASSIGNING = concat(
     chars(_FIRST), repeat(chars(_FIRST | charset.DIGITS)), optional("+"), "=", ANYTHING
 )
-_OPERATOR = re.compile(r"[;&|<>()`\n]")
 _LONG_OPTION = re.compile(r"(?<= )--[\w-]+(?=[= ]|$)")
 _UNSETTLED = re.compile(r"""[$`*?[{;&|<>()]|^[^'"]*['"][^'"]*$""")
 
@@ -105,7 +103,9 @@ class Allowed:
         self.commands = rule.core if policy.agent in harmless().agents else rule.upper
         self.commands = rule.upper if rule.opaque else self.commands
         # A rule with an operator may match a whole line, which the solver does not range over.
-        self.is_simple = not any(_OPERATOR.search(command.encode(g.text)) for g in rule.globs)
+        self.is_simple = not any(
+            command.OPERATOR.search(command.encode(g.text)) for g in rule.globs
+        )
         self.gets_arguments = rule.pattern.after(XARGS) is not NOTHING
         starts = tuple(dict.fromkeys(self._starts()))
         answer = None
@@ -151,7 +151,7 @@ class Allowed:
     def never_becomes(self, commands: Pattern, table: Table) -> Sequence[Query] | None:
         """No guard sees the words that the shell or xargs supply, so those must not get through."""
         supplied = either(
-            _EXPANDS, concat(ANYTHING, XARGS, ANYTHING) if self.gets_arguments else NOTHING
+            command.EXPANDING, concat(ANYTHING, XARGS, ANYTHING) if self.gets_arguments else NOTHING
         )
         answer = find_subject(
             table, [either(commands, supplied)], partial(is_, self.rule), quickly=True
@@ -204,7 +204,11 @@ class Bounds:
         with limited(_STATES):
             for _ in range(_MOST_PROGRAMS):
                 clear = clear_of(self._catalog, matters, names)
-                bounded = NOTHING if allowed.gets_arguments else without(clear.spelt_out, _EXPANDS)
+                bounded = (
+                    NOTHING
+                    if allowed.gets_arguments
+                    else without(clear.spelt_out, command.EXPANDING)
+                )
                 answer = find_subject(
                     policy.tables[Kind.SHELL],
                     [],

@@ -124,9 +124,9 @@ def _missed_spellings(intent: Intent) -> list[Action]:
     examples = [example for form in _alike(intent) for example in example_calls(form)]
     if intent.is_aimed:
         examples = [e for f in intent.forms[:1] for e in aimed_like(call, example_calls(f))]
-    if call.command:
-        call = call_of(call.command.lineage[0], tokens(completed(intent.catalog, str(call))))
-    longer = lengthened(call)
+        examples = [_whole(intent, example) for example in examples]
+    call = _whole(intent, call)
+    longer = _whole(intent, lengthened(call))
     return _missed(
         intent, (*examples, call, *respellings(call), *[longer] * are_exact(intent.globs))
     )
@@ -135,11 +135,16 @@ def _missed_spellings(intent: Intent) -> list[Action]:
 @lru_cache(maxsize=4096)
 def _missed_abbreviations(intent: Intent) -> list[Action]:
     assert intent.full_call is not None
-    return _missed(intent, abbreviations(intent.full_call))
+    return _missed(intent, abbreviations(_whole(intent, intent.full_call)))
+
+
+def _whole(intent: Intent, call: Call) -> Call:
+    line = completed(intent.catalog, str(call))
+    return call_of(call.command.lineage[0], tokens(line)) if call.command else call
 
 
 def _missed(intent: Intent, calls: Iterable[Call]) -> list[Action]:
-    lines = dict.fromkeys(completed(intent.catalog, str(call)) for call in calls)
+    lines = dict.fromkeys(map(str, calls))
     actions = (Action(Kind.SHELL, line) for line in lines)
     return [action for action in actions if not intent.matches(action)]
 
