@@ -45,7 +45,7 @@ reveal-secrets:
   does: print credentials
   about: Prints tokens, keys or the environment's secrets.
   weight: 84
-  files: {reads: /proc/**/environ}
+  files: {reads: [/proc/*/environ, /proc/*/**/environ]}
   needs:
     process: variables
     hosts: services

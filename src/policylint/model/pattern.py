@@ -62,7 +62,7 @@ class Pattern:
     def splits(self) -> frozenset[CharSet]:
         """Two characters that none of these sets tells apart have the same `step`."""
         if self._splits is None:
-            self._splits = self._find_splits()
+            self._splits = _one_copy(self._find_splits())
         return self._splits
 
     def _derive(self, character: str) -> Pattern:
@@ -70,6 +70,12 @@ class Pattern:
 
     def _find_splits(self) -> frozenset[CharSet]:
         raise NotImplementedError
+
+
+@lru_cache(maxsize=8192)
+def _one_copy(splits: frozenset[CharSet]) -> frozenset[CharSet]:
+    """Thousands of Patterns have the same ones."""
+    return splits
 
 
 class Literal(Pattern):

@@ -119,7 +119,7 @@ def _by_files(
             members = wrapped(
                 moves.catalog, either(named, *[expanded] * is_routed), launched=launched
             )
-            file = globs[0].replace("**", "self").replace("*", "a")
+            file = globs[0].replace("/*/", "/self/").replace("**", "self").replace("*", "a")
             yield Doubt(members, [line for form in own for line in form.examples(file=file)])
 
 

@@ -62,6 +62,8 @@ def is_plain(query: Query) -> bool:
                 pending += parts
             case Repeat(inner=inner) | Complement(inner=inner):
                 pending.append(inner)
+            case Literal(text=text):
+                size += len(text) // 10  # z3 stalls on a union of many long ones
             case Deferred():
                 return False
     return not pending and size < _MOST_PLAIN_PARTS

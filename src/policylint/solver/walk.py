@@ -170,7 +170,7 @@ def _narrow_one(inside: _Patterns) -> Pattern:
     return min(inside, key=lambda pattern: len(pattern.splits()))
 
 
-@lru_cache(maxsize=65_536)
+@lru_cache(maxsize=16_384)
 def _alternatives(pattern: Pattern) -> _Patterns:
     """Patterns whose union is this one."""
     if isinstance(pattern, Union):
@@ -182,6 +182,6 @@ def _alternatives(pattern: Pattern) -> _Patterns:
     return (pattern,)
 
 
-@lru_cache(maxsize=65_536)
+@lru_cache(maxsize=16_384)
 def _alternative_set(pattern: Pattern) -> frozenset[Pattern]:
     return frozenset(_alternatives(pattern))
