@@ -69,3 +69,13 @@ def test_an_unknown_option_counts_before_a_wildcard_too(option, is_proved):
         "policylint.yaml": {"invariants": [{"assert": "never effect git-force-push"}]},
     }
     assert (project_of(files).prove().results[0].verdict == "proved") == is_proved
+
+
+@pytest.mark.parametrize("allow", ["npm test *", "npm run *", "make *", "pytest *", "cargo test *"])
+def test_a_wildcard_on_a_build_adds_only_code_which_a_direct_proof_leaves_out(allow):
+    invariants = [{"assert": "never effect git-force-push", "routes": "direct"}]
+    files = {
+        ".claude/settings.json": {"permissions": {"allow": [f"Bash({allow})"]}},
+        "policylint.yaml": {"invariants": invariants},
+    }
+    assert project_of(files).prove().verdict == "proved"

@@ -67,7 +67,7 @@ def doubts(
     forms = [f for f in forms if is_strict or (f in f.command.forms and not f.minor)]
     yield from _by_files(forms, effects, moves, is_routed, launched=len(programs) > 1)
     yield from () if is_routed else _by_footprints(commands, effects, moves)
-    if any(effect.needs and "variables" in effect.needs.process for effect in effects):
+    if _prints_variables(effects):
         prints = any(program.names[0] in _PRINTERS for program in programs)
         # An error quotes its operand, so any program prints a variable that it is given.
         if is_routed or prints or any(_VARIABLE.search(line) for line, _ in lines):
@@ -164,8 +164,11 @@ def _unknown(call: Call, is_whole: bool, effects: Sequence[Effect], catalog: Cat
     is_interpreter = not is_whole and any(form.has(RUN_CODE) and form.evident for form in forms)
     # Each of git's commands was studied, also where it got no bound.
     is_studied = known.evidence.kind == "observed" and not _is_able(known, effects)
-    # An option or an assignment may do anything, as `make -p` prints every variable.
-    is_plain = is_whole and all(_NAME.fullmatch(own[0]) for own in call.arguments)
+    # An option or an assignment may do anything, as `make -p` prints every variable. Under a
+    # wildcard it is otherwise one more way to run code.
+    is_plain = (is_whole or not _prints_variables(effects)) and all(
+        _NAME.fullmatch(own[0]) for own in call.arguments
+    )
     # `bun run` starts a program too, where no script has its name.
     inner = (own for word in call.operands for own in catalog.named(word))
     is_launch = any(_is_able(own, effects) for own in inner)
@@ -192,6 +195,10 @@ def _only_builds(known: Command) -> bool:
         return str(known).partition(" ")[2] in ("run", "test") and not is_client
     names = {effect.name for effect in done}
     return RUN_PROJECT_CODE in names and names <= {RUN_PROJECT_CODE, *_COMMON}
+
+
+def _prints_variables(effects: Sequence[Effect]) -> bool:
+    return any(effect.needs and "variables" in effect.needs.process for effect in effects)
 
 
 def _is_common(effects: Sequence[Effect]) -> bool:
