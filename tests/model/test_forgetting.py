@@ -1,4 +1,4 @@
-from policylint.model import forgetting, pattern
+from policylint.model import forgetting, pattern, recall
 from policylint.model.glob import wildcard
 from tests.support.projects import claude, project_of
 
@@ -8,6 +8,7 @@ def test_rules_that_are_gone_are_forgotten_and_those_in_use_stay_shared(monkeypa
         files = claude(allow=[f"Bash({name} * run *)", "Bash(git *)"], deny=["Bash(git push *)"])
         return project_of(files).report().to_json()
 
+    recall.forget()  # or a project that another test still holds would share an index with these
     before, in_use = findings("first"), wildcard("kept * here")
     for number in range(20):
         findings(f"tool{number}")
