@@ -18,11 +18,11 @@ from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import ANYTHING, concat, intersection, union
 from policylint.model.policy import FileTool, Outcome, Policy, Side
 from policylint.model.rule import Role, Rule
-from policylint.proofs.doubts import doubts
+from policylint.proofs.doubts import Doubt, doubts
 from policylint.proofs.language import Mode
 from policylint.proofs.sets import ActionSet
 from policylint.reach.bounds import Steps
-from policylint.reach.commands import may_have
+from policylint.reach.commands import Allowed, may_have
 from policylint.reach.confinement import Unhindered, not_started
 from policylint.reach.graph import GOAL, described
 from policylint.reach.moves import Moves
@@ -31,6 +31,7 @@ from policylint.reach.steps import Means, Possible, Unknown, by_table
 from policylint.reach.trust import BUILT_INS, name_of, subject_of
 from policylint.solver.actions import Reached, find_action
 from policylint.solver.answers import Absent, Found, Undecided
+from policylint.solver.budget import limited
 from policylint.solver.search import search
 
 BREAKING = {
@@ -40,6 +41,7 @@ BREAKING = {
     Mode.ALWAYS: frozenset([Decision.ASK, Decision.DENY]),
 }
 _OUTSIDE = "/etc/hosts"
+_STATES_PER_DOUBT = 24_000  # past them the doubt stands
 _MOST_PATHS = 20  # they only make witnesses
 
 
@@ -122,37 +124,37 @@ def _needs_sandbox(target: Target, policy: Policy, steps: Steps) -> bool:
 
 def _doubted(target: Target, moves: Moves, steps: Steps, is_routed: bool) -> Iterator[Possible]:
     """The allowed commands that may have an effect, though no form says that they surely do."""
-    policy, table = moves.policy, moves.policy.tables[Kind.SHELL]
-    allows = steps.callers.allowed(_confined(target, policy, steps).skipped)
-    for allowed, (members, lines, why) in (
-        (own, doubt) for own in allows for doubt in doubts(own, target.effects, moves, is_routed)
-    ):
-        rule = allowed.rule
-        about = f"{described(rule.origin)} may allow {target}"
-        answer = allowed.unguarded(members, table)
-        if isinstance(answer, Absent):
-            yield Possible(GOAL, (), about, answer.queries, table)
-            continue
-        found = [answer.subject] if isinstance(answer, Found) else []
+    policy = moves.policy
+    for allowed in steps.callers.allowed(_confined(target, policy, steps).skipped):
+        for doubt in doubts(allowed, target.effects, moves, is_routed):
+            step = _in_doubt(allowed, doubt, target, moves)
+            if step.is_open and allowed.rule.sandboxed and policy.sandbox:
+                step.needs = (Unhindered(id(policy.sandbox), target),)
+                yield from steps.to(step.needs[0])
+            yield step
+            if step.is_open:  # one doubt about an allow is enough
+                break
+
+
+def _in_doubt(allowed: Allowed, doubt: Doubt, target: Target, moves: Moves) -> Possible:
+    rule, table, (members, lines, why) = allowed.rule, moves.policy.tables[Kind.SHELL], doubt
+    about, known = f"{described(rule.origin)} may allow {target}", [*map(command.encode, lines)]
+    with limited(_STATES_PER_DOUBT):
+        if not any(table.first(own)[0] is rule and members.matches(own) for own in known):
+            answer = allowed.unguarded(members, table)
+            if isinstance(answer, Absent):
+                return Possible(GOAL, (), about, answer.queries, table)
+            known += [answer.subject] if isinstance(answer, Found) else []
+        places, counts = moves.policy.places, partial(is_, rule)
         step = by_table(
-            GOAL,
-            about,
-            Means.COMMAND,
-            table,
-            members,
-            policy.places,
-            counts=partial(is_, rule),
-            candidates=[*map(command.encode, lines), *found],
+            GOAL, about, Means.COMMAND, table, members, places, counts=counts, candidates=known
         )
-        if step.is_open:
-            step.means, step.origin = Means.COMMAND, rule.origin
-            claim = why or f"`{step.action or subject_of(rule)}` may {target.effects[0].does}"
-            step = moves.trust.accepted(step, Unknown(subject_of(rule), claim, rule.origin.span))
-            step.action = None if why else step.action  # no guard on one command would close it
-        if step.is_open and rule.sandboxed and policy.sandbox:
-            step.needs = (Unhindered(id(policy.sandbox), target),)
-            yield from steps.to(step.needs[0])
-        yield step
+    if step.is_open:
+        step.means, step.origin = Means.COMMAND, rule.origin
+        claim = why or f"`{step.action or subject_of(rule)}` may {target.effects[0].does}"
+        step = moves.trust.accepted(step, Unknown(subject_of(rule), claim, rule.origin.span))
+        step.action = None if why else step.action  # no guard on one command would close it
+    return step
 
 
 class Cleared(NamedTuple):

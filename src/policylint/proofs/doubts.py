@@ -120,7 +120,9 @@ def _by_files(
                 moves.catalog, either(named, *[expanded] * is_routed), launched=launched
             )
             file = globs[0].replace("/*/", "/self/").replace("**", "self").replace("*", "a")
-            yield Doubt(members, [line for form in own for line in form.examples(file=file)])
+            lines = [line for form in own for line in form.examples(file=file)]
+            quoted = f"{file[:-1]}''{file[-1]}"  # past an agent that looks for the path as spelt
+            yield Doubt(members, [*lines, *(line.replace(file, quoted) for line in lines)])
 
 
 def _lines(allowed: Allowed) -> Iterator[tuple[str, bool]]:
