@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from policylint.agents.base import Agent
@@ -86,6 +87,7 @@ class Rounds:
         """Until no step is left that a move could close."""
         for number in range(MOST_ROUNDS):
             on_round(number)
+            gc.collect()  # the last round's policies, which refer to each other
             before, hopeless = self.choice, len(self.problem.hopeless)
             evidence = [*filter(None, map(self._evidence, self.choice.held))]
             self.problem.evidence += evidence
