@@ -26,6 +26,7 @@ from policylint.reach.checkout import Checkout
 from policylint.reach.commands import Bounds
 from policylint.reach.steps import Possible
 
+_MANY_RULES = 500
 MOST_ROUNDS = 25
 
 
@@ -87,7 +88,8 @@ class Rounds:
         """Until no step is left that a move could close."""
         for number in range(MOST_ROUNDS):
             on_round(number)
-            gc.collect()  # the last round's policies, which refer to each other
+            if len(self.prover.policy.written) > _MANY_RULES:
+                gc.collect()  # the last round's policies are large, and hold cycles
             before, hopeless = self.choice, len(self.problem.hopeless)
             evidence = [*filter(None, map(self._evidence, self.choice.held))]
             self.problem.evidence += evidence
