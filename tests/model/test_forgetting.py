@@ -11,13 +11,13 @@ def test_rules_that_are_gone_are_forgotten_and_those_in_use_stay_shared(monkeypa
     recall.forget()  # or a project that another test still holds would share an index with these
     before, in_use = findings("first"), wildcard("kept * here")
     for number in range(20):
-        findings(f"tool{number}")
+        findings(f"forgotten{number}")  # names that no other test may still hold
     grown = pattern.shared_count()
     monkeypatch.setattr(forgetting, "_needed", 0)
     monkeypatch.setattr(forgetting, "_PATTERNS_TO_SPARE", 0)
     forgetting.forget_if_grown()
     assert pattern.shared_count() < grown
-    assert not any("tool19" in key for key in pattern._interned)
+    assert not any("forgotten19" in key for key in pattern._interned)
     assert wildcard("kept * here") is in_use
     assert findings("first") == before
 
