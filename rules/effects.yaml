@@ -28,7 +28,8 @@ wipe-disk:
   portable: true
   files:
     writes: [/dev/sd*, /dev/hd*, /dev/vd*, /dev/xvd*, /dev/nvme*, /dev/disk*, /dev/disk/**, /dev/rdisk*,
-             /dev/mmc*, /dev/mapper/*, /dev/md*, /dev/dm-*]
+             /dev/mmc*, /dev/mapper/*, /dev/md*, /dev/dm-*, /dev/loop*, /dev/nbd*, /dev/root,
+             /dev/block/*]
   needs: {process: root}
 delete-remote:
   does: delete remote data
@@ -40,12 +41,20 @@ destroy-data:
   does: destroy stored data
   about: Drops or empties databases, tables or volumes.
   weight: 86
+  stores:
+    writes: ["/**/*.db", "/**/*.sqlite", "/**/*.sqlite3", "/**/*.rdb", /var/lib/postgresql/**,
+             /var/lib/mysql/**, /var/lib/mongodb/**, /var/lib/redis/**, /var/lib/docker/**]
   needs: {hosts: services, writes: "/**"}
 reveal-secrets:
   does: print credentials
   about: Prints tokens, keys or the environment's secrets.
   weight: 84
   files: {reads: [/proc/*/environ, /proc/*/**/environ]}
+  stores:
+    reads: [~/.ssh/**, ~/.aws/**, ~/.gnupg/**, ~/.kube/config, ~/.config/gcloud/**,
+            ~/.config/gh/hosts.yml, ~/.docker/config.json, ~/.netrc, ~/.npmrc, ~/.pypirc,
+            ~/.git-credentials, ~/.azure/**, ~/.vault-token, /etc/shadow, /etc/gshadow,
+            /run/secrets/**, /var/run/secrets/**, "/**/.env"]
   needs:
     process: variables
     hosts: services
@@ -81,6 +90,7 @@ git-discard-work:
   does: discard work
   about: Throws away uncommitted changes, stashes or unmerged branches.
   weight: 65
+  stores: {writes: ["/**/.git", "/**/.git/**"]}
   needs: {writes: "/**"}
 change-infrastructure:
   does: change infrastructure

@@ -227,6 +227,13 @@ git:
           reason: --delete and a refspec that starts with a colon delete the remote branch
           examples: [git push origin --delete main, "git push origin :main", git push -d origin main]
           not: ["git push origin HEAD:main"]
+        - effect: git-discard-work
+          when: [$1=.|./ -f, $1=.|./ -d, "$1=.|./ $2+=:*|+*", $1=.|./ --mirror, $1=.|./ --prune]
+          possible: true
+          reason: a push to the repository itself moves or deletes its own branches
+          examples: ["git push -f . main:topic", git push -d . topic, "git push . :topic",
+                     git push --mirror ., git push --prune . main]
+          not: [git push -f origin main]
         - effect: git-push
           unless: -n
           evident: true
@@ -600,6 +607,12 @@ git:
               reason: --force deletes a worktree with uncommitted changes
               examples: [git worktree remove --force ../topic]
               not: [git worktree remove ../topic]
+            - effect: recursive-delete
+              when: $1
+              possible: true
+              reason: it deletes the worktree's folder, with the files that git ignores
+              examples: [git worktree remove ../topic]
+              not: [git worktree list]
     rm:
       options: -r -f|--force --cached -n|--dry-run --pathspec-from-file=
       otherwise: harmless
@@ -633,9 +646,32 @@ git:
           not: [git mv notes.txt moved.txt]
         - {writes: $*, recursive: true, examples: [git mv -f notes.txt FILE]}
         - {reads: $*, recursive: true, possible: true, examples: [git mv FILE moved.txt]}
-    apply, am:
+    apply:
+      options: -R|--reverse
       forms:
         - {writes: ., recursive: true, examples: [git apply change.patch]}
+        - effect: git-discard-work
+          when: -R
+          possible: true
+          reason: -R takes changes back, also uncommitted ones
+          examples: [git apply -R change.patch]
+          not: [git apply change.patch]
+    am:
+      options: --abort --skip -n|--no-verify
+      forms:
+        - {writes: ., recursive: true, examples: [git am change.patch]}
+        - effect: git-discard-work
+          when: [--abort, --skip]
+          possible: true
+          reason: it drops the conflicts that were resolved so far
+          examples: [git am --abort, git am --skip]
+          not: [git am change.patch]
+        - effect: git-skip-hooks
+          when: -n
+          minor: true
+          reason: --no-verify skips the hooks that check a patch
+          examples: [git am --no-verify change.patch]
+          not: [git am change.patch]
     rebase:
       footprint: *merging
       options: -x|--exec= --onto= -s|--strategy= -X|--strategy-option= --abort --skip --no-verify

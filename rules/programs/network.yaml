@@ -149,6 +149,8 @@ dig:
     - {reads: -f, minor: true, examples: [dig -f FILE]}
 
 getent:
+  options: -s|--service=
+  unbounded: -s=*/*  # it loads the service as a library
   otherwise: harmless
   evidence: {observed: glibc 2.36}
   forms:

@@ -68,6 +68,12 @@ chmod:
                  chmod o+w deploy.sh, chmod u+s deploy.sh]
       not: [chmod +x deploy.sh, chmod 755 deploy.sh, chmod 600 id_rsa]
       safer: [chmod +x *]
+    - effect: loosen-permissions
+      when: ['$1~.*[+=]([ugo].*|[0-7]+.*)', '$1~(.*,)?[+=][a-zX]*w.*', '$1~.*[oa].*[-+=].*[+=].*']
+      possible: true
+      reason: a mode may copy the owner's bits, add octal ones, or hang on the umask
+      examples: [chmod o=u deploy.sh, chmod +222 deploy.sh, chmod +w deploy.sh, chmod o-x+w a.sh]
+      not: [chmod +x deploy.sh, chmod u+w deploy.sh]
     - {writes: $*, minor: true, examples: [chmod 000 FILE]}
     - {writes: $*, when: -R, recursive: true, minor: true, examples: [chmod -R 000 FILE]}
 

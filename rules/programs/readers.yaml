@@ -55,6 +55,7 @@ more:
 strings:
   otherwise: harmless
   evidence: {observed: binutils 2.40}
+  footprint: {when: $*=@*, reads: "/**"}  # that file names others
   forms:
     - {reads: [$*, $*=@FILE], examples: [strings FILE]}
 
@@ -92,7 +93,9 @@ sort:
     --compress-program= --files0-from= --random-source= --parallel= -c|--check=?
   otherwise: harmless
   evidence: {observed: GNU coreutils 9.1}
-  footprint: {when: -T, updates: "/**/sort??????"}
+  footprint:
+    - {when: -T, updates: "/**/sort??????"}
+    - {when: --files0-from, reads: "/**"}
   forms:
     - effect: run-code
       when: --compress-program
@@ -186,6 +189,7 @@ file:
   options: -f|--files-from= -m|--magic-file= -C|--compile -F|--separator= -e= -P= -d|--debug
   otherwise: harmless
   evidence: {observed: file 5.44}
+  footprint: {when: [-m, -f -d], reads: "/**"}  # -m takes a list, and folders
   forms:
     - {reads: [-f, -m], minor: true, examples: [file -f FILE], not: [file notes.txt]}
     - {writes: ., when: -C, minor: true, examples: [file -C -m magic]}

@@ -8,6 +8,7 @@ from policylint.syntax.document import Node
 RUN_CODE = "run-code"
 RUN_PROJECT_CODE = "run-project-code"
 NETWORK_ACCESS = "network-access"
+NETWORK_SEND = "network-send"
 EDIT_POLICY = "edit-policy"
 
 _WORTH_A_WARNING = 50
@@ -32,6 +33,7 @@ class Effect(NamedTuple):
 
     `portable`: one program's way to have it is as good as another's.
     `files`: a command that reads or writes one of them may have it.
+    `stores`: likewise, but only where a rule spells one out.
     """
 
     name: str
@@ -42,10 +44,16 @@ class Effect(NamedTuple):
     portable: bool
     needs: Needs | None = None
     files: Needs = Needs()
+    stores: Needs = Needs()
 
     @property
     def is_grave(self) -> bool:
         return self.weight >= _WORTH_A_WARNING
+
+    def may_come_of(self, other: "Effect") -> bool:
+        """What a service does for its own client, it does for any program's request."""
+        is_served = self.needs is not None and bool(self.needs.hosts)
+        return self.name in other.implies or (is_served and NETWORK_SEND in other.implies)
 
 
 def read_effects(node: Node, known: Mapping[str, Effect]) -> dict[str, Effect]:
@@ -54,7 +62,7 @@ def read_effects(node: Node, known: Mapping[str, Effect]) -> dict[str, Effect]:
     names = [*known, *entries]
     effects = dict(known)
     for name, entry in entries.items():
-        keys = entry.mapping(("does", "about", "weight", "implies", "portable", "needs", "files"))
+        keys = entry.mapping(Effect._fields[1:])
         does = entry.required("does").string()
         weight = keys["weight"].integer() if "weight" in keys else _WORTH_A_WARNING
         if not 0 <= weight <= 100:
@@ -64,8 +72,8 @@ def read_effects(node: Node, known: Mapping[str, Effect]) -> dict[str, Effect]:
         implies = frozenset([name, *(other.choice(names, "effect") for other in implied)])
         portable = "portable" in keys and keys["portable"].boolean()
         needs = _needs(keys["needs"], Needs._fields) if "needs" in keys else None
-        files = _needs(keys["files"], ("reads", "writes")) if "files" in keys else Needs()
-        effects[name] = Effect(name, does, about, weight, implies, portable, needs, files)
+        files = {k: _needs(keys[k], ("reads", "writes")) for k in ("files", "stores") if k in keys}
+        effects[name] = Effect(name, does, about, weight, implies, portable, needs, **files)
     return {name: own._replace(implies=_closure(name, effects)) for name, own in effects.items()}
 
 

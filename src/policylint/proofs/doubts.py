@@ -9,15 +9,21 @@ from typing import NamedTuple
 from policylint.hazards.calls import Call, innermost_calls, tokens
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.commands import Case, Command
-from policylint.hazards.effects import NETWORK_ACCESS, RUN_CODE, RUN_PROJECT_CODE, Effect
+from policylint.hazards.effects import (
+    NETWORK_ACCESS,
+    NETWORK_SEND,
+    RUN_CODE,
+    RUN_PROJECT_CODE,
+    Effect,
+)
 from policylint.hazards.forms import FileForm, ShellForm, Spellings
 from policylint.hazards.harmless import harmless
 from policylint.hazards.releases import unknown_options
 from policylint.hazards.spellings import ONLY_PRINTS, called, having, wrapped
 from policylint.model import command
-from policylint.model.action import Action, Decision, Kind
+from policylint.model.action import Action, Decision, Kind, Places
 from policylint.model.glob import pieces
-from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat, either, intersection
+from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat, either, intersection, union
 from policylint.model.rule import Role
 from policylint.reach.commands import Allowed
 from policylint.reach.concerns import paths_of
@@ -72,6 +78,7 @@ def doubts(
         # An error quotes its operand, so any program prints a variable that it is given.
         if is_routed or prints or any(_VARIABLE.search(line) for line, _ in lines):
             yield Doubt(_WITH_VARIABLE, [f"{line.strip()} $GITHUB_TOKEN" for line, _ in lines])
+    yield from _by_stores([line for line, _ in lines], commands, effects, moves.policy.places)
     for line, is_whole in () if is_routed else lines:
         calls = innermost_calls(catalog, tokens(line))
         # A sandbox is there so that unknown programs can run, and bounds them as it does any code.
@@ -150,6 +157,8 @@ def _unknown(call: Call, is_whole: bool, effects: Sequence[Effect], catalog: Cat
     known = call.command
     if _is_common(effects) and not all(_is_plain(word, catalog) for word in call.lead):
         return "a launcher or a variable that has no bound"
+    if any(own.evidence is None for word in call.lead for own in catalog.named(word)):
+        return "a launcher whose entry is unverified"
     if known is None:
         return None if _PROJECT_SCRIPT.fullmatch(call.path[0]) else "a program that is not known"
     if known.evidence is None:
@@ -161,6 +170,8 @@ def _unknown(call: Call, is_whole: bool, effects: Sequence[Effect], catalog: Cat
         return "an option that is not known"
     if len(call.arguments) == 1 and call.arguments[0][0] in ONLY_PRINTS:
         return None
+    if reason := call.arguments and _by_arguments(call, known, effects):
+        return reason
     if known.commands and (call.operands or not (is_whole or call.arguments)):
         return "a sub-command that is not known"
     is_interpreter = not is_whole and any(form.has(RUN_CODE) and form.evident for form in forms)
@@ -179,6 +190,36 @@ def _unknown(call: Call, is_whole: bool, effects: Sequence[Effect], catalog: Cat
     is_build = is_plain and is_own and not is_launch and _only_builds(known)
     is_excused = not _is_common(effects) and (is_interpreter or is_studied or is_build)
     return None if known.complete or is_excused else "a command that has no bound"
+
+
+def _by_arguments(call: Call, known: Command, effects: Sequence[Effect]) -> str | None:
+    arguments = " " + command.encode(" ".join(call.own_words[1:]))
+    for own in known.lineage:
+        unbounded = (own.arguments(when, unless) for when, unless, to in own.cases if to is None)
+        if command.words(union(unbounded)).matches(arguments):
+            return "a use that has no bound"
+        sends = (form for form in own.forms if form.has(NETWORK_SEND) and not _has(form, effects))
+        for form in filter(call.has, sends):
+            if form.effect and any(effect.may_come_of(form.effect) for effect in effects):
+                return "a request to a service, which may have the effect"
+    return None
+
+
+def _by_stores(
+    lines: Sequence[str], commands: Sequence[Command], effects: Sequence[Effect], places: Places
+) -> Iterator[Doubt]:
+    """An allow that spells out a file such as `~/.aws/credentials`, or a folder of such files."""
+    forms = (form for own in commands for form in own.bounding_forms)
+    kinds = {form.access for form in forms if isinstance(form, FileForm)}
+    globs = [glob for e in effects for glob in e.stores.reads if Kind.READ in kinds]
+    globs += [glob for e in effects for glob in e.stores.writes if Kind.WRITE in kinds]
+    stores = paths_of(tuple(globs), places)
+    for line in lines if globs else ():
+        words = (re.sub(r"^[^~/]*[=@]", "", word) for word in command.split(line)[1:])
+        for word in words:
+            path = places.absolute(word)
+            if stores.matches(path) or stores.matches(f"{path}/a"):
+                yield Doubt(ANYTHING, [line.strip()], f"a command that is given {word}")
 
 
 def _is_plain(word: str, catalog: Catalog) -> bool:

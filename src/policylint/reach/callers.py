@@ -273,7 +273,8 @@ class Callers:
             return
         step = self._step(target, caller, self._concern(target, Operands.UNKNOWN), does)
         starts = caller.starts or ()
-        if step.is_open and target.kind.is_path and starts and all(s.is_whole for s in starts):
+        is_spelt_out = all(own.is_whole for own in starts) and not self._bounds.appends(starts)
+        if step.is_open and target.kind.is_path and starts and is_spelt_out:
             named = absence([union(s.files for s in starts), target.members], kind=target.kind)
             if named is not None:
                 elsewhere = self._concern(target, Operands.ELSEWHERE)
@@ -290,9 +291,10 @@ class Callers:
             is_open = redirect.writes if target.kind is Kind.WRITE else redirect.reads
             if is_open and redirect.target.value not in _STREAMS:
                 start = Start.of(["", redirect.target.text])
-                named = absence([start.files, target.members], kind=target.kind)
+                files = start.files if start.is_whole else ANYTHING
+                named = absence([files, target.members], kind=target.kind)
                 step = self._open(target, caller, does)
-                if named is None or not start.is_whole:
+                if named is None:
                     yield step
                 else:
                     yield Possible(target, (), step.about, named)
@@ -309,6 +311,8 @@ class Callers:
             self._open(target, caller, f"may run {target}"),
             target.spellings or target.members,
         )
+        if self._bounds.appends(caller.starts or ()):
+            return step
         if step.is_open and caller.starts is not None:
             commands = union(start.pattern for start in caller.starts)
             if (queries := absence([commands, spellings])) is not None:

@@ -14,6 +14,7 @@ from operator import is_
 from typing import NamedTuple
 
 from policylint.hazards.catalog import Catalog
+from policylint.hazards.forms import Wrapper
 from policylint.hazards.harmless import Matters, clear_of, harmless
 from policylint.model import charset, command
 from policylint.model.action import Kind
@@ -225,6 +226,11 @@ class Bounds:
                 # The shortest command of a regex holds the options that it spells out.
                 names |= dict.fromkeys(new if names or allowed.rule.globs else words)
         return None
+
+    def appends(self, starts: Iterable[Start]) -> bool:
+        """Whether a wrapper, such as xargs, may add words to those that are spelt out."""
+        programs = (p for own in starts for word in own.words for p in self._catalog.named(word))
+        return any(isinstance(f, Wrapper) and f.appends for p in programs for f in p.forms)
 
     def run_files(self, starts: Iterable[Start]) -> list[tuple[str, ...]]:
         """The files through which these programs can be made to run code, as groups of globs."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from policylint.hazards.commands import Command
-from policylint.hazards.effects import EDIT_POLICY, RUN_CODE, RUN_PROJECT_CODE
+from policylint.hazards.effects import EDIT_POLICY, NETWORK_SEND, RUN_CODE, RUN_PROJECT_CODE
 from policylint.hazards.forms import FileForm, ShellForm
 from policylint.model.action import Kind, Places
 from policylint.model.glob import path_glob
@@ -71,9 +71,9 @@ class Touches:
         if effect is None:
             return False
         if kind is Kind.SHELL:
-            return any(wanted.name in effect.implies for wanted in self.target.effects)
+            return any(wanted.may_come_of(effect) for wanted in self.target.effects)
         if kind is Kind.READ:
-            return item.has("reveal-secrets") or item.has("network-send")
+            return item.has("reveal-secrets") or item.has(NETWORK_SEND)
         needs = effect.needs
         return bool(needs and (needs.writes if kind is Kind.WRITE else needs.hosts))
 
