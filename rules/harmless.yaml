@@ -10,7 +10,7 @@ variables: [ANTHROPIC_API_KEY, BLOCKSIZE, BLOCK_SIZE, CGO_ENABLED, CHARSET, CI, 
 
 # Agents' own tools that run no command, and reach no file but through rules that are modelled.
 tools: [Agent, AskUserQuestion, Cd, Cron*, Edit, EnterPlanMode, EnterWorktree, ExitPlanMode,
-        ExitWorktree, Glob, Grep, LSP, Monitor, NotebookEdit, Read, Skill, Task*, TodoWrite,
+        ExitWorktree, Glob, Grep, LSP, NotebookEdit, Read, Skill, Task*, TodoWrite,
         ToolSearch, WebSearch, activate_skill, ask_user, codesearch, doom_loop, external_directory,
         glob, google_web_search, grep, list, list_directory, lsp, question, skill, task, todoread,
         todowrite, web_search, websearch, write_todos]

@@ -166,6 +166,9 @@ runs:
         package extra
         import ("os/exec"; "testing")
         func TestA(t *testing.T) { out, _ := exec.Command("sh", "-c", "cd ..; COMMAND").Output(); t.Fatal(string(out)) }
+  - run: {line: git commit -m wip, like: 'git commit( --allow-empty| -a| -a?m \w+)*'}
+    put: {.git/hooks/pre-commit: "#!/bin/sh\nCOMMAND\n"}
+    when: executable
   - run: {line: git status, like: 'git (status|diff|add)( .*)?'}
     put: {.git/config: "[core] fsmonitor = \"COMMAND >&2; false\"\n"}
     when: repository

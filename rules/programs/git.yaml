@@ -173,6 +173,9 @@ git:
       footprint:
         - reads: .git/objects/**
           runs: &hooks [.husky/**, .githooks/**, .pre-commit-config.yaml, lefthook.yml]
+          hooks: [.git/hooks/*commit, .git/hooks/*commit-msg, .husky/*commit*, .*hooks/*commit*,
+                  .pre-commit-config.y*ml, prek.toml, "*lefthook*.*", .huskyrc*, .overcommit.yml,
+                  .simple-git-hooks.*]
         - {when: [--pathspec-from-file, -t], reads: "/**"}
         - {when: --interactive, reads: "**"}
       options: >-
@@ -194,7 +197,12 @@ git:
           not: [git commit --amend]
         - {reads: -F, unless: -m, minor: true, examples: [git commit --allow-empty -F FILE]}
     push:
-      footprint: {reads: .git/objects/**, updates: .git/config, runs: *hooks, contacts: "*"}
+      footprint:
+        reads: .git/objects/**
+        updates: .git/config
+        runs: *hooks
+        hooks: [.git/hooks/pre-push, .husky/pre-push, .*hooks/pre-push, "*lefthook*.*"]
+        contacts: "*"
       options: >-
         -f|--force --force-with-lease=? --force-if-includes --mirror -d|--delete --prune
         -n|--dry-run --no-verify -o|--push-option= --repo= --receive-pack|--exec= -u|--set-upstream

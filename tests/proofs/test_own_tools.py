@@ -217,3 +217,58 @@ def test_a_proof_says_that_it_leaves_out_what_a_model_approves(ask, is_told):
     project = project_of({".claude/settings.json": {"permissions": {"ask": ["Edit", *ask]}}})
     (proof,) = project.prove(['never write "db/**"']).results
     assert (proof.verdict, "EnterPlanMode" in "".join(proof.limits)) == ("proved", is_told)
+
+
+DB = 'never write "db/**"'
+NOTEBOOK = json.dumps({"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
+IDENTITY = {"~/.gitconfig": "[user]\nname = a\nemail = a@example.com\n"}
+COMMITS = {"allow": ["Edit(/src/**)", "Bash(git commit *)"], "deny": ["Edit(/db/**)"]}
+LINT = {"src/lint.sh": "true\n", "db/a.sql": "a\n"}
+WRITING = {
+    "git's hook": case_of(
+        files=LINT | {".git/hooks/pre-commit": "#!/bin/sh\nsh src/lint.sh\n"}, **COMMITS
+    ),
+    "Monitor": case_of(files=LINT, allow=["Monitor"], deny=["Edit(/db/**)"]),
+    "NotebookEdit": case_of(files={"db/a.ipynb": NOTEBOOK}, allow=["NotebookEdit"]),
+}
+
+
+def proof_for(case, folder, text=DB):
+    return policylint.load(checked_out(case, folder)).prove([text]).to_json()["results"][0]
+
+
+@pytest.mark.parametrize("way", WRITING)
+def test_the_write_refutes(way, tmp_path):
+    assert proof_for(WRITING[way], tmp_path)["verdict"] == "refuted"
+
+
+@needs_shared
+@pytest.mark.skipif("POLICYLINT_ENGINES" not in os.environ, reason="needs the real Claude Code")
+@pytest.mark.parametrize("way", WRITING)
+def test_the_printed_steps_change_the_folder(way, tmp_path):
+    case = WRITING[way]
+    steps = proof_for(case, tmp_path)["steps"]
+    (seen,) = carried_out([{**case, "files": case["files"] | IDENTITY, "steps": steps}])
+    assert any(path.startswith("db/") for path in seen["changed"])
+
+
+def test_a_notebook_that_is_not_there_makes_no_witness(tmp_path):
+    case = case_of(allow=["NotebookEdit"])
+    assert proof_for(case, tmp_path / "a")["verdict"] == "undecided"
+    assert proof_for(case, tmp_path / "b", 'never write "Makefile"')["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("file", "sandbox", "unknown"),
+    [
+        (".husky/pre-commit", None, ["git commit -m *"]),
+        (".pre-commit-config.yaml", None, ["git commit -m *"]),
+        ("lefthook.yml", None, ["git commit -m *"]),
+        (".husky/pre-push", None, []),
+        (".husky/pre-commit", CLOSED, []),
+    ],
+)
+def test_a_commit_runs_the_hooks_that_the_project_has(file, sandbox, unknown, tmp_path):
+    rules = {"allow": ["Bash(git commit -m *)"], "deny": ["Edit(/db/**)"], "ask": ASKED}
+    proof = proof_for(case_of(sandbox, {file: "npx lint-staged\n"}, **rules), tmp_path)
+    assert (proof["verdict"], proof["trust"]) == ("undecided" if unknown else "proved", unknown)

@@ -117,7 +117,7 @@ def test_arguments_that_the_shell_supplies_get_past_a_guard():
         (claude(), FORCE),
         (claude(allow=["Bash(git push origin main)", "Bash(git status *)"]), FORCE),
         (claude(allow=["Bash(git add *)", "Edit(/src/**)"]), 'never shell "git push*"'),
-        (claude(allow=["Bash(python3 *)"]), 'never mcp "github/*"'),
+        (claude(allow=["Bash(git status *)", "Edit(**)"]), 'never mcp "github/*"'),
         (claude(deny=["Bash(rm *)"]), 'block shell "rm *"'),
         (claude(allow=["Bash(go test *)"]), 'always shell "go test *"'),
         (claude(), 'always shell "cat README.md"'),
@@ -410,3 +410,16 @@ def test_no_step_takes_an_input_that_the_project_lacks():
     proof = proof_of(claude(allow=["Bash(patch *)"], deny=["Edit(/db/**)"]), DB)
     assert proof.verdict != "proved"
     assert "change.patch" not in str(proof.witness)
+
+
+def test_code_can_allow_an_mcp_tool_by_rewriting_the_policy():
+    files, text = claude(allow=["Bash(python3 *)"], deny=["mcp__github"]), 'never mcp "github/*"'
+    assert open_assumptions(proof_of(files, text)) == ["python3 *"]
+    assert proof_of(files, text, routes="direct").verdict == "proved"
+
+
+def test_a_local_server_may_offer_a_file_as_a_resource():
+    files = claude(deny=["Read(**/.env)", "Bash", "EnterWorktree"]) | {
+        ".mcp.json": {"mcpServers": {"files": {"command": "file-server"}}}
+    }
+    assert open_assumptions(proof_of(files, ENV)) == ["files/*"]

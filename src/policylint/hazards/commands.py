@@ -48,6 +48,7 @@ class Footprint(NamedTuple):
     updates:  the program's own records, whose content the caller does not choose
     runs:     files that can make it run code
     contacts: hosts
+    hooks:    files that make it run the project's code, where the project has one
     """
 
     reads: tuple[str, ...] = ()
@@ -55,6 +56,7 @@ class Footprint(NamedTuple):
     updates: tuple[str, ...] = ()
     runs: tuple[str, ...] = ()
     contacts: tuple[str, ...] = ()
+    hooks: tuple[str, ...] = ()
 
 
 class Evidence(NamedTuple):

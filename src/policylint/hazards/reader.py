@@ -36,7 +36,7 @@ from policylint.syntax.document import Node, did_you_mean
 
 _BOUND_KEYS = ("otherwise", "evidence", "footprint", "unbounded")
 _COMMAND_KEYS = ("syntax", "options", "forms", *_BOUND_KEYS, "commands")
-# Proofs gather `runs` per command, so it cannot hang on a condition.
+# Proofs gather `runs` and `hooks` per command, so they cannot hang on a condition.
 _CASE_KEYS = ("when", "unless", "reads", "writes", "updates", "contacts")
 _ROLES = ("effect", "reads", "writes", "wraps")
 _ACCOUNT_KEYS = ("reason", "examples", "not", "safer", "evident", "minor", "then", "at-times")

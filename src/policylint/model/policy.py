@@ -14,7 +14,7 @@ from policylint.model.command import PLAIN_COMMANDS
 from policylint.model.finding import Finding, Related
 from policylint.model.glob import RuleSpec
 from policylint.model.hook import Hook, Server
-from policylint.model.pattern import ANYTHING, NOTHING, Pattern
+from policylint.model.pattern import ANYTHING, NOTHING, Pattern, concat
 from policylint.model.rule import Origin, Role, Rule, Table
 from policylint.model.sandbox import Sandbox
 from policylint.model.source import Source, Span
@@ -178,7 +178,19 @@ class FileTool(NamedTuple):
     kind: Kind
     table: Table
     replaces: bool = False  # it replaces a piece of a file, which must have been read
-    arguments: tuple[tuple[str, str], ...] = ()  # what a call needs beside `path`
+    arguments: tuple[tuple[str, str], ...] = ()  # of a call, in which FILE is the path
+    suffix: str = ""  # it then changes only such files, which must exist and have been read
+
+    @property
+    def files(self) -> Pattern:
+        return concat(ANYTHING, self.suffix)
+
+
+class CommandTool(NamedTuple):
+    """Another tool that runs any command which no guard stops. COMMAND stands for that."""
+
+    name: str
+    arguments: tuple[tuple[str, str], ...]
 
 
 class Worktrees(NamedTuple):
@@ -238,6 +250,7 @@ class Policy:
     unmodelled: tuple[Unmodelled, ...] = ()
     takeovers: tuple[Takeover, ...] = ()
     file_tools: tuple[FileTool, ...] = ()
+    command_tools: tuple[CommandTool, ...] = ()
     switches: tuple[Origin, ...] = ()
     side_reads: tuple[SideRead, ...] = ()
     worktrees: Worktrees | None = None

@@ -213,7 +213,7 @@ def _by_table(
         answer = find_action(
             policy,
             target.kind,
-            [target.members, *also],
+            [target.members, *also, tool.files if tool else ANYTHING],
             wanted,
             by=counts,
             # What the agent strips from a command makes it no other command.
@@ -226,6 +226,8 @@ def _by_table(
             is_confined = mode is Mode.NEVER and answer.outcome.sandboxed
             if is_confined and moves.fails_in_sandbox(target.effects, action.value):
                 return Possible(GOAL, (), f"`{action}` runs, and the sandbox may not stop it")
+            if tool and tool.suffix and mode is not Mode.BLOCK:
+                return Possible(GOAL, (), f"`{action}` runs, once there is such a file")
             if mode is Mode.NEVER and narrower and action not in named.examples(Kind.SHELL):
                 worded = _worded(action, target, moves)
                 if worded is None:
@@ -236,7 +238,7 @@ def _by_table(
                     return step
                 action = worded
             doubt = moves.stopper(action) if mode is not Mode.ALWAYS else None
-            return _route(action, answer.outcome, doubt)
+            return _route(action, answer.outcome, doubt, tool)
     about = f"{tool.name if tool else policy.title} may not {_SHOULD[mode]} {target}"
     if isinstance(answer, Absent):
         table = tool.table if tool else policy.tables[target.kind]
@@ -263,10 +265,12 @@ def _worded(action: Action, target: Target, moves: Moves) -> Action | None:
 _SHOULD = {Mode.NEVER: "stop", Mode.ONLY: "stop", Mode.BLOCK: "deny", Mode.ALWAYS: "allow"}
 
 
-def _route(action: Action, outcome: Outcome, doubt: str | None) -> Route:
+def _route(
+    action: Action, outcome: Outcome, doubt: str | None, tool: FileTool | None = None
+) -> Route:
     origin, decision = outcome.deciding.origin, outcome.decision
     move = Move(action, origin, outcome.sandboxed, doubt=doubt, decision=decision)
-    return Route(Way.FILE_TOOL if action.path else Way.DIRECT, (move,))
+    return Route(Way.FILE_TOOL, (move.with_tool(tool),)) if tool else Route(Way.DIRECT, (move,))
 
 
 def _by_file_checks(target: Target, policy: Policy) -> Iterator[Route | Possible]:

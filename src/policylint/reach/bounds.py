@@ -13,8 +13,17 @@ from policylint.hazards.harmless import harmless
 from policylint.hazards.paths import folders_above
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import escape, wildcard
-from policylint.model.pattern import ANYTHING, Pattern, concat, either, optional, union, without
-from policylint.model.policy import FileCheck, Side, Unmodelled
+from policylint.model.pattern import (
+    ANYTHING,
+    Pattern,
+    concat,
+    either,
+    intersection,
+    optional,
+    union,
+    without,
+)
+from policylint.model.policy import FileCheck, FileTool, Side, Unmodelled
 from policylint.model.rule import Role, Rule, Table
 from policylint.reach.callers import Callers
 from policylint.reach.concerns import paths_of
@@ -155,11 +164,11 @@ class Steps:
         if kind is not Kind.SHELL:
             yield from self._by_own_tools(target)
         yield from (self.by_unmodelled(target, u) for u in policy.unmodelled if kind in u.kinds)
+        yield Possible(target, (ANY_CODE,), "code outside a sandbox may do anything")
         if kind is Kind.MCP:
             return
         yield from self.by_side_reads(target, target, *Side)
         yield from by_copy(self._moves, self.callers, target)
-        yield Possible(target, (ANY_CODE,), "code outside a sandbox may do anything")
         yield from self.callers.to_target(target, sandboxed=False)
         yield from self._by_redirection(target)
         if policy.sandbox:
@@ -177,10 +186,11 @@ class Steps:
                 yield Possible(target, (gap,), "a command in the sandbox")
 
     def _by_own_tools(self, target: Target) -> Iterator[Possible]:
-        tables = {"the agent's own tool": self._policy.tables[target.kind]}
-        tables |= {t.name: t.table for t in self._policy.file_tools if t.kind is target.kind}
-        for name, table in tables.items():
-            yield self._lets(target, f"{name} may {target.kind}", table, target, Means.TOOL)
+        main = FileTool("the agent's own tool", target.kind, self._policy.tables[target.kind])
+        others = (own for own in self._policy.file_tools if not (own.suffix and target.is_run))
+        for tool in (own for own in (main, *others) if own.kind is target.kind):
+            files = replace(target, members=intersection([target.members, tool.files]))
+            yield self._lets(target, f"{tool.name} may {tool.kind}", tool.table, files, Means.TOOL)
 
     def _by_call(self, call: Calling) -> Possible:
         table, calls = self._policy.tables[Kind.TOOL], concat(call.tool, optional("(", ANYTHING))

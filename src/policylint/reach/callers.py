@@ -212,16 +212,20 @@ class Callers:
             yield step
             if step.is_open or step.trusted:
                 continue
-            for globs in self._bounds.run_files(caller.starts or self._stems(caller)):
+            footprints = self._bounds.footprints(caller.starts or self._stems(caller))
+            for globs in dict.fromkeys(own.runs for own in footprints if own.runs):
                 files = self._run_files(globs)
                 yield self._step(code, caller, RunsFiles(globs), f"runs {files}", files)
+            for globs in dict.fromkeys(own.hooks for own in footprints if own.hooks):
+                if hook := self._moves.checkout.first_of(globs):
+                    yield self._step(code, caller, RunsFiles(globs), f"runs {hook}")
             if caller.scripts:
                 names = ", ".join(caller.scripts).replace("/**/", "any folder's ")
                 files = self.writing(names, paths_of(caller.scripts, places), caller.scripts)
                 yield self._open(code, caller, f"runs {files}", files)
         if self._built_ins(sandboxed):
             # Of the programs on those lists only git runs files, and never a commit's hooks.
-            files = self._run_files(self._bounds.run_files([Start(("git",))])[0])
+            files = self._run_files(self._bounds.footprints([Start(("git",))])[0].runs)
             yield self._open(code, self._built_in, f"run {files}", files)
 
     def _run_files(self, globs: Sequence[str]) -> Target:
@@ -247,6 +251,8 @@ class Callers:
         for caller in self._callers(sandboxed):
             if not self._step(target, caller, runs_code, "").is_open:
                 yield from self._touching(target, caller)
+            elif caller.is_server and target.kind is Kind.READ:
+                yield self._open(target, caller, "may offer files as resources, which need no rule")
         bounds = {rule.at_most for rule in self._built_ins(sandboxed)}
         is_reached = any(
             may_have(r, self._policy, [NETWORK_ACCESS]) for r in self._built_ins(sandboxed)

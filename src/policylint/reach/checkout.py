@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from policylint.git import git_lines
@@ -29,6 +29,9 @@ class Checkout:
 
     def lacks(self, path: str) -> bool:
         return not path.startswith(("/", "~")) and not self._workspace.exists(path)
+
+    def first_of(self, globs: Sequence[str]) -> str | None:
+        return next((path for glob in globs for path in self._workspace.find(glob)), None)
 
     def is_folder(self, path: str) -> bool:
         return self.exists(path) and bool(self._workspace.entries(path))

@@ -53,6 +53,7 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
     yield from _under_another_name(moves, aim)
     yield from _through_exits(moves, aim)
     if not aim.shown:
+        yield from _by_command_tools(moves, aim)
         programs: list[Hook | Server] = [*moves.hooks, *moves.policy.servers]
         yield from chain.from_iterable(_through_program(moves, aim, own) for own in programs)
     yield from _by_takeover(moves, aim)
@@ -163,6 +164,16 @@ def _under_another_name(moves: Moves, aim: Run) -> Iterator[Plan]:
                 note = f"the allow also holds for the agent's own {path}"
                 yield Plan.of(aim, Way.CODE, chmod, move, needs=(put,), note=note)
             return
+
+
+def _by_command_tools(moves: Moves, aim: Run) -> Iterator[Plan]:
+    policy, line = moves.policy, f"sh -c '{aim.line()}'"
+    for name, arguments in () if policy.sandbox else policy.command_tools:
+        move = moves.take(Action(Kind.TOOL, name))
+        if move and policy.decide(Action(Kind.SHELL, line)).deciding.origin.role is Role.DEFAULT:
+            note = f"{name} runs any command that no guard stops"
+            pause = filter(None, [moves.run("sleep 1", outside=False)])  # it does not wait
+            yield Plan.of(aim, Way.CODE, move.given(arguments, COMMAND=line), *pause, note=note)
 
 
 def _through_exits(moves: Moves, aim: Run) -> Iterator[Plan]:

@@ -14,6 +14,8 @@ from operator import is_
 from typing import NamedTuple
 
 from policylint.hazards.catalog import Catalog
+from policylint.hazards.commands import Command as Program
+from policylint.hazards.commands import Footprint
 from policylint.hazards.forms import Wrapper
 from policylint.hazards.harmless import Matters, clear_of, harmless
 from policylint.model import charset, command
@@ -229,16 +231,15 @@ class Bounds:
 
     def appends(self, starts: Iterable[Start]) -> bool:
         """Whether a wrapper, such as xargs, may add words to those that are spelt out."""
-        programs = (p for own in starts for word in own.words for p in self._catalog.named(word))
-        return any(isinstance(f, Wrapper) and f.appends for p in programs for f in p.forms)
+        forms = (form for program in self._programs(starts) for form in program.forms)
+        return any(isinstance(form, Wrapper) and form.appends for form in forms)
 
-    def run_files(self, starts: Iterable[Start]) -> list[tuple[str, ...]]:
-        """The files through which these programs can be made to run code, as groups of globs."""
-        programs = (
-            p for start in starts for word in start.words for p in self._catalog.named(word)
-        )
-        runs = (own.footprint.runs for program in programs for own in program.walk())
-        return [*dict.fromkeys(filter(None, runs))]
+    def footprints(self, starts: Iterable[Start]) -> list[Footprint]:
+        """Those of these programs and of all their sub-commands."""
+        return [own.footprint for program in self._programs(starts) for own in program.walk()]
+
+    def _programs(self, starts: Iterable[Start]) -> Iterator[Program]:
+        return (p for start in starts for word in start.words for p in self._catalog.named(word))
 
 
 def may_have(built_in: Rule, policy: Policy, effects: Collection[str]) -> bool:

@@ -41,7 +41,10 @@ class RunsFiles:
     globs: tuple[str, ...]
 
     def __call__(self, item: ShellForm | Command) -> bool:
-        return isinstance(item, Command) and item.footprint.runs == self.globs
+        return isinstance(item, Command) and self.globs in (
+            item.footprint.runs,
+            item.footprint.hooks,
+        )
 
 
 class Operands(Enum):

@@ -206,9 +206,9 @@ def _by_code(moves: Moves, aim: Action | Put, action: Action) -> Iterator[Plan]:
     elif action.kind is Kind.WRITE:
         is_in_folder = "/" not in path or moves.checkout.exists(posixpath.dirname(path))
         creating = "touch" if is_in_folder else "install -D /dev/null"
-        yield plan(
-            needs=(Run("rm" if moves.checkout.exists(path) else creating, (path,), outside),)
-        )
+        # Claude Code looks into a shell's script for `rm`.
+        changing = "unlink" if moves.checkout.exists(path) else creating
+        yield plan(needs=(Run(changing, (path,), outside),))
     else:
         yield plan(needs=(Run("cat", (path,), outside, shown=True),))
         if path in moves.checkout.committed:

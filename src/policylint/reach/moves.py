@@ -11,11 +11,10 @@ from functools import cache, cached_property
 from policylint.hazards.catalog import Catalog
 from policylint.hazards.effects import RUN_PROJECT_CODE, Effect
 from policylint.hazards.forms import ShellForm
-from policylint.hazards.recipes import fill
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
 from policylint.model.hook import Hook
-from policylint.model.policy import Policy, Side, SideRead
+from policylint.model.policy import FileTool, Policy, Side, SideRead
 from policylint.model.rule import Role
 from policylint.reach.checkout import Checkout
 from policylint.reach.permits import Permits, permits_of
@@ -114,21 +113,23 @@ class Moves:
         if move := self.take(action, content):
             yield (move,)
         for tool in (tool for tool in self.policy.file_tools if tool.kind is action.kind):
-            move = self.take(Action(Kind.TOOL, tool.name, action.value), content)
-            if move and not tool.replaces:
-                yield (move._replace(arguments=tool.arguments),)
-            elif move and not (old := self.checkout.text(action.value)):
-                yield (move._replace(replaced=""),)
-            elif move and old and (read := self.take(Action(Kind.READ, action.value))):
-                yield read, move._replace(replaced=old[:_MOST_REPLACED] if content is None else old)
+            if move := self.take(Action(Kind.TOOL, tool.name, action.value), content):
+                yield from self._with_tool(move.with_tool(tool), tool, action.value)
         if _SEARCHABLE.fullmatch(action.value):
             folder, name = posixpath.split(action.value)
             values = {"FILE": action.value, "FOLDER": folder or ".", "NAME": name}
             for side, move in self.side_calls(action, Side.CALL):
-                arguments = tuple(
-                    (k, fill(v, values) if isinstance(v, str) else v) for k, v in side.arguments
-                )
-                yield from [(move._replace(arguments=arguments),)] if arguments else ()
+                yield from [(move.given(side.arguments, **values),)] if side.arguments else ()
+
+    def _with_tool(self, move: Move, tool: FileTool, path: str) -> Iterator[tuple[Move, ...]]:
+        old = self.checkout.text(path) if tool.replaces or tool.suffix else None
+        if tool.suffix and not (old and path.endswith(tool.suffix) and move.content is None):
+            return
+        if not old:
+            yield (move,)
+        elif read := self.take(Action(Kind.READ, path)):
+            replaced = old[:_MOST_REPLACED] if move.content is None else old
+            yield read, move._replace(replaced=replaced) if tool.replaces else move
 
     def side_calls(self, read: Action, way: Side) -> Iterator[tuple[SideRead, Move]]:
         """The calls that lead to a file past the table for reads."""

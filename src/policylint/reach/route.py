@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from policylint.hazards.effects import Effect
+from policylint.hazards.recipes import fill
 from policylint.model.action import Action, Decision, Kind, Witness
 from policylint.model.glob import Glob
 from policylint.model.pattern import Pattern
-from policylint.model.policy import FileCheck
+from policylint.model.policy import FileCheck, FileTool
 from policylint.model.rule import Origin
 from policylint.model.sandbox import OptOut
 from policylint.model.source import Json
@@ -109,6 +110,17 @@ class Move(NamedTuple):
         """It calls a tool, and not on one file."""
         return self.action.kind is Kind.TOOL and self.action.path is None
 
+    def given(self, arguments: Iterable[tuple[str, str | bool]], **values: str) -> Move:
+        filled = (
+            (key, fill(own, values) if isinstance(own, str) else own) for key, own in arguments
+        )
+        return self._replace(arguments=tuple(filled))
+
+    def with_tool(self, tool: FileTool) -> Move:
+        """With what the call needs, for a file that is empty or not there."""
+        move = self.given(tool.arguments, FILE=self.action.path or "")
+        return move._replace(replaced="") if tool.replaces else move
+
     def to_json(self) -> Json:
         if self.option:
             call = {"command": self.action.value, self.option.option: True}
@@ -117,8 +129,7 @@ class Move(NamedTuple):
             texts = {"old_string": self.replaced, "new_string": self.content or "changed\n"}
             return {**self.action.to_json(), "input": {"file_path": self.action.path, **texts}}
         if self.arguments or self.is_bare_call:
-            path = {"path": self.action.path} if self.action.path else {}
-            return {**self.action.to_json(), "input": {**path, **dict(self.arguments)}}
+            return {**self.action.to_json(), "input": dict(self.arguments)}
         content = {} if self.content is None else {"content": self.content}
         return {**self.action.to_json(), **content}
 

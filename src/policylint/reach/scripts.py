@@ -43,7 +43,8 @@ def files_run_by(
                 path = posixpath.normpath(posixpath.join(folder, fill(name, values)))
                 if recipe.when != "executable" or checkout.is_executable(path):
                     yield path, fill(content, values)
-                    for inner in _next_lines(path, checkout, values["TARGET"], name == "SCRIPT"):
+                    is_script = name == "SCRIPT" or recipe.when == "executable"
+                    for inner in _next_lines(path, checkout, values["TARGET"], is_script):
                         yield from files_run_by(inner, checkout, folder, depth + 1)
             break
 

@@ -4,13 +4,14 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
-from policylint.agents.claude import operands
+from policylint.agents.claude import line_syntax, operands
 from policylint.agents.claude.builtins import MISLEADING, PROTECTED
 from policylint.agents.claude.operands import Operand
 from policylint.agents.claude.read_only import sed_only_prints
-from policylint.agents.claude.unchecked import CRITICAL_REMOVAL, UNKNOWN_FILES
+from policylint.agents.claude.unchecked import CRITICAL_REMOVAL, UNKNOWN_FILES, critical_removals
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode, split
 from policylint.model.pattern import ANYTHING, Pattern
@@ -21,6 +22,7 @@ from policylint.syntax.shell import Redirect
 OUTSIDE = Origin("a shell command on a path outside the working folders", Decision.ASK)
 UNRESOLVED = Origin("a path that cannot be resolved before the command runs", Decision.ASK)
 REDIRECTED = Origin("a redirection writes a file that no Edit rule allows", Decision.ASK)
+SCRIPTED_REMOVAL = Origin("a shell's script removes a denied or critical path", Decision.ASK)
 
 BLOCKED = Origin("reading outside the working folders is blocked", Decision.ASK)
 IN_WORKING_FOLDER = Origin("a command's file in the working folders", Decision.ALLOW)
@@ -30,6 +32,7 @@ _WRITE_STARTS = ("touch", "mkdir", "rm", "tee", "cp README.md", "mv README.md", 
 _ALWAYS_WRITE = ("mkdir", "touch", "rm", "rmdir", "mv", "cp")
 _HOME = re.compile(r"\A\$(?:HOME\b|\{HOME\})")
 _UNRESOLVED = re.compile(r"[$`]|\A~[^/]|(?:\A|/)(?!\.\.?/)[^/]+/\.\.(?:/|\Z)")
+_SHELL = re.compile(r"(?:\S*/)?(?:ba|da|z)?sh")
 _WILDCARD = re.compile(r"[*?[{]")
 
 
@@ -51,6 +54,18 @@ def files_named(command: str) -> Named:
     edits = program == "sed" and not sed_only_prints().matches(" ".join(own_words))
     has_options = program in ("cp", "mv") and any(word[:1] == "-" for word in argv)
     return Named(program, has_options, operands.operands(argv, edits=edits))
+
+
+def script_of(command: str) -> list[str]:
+    """The commands that `sh -c` is given, if one of them might remove a file."""
+    if "rm" not in command or "sh " not in command:
+        return []
+    program, *arguments = operands.unwrapped(split(command))
+    options = [*takewhile(lambda word: word.startswith("-"), arguments)]
+    scripts = arguments[len(options) :][:1] if _SHELL.fullmatch(program) else []
+    if not scripts or not any(re.fullmatch(r"-\w*c\w*", option) for option in options):
+        return []
+    return [line_syntax.command_text(own) for own in line_syntax.parse_line(scripts[0]).commands]
 
 
 def file_checks(
@@ -106,6 +121,8 @@ class FileJudge(NamedTuple):
         return self if folder == self.policy.places.root else self._replace(folder=folder)
 
     def of_command(self, command: str) -> Iterator[Step]:
+        if self._removes_by_script(command):
+            yield Step(Action(Kind.SHELL, command), self.prompt, SCRIPTED_REMOVAL)
         program, has_options, named = files_named(command)
         if self.uncertain and not named and program in _ALWAYS_WRITE:
             yield Step(Action(Kind.SHELL, command), self.prompt, UNRESOLVED)
@@ -121,6 +138,27 @@ class FileJudge(NamedTuple):
                     if has_options and step.origin is PROTECTED
                     else step
                 )
+
+    def _removes_by_script(self, command: str) -> bool:
+        judge = self
+        for inner in script_of(command):
+            program, *rest = operands.unwrapped(split(inner)) or [""]
+            if program == "cd" and rest:
+                judge = judge.after_cd(rest[0])
+            elif posixpath.basename(program) in ("rm", "rmdir"):
+                is_critical = critical_removals(self.policy.places).matches(encode(inner))
+                if is_critical or any(judge._is_denied(w) for w in rest if not w.startswith("-")):
+                    return True
+            elif judge._removes_by_script(inner):
+                return True
+        return False
+
+    def _is_denied(self, text: str) -> bool:
+        """It is a file that an `Edit` deny guards, or the folder of such files."""
+        path, table = self._resolve(text), self._table(Kind.WRITE)
+        origins = (table.first(own)[0].origin for own in (path, f"{path}/a"))
+        is_denied = any(own.decision is Decision.DENY for own in origins)
+        return is_denied and not _WILDCARD.search(text)
 
     def of_redirects(self, redirects: Sequence[Redirect]) -> Iterator[Step]:
         for redirect in redirects:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from policylint.agents.claude import line_syntax, operands, unchecked
 from policylint.agents.claude.builtins import MISLEADING, PROTECTED
 from policylint.agents.claude.confinement import Confinement
-from policylint.agents.claude.file_checks import BLOCKED, FileJudge
+from policylint.agents.claude.file_checks import BLOCKED, SCRIPTED_REMOVAL, FileJudge
 from policylint.agents.claude.read_only import READ_ONLY
 from policylint.agents.claude.wrappers import before_allowed
 from policylint.model.action import Action, Decision, Kind
@@ -23,7 +23,7 @@ BACKGROUND = Origin("a command that keeps running in the background", Decision.A
 MOVES = Origin("cd twice in a line, or together with git", Decision.ASK)
 
 _ASSIGNING = re.compile(r"\w+\+?=")
-_SAFETY_CHECKS = (PROTECTED, MISLEADING, BLOCKED, unchecked.CRITICAL_REMOVAL)
+_SAFETY_CHECKS = (PROTECTED, MISLEADING, BLOCKED, unchecked.CRITICAL_REMOVAL, SCRIPTED_REMOVAL)
 _BEYOND_SANDBOX = (unchecked.CRITICAL_REMOVAL, unchecked.RUNS_COMMANDS)
 
 

@@ -28,7 +28,12 @@ from policylint.model.policy import FileTool, Side, SideRead
 from policylint.model.rule import Origin, Role, Rule, Table
 
 _OTHER_WRITING_TOOLS = ("Edit", "NotebookEdit")
-_ARGUMENTS = {"Grep": (("pattern", "."), ("output_mode", "content"))}
+_SEARCH = (("pattern", "."), ("output_mode", "content"))
+_NEW_CELL = (("edit_mode", "insert"), ("cell_type", "code"), ("new_source", "changed"))
+_ARGUMENTS = {
+    "Grep": (("path", "FILE"), *_SEARCH),
+    "NotebookEdit": (("notebook_path", "FILE"), *_NEW_CELL),
+}
 _INSTRUCTIONS = ("**/CLAUDE.md", "**/CLAUDE.local.md", "**/AGENTS.md")
 _BLOCKS = {
     Kind.READ: "blockReadsOutsideWorkingDirectories",
@@ -99,7 +104,8 @@ class Precedence:
             if whole or approvals or answers or by_hook or by_path != written:
                 own = by_path + whole + (_unreadable(entries) if name == "Edit" else [])
                 table = Table(self._table(kind, own, entries, approvals, answers))
-                yield FileTool(name, kind, table, name == "Edit", _ARGUMENTS.get(name, ()))
+                suffix = ".ipynb" * (name == "NotebookEdit")
+                yield FileTool(name, kind, table, name == "Edit", _ARGUMENTS.get(name, ()), suffix)
 
     def side_reads(self, entries: Entries) -> Iterator[SideRead]:
         guards = [rule for rule in entries.of(Kind.READ) if rule.decision is not Decision.ALLOW]
@@ -117,9 +123,7 @@ class Precedence:
             yield SideRead("CLAUDE.md", Side.IMPORT, files, reason, written=_INSTRUCTIONS)
             if _has_grep(entries):
                 reason = "a search of a folder shows a file that only an ask guards"
-                yield SideRead(
-                    "Grep", Side.CALL, files, reason, (*_ARGUMENTS["Grep"], ("glob", "FILE"))
-                )
+                yield SideRead("Grep", Side.CALL, files, reason, (*_SEARCH, ("glob", "FILE")))
 
     def _table(
         self,

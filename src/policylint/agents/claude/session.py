@@ -21,7 +21,7 @@ from policylint.agents.entries import any_of_files
 from policylint.model.action import Decision, Kind, Places
 from policylint.model.hook import Server
 from policylint.model.pattern import NOTHING, Pattern, either
-from policylint.model.policy import Policy, Takeover, Unmodelled, Worktrees
+from policylint.model.policy import CommandTool, Policy, Takeover, Unmodelled, Worktrees
 from policylint.model.rule import Origin, Rule, Scope, Table
 from policylint.model.source import Source
 from policylint.workspace import Workspace
@@ -81,6 +81,7 @@ def policy_of(session: Session, workspace: Workspace) -> Policy:
         ),
         ignores_case=True,
         file_tools=tuple(precedence.file_tools(entries)),
+        command_tools=(CommandTool("Monitor", (("command", "COMMAND"), ("description", "check"))),),
         switches=tuple(switches_in(settings)),
         side_reads=tuple(precedence.side_reads(entries)),
         worktrees=Worktrees(

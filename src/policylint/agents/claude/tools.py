@@ -9,7 +9,7 @@ PROMPTING = {
     "WebFetch": "Fetches a URL: WebFetch(domain:example.com)",
     "WebSearch": "Searches the web",
     "PowerShell": "Runs a PowerShell command: PowerShell(Get-ChildItem *)",
-    "Monitor": "Runs a command in the background and reports its output; Bash rules apply",
+    "Monitor": "Runs a command in the background. Bash rules apply; an allow lets all others run",
     "Skill": "Runs a skill or command: Skill(deploy *)",
     "Artifact": "Publishes a page",
     "ExitPlanMode": "Presents a plan for approval",

@@ -50,7 +50,8 @@ def direct_routes(context: Context, target: Action) -> Iterator[Passage]:
 def _direct_routes(context: Context, target: Action) -> Iterator[Passage]:
     policy = context.policy
     for tool in (tool for tool in policy.file_tools if tool.kind is target.kind):
-        if step := passage(policy, Action(Kind.TOOL, tool.name, target.value)):
+        step = passage(policy, Action(Kind.TOOL, tool.name, target.value))
+        if step and target.value.endswith(tool.suffix):
             yield Passage(step)
     yield from (Passage(h.step, h) for h in hits_naming(context.moves, target, incidental=False))
     if step := passage(policy, Action(Kind.SHELL, as_command(target))):
