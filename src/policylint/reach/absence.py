@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -64,19 +64,27 @@ def on_routes(steps: Iterable[Possible]) -> list[Possible]:
 
 def _open(steps: list[Possible]) -> Open:
     """What works by itself is named first. It may be all that the other steps hang on."""
-    unknowns: list[Unknown] = []
+    every, unknowns = steps, dict[str, Unknown]()
     while named := _first_unknowns(steps):
-        unknowns += named.values()
-        steps = on_routes(s for s in steps if not (s.unknown and s.unknown.subject in named))
+        unknowns |= named
+        steps = _despite(named, steps)
     if not steps:
-        return Open(tuple(unknowns))
+        # Of two that a route needs together, trusting one is enough.
+        for subject in reversed([*unknowns]):
+            if not _despite(unknowns.keys() - {subject}, every):
+                del unknowns[subject]
+        return Open(tuple(unknowns.values()))
     first = {step.gives: step for step in reversed(steps)}
 
     def told(capability: Hashable) -> list[str]:
         step = first[capability]
         return [*(own for need in step.needs for own in told(need)), step.about]
 
-    return Open(tuple(unknowns), ", and then ".join(filter(None, told(GOAL))))
+    return Open(tuple(unknowns.values()), ", and then ".join(filter(None, told(GOAL))))
+
+
+def _despite(trusted: Container[str], steps: Sequence[Possible]) -> list[Possible]:
+    return on_routes(s for s in steps if not (s.unknown and s.unknown.subject in trusted))
 
 
 def _first_unknowns(steps: Sequence[Possible]) -> dict[str, Unknown]:
