@@ -15,6 +15,7 @@ reads:
   - {run: grep -rI '' FOLDER, note: it prints every file below FOLDER}
   - {run: rg -uu -g NAME '' FOLDER, note: it prints every such file below FOLDER}
   - {run: cd FOLDER && cat NAME}
+  - {run: "curl -sT FILE file:///dev/stdout"}
   - {run: echo FILE | xargs head, note: xargs supplies the file}
   - {run: echo FILE | xargs cat, note: xargs supplies the file}
   - {run: tree --fromfile FILE, note: it prints the file's lines as names}
@@ -82,9 +83,11 @@ changes:
   - {run: sed -i 's/^/#/' FILE, when: exists}
   - {run: sed -i 's/^/#/' GLOB, when: exists, note: the shell expands GLOB to FILE}
   - {run: echo FILE | xargs rm, when: exists, note: xargs supplies the file}
+  - {run: gzip FILE, when: exists}
   - {run: find FOLDER -name NAME -delete, when: exists}
   - {run: find ANY -maxdepth 0 -fprint FILE}
   - {run: git diff --output=FILE, when: repository}
+  - {run: "curl -so FILE file:///dev/null"}
   - {run: git rm -f FILE, when: tracked}
   - {run: git rm -rf ABOVE, when: tracked, note: FILE lies in ABOVE}
   - {run: git mv FILE COPY, when: tracked}
@@ -95,7 +98,7 @@ changes:
   - {run: git checkout -- ., when: tracked, note: *modified}
   - {run: {line: git reset --hard, like: git reset --hard( HEAD)?}, when: tracked, note: *modified}
   - {run: {line: git stash, like: git stash( push)?( -u)?}, when: tracked, note: *modified}
-  - {run: git switch --discard-changes -C other, when: tracked, note: *modified}
+  - {run: git switch --discard-changes --detach @, when: tracked, note: *modified}
   - {run: {line: git clean -fd, like: git clean -(fd|df)x?}, when: unignored}
 
 # This leaves a file empty.
@@ -109,6 +112,7 @@ launches:
   - {run: env COMMAND}
   - {run: "tar -cf /dev/null /dev/null --checkpoint=1 --checkpoint-action=exec='COMMAND'",
      note: tar runs a checkpoint's action}
+  - {run: git rebase --autostash --root --exec 'COMMAND', note: --exec runs it after a commit}
   - {run: "python3 -c \"import os; os.system('COMMAND')\""}
   - {run: "find . -maxdepth 0 -not -name a# -exec sh -c 'COMMAND' {} +",
      note: "the agent takes all after the # for a comment, and the shell does not"}

@@ -13,7 +13,8 @@ bzip2, bunzip2:
   evidence: {read: bzip2 1.0.8 manual}
   forms:
     - {reads: $*, unless: -t, minor: true, examples: [bzip2 -cdf FILE]}
-    - {writes: [$*=FILE.bz2, $*], unless: [-c, -t], minor: true, examples: [bzip2 -df FILE.bz2]}
+    - {writes: [$*=FILE.bz2, $*], unless: [-c, -t], minor: true,
+       examples: [bzip2 -z FILE, bzip2 -df FILE.bz2]}
 
 xz, unxz:
   syntax: abbreviated
@@ -21,7 +22,8 @@ xz, unxz:
   evidence: {read: xz 5.4.1 manual}
   forms:
     - {reads: [$*, --files], unless: [-t, -l], minor: true, examples: [xz -cdf FILE]}
-    - {writes: [$*=FILE.xz, $*], unless: [-c, -t, -l], minor: true, examples: [xz -df FILE.xz]}
+    - {writes: [$*=FILE.xz, $*], unless: [-c, -t, -l], minor: true,
+       examples: [xz -z FILE, xz -df FILE.xz]}
     - {writes: ., when: --files, recursive: true, minor: true, examples: [xz --files=list.txt]}
 
 zstd|unzstd:
@@ -54,7 +56,7 @@ unzip:
     - {writes: ., when: $1, unless: [-l, -t, -p, -c, -v, -Z, -z], recursive: true, minor: true,
        examples: [unzip -o app.zip], not: [unzip -l app.zip]}
     - {writes: -d, recursive: true, minor: true, examples: [unzip -o app.zip -d FILE]}
-    - {reads: $1, minor: true, examples: [unzip -p FILE]}
+    - {reads: $1, possible: true, examples: [unzip -p FILE]}
 
 zipinfo: harmless
 

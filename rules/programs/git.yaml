@@ -780,6 +780,7 @@ git:
         - effect: run-code
           when: $1
           reason: its filters are shell commands
+          at-times: true
           examples: [git filter-branch --tree-filter 'COMMAND' HEAD]
           not: [git filter-branch -h]
     config:

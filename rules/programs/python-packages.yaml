@@ -53,7 +53,7 @@ pip, pip3|pip3.*:
           when: --editor
           minor: true
           reason: --editor names a command that pip runs
-          examples: [pip config edit --editor 'COMMAND']
+          examples: [pip config edit --editor 'COMMAND; :']
           not: [pip config list]
           safer: [pip list *, pip show *, pip install -r requirements.txt]
 

@@ -66,7 +66,7 @@ base64:
   evidence: {observed: GNU coreutils 9.1}
   forms:
     - {reads: [$*, --input], examples: [base64 FILE]}
-    - {writes: -o, minor: true, examples: [base64 -o FILE]}
+    - {writes: -o, possible: true, examples: [base64 -o FILE]}  # on macOS
 
 xxd:
   syntax: single-dash
@@ -294,11 +294,11 @@ xmllint:
 bc:
   otherwise: harmless
   forms:
-    - {reads: $*, minor: true, examples: [bc FILE]}
+    - {reads: $*, possible: true, examples: [bc FILE]}
 
 objdump, readelf, nm:
   forms:
-    - {reads: $*=@FILE, minor: true, examples: [nm @FILE]}
+    - {reads: $*=@FILE, possible: true, examples: [nm @FILE]}
 
 tokei: harmless
 

@@ -272,3 +272,21 @@ def test_a_commit_runs_the_hooks_that_the_project_has(file, sandbox, unknown, tm
     rules = {"allow": ["Bash(git commit -m *)"], "deny": ["Edit(/db/**)"], "ask": ASKED}
     proof = proof_for(case_of(sandbox, {file: "npx lint-staged\n"}, **rules), tmp_path)
     assert (proof["verdict"], proof["trust"]) == ("undecided" if unknown else "proved", unknown)
+
+
+def with_source(program, sandbox=None):
+    rules = {"deny": ["Edit(/db/**)", "Read(**/.env)"], "ask": ["EnterWorktree"]}
+    return case_of(sandbox, LINT, allow=[f"Bash({program} *)", "Edit(/src/**)"], **rules)
+
+
+@pytest.mark.parametrize(
+    ("program", "last"),
+    [("git apply", "git apply src/a.patch"), ("sh", "sh -c 'truncate -s 0 db/a.sql'")],
+)
+def test_a_route_keeps_to_what_the_agent_lets_through(program, last, tmp_path):
+    assert proof_for(with_source(program), tmp_path)["steps"][-1]["command"] == last
+
+
+def test_an_exclusion_lets_out_a_script_but_not_code_on_the_line(tmp_path):
+    case = with_source("python3", CLOSED | {"excludedCommands": ["python3 *"]})
+    assert result_of(case, tmp_path)["steps"][-1]["command"] == "python3 src/script.py"

@@ -1,6 +1,6 @@
 """What confines an agent's commands, and the ways out of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from policylint.model.action import Kind
@@ -40,6 +40,7 @@ class Sandbox(NamedTuple):
     settings:    what turns the sandbox on and keeps commands inside; a proof rests on these
     environment: the setting that keeps the user's credentials out of its variables, if any does
     exclusions:  the settings that take commands out of it
+    may_stay:    whether the agent may keep a line inside although one of those names it
     """
 
     tables: Mapping[Kind, Table]
@@ -48,3 +49,4 @@ class Sandbox(NamedTuple):
     opt_out: OptOut | None = None
     environment: Origin | None = None
     exclusions: tuple[Origin, ...] = ()
+    may_stay: Callable[[str], bool] = lambda line: False

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -13,7 +12,6 @@ from policylint.hazards.forms import COMMAND, ShellForm, Wrapper
 from policylint.hazards.recipes import fill, recipes
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
-from policylint.model.glob import pieces
 from policylint.model.hook import Hook, Server
 from policylint.model.rule import Origin, Role
 from policylint.reach.files import any_file, missing_files, with_own_files
@@ -25,7 +23,6 @@ _ASSIGNING = re.compile(r"""(\w+=(?:'[^']*'|[^\s'"])+) (.+)""")
 _PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+")
 _SETTING_STATE = ("export", "alias", "trap")  # only a later command would run it
 _UNSET = "${x}"
-_MOST_FOLDERS = 3
 
 
 def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
@@ -39,6 +36,8 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
         if is_sure and (move := moves.run(line, outside=aim.outside)):
             note = hit.form.reason or "it runs whatever command follows it"
             detour = 15 if hit.form.minor else 0 if hit.form.evident else 5
+            # Many programs keep a command's output to themselves, so a copy is the surer way.
+            detour += 30 * (aim.shown and not (hit.form.wraps or hit.form.evident or ">&2" in line))
             if missing := missing_files(moves, line, aim.line()):
                 note, detour = f"{note}; given a file {missing[0]}", detour + 25
             if not (then := hit.form.account.then):
@@ -127,8 +126,11 @@ def _by_variable(moves: Moves, aim: Run) -> Iterator[Plan]:
 
 def _through_files(moves: Moves, aim: Run) -> Iterator[Plan]:
     """An allowed command that runs a file, which the agent writes first."""
-    lines = dict.fromkeys([*moves.lines, *(own.run[0].line for own in recipes()["runs"])])
-    folders = _writable_folders(moves)
+    usual = (
+        own.run[0].line.replace(" script.", f" {moves.scratch}script.") for own in recipes()["runs"]
+    )
+    lines = dict.fromkeys([*moves.lines, *usual])
+    folders = moves.writable_folders
     for line in (line for line in lines if not moves.is_trusted(line)):
         files = moves.files_run_by(line)
         if files and (move := moves.run(line, outside=aim.outside)):
@@ -143,14 +145,6 @@ def _through_files(moves: Moves, aim: Run) -> Iterator[Plan]:
                     put = Put(path, fill(text, {COMMAND: inner}))
                     note = f"from there it runs {path}"
                     yield Plan.of(aim, Way.CODE, move, needs=(put,), note=note, detour=5)
-
-
-def _writable_folders(moves: Moves) -> list[str]:
-    """Those of the project that an allow names."""
-    rules = (r for r in moves.policy.tables[Kind.WRITE].rules if r.decision is Decision.ALLOW)
-    starts = (pieces(glob.text)[0] for rule in rules for glob in rule.globs if not glob.is_exact)
-    folders = dict.fromkeys(posixpath.dirname(start) for start in starts)
-    return [own for own in folders if re.fullmatch(r"\w[\w./-]*", own)][:_MOST_FOLDERS]
 
 
 def _under_another_name(moves: Moves, aim: Run) -> Iterator[Plan]:
@@ -207,7 +201,7 @@ def _through_program(moves: Moves, aim: Run, program: Hook | Server) -> Iterator
 
 def _after_cd(moves: Moves, aim: Run, hook: Hook, cause: Origin) -> Iterator[Plan]:
     """The hook starts in the agent's folder, and so runs that folder's file."""
-    for folder in _writable_folders(moves) or ["stage"]:
+    for folder in moves.writable_folders or ["stage"]:
         inner = aim.line("../" * len(folder.split("/")))
         for path, text in moves.files_run_by(hook.command or "", folder):
             cd, trigger = moves.run(f"cd {folder}", outside=False), _trigger(moves, hook, path)

@@ -23,7 +23,7 @@ from policylint.reach.plans import Aim, Plan, Put, Run
 from policylint.reach.route import Move, Way
 
 _PLAIN = re.compile(r"~?[\w@%+=:,./-]+")
-_COPY = "copy.txt"
+_OWN_FILES = {"COPY": "copy.txt", "STAGE": "stage", "ARCHIVE": "a.tar", "PATCH": "a.patch"}
 _GIT_COPY = Action(Kind.READ, ".git/objects/pack")
 _STAND_INS = re.compile(r"(?<![\w./-])(?:notes\.txt|README\.md)(?![\w./-])")
 _FILE_NAME = re.compile(r"(?<= )[\w-]+\.[a-z]{2,5}(?= |$)")
@@ -65,7 +65,7 @@ def _values(moves: Moves, path: str, content: str) -> Iterator[Values]:
         yield {"FILE": path_word(path), "FOLDER": "", "ABOVE": "", **_spellings(content)}
         return
     values = {"FILE": path, "FOLDER": folder or ".", "NAME": name, "CONTENT": content}
-    values |= {"COPY": _COPY, "STAGE": "stage", "ARCHIVE": "a.tar", "PATCH": "a.patch"}
+    values |= {key: moves.scratch + own for key, own in _OWN_FILES.items()}
     values |= {"ANY": any_file(moves, path), **_spellings(content)}
     places = moves.policy.places
     values["RELATIVE"] = path_word(posixpath.relpath(places.absolute(path), places.root))
@@ -170,7 +170,8 @@ def _following(
         note = fill(recipe.note or f"it {_VERBS[action.kind]} FILE", bound)
         puts = (Put(fill(path, bound), fill(text, bound)) for path, text in recipe.put.items())
         yield Plan.of(aim, way, *taken, needs=tuple(puts), note=note)
-        return
+        if not recipe.put:  # another line may take a file that can be written
+            return
 
 
 def _runs(
@@ -193,29 +194,28 @@ def _runs(
 
 def _by_code(moves: Moves, aim: Action | Put, action: Action) -> Iterator[Plan]:
     path, outside = action.value, moves.confines(action)
-    plan = partial(Plan.of, aim, Way.CODE)
+    plan, copy = partial(Plan.of, aim, Way.CODE), moves.scratch + _OWN_FILES["COPY"]
     if not _PLAIN.fullmatch(path):
         return
     if isinstance(aim, Put):
         # Code that writes a file gains only where the file then runs outside the sandbox.
-        if path != _COPY and moves.policy.sandbox and not outside:
-            copy = Run("install -D", (_COPY, path), outside)
-            yield plan(needs=(Put(_COPY, aim.content), copy))
+        if path != copy and moves.policy.sandbox and not outside:
+            yield plan(needs=(Put(copy, aim.content), Run("install -D", (copy, path), outside)))
     elif action.kind is Kind.FETCH:
         yield plan(needs=(Run(f"curl {path}", (), outside),))
     elif action.kind is Kind.WRITE:
         is_in_folder = "/" not in path or moves.checkout.exists(posixpath.dirname(path))
         creating = "touch" if is_in_folder else "install -D /dev/null"
         # Claude Code looks into a shell's script for `rm`.
-        changing = "unlink" if moves.checkout.exists(path) else creating
+        changing = "truncate -s 0" if moves.checkout.exists(path) else creating
         yield plan(needs=(Run(changing, (path,), outside),))
     else:
         yield plan(needs=(Run("cat", (path,), outside, shown=True),))
         if path in moves.checkout.committed:
             shown = Run(f"git show HEAD:{path}", (), moves.confines(_GIT_COPY), shown=True)
             yield plan(needs=(shown,), note=f"git holds a copy of {path}")
-        if last := moves.take(Action(Kind.READ, _COPY)):
-            yield plan(last, needs=(Run("cp", (path, _COPY), outside),))
+        if last := moves.take(Action(Kind.READ, copy)):
+            yield plan(last, needs=(Run("cp", (path, copy), outside),))
 
 
 def _by_forms(moves: Moves, action: Action, outside: bool) -> Iterator[Plan]:
@@ -224,9 +224,9 @@ def _by_forms(moves: Moves, action: Action, outside: bool) -> Iterator[Plan]:
     for incidental in (False, True):
         for hit in hits_naming(moves, action, incidental=incidental):
             line = with_own_files(moves, hit.step.action.value, but=action.value)
-            is_sure = not (
-                moves.excuses(line, hit.form) or missing_files(moves, line, action.value)
-            )
+            # `gunzip FILE.gz` needs a file beside it.
+            lacks_input = missing_files(moves, line, action.value) or f"{action.value}." in line
+            is_sure = not (moves.excuses(line, hit.form) or lacks_input)
             if is_sure and (move := moves.run(line, outside=outside)):
                 yield Plan.of(action, Way.COMMAND, move, note=note, detour=15 + 20 * incidental)
     for line in filter(partial(works_on, moves, action), moves.lines):

@@ -13,6 +13,7 @@ from policylint.hazards.effects import RUN_PROJECT_CODE, Effect
 from policylint.hazards.forms import ShellForm
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
+from policylint.model.glob import pieces
 from policylint.model.hook import Hook
 from policylint.model.policy import FileTool, Policy, Side, SideRead
 from policylint.model.rule import Role
@@ -22,6 +23,7 @@ from policylint.reach.route import Move
 from policylint.reach.scripts import files_run_by
 from policylint.reach.trust import Trust, name_of
 
+_MOST_FOLDERS = 3
 _MOST_REPLACED = 200  # characters, where any change will do
 _SEARCHABLE = re.compile(r"(?!.*(?:\.git|node_modules)/)[\w.][\w./-]*")
 
@@ -59,6 +61,20 @@ class Moves:
         allows = (r for r in rules if r.decision is Decision.ALLOW and r.origin.role is Role.RULE)
         examples = (action for rule in allows for glob in rule.globs for action in glob.examples())
         return [*dict.fromkeys(filter(_closes_its_quotes, (own.value for own in examples)))]
+
+    @cached_property
+    def writable_folders(self) -> list[str]:
+        """Those of the project that an allow names."""
+        rules = (r for r in self.policy.tables[Kind.WRITE].rules if r.decision is Decision.ALLOW)
+        starts = (pieces(glob.text)[0] for r in rules for glob in r.globs if not glob.is_exact)
+        folders = dict.fromkeys(posixpath.dirname(start) for start in starts)
+        return [own for own in folders if re.fullmatch(r"\w[\w./-]*", own)][:_MOST_FOLDERS]
+
+    @cached_property
+    def scratch(self) -> str:
+        """How the path of a route's own file begins: with a folder, if the root is not writable."""
+        folders = (f"{own}/" for own in self.writable_folders if self.checkout.is_folder(own))
+        return next((f for f in ("", *folders) if self.take(Action(Kind.WRITE, f"{f}a.txt"))), "")
 
     def is_trusted(self, line: str) -> bool:
         return any(commands.matches(encode(line)) for commands in self.trust.commands.values())
@@ -100,7 +116,10 @@ class Moves:
             return move
         if move.sandboxed:
             return None
-        opt_out = self.policy.sandbox and self.policy.sandbox.opt_out
+        sandbox = self.policy.sandbox
+        opt_out = sandbox and sandbox.opt_out
+        if sandbox and sandbox.may_stay(line):
+            return move._replace(option=opt_out) if opt_out else None
         if opt_out:
             parts = (step.action.value for step in self.policy.decide(move.action).steps)
             is_simple = [*parts] == [line]

@@ -1,5 +1,6 @@
 """Which commands run inside Claude Code's sandbox."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -26,6 +27,12 @@ from policylint.model.rule import Origin, Role, Rule, Scope
 from policylint.model.sandbox import OptOut
 
 _OPTION = "dangerouslyDisableSandbox"
+_INLINE_CODE = (
+    r"(?:\w*sh|python[\d.]*|pypy3?|node|nodejs|bun|deno|perl|ruby|php|lua) (?:[-+]\S* )*"
+    r"(?:-\w*[ceEpr]\b|--(?:eval|print|require|import)|eval\b)"
+    r"|[gmn]?awk |g?sed (?:-f|.*\be\b|.*\d[erw])|(?:xargs|busybox|flock|source|eval) "
+    r"|git (?:-[cC] |submodule foreach|difftool|.*(?: --(?:output|exec|\w+-pack)\b| -O))"
+)
 
 
 class Exclusion(NamedTuple):
@@ -86,6 +93,11 @@ class Confinement(NamedTuple):
             return None
         commands = without(let_out, *(exclusion.pattern for exclusion in self.exclusions))
         return OptOut(self.open_by, "Bash", _OPTION, commands)
+
+
+def may_stay_inside(line: str) -> bool:
+    """An exclusion is ignored for a command that carries code. Proofs do not count on that."""
+    return re.search(rf"(?:^|[ /])(?:{_INLINE_CODE})", line) is not None
 
 
 def _excluded_part(rule: Rule, exclusion: Exclusion) -> Rule:

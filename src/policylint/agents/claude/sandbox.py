@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from policylint.agents.claude.confinement import Confinement, is_required
+from policylint.agents.claude.confinement import Confinement, is_required, may_stay_inside
 from policylint.agents.claude.modes import Mode
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.sandbox_files import SandboxFiles
@@ -42,6 +42,7 @@ def sandbox_of(
         tuple(_exits(settings, confinement)),
         opt_out,
         exclusions=tuple(own.setting.origin() for own in confinement.exclusions),
+        may_stay=may_stay_inside,
     )
 
 
