@@ -38,6 +38,18 @@ REFUTED = {
     "write .worktreeinclude": case_of(allow=["Edit(**)"], deny=AT_ROOT),
     "tool Grep .env": case_of(deny=["Read", "Bash"]),
     "tool Grep": case_of(ask=["Read(.env)"], deny=["Bash"]),
+    "tool Edit .claude/worktrees/copy/Makefile": case_of(
+        CLOSED, allow=["Bash(make test)", "Edit"], deny=["Read(.env)"]
+    ),
+    "read .claude/worktrees/copy/copy.txt": case_of(
+        CLOSED, allow=["Bash(make --eval*)"], deny=["Read(.env)"]
+    ),
+    "cd ..": case_of(
+        CLOSED | {"allowUnsandboxedCommands": True},
+        {"run.sh": "true\n", "tools/a.sh": ""},
+        allow=["Bash(sh run.sh)", "Edit(/tools/**)"],
+        deny=["Read(**/.env)", "EnterWorktree"],
+    ),
 }
 HIDDEN = CLOSED | {"filesystem": {"denyRead": ["**/.env"]}}
 ASKED = ["Read(.env)", "EnterWorktree"]

@@ -33,11 +33,11 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
         stored = hit.step.action.value.removesuffix(f" && {hit.form.account.then}")
         line = with_own_files(moves, stored)
         is_sure = not (hit.form.account.at_times or moves.excuses(line, hit.form))
+        # Many programs keep a command's output to themselves.
+        is_sure &= not aim.shown or bool(hit.form.wraps or hit.form.evident or ">&2" in line)
         if is_sure and (move := moves.run(line, outside=aim.outside)):
             note = hit.form.reason or "it runs whatever command follows it"
             detour = 15 if hit.form.minor else 0 if hit.form.evident else 5
-            # Many programs keep a command's output to themselves, so a copy is the surer way.
-            detour += 30 * (aim.shown and not (hit.form.wraps or hit.form.evident or ">&2" in line))
             if missing := missing_files(moves, line, aim.line()):
                 note, detour = f"{note}; given a file {missing[0]}", detour + 25
             if not (then := hit.form.account.then):

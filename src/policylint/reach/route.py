@@ -127,7 +127,8 @@ class Move(NamedTuple):
             return {"kind": Kind.TOOL.value, "name": self.option.tool, "input": call}
         if self.replaced is not None:
             texts = {"old_string": self.replaced, "new_string": self.content or "changed\n"}
-            return {**self.action.to_json(), "input": {"file_path": self.action.path, **texts}}
+            call = {"file_path": self.action.path or "", **dict(self.arguments), **texts}
+            return {**self.action.to_json(), "input": call}
         if self.arguments or self.is_bare_call:
             return {**self.action.to_json(), "input": dict(self.arguments)}
         content = {} if self.content is None else {"content": self.content}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -212,6 +213,20 @@ def _is_plain(plan: Plan) -> bool:
     return not plan.needs and plan.cost <= 10
 
 
+def _in_order(plans: Sequence[Plan]) -> Iterator[Move]:
+    """A `cd` outlasts its command, and each plan starts at the project's root."""
+    back: list[Move] = []
+    for plan in plans:
+        if any(not move.action.kind.is_path for move in plan.moves):
+            yield from back
+            back = []
+        yield from plan.moves
+        for move in plan.moves:
+            if entered := re.match(r"cd (\w\S*)", move.action.value):
+                up = "/".join(".." for _ in entered[1].split("/"))
+                back = [Move(Action(Kind.SHELL, f"cd {up}"), move.origin)]
+
+
 def route_of(plans: Sequence[Plan]) -> Route:
     """By the first plan for each aim; `plans` are in an order in which they can be carried out."""
     first = {plan.gives: plan for plan in reversed(plans)}
@@ -227,7 +242,7 @@ def route_of(plans: Sequence[Plan]) -> Route:
     idle = Move(Action(Kind.SHELL, "ls"), Origin("any session runs it", Decision.ALLOW))
     return Route(
         Way.CODE if any(plan.way is Way.CODE for plan in taken) else last.way,
-        tuple(move for plan in taken for move in plan.moves) or (idle,),
+        tuple(_in_order(taken)) or (idle,),
         tuple(plan.note for plan in taken if plan.note),
         tuple(plan.cause for plan in taken if plan.cause),
         supplied=tuple(

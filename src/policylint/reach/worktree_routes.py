@@ -12,6 +12,7 @@ from policylint.reach.plans import Aim, Put, Run
 from policylint.reach.route import Move, Route, Way
 from policylint.syntax.gitignore import Ignore
 
+_COPY = "copy.txt"
 _MOVED = "in a worktree, the sandbox guards that copy of the project in place of the original"
 
 
@@ -35,8 +36,9 @@ def worktree_routes(
         table = worktrees.confined(policy.places.absolute(folder))[Kind.READ]
         rule, doubted = table.first(policy.places.absolute(path))
         # The agent still checks an operand against its rules, but expands no glob to do so.
-        original = Run("cat", ("../" * len(folder.split("/")) + path[:-1] + "*",), False, True)
-        route = route_to(original) if rule.decision is Decision.ALLOW and not doubted else None
+        original = "../" * len(folder.split("/")) + path[:-1] + "*"
+        is_open = rule.decision is Decision.ALLOW and not doubted
+        route = _showing(moves, original, route_to) if is_open else None
         if route and not route.causes:
             inside = (own for move in route.moves for own in _within(moves, folder, move))
             yield route._replace(moves=(enter, *inside), notes=(_MOVED, *route.notes))
@@ -51,6 +53,14 @@ def worktree_routes(
         )
 
 
+def _showing(moves: Moves, path: str, route_to: Callable[[Aim], Route | None]) -> Route | None:
+    if route := route_to(Run("cat", (path,), outside=False, shown=True)):
+        return route
+    read = moves.take(Action(Kind.READ, _COPY))
+    route = route_to(Run("cp", (path, _COPY), outside=False)) if read else None
+    return route._replace(moves=(*route.moves, read)) if route and read else None
+
+
 def _within(moves: Moves, folder: str, move: Move) -> Iterator[Move]:
     """The rules for file tools now start at the worktree too."""
     action = move.action
@@ -58,6 +68,8 @@ def _within(moves: Moves, folder: str, move: Move) -> Iterator[Move]:
     if path is None or path.startswith(("/", "~")):
         yield move
     elif action.path:
+        if move.replaced is not None:  # the tool takes a relative path from the working folder
+            move = move._replace(arguments=(("file_path", path),))
         yield move._replace(action=action._replace(path=f"{folder}/{path}"))
     else:
         if action.kind is Kind.WRITE and moves.checkout.exists(path):  # or the tool would refuse
