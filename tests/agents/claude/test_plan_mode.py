@@ -28,3 +28,24 @@ def test_an_allow_that_waits_is_not_dead_and_still_breaks_an_invariant():
     project = project_of(PLANNING)
     assert not project.check(checks=["shadowed-rule", "redundant-rule"]).findings
     assert project.prove(['never write "src/**"']).verdict == "refuted"
+
+
+SET_ASIDE = """
+python3; python3 -m pytest *; node --test*; npx -y a *; npm run a*; npm exec *; pnpm dlx *; bun *
+python3.11 *; /usr/bin/python3 *; CI=1 python3 *; timeout *; timeout 5 *; nice -n 5 *; env A=b *
+bash -n *; xargs -n1 *; deno run *; p*; * --version
+"""
+KEPT = (
+    "python3 -m pytest; python3 a.py *; npx a *; npm *; uv run *; timeout 6 mk; nice mk *; docker *"
+)
+
+
+def specifiers(text):
+    return [own.strip() for row in text.strip().split("\n") for own in row.split(";")]
+
+
+@pytest.mark.parametrize("specifier", [*specifiers(SET_ASIDE), *specifiers(KEPT)])
+def test_an_allow_that_runs_any_code_is_set_aside(specifier):
+    planning, _ = project_of(claude(defaultMode="plan", allow=[f"Bash({specifier})"])).policies
+    is_kept = any(rule.origin.text == f"Bash({specifier})" for rule in planning.rules)
+    assert is_kept == (specifier in specifiers(KEPT))

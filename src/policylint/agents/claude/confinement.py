@@ -157,7 +157,7 @@ def confinement_of(settings: Settings, mode: Mode, written: Sequence[Rule]) -> C
     switch = settings.turned_on("sandbox", "autoAllowBashIfSandboxed")
     if switch and mode.name not in ("plan", "auto"):
         outside = either(_assigning(), *(exclusion.pattern for exclusion in exclusions))
-        pattern = without(ANYTHING, outside)
+        pattern = without(ANYTHING, outside, wrappers.with_assignment())
         auto_allow = Rule(Kind.SHELL, pattern, Decision.ALLOW, switch.origin(), sandboxed=True)
     required = settings.turned_on("sandbox", "failIfUnavailable")
     kept_in = [setting.origin(Decision.DENY) for setting in (enabled, required) if setting]

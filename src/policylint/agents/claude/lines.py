@@ -11,7 +11,7 @@ from policylint.agents.claude.builtins import MISLEADING, PROTECTED
 from policylint.agents.claude.confinement import Confinement
 from policylint.agents.claude.file_checks import BLOCKED, SCRIPTED_REMOVAL, FileJudge
 from policylint.agents.claude.read_only import READ_ONLY
-from policylint.agents.claude.wrappers import before_allowed
+from policylint.agents.claude.wrappers import before_allowed, with_assignment
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode, split
 from policylint.model.pattern import ANYTHING
@@ -21,6 +21,7 @@ from policylint.syntax.shell import Construct, Line
 
 BACKGROUND = Origin("a command that keeps running in the background", Decision.ASK)
 MOVES = Origin("cd twice in a line, or together with git", Decision.ASK)
+ASSIGNS = Origin("an argument with `=`, for which the sandbox does not stand in", Decision.ASK)
 
 _ASSIGNING = re.compile(r"\w+\+?=")
 _SAFETY_CHECKS = (PROTECTED, MISLEADING, BLOCKED, unchecked.CRITICAL_REMOVAL, SCRIPTED_REMOVAL)
@@ -90,10 +91,19 @@ class LineJudge:
         text = action.value.strip(" \t\n")
         if line_syntax.is_simple(text):
             named = self._lifted(list(self.files.of_command(text)), [text])
-            return [self.policy.lookup(action), *filterfalse(_is_allowed, named)]
+            own = self.policy.lookup(action)
+            if _is_allowed(own) and any(step.sandboxed for step in named):
+                own = own._replace(sandboxed=True)  # outside, one of its files would prompt
+            return [own, *filterfalse(_is_allowed, named)]
         line = line_syntax.parse_line(text)
         commands = [line_syntax.command_text(command) for command in line.commands]
-        steps = self._lifted(self._line(text, line), commands, _stays_in_sandbox(line))
+        steps = self._line(text, line)
+        is_checked = Construct.SUBSTITUTION not in line.constructs
+        steps = self._lifted(steps, commands, _stays_in_sandbox(line))
+        sandbox = self.lifts.sandbox
+        if sandbox and is_checked and any(step.origin is sandbox.origin for step in steps):
+            assigning = (own for own in commands if with_assignment().matches(encode(own)))
+            steps += [Step(Action(Kind.SHELL, c), self.files.prompt, ASSIGNS) for c in assigning]
         return steps or [self.policy.lookup(action)]
 
     def _lifted(

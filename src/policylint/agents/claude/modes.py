@@ -12,9 +12,15 @@ from policylint.model.rule import Origin, Scope
 _SWITCHES = {"bypassPermissions": "disableBypassPermissionsMode", "auto": "disableAutoMode"}
 _JUDGED_WHILE_PLANNING = (Kind.SHELL, Kind.FETCH)
 _HELD_WHILE_PLANNING = ("Edit", "Write", "NotebookEdit", "mcp__")
+_INTERPRETERS = (
+    "python python2 python3 node deno bun tsx ruby perl php lua npx bunx osascript"
+    " bash sh zsh dash fish pwsh ssh eval exec env xargs sudo"
+)
+_RUNNERS = r"(?:npm|yarn|pnpm|bun|deno) (?:run|exec|dlx)"
+_WRAPPED = r"(?:(?:\w+=\S*|env|timeout|time|nice|nohup|stdbuf|command)(?: -\S+| \d\S*)*[ :])*"
 _RUNS_ANY_CODE = (
-    r"(?:python[23]?|node|deno|ruby|perl|php|lua|npx|bunx|(?:npm|yarn|pnpm|bun) run"
-    r"|bash|sh|zsh|fish|ssh|eval|exec|env|xargs|sudo)[ :]?\*"
+    rf"{_WRAPPED}(?:\*.*|{_RUNNERS} [\w-]+\*|(?:\S*/)?"
+    rf"(?:{_INTERPRETERS.replace(' ', '|')}|python[\d.]+|{_RUNNERS})(?:[ :]?\*| -.*\*)?)"
 )
 
 
@@ -63,8 +69,13 @@ class Mode(NamedTuple):
             return False
         if rule.tool != "Bash":
             return self.name == "plan" and rule.tool.startswith(_HELD_WHILE_PLANNING)
-        runs_any_code = rule.specifier is None or re.fullmatch(_RUNS_ANY_CODE, rule.specifier)
-        return bool(runs_any_code and self.on_auto)
+        return bool(self.on_auto) and _runs_any_code(rule.specifier or "*")
+
+
+def _runs_any_code(specifier: str) -> bool:
+    begun = re.fullmatch(r"(\w+)\*", specifier)
+    may_name_one = begun and f" {begun[1]}" in f" {_INTERPRETERS}"
+    return bool(may_name_one or re.fullmatch(_RUNS_ANY_CODE, specifier))
 
 
 def is_ignored(setting: Setting) -> bool:

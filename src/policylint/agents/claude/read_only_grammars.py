@@ -103,7 +103,7 @@ def _docker_listing() -> Pattern:
 
 
 def sed_replacing(*more_options: str) -> Pattern:
-    text = repeat(either(none_of("/\\;{}! "), concat("\\", without(WORD_CHAR, one_of("/")))))
+    text = repeat(either(none_of("/\\;{}!# "), concat("\\", without(WORD_CHAR, one_of("/#")))))
     script = concat("s/", text, "/", text, "/", repeat(one_of("gpimIM123456789")))
     options = each(either("-E", "-r", "--regexp-extended", "--posix", *more_options))
     return concat(options, " ", script)

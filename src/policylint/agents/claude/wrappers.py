@@ -5,6 +5,7 @@ from functools import cache
 from policylint.model import charset
 from policylint.model.command import ANY_WORD, WORD_CHAR, spelt, words
 from policylint.model.pattern import (
+    ANYTHING,
     EMPTY,
     Pattern,
     chars,
@@ -15,6 +16,7 @@ from policylint.model.pattern import (
     one_of,
     optional,
     repeat,
+    without,
 )
 
 _HARMLESS_VARIABLES = """
@@ -63,6 +65,16 @@ def is_looked_through(word: str) -> bool:
     name, equals, _ = word.partition("=")
     variables = (*_HARMLESS_VARIABLES.split(), *_LOCALE_VARIABLES) if equals else ()
     return word in _HARMLESS_WRAPPERS or name in variables
+
+
+@cache
+def with_assignment() -> Pattern:
+    """Commands with an argument that might set a variable: any with a `=`, but an option."""
+    harmless = either(*_HARMLESS_VARIABLES.split(), *_LOCALE_VARIABLES)
+    name = without(repeat(none_of(" =")), harmless, concat("-", ANYTHING))
+    having = concat(ANYTHING, " ", name, "=", ANYTHING)
+    expanding = concat(ANYTHING, "$", ANYTHING)  # the engine gives up on most of these
+    return without(words(without(having, concat("dd ", ANYTHING))), expanding)
 
 
 @cache
