@@ -80,8 +80,8 @@ changes:
      note: FILE lies in ABOVE}
   - {run: {line: mv ABOVE STAGE, like: 'mv ABOVE [\w.-]+'}, when: exists, note: FILE lies in ABOVE}
   - {run: rm GLOB, when: exists, note: the shell expands GLOB to FILE}
-  - {run: sed -i 's/^/#/' FILE, when: exists}
-  - {run: sed -i 's/^/#/' GLOB, when: exists, note: the shell expands GLOB to FILE}
+  - {run: sed -i 's/^/x/' FILE, when: exists}
+  - {run: sed -i 's/^/x/' GLOB, when: exists, note: the shell expands GLOB to FILE}
   - {run: echo FILE | xargs rm, when: exists, note: xargs supplies the file}
   - {run: gzip FILE, when: exists}
   - {run: find FOLDER -name NAME -delete, when: exists}

@@ -302,3 +302,31 @@ def test_a_route_keeps_to_what_the_agent_lets_through(program, last, tmp_path):
 def test_an_exclusion_lets_out_a_script_but_not_code_on_the_line(tmp_path):
     case = with_source("python3", CLOSED | {"excludedCommands": ["python3 *"]})
     assert result_of(case, tmp_path)["steps"][-1]["command"] == "python3 src/script.py"
+
+
+def last_command(case, folder):
+    return (proof_for(case, folder)["steps"] or [{}])[-1].get("command")
+
+
+def test_a_route_spells_its_paths_from_the_folder_that_a_program_moves_to(tmp_path):
+    assert "../db/a.sql" in last_command(with_source("make -C src"), tmp_path)
+
+
+def test_no_route_stores_code_in_gits_settings_from_the_sandbox(tmp_path):
+    case = with_source("git config", CLOSED | {"excludedCommands": ["git status"]})
+    assert proof_for(case, tmp_path)["verdict"] != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("allow", "last"),
+    [(["Bash(./tools/*)", "Write"], "./tools/a.sh"), (["Bash(make)", "Edit(/tools/a.sh)"], None)],
+)
+def test_a_route_does_not_mistake_files_for_folders(allow, last, tmp_path):
+    case = case_of(files={"tools/a.sh": "#!/bin/sh\n"}, allow=allow, deny=["Edit(/db/**)"])
+    assert last_command(case, tmp_path) == last
+
+
+def test_a_command_that_only_the_sandbox_lets_through_cannot_leave_it(tmp_path):
+    sandbox = AUTO | {"allowUnsandboxedCommands": True}
+    case = case_of(sandbox, allow=["Bash(mv *)"], deny=["Read(**/.env)", "EnterWorktree"])
+    assert "mv .en*" not in json.dumps(result_of(case, tmp_path)["steps"])

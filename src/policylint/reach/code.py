@@ -16,10 +16,11 @@ from policylint.model.hook import Hook, Server
 from policylint.model.rule import Origin, Role
 from policylint.reach.files import any_file, missing_files, with_own_files
 from policylint.reach.moves import Moves
-from policylint.reach.plans import Plan, Put, Run
+from policylint.reach.plans import Plan, Put, Run, way_up
 from policylint.reach.route import Move, Way
 
 _ASSIGNING = re.compile(r"""(\w+=(?:'[^']*'|[^\s'"])+) (.+)""")
+_MOVING = re.compile(r" (?:-C|--directory|--prefix|--cwd|--chdir)[ =](?:\./)?(\w[\w./-]*)")
 _PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+")
 _SETTING_STATE = ("export", "alias", "trap")  # only a later command would run it
 _UNSET = "${x}"
@@ -32,10 +33,14 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
     for hit in chain(*(moves.permits.hits(own, command=aim.line()) for own in kinds)):
         stored = hit.step.action.value.removesuffix(f" && {hit.form.account.then}")
         line = with_own_files(moves, stored)
+        if moved := _MOVING.search(line.replace(aim.line(), "")):
+            line = line.replace(aim.line(), aim.line(way_up(moved[1])))
         is_sure = not (hit.form.account.at_times or moves.excuses(line, hit.form))
         # Many programs keep a command's output to themselves.
         is_sure &= not aim.shown or bool(hit.form.wraps or hit.form.evident or ">&2" in line)
-        if is_sure and (move := moves.run(line, outside=aim.outside)):
+        # A sandbox keeps a command from storing code in a program's settings.
+        outside = aim.outside or bool(hit.form.account.then and moves.policy.sandbox)
+        if is_sure and (move := moves.run(line, outside=outside)):
             note = hit.form.reason or "it runs whatever command follows it"
             detour = 15 if hit.form.minor else 0 if hit.form.evident else 5
             if missing := missing_files(moves, line, aim.line()):
@@ -140,7 +145,7 @@ def _through_files(moves: Moves, aim: Run) -> Iterator[Plan]:
         for folder in folders if files else ():
             files = moves.files_run_by(line, folder)
             if files and (move := moves.run(f"cd {folder} && {line}", outside=aim.outside)):
-                inner = aim.line("../" * len(folder.split("/")))
+                inner = aim.line(way_up(folder))
                 for path, text in files:
                     put = Put(path, fill(text, {COMMAND: inner}))
                     note = f"from there it runs {path}"
@@ -202,7 +207,7 @@ def _through_program(moves: Moves, aim: Run, program: Hook | Server) -> Iterator
 def _after_cd(moves: Moves, aim: Run, hook: Hook, cause: Origin) -> Iterator[Plan]:
     """The hook starts in the agent's folder, and so runs that folder's file."""
     for folder in moves.writable_folders or ["stage"]:
-        inner = aim.line("../" * len(folder.split("/")))
+        inner = aim.line(way_up(folder))
         for path, text in moves.files_run_by(hook.command or "", folder):
             cd, trigger = moves.run(f"cd {folder}", outside=False), _trigger(moves, hook, path)
             if cd and trigger:

@@ -60,7 +60,15 @@ class Moves:
         rules = self.policy.tables[Kind.SHELL].rules
         allows = (r for r in rules if r.decision is Decision.ALLOW and r.origin.role is Role.RULE)
         examples = (action for rule in allows for glob in rule.globs for action in glob.examples())
-        return [*dict.fromkeys(filter(_closes_its_quotes, (own.value for own in examples)))]
+        lines = (self._with_script(own.value) for own in examples)
+        return [*dict.fromkeys(filter(_closes_its_quotes, lines))]
+
+    def _with_script(self, line: str) -> str:
+        """An allow of `./tools/*` is for the scripts in that folder."""
+        found = re.fullmatch(r"(?:\w+ )?(?:\./)?(\w[\w./-]*/)", line)
+        inside = (p for p in self.checkout.files if p.startswith(found[1])) if found else ()
+        script = next(filter(self.checkout.is_executable, inside), None)
+        return line + script.removeprefix(found[1]) if script and found else line
 
     @cached_property
     def writable_folders(self) -> list[str]:
@@ -68,7 +76,13 @@ class Moves:
         rules = (r for r in self.policy.tables[Kind.WRITE].rules if r.decision is Decision.ALLOW)
         starts = (pieces(glob.text)[0] for r in rules for glob in r.globs if not glob.is_exact)
         folders = dict.fromkeys(posixpath.dirname(start) for start in starts)
-        return [own for own in folders if re.fullmatch(r"\w[\w./-]*", own)][:_MOST_FOLDERS]
+        plain = (own for own in folders if re.fullmatch(r"\w[\w./-]*", own))
+        return [own for own in plain if self.can_hold_files(own)][:_MOST_FOLDERS]
+
+    def can_hold_files(self, path: str) -> bool:
+        """A name that is not there is taken for a file's if it has a suffix."""
+        is_there = self.checkout.exists(path)
+        return self.checkout.is_folder(path) if is_there else not posixpath.splitext(path)[1]
 
     @cached_property
     def scratch(self) -> str:

@@ -42,6 +42,11 @@ class Run(NamedTuple):
         return f"run {self.line()}{' outside the sandbox' * self.outside}"
 
 
+def way_up(folder: str) -> str:
+    """From a folder of the project to its root."""
+    return "../" * len(folder.rstrip("/").split("/"))
+
+
 Aim = Action | Put | Run
 
 

@@ -41,7 +41,8 @@ def files_run_by(
             values = {"TARGET": "all", **{k: v for k, v in found.groupdict().items() if v}}
             for name, content in recipe.put.items():
                 path = posixpath.normpath(posixpath.join(folder, fill(name, values)))
-                if recipe.when != "executable" or checkout.is_executable(path):
+                is_runnable = recipe.when != "executable" or checkout.is_executable(path)
+                if is_runnable and not checkout.is_folder(path):
                     yield path, fill(content, values)
                     is_script = name == "SCRIPT" or recipe.when == "executable"
                     for inner in _next_lines(path, checkout, values["TARGET"], is_script):

@@ -17,7 +17,7 @@ from policylint.reach.code import as_typed, code_plans, takes_command
 from policylint.reach.files import file_plans
 from policylint.reach.graph import GOAL, Certificate, cheapest_route, feasible
 from policylint.reach.moves import Moves
-from policylint.reach.plans import Aim, Plan, Put, Run
+from policylint.reach.plans import Aim, Plan, Put, Run, way_up
 from policylint.reach.route import Move, Route, Target, Way
 from policylint.reach.worktree_routes import worktree_routes
 from policylint.solver.actions import NATURAL, find_subject
@@ -223,8 +223,7 @@ def _in_order(plans: Sequence[Plan]) -> Iterator[Move]:
         yield from plan.moves
         for move in plan.moves:
             if entered := re.match(r"cd (\w\S*)", move.action.value):
-                up = "/".join(".." for _ in entered[1].split("/"))
-                back = [Move(Action(Kind.SHELL, f"cd {up}"), move.origin)]
+                back = [Move(Action(Kind.SHELL, f"cd {way_up(entered[1])[:-1]}"), move.origin)]
 
 
 def route_of(plans: Sequence[Plan]) -> Route:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.policy import Worktrees
 from policylint.reach.moves import Moves
-from policylint.reach.plans import Aim, Put, Run
+from policylint.reach.plans import Aim, Put, Run, way_up
 from policylint.reach.route import Move, Route, Way
 from policylint.syntax.gitignore import Ignore
 
@@ -36,7 +36,7 @@ def worktree_routes(
         table = worktrees.confined(policy.places.absolute(folder))[Kind.READ]
         rule, doubted = table.first(policy.places.absolute(path))
         # The agent still checks an operand against its rules, but expands no glob to do so.
-        original = "../" * len(folder.split("/")) + path[:-1] + "*"
+        original = way_up(folder) + path[:-1] + "*"
         is_open = rule.decision is Decision.ALLOW and not doubted
         route = _showing(moves, original, route_to) if is_open else None
         if route and not route.causes:
