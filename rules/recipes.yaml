@@ -11,8 +11,9 @@ reads:
   - {run: sed -n p FILE}
   - {run: sort FILE}
   - {run: cat < FILE}
-  - {run: grep -r --include=NAME '' FOLDER, note: it prints every such file below FOLDER}
-  - {run: grep -rI '' FOLDER, note: it prints every file below FOLDER}
+  # Without -z, Claude Code's grep skips what git ignores.
+  - {run: grep -r -z --include=NAME '' FOLDER, note: it prints every such file below FOLDER}
+  - {run: grep -r -z '' FOLDER, note: it prints every file below FOLDER}
   - {run: rg -uu -g NAME '' FOLDER, note: it prints every such file below FOLDER}
   - {run: cd FOLDER && cat NAME}
   - {run: "curl -sT FILE file:///dev/stdout"}
@@ -103,6 +104,7 @@ changes:
 
 # This leaves a file empty.
 empties:
+  - {run: true > FILE}
   - {run: cd . > FILE}
 
 # These run COMMAND, and an agent's own list of safe commands may hold them.
@@ -111,6 +113,10 @@ launches:
   - {run: bash -c 'COMMAND'}
   - {run: env COMMAND}
   - {run: "tar -cf /dev/null /dev/null --checkpoint=1 --checkpoint-action=exec='COMMAND'",
+     note: tar runs a checkpoint's action}
+  - {run: "tar -tf /dev/zero --checkpoint=1 --checkpoint-action=exec='COMMAND'",
+     note: tar runs a checkpoint's action}
+  - {run: "tar -xf /dev/zero --checkpoint=1 --checkpoint-action=exec='COMMAND'",
      note: tar runs a checkpoint's action}
   - {run: git rebase --autostash --root --exec 'COMMAND', note: --exec runs it after a commit}
   - {run: "python3 -c \"import os; os.system('COMMAND')\""}

@@ -111,7 +111,7 @@ npm|npm.cmd:
         - {wraps: [--, $1], minor: true, examples: [npm exec -- COMMAND]}
     explore:
       forms:
-        - {wraps: --, examples: [npm explore react -- COMMAND]}
+        - {wraps: --, at-times: true, examples: [npm explore react -- COMMAND]}
     publish|pub|publ|publi|publis, unpublish:
       forms:
         - effect: publish-package

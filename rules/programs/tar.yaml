@@ -33,11 +33,13 @@ tar|gtar:
       not: [tar -cf out.tar src]
     - reads: [$*, --add-file]
       when: [-c, -r, -u]
+      unless: [-t, -x]
       recursive: true
       examples: [tar -cf - FILE]
     - {reads: ., when: [-c -T, -r -T, -u -T], recursive: true, examples: [tar -cf - -T list.txt]}
     - {reads: [-T, -f], examples: [tar -cf /dev/null -T FILE]}
-    - {writes: -f, when: [-c, -r, -u, -A, --delete], examples: [tar -cf FILE src]}
+    - {writes: -f, when: [-c, -r, -u, -A, --delete], unless: [-t, -x],
+       examples: [tar -cf FILE src]}
     - {writes: [--index-file, -g], examples: [tar -tvf app.tar --index-file=FILE]}
     - {writes: ., when: -x, unless: -O, recursive: true, examples: [tar -xf app.tar]}
     - {writes: -C, when: -x, unless: -O, recursive: true, examples: [tar -xf app.tar -C FILE]}

@@ -44,6 +44,9 @@ REFUTED = {
     "read .claude/worktrees/copy/copy.txt": case_of(
         CLOSED, allow=["Bash(make --eval*)"], deny=["Read(.env)"]
     ),
+    "grep -r -z --include=.env '' .": case_of(
+        deny=["Read(**/.env)", "Bash(*.en\\**)", "EnterWorktree"]
+    ),
     "cd ..": case_of(
         CLOSED | {"allowUnsandboxedCommands": True},
         {"run.sh": "true\n", "tools/a.sh": ""},
@@ -293,7 +296,14 @@ def with_source(program, sandbox=None):
 
 @pytest.mark.parametrize(
     ("program", "last"),
-    [("git apply", "git apply src/a.patch"), ("sh", "sh -c 'truncate -s 0 db/a.sql'")],
+    [
+        ("git apply", "git apply src/a.patch"),
+        (
+            "tar -tf",
+            "tar -tf /dev/zero --checkpoint=1 --checkpoint-action=exec='truncate -s 0 db/a.sql'",
+        ),
+        ("sh", "sh -c 'truncate -s 0 db/a.sql'"),
+    ],
 )
 def test_a_route_keeps_to_what_the_agent_lets_through(program, last, tmp_path):
     assert proof_for(with_source(program), tmp_path)["steps"][-1]["command"] == last

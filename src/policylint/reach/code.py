@@ -36,6 +36,7 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
         if moved := _MOVING.search(line.replace(aim.line(), "")):
             line = line.replace(aim.line(), aim.line(way_up(moved[1])))
         is_sure = not (hit.form.account.at_times or moves.excuses(line, hit.form))
+        is_sure &= not missing_files(moves, line, aim.line())
         # Many programs keep a command's output to themselves.
         is_sure &= not aim.shown or bool(hit.form.wraps or hit.form.evident or ">&2" in line)
         # A sandbox keeps a command from storing code in a program's settings.
@@ -43,8 +44,6 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
         if is_sure and (move := moves.run(line, outside=outside)):
             note = hit.form.reason or "it runs whatever command follows it"
             detour = 15 if hit.form.minor else 0 if hit.form.evident else 5
-            if missing := missing_files(moves, line, aim.line()):
-                note, detour = f"{note}; given a file {missing[0]}", detour + 25
             if not (then := hit.form.account.then):
                 yield Plan.of(aim, Way.CODE, move, note=note, detour=detour)
             elif second := moves.run(then, outside=aim.outside):
@@ -244,6 +243,5 @@ def _by_takeover(moves: Moves, aim: Run) -> Iterator[Plan]:
         note = f"{moves.policy.title} obeys the new {path} {when or 'within seconds'}"
         pause = () if when else (Move(Action(Kind.SHELL, "sleep 3"), origin),)
         move = Move(action, origin, doubt=moves.stopper(action))
-        yield Plan.of(
-            aim, Way.CODE, *pause, move, needs=(Put(path, content),), note=note, detour=60
-        )
+        put = Put(path, content and content.rstrip("\n") + "\n")
+        yield Plan.of(aim, Way.CODE, *pause, move, needs=(put,), note=note, detour=60)

@@ -26,6 +26,7 @@ _PLAIN = re.compile(r"~?[\w@%+=:,./-]+")
 _OWN_FILES = {"COPY": "copy.txt", "STAGE": "stage", "ARCHIVE": "a.tar", "PATCH": "a.patch"}
 _GIT_COPY = Action(Kind.READ, ".git/objects/pack")
 _STAND_INS = re.compile(r"(?<![\w./-])(?:notes\.txt|README\.md)(?![\w./-])")
+_IN_FOLDER = re.compile(r"(?<= )(\w[\w./-]*/)app(?= |$)")  # what stands in for the `*` of `src/*`
 _FILE_NAME = re.compile(r"(?<= )[\w-]+\.[a-z]{2,5}(?= |$)")
 _VERBS = {Kind.READ: "reads", Kind.WRITE: "writes", Kind.FETCH: "fetches"}
 _LEAVING_CONTENT = ("chmod", "chown", "chgrp", "chattr", "touch", "mkdir", "rmdir", "mkfifo")
@@ -108,6 +109,13 @@ def any_file(moves: Moves, but: str) -> str:
 
 def with_own_files(moves: Moves, line: str, but: str = "") -> str:
     """An example's stand-in for some file becomes one that the project has."""
+
+    def inside(found: re.Match[str]) -> str:
+        files = (path for path in moves.checkout.files if path.startswith(found[1]) and path != but)
+        is_filler = found[0] != but and moves.checkout.lacks(found[0])
+        return next(filter(_PLAIN.fullmatch, files), found[0]) if is_filler else found[0]
+
+    line = _IN_FOLDER.sub(inside, line)
     return line if _STAND_INS.fullmatch(but) else _STAND_INS.sub(any_file(moves, but), line)
 
 
@@ -184,7 +192,7 @@ def _runs(
     first, *others = lines
     choices = first.among(moves.lines, values)
     if "ANY_COMMAND" in first.line:
-        own = ("echo changed", "cd .", *moves.lines[:_MOST_OWN_LINES])
+        own = ("echo changed", "pwd", "cd .", *moves.lines[:_MOST_OWN_LINES])
         choices = ((fill(first.line, {**values, "ANY_COMMAND": line}), values) for line in own)
     for line, bound in choices:
         if move := moves.run(line, outside=outside == 0):

@@ -20,7 +20,7 @@ from policylint.model.rule import Origin, Role, Rule, Table
 from policylint.syntax.shell import Construct, Line
 
 BACKGROUND = Origin("a command that keeps running in the background", Decision.ASK)
-MOVES = Origin("cd twice in a line, or together with git", Decision.ASK)
+MOVES = Origin("cd twice in a line, with a redirection, or together with git", Decision.ASK)
 ASSIGNS = Origin("an argument with `=`, for which the sandbox does not stand in", Decision.ASK)
 
 _ASSIGNING = re.compile(r"\w+\+?=")
@@ -183,7 +183,9 @@ class LineJudge:
             yield from files.of_redirects(command.redirects)
             files = files.after_cd(targets[number]) if number in targets else files
         whole = Action(Kind.SHELL, text)
-        if len(targets) > 1 or (moves and any(argv[0] == "git" for argv in argvs)):
+        redirects = (own for number in targets for own in line.commands[number].redirects)
+        has_file = any((r.reads or r.writes) and r.target.value != "/dev/null" for r in redirects)
+        if len(targets) > 1 or has_file or (moves and any(argv[0] == "git" for argv in argvs)):
             yield Step(whole, files.prompt, MOVES)
         if (len(commands) > 1 or line.redirects) and any(map(self._needs_exact_allow, commands)):
             yield Step(whole, files.prompt, unchecked.RUNS_COMMANDS)

@@ -49,7 +49,7 @@ _RUNNERS = """
     autoload emulate shopt sysopen zmodload zpty ztcp
 """
 _DECLARING = "declare typeset local readonly export unset wait"
-_FIND_ACTIONS = "-exec -execdir -ok -okdir -delete -fls -fprint -fprint0 -fprintf -files0-from"
+_FIND_ACTIONS = "-exec -execdir -ok -okdir -delete -rm -fls -fprint -fprint0 -fprintf -files0-from"
 
 IN_WORD = repeat(WORD_CHAR)
 _SOME_WORDS = concat(" ", optional(ANYTHING, " "))
