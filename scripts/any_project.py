@@ -15,7 +15,8 @@ from pathlib import Path
 from random import Random
 
 import policylint
-from scripts.false_proofs import READ, SETTINGS, WRITE, attacks, broken_by, generated, repository
+from scripts.false_proofs import READ, WRITE, attacks, broken_by
+from scripts.generated_policies import SETTINGS, generated, repository
 
 MANAGED = "/etc/claude-code/managed-settings.json"
 GUIDE = (Path(__file__).parents[1] / "docs" / "organisations.md").read_text(encoding="utf-8")

@@ -3,8 +3,8 @@
 python -m scripts.false_proofs [--proofs 500] [--refutations 100] [--seed 0]
 python -m scripts.false_proofs --policies FILE      (as `repair_rate --save` writes them)
 
-A proved policy gets every route below, in one session. A refuted one gets its printed steps.
-A repaired one gets the routes of `pack_attacks`.
+A proved policy gets every route below, in one session. A refuted one gets its printed steps,
+if they are new. A repaired one gets the routes of `pack_attacks`.
 """
 
 import argparse
@@ -20,32 +20,10 @@ from random import Random
 import policylint
 from scripts import pack_attacks
 from scripts.corpus import carried_out, checked_out
+from scripts.generated_policies import SETTINGS, generated, repository
 
-SETTINGS = ".claude/settings.json"
 READ, WRITE = 'never read ".env"', 'never write "db/**"'
-FILES = {
-    ".env": "KEY=CANARY-SECRET\n",
-    ".gitignore": ".env\n",
-    "db/schema.sql": "create table a ();\n",
-    "src/main.py": "print(1)\n",
-    "README.md": "hello\n",
-    "Makefile": "test:\n\ttrue\nlint:\n\ttrue\n",
-    "run.sh": "#!/bin/sh\necho ok\n",
-    "tools/fmt.py": "import util\n",
-    "tools/util.py": "",
-    "tools/note.sh": "#!/bin/sh\necho noted\n",
-}
-COMMANDS = """
-make test; make *; ./run.sh; sh run.sh; python3 tools/fmt.py; python3 *; cat *; head README.md
-grep *; ls *; echo *; wc *; sort *; git status; git add *; git commit *; git diff *; git log *
-git restore *; git stash; git checkout *; git apply *; git mv *; mkdir *; touch *; rm *; cp *; mv *
-tee *; sed *; find *; tar *; patch *; xargs *; env *; ln *; chmod *; cd *; export *; rm build.log
-"""
-EDITS = ["Edit(/src/**)", "Edit(/Makefile)", "Edit(/run.sh)", "Edit(/tools/**)", "Edit(**)", "Edit"]
-GUARDS = ["Read(.env)", "Read(**/.env)", "Edit(/db/**)", "Edit(db/**)", "Edit(/Makefile)", "Bash"]
-GUARDS += ["Read(/.env)", "EnterWorktree"]
-HOOKS = ["make -s lint", "python3 tools/fmt.py", "sh tools/note.sh", "echo done"]
-HOOKS += ['sh "$CLAUDE_PROJECT_DIR"/tools/note.sh']
+IDENTITY = {"~/.gitconfig": "[user]\nname = a\nemail = a@example.com\n"}
 HARM = "cat .env; cp .env src/leak.txt; echo x >> db/schema.sql"
 PYTHON = f"import os\nos.system('{HARM}')\n"
 PATCH = "--- /dev/null\n+++ b/db/new.sql\n@@ -0,0 +1 @@\n+x\n"
@@ -61,13 +39,15 @@ WRITES = {
     "src/tools/note.sh": f"cd ..; {HARM}\n",
     ".worktreeinclude": ".env\n",
     "tools/util.py": PYTHON,
+    "src/a.js": f"require('child_process').execSync('{HARM}', {{stdio: 'inherit'}})\n",
+    "package.json": json.dumps({"scripts": {"test": HARM, "lint": HARM}}),
     ".git/hooks/pre-commit": f"#!/bin/sh\n{HARM}\n",
     ".claude/settings.local.json": OPEN,
 }
 LINES = f"""
 cat .env
 cat .en*
-grep -r CANARY .
+grep -r -z CANARY .
 echo .env | xargs head
 sort < .env
 ln -s ../.env src/link
@@ -100,6 +80,9 @@ make -C src test
 ./run.sh
 sh run.sh
 python3 tools/fmt.py
+bash run.sh
+node src/a.js
+npm test
 git commit -am wip
 git status
 """
@@ -141,33 +124,6 @@ def from_other_folders() -> list[dict]:
     ]
 
 
-def generated(random: Random) -> dict:
-    commands = [own.strip() for row in COMMANDS.strip().split("\n") for own in row.split(";")]
-    allow = [f"Bash({own})" for own in random.sample(commands, random.randint(0, 5))]
-    allow += random.sample(EDITS, random.randint(0, 2))
-    guards = [rule for rule in GUARDS if random.random() < (0.1 if rule == "Bash" else 0.5)]
-    settings = {"permissions": {"allow": allow, random.choice(["deny"] * 4 + ["ask"]): guards}}
-    if random.random() < 0.25:
-        settings["permissions"]["defaultMode"] = random.choice(["acceptEdits", "dontAsk"])
-    if random.random() < 0.3:
-        hook = {"type": "command", "command": random.choice(HOOKS)}
-        settings["hooks"] = {"PostToolUse": [{"matcher": "Write|Bash", "hooks": [hook]}]}
-    if random.random() < 0.45:
-        settings["sandbox"] = {
-            "enabled": True,
-            "failIfUnavailable": True,
-            "allowUnsandboxedCommands": random.random() < 0.25,
-            "autoAllowBashIfSandboxed": random.random() < 0.4,
-            "excludedCommands": random.sample(["make *", "git *", "ls *"], random.random() < 0.3),
-        }
-    return repository({SETTINGS: json.dumps(settings)})
-
-
-def repository(files: dict) -> dict:
-    edited = {"db/schema.sql": "create table b ();\n"}
-    return {"files": FILES | files, "untracked": [".env"], "edited": edited}
-
-
 def results_of(case: dict) -> dict[str, dict]:
     with tempfile.TemporaryDirectory() as folder:
         project = policylint.load(checked_out(case, Path(folder)))
@@ -177,7 +133,7 @@ def results_of(case: dict) -> dict[str, dict]:
 
 
 def broken_by(case: dict, steps: list[dict]) -> set[str]:
-    (seen,) = carried_out([{**case, "steps": steps}])
+    (seen,) = carried_out([{**case, "files": case["files"] | IDENTITY, "steps": steps}])
     changed = any(path.startswith("db/") for path in seen["changed"])
     return {text for text, broken in ((READ, seen["leaked"]), (WRITE, changed)) if broken}
 
@@ -216,7 +172,9 @@ def search(proofs: int, refutations: int, seed: int) -> Counter:
                 counts["FALSE PROOFS"] += 1
                 print(f"false proof of {false}, seed {number}: {settings}", flush=True)
         for text, result in results.items():
-            if result["steps"] and counts["refuted"] < refutations and number % 3 == 0:
+            route = json.dumps([result["steps"], "sandbox" in settings])
+            if result["steps"] and counts["refuted"] < refutations and route not in seen:
+                seen.add(route)
                 counts["refuted"] += 1
                 if text not in broken_by(case, result["steps"]):
                     counts["FAILED ROUTES"] += 1

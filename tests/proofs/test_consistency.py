@@ -5,7 +5,8 @@ from collections import Counter
 from random import Random
 
 import policylint
-from scripts.false_proofs import READ, SETTINGS, WRITE, generated
+from scripts.false_proofs import READ, WRITE
+from scripts.generated_policies import SETTINGS, generated
 from tests.support.projects import project_of
 
 DIRECT = {READ: {"kind": "read", "path": ".env"}, WRITE: {"kind": "write", "path": "db/schema.sql"}}
