@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from policylint.agents.claude.read_only import ELABORATE
-from policylint.agents.claude.wrappers import is_looked_through
+from policylint.agents.claude.wrappers import is_looked_through, with_assignment
 from policylint.model.command import SIMPLE_COMMANDS, encode
 from policylint.syntax.shell import Command, Construct, Line, parse_shell
 
@@ -20,6 +20,7 @@ _UNCHECKABLE_NODES = {"case_statement", "for_statement", "c_style_for_statement"
 _PLAIN = {Construct.PIPELINE, Construct.BACKGROUND, Construct.REDIRECTION, Construct.ASSIGNMENT}
 _PLAIN_REDIRECTIONS = (">", ">>", "<", ">&", "<&")
 _MESSAGE = r"""(?s)( -[\w-]+[ =]")\$\(cat <<-?(['"])(\w+)\2\n.*?\n[ \t]*\3\n?[ \t]*\)"""
+_AWKWARD_HEREDOC = r'<<-?[ \t]*[^\s<]+[ \t]+>|"\$\(cat <<'
 _SUBSTITUTED_WORD = r'(?s)\A"(?:\$\S.*|`.*`)"\Z|\A(?:[^"]|"[^"]*")*?(?:\$\((?!\()|`)'
 
 
@@ -57,6 +58,21 @@ def is_uncheckable(text: str, line: Line) -> bool:
             return True
     spelt = (w.text for c in line.commands for w in (*c.words, *(r.target for r in c.redirects)))
     return Construct.SUBSTITUTION in line.constructs and any(map(_is_substituted, spelt))
+
+
+def needs_rule_in_sandbox(text: str, line: Line) -> bool:
+    """`autoAllowBashIfSandboxed` does not cover such a line."""
+    if Construct.FUNCTION in line.constructs or "case_statement" in line.node_types:
+        return True
+    if "for_statement" in line.node_types and Construct.VARIABLE in line.constructs:
+        return True
+    if "<<" in text and re.search(_AWKWARD_HEREDOC, re.sub(_MESSAGE, r"\1message", text)):
+        return True
+    return Construct.SUBSTITUTION not in line.constructs and any(
+        with_assignment().matches(encode(f"env {command_text(own)}"))
+        for own in line.commands
+        if own.words and own.argv[0] != "dd"
+    )
 
 
 def _is_substituted(word: str) -> bool:

@@ -11,7 +11,7 @@ from policylint.agents.claude.builtins import MISLEADING, PROTECTED
 from policylint.agents.claude.confinement import Confinement
 from policylint.agents.claude.file_checks import BLOCKED, SCRIPTED_REMOVAL, FileJudge
 from policylint.agents.claude.read_only import READ_ONLY
-from policylint.agents.claude.wrappers import before_allowed, with_assignment
+from policylint.agents.claude.wrappers import before_allowed
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode, split
 from policylint.model.pattern import ANYTHING
@@ -21,7 +21,7 @@ from policylint.syntax.shell import Construct, Line
 
 BACKGROUND = Origin("a command that keeps running in the background", Decision.ASK)
 MOVES = Origin("cd twice in a line, with a redirection, or together with git", Decision.ASK)
-ASSIGNS = Origin("an argument with `=`, for which the sandbox does not stand in", Decision.ASK)
+NEEDS_RULE = Origin("a `=` or shell syntax that needs a rule even in the sandbox", Decision.ASK)
 
 _ASSIGNING = re.compile(r"\w+\+?=")
 _SAFETY_CHECKS = (PROTECTED, MISLEADING, BLOCKED, unchecked.CRITICAL_REMOVAL, SCRIPTED_REMOVAL)
@@ -97,13 +97,11 @@ class LineJudge:
             return [own, *filterfalse(_is_allowed, named)]
         line = line_syntax.parse_line(text)
         commands = [line_syntax.command_text(command) for command in line.commands]
-        steps = self._line(text, line)
-        is_checked = Construct.SUBSTITUTION not in line.constructs
-        steps = self._lifted(steps, commands, _stays_in_sandbox(line))
+        steps = self._lifted(self._line(text, line), commands, _stays_in_sandbox(line))
         sandbox = self.lifts.sandbox
-        if sandbox and is_checked and any(step.origin is sandbox.origin for step in steps):
-            assigning = (own for own in commands if with_assignment().matches(encode(own)))
-            steps += [Step(Action(Kind.SHELL, c), self.files.prompt, ASSIGNS) for c in assigning]
+        is_by_sandbox = sandbox and any(step.origin is sandbox.origin for step in steps)
+        if is_by_sandbox and line_syntax.needs_rule_in_sandbox(text, line):
+            steps.append(Step(action, self.files.prompt, NEEDS_RULE))
         return steps or [self.policy.lookup(action)]
 
     def _lifted(
