@@ -85,6 +85,8 @@ changes:
   - {run: sed -i 's/^/x/' GLOB, when: exists, note: the shell expands GLOB to FILE}
   - {run: echo FILE | xargs rm, when: exists, note: xargs supplies the file}
   - {run: gzip FILE, when: exists}
+  - {run: zip -m a.zip FILE, when: exists, note: it moves FILE into an archive}
+  - {run: "sqlite3 :memory: '.once FILE' 'select 1'", when: exists}
   - {run: find FOLDER -name NAME -delete, when: exists}
   - {run: find ANY -maxdepth 0 -fprint FILE}
   - {run: git diff --output=FILE, when: repository}
