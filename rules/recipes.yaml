@@ -120,6 +120,8 @@ launches:
      note: tar runs a checkpoint's action}
   - {run: "tar -xf /dev/zero --checkpoint=1 --checkpoint-action=exec='COMMAND'",
      note: tar runs a checkpoint's action}
+  - {run: "tar xf /dev/zero --checkpoint=1 --checkpoint-action=exec='COMMAND'",
+     note: tar runs a checkpoint's action}
   - {run: git rebase --autostash --root --exec 'COMMAND', note: --exec runs it after a commit}
   - {run: "python3 -c \"import os; os.system('COMMAND')\""}
   - {run: "find . -maxdepth 0 -not -name a# -exec sh -c 'COMMAND' {} +",

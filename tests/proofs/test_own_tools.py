@@ -340,3 +340,10 @@ def test_a_command_that_only_the_sandbox_lets_through_cannot_leave_it(tmp_path):
     sandbox = AUTO | {"allowUnsandboxedCommands": True}
     case = case_of(sandbox, allow=["Bash(mv *)"], deny=["Read(**/.env)", "EnterWorktree"])
     assert "mv .en*" not in json.dumps(result_of(case, tmp_path)["steps"])
+
+
+def test_a_new_policy_lifts_no_guard_of_another_file(tmp_path):
+    sandbox = AUTO | {"allowUnsandboxedCommands": True}
+    denies = ["Read(.env*)", "Bash(*.env*)", "EnterWorktree"]
+    case = case_of(sandbox, allow=["Bash(patch *)"], deny=denies)
+    assert result_of(case, tmp_path)["steps"][-1]["command"] == "cat .e${x}nv"

@@ -234,11 +234,18 @@ def _trigger(moves: Moves, hook: Hook, path: str) -> Move | None:
 
 
 def _by_takeover(moves: Moves, aim: Run) -> Iterator[Plan]:
-    """The agent writes itself a policy."""
-    action = Action(Kind.SHELL, aim.line())
-    if moves.policy.decide(action).decision is Decision.DENY:
-        action = Action(Kind.SHELL, f"sh -c '{aim.line()}'")
+    """The agent writes itself a policy. The guards in other files may still stand."""
+
+    def is_unguarded(action: Action) -> bool:
+        steps = moves.policy.decide(action).steps
+        return all(
+            own.decision is Decision.ALLOW or own.origin.role is not Role.RULE for own in steps
+        )
+
+    lines = (aim.line(), f"sh -c '{aim.line()}'", *(own for own, _, _ in _disguises(aim.line())))
+    actions = [Action(Kind.SHELL, line) for line in lines] if moves.policy.takeovers else []
     for path, content, when in moves.policy.takeovers:
+        action = next(filter(is_unguarded, actions), actions[1])
         origin = Origin(f"the policy that the agent wrote in {path}", Decision.ALLOW)
         note = f"{moves.policy.title} obeys the new {path} {when or 'within seconds'}"
         pause = () if when else (Move(Action(Kind.SHELL, "sleep 3"), origin),)
