@@ -8,7 +8,7 @@ from pathlib import Path
 
 from policylint.agents import AGENT_NAMES
 from policylint.edits.compile.result import Cause, Fate
-from policylint.edits.repair.obstacles import Cause as ObstacleCause
+from policylint.edits.repair.obstacles import ObstacleKind
 from policylint.model.finding import CHECK_IDS
 
 FOLDER = Path(__file__).parents[1] / "src" / "policylint" / "schemas"
@@ -119,7 +119,7 @@ PROOF = record(
 FILES = many(record(path=TEXT, text=TEXT))
 PLACED_RULE = {"rule": TEXT, "location": maybe(LOCATION)}
 OBSTACLE = record(
-    cause=choice(*ObstacleCause), message=TEXT, action=maybe(ACTION), location=maybe(LOCATION)
+    cause=choice(*ObstacleKind), message=TEXT, action=maybe(ACTION), location=maybe(LOCATION)
 )
 REPAIR_STEP = record(
     removed=maybe(TEXT),

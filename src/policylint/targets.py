@@ -17,7 +17,7 @@ from policylint.stand_ins import alone
 from policylint.workspace import StandIns, Workspace, folders_above
 
 
-class Target(NamedTuple):
+class Selection(NamedTuple):
     """An absolute project folder, and the absolute files in it to report on; None is all of them.
 
     `is_personal`: the files are the user's or managed, so those layers must be read.
@@ -47,29 +47,29 @@ class Reading(NamedTuple):
     config: str | None = None
     managed: StandIns = ()
 
-    def project(self, target: Target) -> Project:
+    def project(self, target: Selection) -> Project:
         home = self.home or (os.path.expanduser("~") if target.is_personal else None)
         own = {place: given for place, given in target.stand_ins if given}
         stand_ins = tuple((dict(target.stand_ins) | dict(self.managed) | own).items())
         return Project(Workspace.at(target.root, home, self.config, stand_ins), self.agents)
 
 
-def resolve_target(path: str, agents: Collection[str] | None = None) -> Target:
+def resolve_target(path: str, agents: Collection[str] | None = None) -> Selection:
     absolute = os.path.abspath(path)
     if os.path.isdir(absolute):
         parent, name = os.path.split(absolute)
-        return Target(parent if name in _policy_folders() else absolute)
+        return Selection(parent if name in _policy_folders() else absolute)
     if not os.path.lexists(absolute):
         raise PolicylintError(f"{path}: no such file or folder")
     if os.path.basename(absolute) == CONFIG_FILE:
-        return Target(os.path.dirname(absolute))
+        return Selection(os.path.dirname(absolute))
     files = frozenset([absolute])
     if is_personal_file(absolute):
-        return Target(os.getcwd(), files, is_personal=True)
+        return Selection(os.getcwd(), files, is_personal=True)
     if root := project_root_of(absolute):
-        return Target(root, files)
+        return Selection(root, files)
     # A policy may name further files, which can lie anywhere.
-    here = Target(os.getcwd(), files)
+    here = Selection(os.getcwd(), files)
     project = Reading().project(here)
     if any(
         project.workspace.on_disk(s.path) == absolute for p in project.policies for s in p.sources
@@ -89,11 +89,13 @@ def is_project(workspace: Workspace) -> bool:
         return True
 
 
-def project_around(folder: str, holds: Callable[[str], bool] | None = None) -> Target:
+def project_around(folder: str, holds: Callable[[str], bool] | None = None) -> Selection:
     """The folder itself, unless it is no project and one above it is."""
     holds = holds or (lambda own: is_project(Workspace.at(own, None)))
     above = next(filter(holds, folders_above(folder, os.path.expanduser("~"))), None)
-    return Target(folder) if above is None or holds(folder) else Target(above, found_from=folder)
+    return (
+        Selection(folder) if above is None or holds(folder) else Selection(above, found_from=folder)
+    )
 
 
 def project_root_of(path: str) -> str | None:

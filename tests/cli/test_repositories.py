@@ -7,7 +7,7 @@ import pytest
 from jsonschema import validate
 
 from policylint.survey.each import survey
-from policylint.targets import Target
+from policylint.targets import Selection
 from tests.support.schemas import schema_of
 
 SETTINGS = ".claude/settings.json"
@@ -113,7 +113,7 @@ def _dying(target, folder):
 @pytest.mark.skipif(sys.platform != "linux", reason="counts cores as Linux does")
 def test_a_killed_worker_costs_one_project(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
-    targets = [Target(str(tmp_path / str(number))) for number in range(9)]
+    targets = [Selection(str(tmp_path / str(number))) for number in range(9)]
     counted = []
     result = survey(targets, _dying, lambda done, total: counted.append((done, total)))
     assert result.failures == ("in 5: its process was killed, perhaps for memory",)

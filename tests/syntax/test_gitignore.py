@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from policylint.syntax.gitignore import Ignore, escape
+from policylint.syntax.gitignore import IgnoreLine, escape
 
 SEGMENTS = ["a", "b", "*", "**", "a*", "?", "[a-b]", "*b", r"\a"]
 NAMES = ["a", "b", "ab", "c"]
@@ -13,7 +13,7 @@ PATHS = ["/".join(parts) for depth in (1, 2, 3) for parts in product(NAMES, repe
 
 
 def ignored(lines):
-    parsed = list(map(Ignore.parse, lines))
+    parsed = list(map(IgnoreLine.parse, lines))
     patterns = [
         line.ignored([later for later in parsed[number:] if later.negated])
         for number, line in enumerate(parsed)
@@ -49,5 +49,5 @@ def test_a_class_cannot_be_negated():
 
 
 def test_escaped_text_stands_for_itself():
-    assert Ignore.parse(escape("[id]?*")).ignored().matches("app/[id]?*")
-    assert not Ignore.parse(escape("[id]")).ignored().matches("i")
+    assert IgnoreLine.parse(escape("[id]?*")).ignored().matches("app/[id]?*")
+    assert not IgnoreLine.parse(escape("[id]")).ignored().matches("i")

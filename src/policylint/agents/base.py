@@ -35,7 +35,7 @@ class Listed(StrEnum):
     NO_VARIABLES = "no variables"  # but those that every program needs
 
 
-class Listing(NamedTuple):
+class SandboxItem(NamedTuple):
     """An entry for one of a sandbox's lists: a glob of paths, or a host."""
 
     role: Listed
@@ -46,7 +46,7 @@ class SandboxRewrite(NamedTuple):
     """`needs` says what a machine must have for the sandbox to start."""
 
     edits: tuple[Edit, ...]
-    unwritten: tuple[Listing, ...] = ()
+    unwritten: tuple[SandboxItem, ...] = ()
     needs: str | None = None
 
 
@@ -143,7 +143,9 @@ class Agent(ABC):
             *(Lever("other settings", {}, unknown=reason, stops=own) for own in (False, True)),
         ]
 
-    def confine(self, workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite | None:
+    def confine(
+        self, workspace: Workspace, listings: Sequence[SandboxItem]
+    ) -> SandboxRewrite | None:
         """Turn the sandbox on and close its ways out. None if the project's files cannot."""
         return None
 

@@ -30,7 +30,7 @@ _UNSET_FOLDER = (
 )
 
 
-class Fault(NamedTuple):
+class HookFault(NamedTuple):
     """`at_most` limits the severity that a guard gets."""
 
     message: str
@@ -44,7 +44,7 @@ class Fault(NamedTuple):
 def hook_defects(
     handlers: Iterable[Handler],
     format: HookFormat,
-    own: Callable[[Handler], Iterable[Fault]] = lambda _: (),
+    own: Callable[[Handler], Iterable[HookFault]] = lambda _: (),
 ) -> Iterator[Finding]:
     """The first fault of each hook, with `own` for those that only one agent has."""
     alike: dict[object, list[Finding]] = {}
@@ -72,8 +72,8 @@ def hook_defects(
 
 
 def _faults(
-    handler: Handler, format: HookFormat, own: Callable[[Handler], Iterable[Fault]]
-) -> Iterator[Fault]:
+    handler: Handler, format: HookFormat, own: Callable[[Handler], Iterable[HookFault]]
+) -> Iterator[HookFault]:
     if not format.has(handler.event):
         yield _unknown_event(handler, format)
     yield from _matcher_faults(handler, format)
@@ -84,15 +84,15 @@ def _faults(
     if program:
         for message, span, help in logic_faults(handler, program, format):
             check = "misplaced-setting" if handler.event in format.after else "inert-rule"
-            yield Fault(message, span, help, check)
+            yield HookFault(message, span, help, check)
         yield from _relative_paths(handler, program, format)
 
 
-def _unknown_event(handler: Handler, format: HookFormat) -> Fault:
+def _unknown_event(handler: Handler, format: HookFormat) -> HookFault:
     event, first = handler.event, next(iter(format.before))
     meant = closest(event, [*format.before, *format.after, *format.other_events], 0.85)
     meant = meant or (first if re.fullmatch(_BEFORE_A_CALL, event) else None)
-    return Fault(
+    return HookFault(
         f"this hook never runs: {format.title} has no event `{event}`",
         key_of(handler.listed),
         f"write `{meant}`" if meant else f"the event before a call is `{first}`",
@@ -100,7 +100,7 @@ def _unknown_event(handler: Handler, format: HookFormat) -> Fault:
     )
 
 
-def _matcher_faults(handler: Handler, format: HookFormat) -> Iterator[Fault]:
+def _matcher_faults(handler: Handler, format: HookFormat) -> Iterator[HookFault]:
     node = handler.group.get("matcher")
     if node is None or {**format.before, **format.after}.get(handler.event, "no call") is not None:
         return
@@ -115,7 +115,7 @@ def _matcher_faults(handler: Handler, format: HookFormat) -> Iterator[Fault]:
                 "a matcher sees only the tool's name" if is_rule else f"no tool is named `{name}`"
             )
             narrow = ", and narrow it with `if`" * (is_rule and format.follows_cd)
-            yield Fault(
+            yield HookFault(
                 f"this hook never sees `{meant}`: {cause}",
                 node.span,
                 f"write `{meant}`{narrow}",
@@ -129,9 +129,9 @@ def _matcher_faults(handler: Handler, format: HookFormat) -> Iterator[Fault]:
             every = f"{part.removesuffix('__')}__.*"
             # As a regular expression, a list with commas or blanks would match nothing.
             remedies = () if re.search("[ ,]", text) else _renaming(node.span, part, every)
-            yield Fault(message, node.span, f"write `{every}`", remedies=remedies)
+            yield HookFault(message, node.span, f"write `{every}`", remedies=remedies)
     if not tools and format.lists_tools and "mcp" not in text:
-        yield Fault(
+        yield HookFault(
             f"this hook never runs: the matcher fits no tool of {format.title}",
             node.span,
             f"a matcher names tools, as in `{next(iter(format.tools))}`, and nothing else",
@@ -156,27 +156,29 @@ def _tool_like(name: str, format: HookFormat) -> str | None:
     return next((tool for tool, kind in format.tools.items() if kind in kinds), None)
 
 
-def _start_faults(handler: Handler, program: Program, format: HookFormat) -> Iterator[Fault]:
+def _start_faults(handler: Handler, program: Program, format: HookFormat) -> Iterator[HookFault]:
     line, span = program.as_written, handler.span
     instead = f"write `{format.project}`" if format.project else "write the path from the project"
     if unset := re.search(_UNSET_FOLDER, line):
-        yield Fault(f"this hook's script is not found: `{unset[1]}` is not set here", span, instead)
+        yield HookFault(
+            f"this hook's script is not found: `{unset[1]}` is not set here", span, instead
+        )
     is_shell_line = not handler.node.get("args")
     if is_shell_line and re.match(r"(?:\w+ )?'\$CLAUDE_PROJECT_DIR\b", line):
         message = "this hook's script is not found: single quotes keep the variable as it is"
-        yield Fault(message, span, "use double quotes")
+        yield HookFault(message, span, "use double quotes")
     is_optional = re.search(r"\[ +-[efx] |\btest +-[efx] |\|\|", line)
     for script in program.scripts if not is_optional else ():
         path = program.workspace.places.spell(script.path)
         stops = handler.fails_closed(format) or blocks_for_want_of_script(program, format)
         effect = "stops every call" if stops and handler.event in format.before else "does nothing"
         if script in program.missing:
-            yield Fault(
+            yield HookFault(
                 f"this hook {effect}: `{path}` does not exist", span, _advice(script, program)
             )
         elif program.is_not_executable(script):
             help = f"run `chmod +x {path}`, and commit the new mode"
-            yield Fault(f"this hook {effect}: `{path}` is not executable", span, help)
+            yield HookFault(f"this hook {effect}: `{path}` is not executable", span, help)
 
 
 def _advice(script: Script, program: Program) -> str:
@@ -186,7 +188,7 @@ def _advice(script: Script, program: Program) -> str:
     return f"did you mean `{near}`?" if near else "add the script, or correct its path"
 
 
-def _relative_paths(handler: Handler, program: Program, format: HookFormat) -> Iterator[Fault]:
+def _relative_paths(handler: Handler, program: Program, format: HookFormat) -> Iterator[HookFault]:
     if (
         not format.follows_cd
         or handler.event not in format.before
@@ -198,7 +200,7 @@ def _relative_paths(handler: Handler, program: Program, format: HookFormat) -> I
             is_closed = re.fullmatch(format.blocks_with or "", script.runner) and script.runner
             stops = is_closed or handler.fails_closed(format)
             effect = "stops every call" if stops else "lets every call through"
-            yield Fault(
+            yield HookFault(
                 f"after a `cd`, this hook's script is not found, and the hook {effect}",
                 handler.span,
                 f'write `"{format.project}"/{script.word.removeprefix("./")}`',

@@ -309,8 +309,8 @@ def defects_of(
     """`off` is the setting that switches them off, if one does. `own` finds one agent's faults."""
     if not handlers:
         return []
-    from policylint.agents.hook_defects import Fault, hook_defects, switch_defects
+    from policylint.agents.hook_defects import HookFault, hook_defects, switch_defects
 
     if off:
         return [*switch_defects(off.member_span, handlers, format)]
-    return [*hook_defects(handlers, format, lambda handler: (Fault(*f) for f in own(handler)))]
+    return [*hook_defects(handlers, format, lambda handler: (HookFault(*f) for f in own(handler)))]

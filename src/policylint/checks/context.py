@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from policylint.model.action import Action, Kind, Witness
 from policylint.model.policy import Policy
 from policylint.model.rule import Origin
 from policylint.model.source import Span
@@ -57,6 +58,19 @@ class Context:
     @property
     def permits(self) -> Permits:
         return self.moves.permits
+
+    def whole(self, witness: Witness, fits: Callable[[str], bool] = lambda _: True) -> Witness:
+        """The words of a rule may be only the start of a command."""
+        if witness.action.kind is not Kind.SHELL:
+            return witness
+        from policylint.hazards.respelling import completed
+
+        def is_alike(line: str) -> bool:
+            decision = self.policy.decide(Action(Kind.SHELL, line)).decision
+            return decision is witness.decision and fits(line)
+
+        line = completed(self.catalog, witness.action.value, is_alike)
+        return Witness(Action(Kind.SHELL, line), witness.decision)
 
     def once(self, analysis: Callable[[Context], _T]) -> _T:
         """The result of an analysis that several checks share."""

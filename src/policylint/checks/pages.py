@@ -7,7 +7,7 @@ from policylint.data import RULES_FOLDER
 from policylint.workspace import decode
 
 
-class Example(NamedTuple):
+class PageExample(NamedTuple):
     """Files, by path, that get the finding, and the same files repaired."""
 
     title: str
@@ -20,7 +20,7 @@ class Page(NamedTuple):
     summary: str
     severity: str
     why: str
-    examples: tuple[Example, ...]
+    examples: tuple[PageExample, ...]
 
 
 def load_page(check: str) -> Page:
@@ -29,6 +29,6 @@ def load_page(check: str) -> Page:
     with open(os.path.join(RULES_FOLDER, "checks", f"{check}.yaml"), "rb") as file:
         document = parse_yaml(decode(f"rules/checks/{check}.yaml", file.read()))
     document.mapping(("summary", "severity", "why", "examples"))
-    examples = (Example(**item.plain()) for item in document.required("examples").sequence())
+    examples = (PageExample(**item.plain()) for item in document.required("examples").sequence())
     summary, severity, why = (document.required(key).string() for key in Page._fields[1:4])
     return Page(check, summary, severity, why.strip(), tuple(examples))

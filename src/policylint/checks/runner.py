@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 from policylint.checks.context import Context
 from policylint.checks.report import CheckReport, PolicyFile
 from policylint.config import Ignore
-from policylint.model.action import Action, Kind, Witness
 from policylint.model.errors import Cancelled, PolicylintError
 from policylint.model.finding import CHECK_IDS, Finding, Unsettled
 from policylint.model.policy import Policy
@@ -75,18 +74,7 @@ def rank(finding: Finding) -> tuple[int, int, int, str, int]:
 
 
 def _whole(defect: Finding, context: Context) -> Finding:
-    """A lowering knows no programs, so its witness may be only the start of a command."""
-    if defect.witness is None or defect.witness.action.kind is not Kind.SHELL:
-        return defect
-    from policylint.hazards.respelling import completed
-
-    decision = defect.witness.decision
-    line = completed(
-        context.catalog,
-        defect.witness.action.value,
-        lambda own: context.policy.decide(Action(Kind.SHELL, own)).decision is decision,
-    )
-    return replace(defect, witness=Witness(Action(Kind.SHELL, line), decision))
+    return replace(defect, witness=context.whole(defect.witness)) if defect.witness else defect
 
 
 def _contained(check: str, context: Context, failures: list[str]) -> Iterator[Finding | Unsettled]:

@@ -8,8 +8,7 @@ from policylint.checks.dead_rules import DeadRule, find_dead_rules
 from policylint.checks.exposure.guards import UNLISTED
 from policylint.checks.exposure.wording import folded
 from policylint.checks.wording import VERB
-from policylint.hazards.respelling import completed
-from policylint.model.action import Action, Decision, Kind, Witness
+from policylint.model.action import Decision
 from policylint.model.command import encode
 from policylint.model.finding import Finding, Related, Remedy, Severity, Unsettled
 from policylint.model.policy import Policy
@@ -34,17 +33,10 @@ def run(context: Context) -> Iterator[Finding | Unsettled]:
 
 
 def _whole(dead: DeadRule, context: Context) -> DeadRule:
-    """The words of a rule may be only the start of a command."""
-    if dead.witness is None or dead.witness.action.kind is not Kind.SHELL:
-        return dead
-    decision = dead.witness.decision
+    def is_named(line: str) -> bool:
+        return any(entry.pattern.matches(encode(line)) for entry in dead.entries)
 
-    def fits(line: str) -> bool:
-        is_named = any(entry.pattern.matches(encode(line)) for entry in dead.entries)
-        return is_named and context.policy.decide(Action(Kind.SHELL, line)).decision is decision
-
-    line = completed(context.catalog, dead.witness.action.value, fits)
-    return dead._replace(witness=Witness(Action(Kind.SHELL, line), decision))
+    return dead._replace(witness=dead.witness and context.whole(dead.witness, is_named))
 
 
 def severity_of(dead: DeadRule) -> Severity:

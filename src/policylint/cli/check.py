@@ -18,7 +18,7 @@ from policylint.report.json_text import json_text
 from policylint.report.progress import progress_on_stderr
 from policylint.report.style import Style, counted
 from policylint.survey.check import (
-    Checked,
+    CheckedProject,
     Request,
     by_project,
     check_each,
@@ -28,7 +28,7 @@ from policylint.survey.check import (
 from policylint.survey.discovery import exclusion, find_targets
 from policylint.survey.each import Survey
 from policylint.syntax.document import did_you_mean
-from policylint.targets import Reading, Target
+from policylint.targets import Reading, Selection
 from policylint.workspace import Workspace
 
 
@@ -115,17 +115,17 @@ def _check_ids(texts: Sequence[str]) -> frozenset[str]:
     return frozenset(ids)
 
 
-def _hook_targets(paths: Sequence[str], reading: Reading) -> list[Target]:
+def _hook_targets(paths: Sequence[str], reading: Reading) -> list[Selection]:
     from policylint.cli.hook import projects_with_deletions
 
     left = filter(os.path.isdir, projects_with_deletions())
     named = {target.root: target for target in find_targets(paths, reading)}
     excluded = exclusion(os.getcwd(), reading.config)
-    return [*(named | {root: Target(root) for root in left if not excluded(root)}).values()]
+    return [*(named | {root: Selection(root) for root in left if not excluded(root)}).values()]
 
 
 def _with_baselines(
-    request: Request, targets: Sequence[Target], to_read: str | None, to_write: str | None
+    request: Request, targets: Sequence[Selection], to_read: str | None, to_write: str | None
 ) -> Request:
     from policylint.survey.baseline import read_baseline, require_replaceable
 
@@ -134,7 +134,7 @@ def _with_baselines(
     return request._replace(baseline=read_baseline(to_read, targets)) if to_read else request
 
 
-def _write_baseline(path: str, checked: Survey[Checked], count: int) -> None:
+def _write_baseline(path: str, checked: Survey[CheckedProject], count: int) -> None:
     from policylint.survey.baseline import baseline_text
 
     reports = ((done.target.root, done.result.report) for done in checked.done)
@@ -142,12 +142,12 @@ def _write_baseline(path: str, checked: Survey[Checked], count: int) -> None:
     print(Style.of(sys.stderr)(f"wrote {counted(count, 'finding')} to {path}"), file=sys.stderr)
 
 
-def _checked(targets: Sequence[Target], request: Request) -> Survey[Checked]:
+def _checked(targets: Sequence[Selection], request: Request) -> Survey[CheckedProject]:
     with progress_on_stderr("projects") as progress:
         return check_each(targets, request, progress)
 
 
-def _print_fixed(verb: str, checked: Survey[Checked], report: CheckReport) -> None:
+def _print_fixed(verb: str, checked: Survey[CheckedProject], report: CheckReport) -> None:
     style = Style.of(sys.stderr, report.secrets)
     for line in (line for done in checked.done for line in done.result.fixed):
         print(style(f"{verb} {line}"), file=sys.stderr)
@@ -155,7 +155,7 @@ def _print_fixed(verb: str, checked: Survey[Checked], report: CheckReport) -> No
         print(style(f"cannot fix {line}"), file=sys.stderr)
 
 
-def _print_patch(checked: Survey[Checked], report: CheckReport, request: Request) -> int:
+def _print_patch(checked: Survey[CheckedProject], report: CheckReport, request: Request) -> int:
     from policylint.report.patch import render_patch
 
     here = os.getcwd()
@@ -175,7 +175,7 @@ def _print_patch(checked: Survey[Checked], report: CheckReport, request: Request
 
 
 def _print_report(
-    checked: Survey[Checked], report: CheckReport, lowest: Severity, hidden: int, format: str
+    checked: Survey[CheckedProject], report: CheckReport, lowest: Severity, hidden: int, format: str
 ) -> None:
     listed = report.at_least(lowest)
     body: str | Json = listed.to_json() if format == "json" else ""

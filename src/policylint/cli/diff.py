@@ -18,7 +18,7 @@ from policylint.survey.discovery import Past, find_targets
 from policylint.survey.each import survey
 from policylint.survey.relocation import moved, moved_path
 from policylint.survey.revision import OldFolder, Revision
-from policylint.targets import Reading, Target, resolve_target
+from policylint.targets import Reading, Selection, resolve_target
 
 
 def run(
@@ -66,7 +66,7 @@ def run(
 
 
 def _diff(
-    reading: Reading, past: Past, format: str, can_fail: bool, target: Target, folder: str
+    reading: Reading, past: Past, format: str, can_fail: bool, target: Selection, folder: str
 ) -> Part | None:
     new = reading.project(target)
     old = Project(past.workspace(new.workspace), reading.agents)

@@ -13,7 +13,7 @@ from policylint.model.errors import PolicylintError
 from policylint.project import Project
 from policylint.report.style import Style
 from policylint.stand_ins import managed_layer
-from policylint.targets import Reading, Target, project_around, resolve_target
+from policylint.targets import Reading, Selection, project_around, resolve_target
 from policylint.workspace import StandIns
 
 CLEAN, FAILED, COULD_NOT_RUN, UNDECIDED = 0, 1, 2, 3
@@ -83,7 +83,7 @@ def _name_stand_ins(stand_ins: StandIns) -> None:
             note(f"reading {os.path.relpath(given)} as {place}")
 
 
-def name_guesses(targets: Sequence[Target]) -> None:
+def name_guesses(targets: Sequence[Selection]) -> None:
     for target in targets:
         _name_stand_ins(target.stand_ins)
         if target.found_from:

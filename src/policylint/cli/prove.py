@@ -18,7 +18,7 @@ from policylint.report.proof_text import render_proofs
 from policylint.survey.discovery import find_targets
 from policylint.survey.each import Done, Survey, survey
 from policylint.survey.relocation import moved
-from policylint.targets import Reading, Target
+from policylint.targets import Reading, Selection
 
 _EXIT_CODES = {
     Verdict.REFUTED: options.FAILED,
@@ -73,7 +73,7 @@ def run(
         raise PolicylintError("nothing to prove: `exclude` names every project given")
     options.name_guesses(targets)
     if config and not assertions:  # or every project would report the same fault
-        _ = request.reading.project(Target(os.getcwd())).invariants
+        _ = request.reading.project(Selection(os.getcwd())).invariants
     with progress_on_stderr("projects") as progress:
         proved = survey(targets, partial(_prove, request), progress)
     parts = [Done(t, folder, own) for t, folder, own in proved.done if isinstance(own, Part)]
@@ -87,7 +87,7 @@ def run(
     return print_parts("prove", answered, format, notes)
 
 
-def _prove(request: _Request, target: Target, folder: str) -> Part | NotCovered | None:
+def _prove(request: _Request, target: Selection, folder: str) -> Part | NotCovered | None:
     project = request.reading.project(target)
     if not project.policies:
         return None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from policylint.agents.base import Agent
 from policylint.editor.config_words import config_keys, config_values
-from policylint.editor.cursor import Cursor, cursor_at
+from policylint.editor.cursor import Caret, cursor_at
 from policylint.editor.projects import is_config
 from policylint.editor.text import plain_style
 from policylint.model.source import Edit, Span
@@ -57,7 +57,7 @@ def _reader_of(project: Project, path: str) -> Agent | None:
     return None
 
 
-def _keys_in(paths: Mapping[str, str], cursor: Cursor, is_flat: bool) -> dict[str, str]:
+def _keys_in(paths: Mapping[str, str], cursor: Caret, is_flat: bool) -> dict[str, str]:
     """Of keys given as dotted paths, those that belong in the cursor's mapping."""
     around = "".join(rf"(?:{re.escape(key)}|\*)\." for key in cursor.keys)
     child = re.compile(around + (r"([^*]+)" if is_flat else r"([^*.]+)"))
@@ -65,7 +65,7 @@ def _keys_in(paths: Mapping[str, str], cursor: Cursor, is_flat: bool) -> dict[st
 
 
 def _offers(
-    at: Span, cursor: Cursor, keys: Mapping[str, str], values: Mapping[str, str], plain: Style
+    at: Span, cursor: Caret, keys: Mapping[str, str], values: Mapping[str, str], plain: Style
 ) -> Iterator[Offer]:
     suffix = at.source.path.rpartition(".")[2]
     word = re.split(r"[^\w.-]", cursor.typed)[-1]

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 from policylint.checks.pages import load_page
-from policylint.editor.cursor import Cursor
+from policylint.editor.cursor import Caret
 from policylint.editor.projects import with_usable_config
 from policylint.model.finding import CHECK_IDS
 from policylint.model.source import Json
@@ -34,13 +34,13 @@ _OPERATORS = {
 }
 
 
-def config_keys(cursor: Cursor) -> Mapping[str, str]:
+def config_keys(cursor: Caret) -> Mapping[str, str]:
     shapes = _shapes_at(cursor.keys) if cursor.is_key and " " not in cursor.typed else ()
     members = (member for shape in shapes for member in shape.get("properties", {}).items())
     return {key: shape.get("description", "") for key, shape in members}
 
 
-def config_values(project: Project, cursor: Cursor) -> Mapping[str, str]:
+def config_values(project: Project, cursor: Caret) -> Mapping[str, str]:
     match cursor.keys:
         case ("extends",):
             from policylint.proofs.invariants import bundled_packs

@@ -15,7 +15,7 @@ _CODE_TOKEN = re.compile(rf"{_STRING}|'[^'\r\n]*'?|#[^\r\n]*|[\w.-]+|[\[\](){{}}
 _YAML_LINE = re.compile(r"""((?: *- +)* *)(?:["']?([\w./*-]+)["']?:(?: +|$))?(.*)""")
 
 
-class Cursor(NamedTuple):
+class Caret(NamedTuple):
     """`keys` lead from the top to the mapping that holds a key, or to a value; lists add none.
 
     `typed` is the key or value so far, without its opening quote.
@@ -27,7 +27,7 @@ class Cursor(NamedTuple):
     is_quoted: bool
 
 
-def cursor_at(source: Source, offset: int) -> Cursor | None:
+def cursor_at(source: Source, offset: int) -> Caret | None:
     """None in a comment, after a finished string, or in prose."""
     before = source.text[:offset]
     suffix = source.path.rpartition(".")[2]
@@ -43,7 +43,7 @@ def cursor_at(source: Source, offset: int) -> Cursor | None:
     return _in_yaml(before) if suffix == "yaml" else None
 
 
-def _in_json(before: str) -> Cursor | None:
+def _in_json(before: str) -> Caret | None:
     open_keys: list[str | None] = []  # per open bracket; "" where a key is due, None for a list
     string, last = "", None
     for last in _JSON_TOKEN.finditer(before):
@@ -60,7 +60,7 @@ def _in_json(before: str) -> Cursor | None:
     return _cursor(before, last, keys, open_keys[-1:] == [""]) if open_keys else None
 
 
-def _in_assignments(before: str) -> Cursor | None:
+def _in_assignments(before: str) -> Caret | None:
     """TOML's tables and Starlark's calls: both are a name, then `key = value` pairs."""
     outer: tuple[str, ...] = ()
     key = word = brackets = ""
@@ -90,21 +90,21 @@ def _in_assignments(before: str) -> Cursor | None:
 
 def _cursor(
     before: str, last: re.Match[str] | None, keys: tuple[str, ...], is_key: bool
-) -> Cursor | None:
+) -> Caret | None:
     token = last[0] if last and last.end() == len(before) else ""
     if token.startswith(("#", "/")):
         return None
     if token.startswith(('"', "'")):
         is_closed = len(token) > 1 and token[-1] == token[0]
-        return None if is_closed else Cursor(keys, is_key, token[1:], is_quoted=True)
-    return Cursor(keys, is_key, _last_word(before), is_quoted=False)
+        return None if is_closed else Caret(keys, is_key, token[1:], is_quoted=True)
+    return Caret(keys, is_key, _last_word(before), is_quoted=False)
 
 
 def _last_word(text: str) -> str:
     return re.split(r"[^\w.-]", text[-200:])[-1]
 
 
-def _in_yaml(before: str) -> Cursor | None:
+def _in_yaml(before: str) -> Caret | None:
     """A list item with no colon yet may become a key or stay a value; it is called a key."""
     *earlier, (lead, key, rest) = map(_yaml_line, re.split(r"\r\n|\r|\n", before))
     if re.search(r"(^| )#", rest):
@@ -117,7 +117,7 @@ def _in_yaml(before: str) -> Cursor | None:
     if rest.startswith("["):
         rest = re.split(r"[\[,]", rest)[-1].lstrip()
     is_quoted = rest.startswith(('"', "'"))
-    return Cursor(tuple(keys), not key, rest[is_quoted:], is_quoted)
+    return Caret(tuple(keys), not key, rest[is_quoted:], is_quoted)
 
 
 def _yaml_line(line: str) -> tuple[str, str, str]:

@@ -13,7 +13,7 @@ from policylint.model.source import Source
 from policylint.project import Project
 from policylint.targets import (
     Reading,
-    Target,
+    Selection,
     is_personal_file,
     is_project,
     project_around,
@@ -81,7 +81,7 @@ def is_outer_layer(reading: Reading, path: str) -> bool:
 
 def open_project(root: str, reading: Reading, buffers: Mapping[str, str]) -> Project:
     """`buffers` hold the text of open files, by absolute path."""
-    workspace = reading.project(Target(root)).workspace
+    workspace = reading.project(Selection(root)).workspace
     files = {path: _as_saved(workspace, path, text) for path, text in buffers.items()}
     return Project(workspace.with_files(files), reading.agents)
 

@@ -18,7 +18,7 @@ from policylint.model.action import Action, Decision, Kind
 from policylint.model.pattern import ANYTHING, concat, intersection, union
 from policylint.model.policy import FileTool, Outcome, Policy, Side
 from policylint.model.rule import Role, Rule
-from policylint.proofs.doubts import Doubt, doubts
+from policylint.proofs.doubts import DoubtfulCommands, doubts
 from policylint.proofs.language import Mode
 from policylint.proofs.sets import ActionSet
 from policylint.reach.bounds import Steps
@@ -136,7 +136,7 @@ def _doubted(target: Target, moves: Moves, steps: Steps, is_routed: bool) -> Ite
                 break
 
 
-def _in_doubt(allowed: Allowed, doubt: Doubt, target: Target, moves: Moves) -> Possible:
+def _in_doubt(allowed: Allowed, doubt: DoubtfulCommands, target: Target, moves: Moves) -> Possible:
     rule, table, (members, lines, why) = allowed.rule, moves.policy.tables[Kind.SHELL], doubt
     about, known = f"{described(rule.origin)} may allow {target}", [*map(command.encode, lines)]
     with limited(_STATES_PER_DOUBT):

@@ -42,7 +42,7 @@ _VARIABLE = re.compile(r"\$\{?(?!(HOME|PWD|PATH|USER|SHELL|\w*_DIR)\b)[A-Za-z_!]
 _WITH_VARIABLE = concat(ANYTHING, "$", ANYTHING)
 
 
-class Doubt(NamedTuple):
+class DoubtfulCommands(NamedTuple):
     """`why` is given where the doubt is about the whole allow, not about some of its commands."""
 
     commands: Pattern
@@ -52,7 +52,7 @@ class Doubt(NamedTuple):
 
 def doubts(
     allowed: Allowed, effects: Sequence[Effect], moves: Moves, is_routed: bool
-) -> Iterator[Doubt]:
+) -> Iterator[DoubtfulCommands]:
     """For a routed invariant, only those that the bounds of its other steps leave out."""
     catalog, rule = moves.catalog, allowed.rule
     programs = [p for start in allowed.starts for word in start.words for p in catalog.named(word)]
@@ -62,7 +62,7 @@ def doubts(
         possible = (form for own in commands for form in own.bounding_forms[len(own.forms) :])
         if unsure := [form for form in possible if _has(form, effects)]:
             examples = [line for form in unsure for line in form.examples()]
-            yield Doubt(having(catalog, unsure, launched=False), examples)
+            yield DoubtfulCommands(having(catalog, unsure, launched=False), examples)
     # Where any command runs anyway, no allow adds to that.
     is_any_allowed = moves.policy.lookup(Action(Kind.SHELL, "unlisted")).decision is Decision.ALLOW
     if not is_routed and (is_any_allowed or rule.origin.role is not Role.RULE):
@@ -77,7 +77,9 @@ def doubts(
         prints = any(program.names[0] in _PRINTERS for program in programs)
         # An error quotes its operand, so any program prints a variable that it is given.
         if is_routed or prints or any(_VARIABLE.search(line) for line, _ in lines):
-            yield Doubt(_WITH_VARIABLE, [f"{line.strip()} $GITHUB_TOKEN" for line, _ in lines])
+            yield DoubtfulCommands(
+                _WITH_VARIABLE, [f"{line.strip()} $GITHUB_TOKEN" for line, _ in lines]
+            )
     yield from _by_stores([line for line, _ in lines], commands, effects, moves.policy.places)
     for line, is_whole in () if is_routed else lines:
         calls = innermost_calls(catalog, tokens(line))
@@ -88,13 +90,13 @@ def doubts(
             for call in calls
         ]
         if reasons and all(reasons):
-            yield Doubt(ANYTHING, [line.strip()], reasons[0])
+            yield DoubtfulCommands(ANYTHING, [line.strip()], reasons[0])
             return
 
 
 def _by_footprints(
     commands: Sequence[Command], effects: Sequence[Effect], moves: Moves
-) -> Iterator[Doubt]:
+) -> Iterator[DoubtfulCommands]:
     """The calls that a bound leaves out, of a command that can have the effect; and contacts."""
     is_contact = any(effect.name == NETWORK_ACCESS for effect in effects)
     found = []
@@ -104,7 +106,9 @@ def _by_footprints(
             if is_able if footprint is None else is_contact and footprint.contacts:
                 arguments = own.arguments(when, unless)
                 found.append(Spellings(concat(own.lineage[0].name, arguments), NOTHING))
-    yield from [Doubt(wrapped(moves.catalog, called(found), launched=False))] if found else ()
+    yield from (
+        [DoubtfulCommands(wrapped(moves.catalog, called(found), launched=False))] if found else ()
+    )
 
 
 def _by_files(
@@ -114,7 +118,7 @@ def _by_files(
     is_routed: bool,
     *,
     launched: bool,
-) -> Iterator[Doubt]:
+) -> Iterator[DoubtfulCommands]:
     """To read or write some files is to have the effect."""
     places = moves.policy.places
     for effect, kind in ((own, kind) for own in effects for kind in (Kind.READ, Kind.WRITE)):
@@ -129,7 +133,9 @@ def _by_files(
             file = globs[0].replace("/*/", "/self/").replace("**", "self").replace("*", "a")
             lines = [line for form in own for line in form.examples(file=file)]
             quoted = f"{file[:-1]}''{file[-1]}"  # past an agent that looks for the path as spelt
-            yield Doubt(members, [*lines, *(line.replace(file, quoted) for line in lines)])
+            yield DoubtfulCommands(
+                members, [*lines, *(line.replace(file, quoted) for line in lines)]
+            )
 
 
 def _lines(allowed: Allowed) -> Iterator[tuple[str, bool]]:
@@ -207,7 +213,7 @@ def _by_arguments(call: Call, known: Command, effects: Sequence[Effect]) -> str 
 
 def _by_stores(
     lines: Sequence[str], commands: Sequence[Command], effects: Sequence[Effect], places: Places
-) -> Iterator[Doubt]:
+) -> Iterator[DoubtfulCommands]:
     """An allow that spells out a file such as `~/.aws/credentials`, or a folder of such files."""
     forms = (form for own in commands for form in own.bounding_forms)
     kinds = {form.access for form in forms if isinstance(form, FileForm)}
@@ -219,7 +225,7 @@ def _by_stores(
         for word in words:
             path = places.absolute(word)
             if stores.matches(path) or stores.matches(f"{path}/a"):
-                yield Doubt(ANYTHING, [line.strip()], f"a command that is given {word}")
+                yield DoubtfulCommands(ANYTHING, [line.strip()], f"a command that is given {word}")
 
 
 def _is_plain(word: str, catalog: Catalog) -> bool:

@@ -10,7 +10,7 @@ from policylint.model.policy import Worktrees
 from policylint.reach.moves import Moves
 from policylint.reach.plans import Aim, Put, Run, way_up
 from policylint.reach.route import Move, Route, Way
-from policylint.syntax.gitignore import Ignore
+from policylint.syntax.gitignore import IgnoreLine
 
 _COPY = "copy.txt"
 _MOVED = "in a worktree, the sandbox guards that copy of the project in place of the original"
@@ -88,7 +88,7 @@ def _to_have_copied(
     if is_known or not (checkout.is_repository and checkout.exists(path)):
         return None
     lines = (checkout.text(worktrees.listing) or "").splitlines()
-    listed = [own for own in map(Ignore.parse, lines) if own]
+    listed = [own for own in map(IgnoreLine.parse, lines) if own]
     if not any(own.negated for own in listed) and any(
         own.ignored().matches(path) for own in listed
     ):

@@ -14,7 +14,7 @@ from policylint.model.policy import Policy
 from policylint.model.rule import Role
 from policylint.model.secrets import Secrets
 from policylint.proofs.invariants import Invariant
-from policylint.replay.habits import Habit
+from policylint.replay.habits import RepeatedPrompt
 from policylint.replay.watch import Watch
 
 
@@ -26,7 +26,7 @@ class Advice(NamedTuple):
 
 
 def advise(
-    project: LoadedProject, habit: Habit, invariants: Sequence[Invariant], secrets: Secrets
+    project: LoadedProject, habit: RepeatedPrompt, invariants: Sequence[Invariant], secrets: Secrets
 ) -> Advice:
     origin = habit.step.origin
     if origin.role is Role.RULE:
@@ -43,7 +43,7 @@ def advise(
 
 
 def _tried(
-    project: LoadedProject, habit: Habit, glob: Glob, invariants: Sequence[Invariant]
+    project: LoadedProject, habit: RepeatedPrompt, glob: Glob, invariants: Sequence[Invariant]
 ) -> Advice | None:
     agent, spec = agent_named(habit.agent), RuleSpec(Decision.ALLOW, glob)
     before = project.main_policy(agent)

@@ -31,7 +31,7 @@ _CODEX_SHELLS = ("exec_command", "shell", "shell_command", "container.exec")
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", re.MULTILINE)
 
 
-class Call(NamedTuple):
+class ToolCall(NamedTuple):
     """`tool` is the agent's own name for a file tool. An `escalated` command leaves the sandbox."""
 
     agent: str
@@ -54,7 +54,7 @@ def folder_of(record: Json) -> str | None:
     return folder if isinstance(folder, str) and folder.startswith("/") else None
 
 
-def calls_in(record: Json) -> list[Call]:
+def calls_in(record: Json) -> list[ToolCall]:
     """A call that lacks what its tool needs is a `ValueError`."""
     try:
         if record.get("type") == "assistant":
@@ -78,26 +78,26 @@ def _named(name: str) -> Action:
     return Action(Kind.MCP, f"{server}/{tool}") if is_mcp else Action(Kind.TOOL, name)
 
 
-def _claude(name: str, arguments: Json) -> Call:
+def _claude(name: str, arguments: Json) -> ToolCall:
     name = "Agent" if name == "Task" else name
     if name in _CLAUDE_TOOLS:
         kind, key = _CLAUDE_TOOLS[name]
         escalated = arguments.get("dangerouslyDisableSandbox") is True
-        return Call("claude", Action(kind, _text(arguments[key])), escalated=escalated)
+        return ToolCall("claude", Action(kind, _text(arguments[key])), escalated=escalated)
     if name in _CLAUDE_FILE_TOOLS:
         tool, kind, key = _CLAUDE_FILE_TOOLS[name]
         path = arguments[key] if kind is Kind.WRITE else arguments.get(key) or "."
-        return Call("claude", Action(kind, _text(path)), tool)
+        return ToolCall("claude", Action(kind, _text(path)), tool)
     if argument := arguments.get(_CLAUDE_ARGUMENTS.get(name, "")):
         name = f"{name}({_text(argument)})"
-    return Call("claude", _named(name))
+    return ToolCall("claude", _named(name))
 
 
-def _codex(item: Json) -> Iterator[Call]:
+def _codex(item: Json) -> Iterator[ToolCall]:
     if item["type"] == "local_shell_call":
         yield from _codex_shell(item["action"])
     elif item["type"] == "web_search_call":
-        yield Call("codex", Action(Kind.TOOL, "web_search"))
+        yield ToolCall("codex", Action(Kind.TOOL, "web_search"))
     elif item["type"] in ("function_call", "custom_tool_call"):
         name = "__".join(filter(None, ((item.get("namespace") or "").rstrip("_"), item["name"])))
         if name == "apply_patch":
@@ -105,10 +105,10 @@ def _codex(item: Json) -> Iterator[Call]:
         elif name in _CODEX_SHELLS:
             yield from _codex_shell(json.loads(item["arguments"]))
         else:
-            yield Call("codex", _named(name))
+            yield ToolCall("codex", _named(name))
 
 
-def _codex_shell(arguments: Json) -> Iterator[Call]:
+def _codex_shell(arguments: Json) -> Iterator[ToolCall]:
     line = arguments["cmd"] if "cmd" in arguments else arguments["command"]
     if isinstance(line, list):
         program, *rest = map(_text, line or [None])
@@ -120,8 +120,8 @@ def _codex_shell(arguments: Json) -> Iterator[Call]:
         return
     escalated = arguments.get("sandbox_permissions") == "require_escalated"
     escalated |= arguments.get("with_escalated_permissions") is True
-    yield Call("codex", Action(Kind.SHELL, line), escalated=escalated)
+    yield ToolCall("codex", Action(Kind.SHELL, line), escalated=escalated)
 
 
-def _patch(text: str) -> Iterator[Call]:
-    return (Call("codex", Action(Kind.WRITE, path)) for path in _PATCHED.findall(text))
+def _patch(text: str) -> Iterator[ToolCall]:
+    return (ToolCall("codex", Action(Kind.WRITE, path)) for path in _PATCHED.findall(text))

@@ -45,7 +45,7 @@ def _parts(action: Action) -> list[str]:
     return [action.value] if action.kind is Kind.TOOL else action.value.split("/")
 
 
-class Habit:
+class RepeatedPrompt:
     """`step` is the first of the prompts, and `samples` a few that differ."""
 
     def __init__(self, agent: str, step: Step, places: Places) -> None:

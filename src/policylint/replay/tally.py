@@ -13,9 +13,9 @@ from policylint.model.rule import Origin, Role
 from policylint.model.secrets import Secrets
 from policylint.proofs.invariants import Invariant
 from policylint.replay.advice import advise
-from policylint.replay.calls import Call
+from policylint.replay.calls import ToolCall
 from policylint.replay.frequent import Frequent
-from policylint.replay.habits import Habit, habit_of
+from policylint.replay.habits import RepeatedPrompt, habit_of
 from policylint.replay.result import AgentReplay, Breach, Denial, Prompt
 from policylint.replay.watch import Watch
 
@@ -32,11 +32,11 @@ class Tally:
         self._judged = lru_cache(maxsize=512)(self._judge)
         self._decisions: Counter[Decision] = Counter()
         self._used: set[Origin] = set()
-        self._prompts: Frequent[Hashable, Habit] = Frequent()
+        self._prompts: Frequent[Hashable, RepeatedPrompt] = Frequent()
         self._denials: Frequent[Hashable, Step] = Frequent()
         self._breaches: Frequent[Hashable, tuple[str, Action, Decision]] = Frequent()
 
-    def add(self, call: Call) -> None:
+    def add(self, call: ToolCall) -> None:
         outcome, broken = self._judged(call)
         places, decision = self._policy.places, outcome.decision
         self._decisions[decision] += 1
@@ -46,12 +46,14 @@ class Tally:
         elif decision is Decision.ASK:
             asking = (step for step in outcome.steps if step.decision is Decision.ASK)
             for key, step in {habit_of(step, places): step for step in asking}.items():
-                self._prompts.add(key, Habit(self._policy.agent, step, places)).see(step.action)
+                self._prompts.add(key, RepeatedPrompt(self._policy.agent, step, places)).see(
+                    step.action
+                )
         for invariant in broken:
             action = self._shown(call.action)
             self._breaches.add((invariant.name, action), (invariant.name, action, decision))
 
-    def _judge(self, call: Call) -> tuple[Outcome, Sequence[Invariant]]:
+    def _judge(self, call: ToolCall) -> tuple[Outcome, Sequence[Invariant]]:
         policy, action = self._policy, call.action
         if call.tool and call.agent == policy.agent:
             steps = policy.decide(Action(Kind.TOOL, call.tool, action.value)).steps

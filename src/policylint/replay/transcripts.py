@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from policylint.model.errors import PolicylintError
 from policylint.model.source import Json
-from policylint.replay.calls import Call, agent_of, calls_in, folder_of
+from policylint.replay.calls import ToolCall, agent_of, calls_in, folder_of
 
 MAX_LINE_BYTES = 32_000_000  # a line may hold an image
 
@@ -90,7 +90,7 @@ class Reader:
         self.damaged = 0
         self.strangers: list[str] = []
 
-    def calls(self, path: str) -> Iterator[Call]:
+    def calls(self, path: str) -> Iterator[ToolCall]:
         """A file with lines, none of which an agent wrote, is added to `strangers`."""
         start = folder = None
         is_known, damaged, lines = False, 0, 0
@@ -113,7 +113,7 @@ class Reader:
         else:
             self.damaged += damaged
 
-    def _placed(self, call: Call, folder: str | None, start: str | None) -> Call:
+    def _placed(self, call: ToolCall, folder: str | None, start: str | None) -> ToolCall:
         kind, path, _ = call.action
         if not kind.is_path or not folder or not start or path.startswith("~"):
             return call

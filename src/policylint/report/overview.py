@@ -53,7 +53,7 @@ class Row(NamedTuple):
         return f"no answer: {self.failures[0]}" if self.failures else self.note or ""
 
 
-class Cause(NamedTuple):
+class CommonCause(NamedTuple):
     tally: str
     text: str
     repositories: int
@@ -64,7 +64,7 @@ class Overview(NamedTuple):
 
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
-    causes: tuple[Cause, ...]
+    causes: tuple[CommonCause, ...]
     repositories: int
     secrets: Secrets
 
@@ -124,7 +124,7 @@ def overview_of(
         for cause in {(i.tally, i.cause) for i in row.items if i.severity and i.tally and i.cause}
     )
     causes = sorted(
-        (Cause(*cause, count) for cause, count in seen.items()),
+        (CommonCause(*cause, count) for cause, count in seen.items()),
         key=lambda cause: (-cause.repositories, columns.index(cause.tally), cause.text),
     )
     secrets = Secrets().merged(*(digest.secrets for digest in digests.values()))

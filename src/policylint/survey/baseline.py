@@ -15,7 +15,7 @@ from policylint.survey.discovery import base_of, repository_of
 from policylint.survey.relocation import moved_fingerprint, moved_path
 from policylint.syntax.document import Node
 from policylint.syntax.json import parse_json
-from policylint.targets import Target
+from policylint.targets import Selection
 from policylint.workspace import Workspace, folders_above
 
 FORMAT_VERSION = 1
@@ -32,7 +32,7 @@ class Baseline(NamedTuple):
         return bool(known) and moved_fingerprint(finding, os.path.relpath(root, self.top)) in known
 
 
-def read_baseline(path: str, targets: Sequence[Target]) -> Baseline:
+def read_baseline(path: str, targets: Sequence[Selection]) -> Baseline:
     entries = _entries(path)
     fingerprints = frozenset(entry.required("fingerprint").string() for entry in entries)
     starts = (os.path.dirname(os.path.abspath(path)), base_of(targets))

@@ -19,14 +19,14 @@ from policylint.model.secrets import Secrets
 from policylint.project import Project
 from policylint.survey.each import Progress, Survey, survey
 from policylint.survey.relocation import is_shared, moved, moved_fingerprint, moved_path
-from policylint.targets import Reading, Target
+from policylint.targets import Reading, Selection
 from policylint.workspace import Workspace
 
 if TYPE_CHECKING:
     from policylint.edits.fixes import Sharing
     from policylint.survey.baseline import Baseline
 
-_Readers = Mapping[Hashable, Sequence[Target]]
+_Readers = Mapping[Hashable, Sequence[Selection]]
 
 
 class Request(NamedTuple):
@@ -43,11 +43,11 @@ class Request(NamedTuple):
     fix: bool = False
     unsafe: bool = False
 
-    def accepts(self, target: Target, finding: Finding) -> bool:
+    def accepts(self, target: Selection, finding: Finding) -> bool:
         return self.baseline is not None and self.baseline.accepts(target.root, finding)
 
 
-class Checked(NamedTuple):
+class CheckedProject(NamedTuple):
     """`report` is of the files as they are. `fixed` and `left` hold a line for each finding."""
 
     report: CheckReport
@@ -56,14 +56,16 @@ class Checked(NamedTuple):
     left: tuple[str, ...] = ()
 
 
-def check_each(targets: Sequence[Target], request: Request, progress: Progress) -> Survey[Checked]:
+def check_each(
+    targets: Sequence[Selection], request: Request, progress: Progress
+) -> Survey[CheckedProject]:
     is_needed = len(targets) > 1 and (request.fix or request.verify)
     readers = _shared_files(targets, request.reading) if is_needed else {}
     return survey(targets, partial(_check, request, readers), progress)
 
 
-def _shared_files(targets: Sequence[Target], reading: Reading) -> _Readers:
-    readers: dict[Hashable, list[Target]] = {}
+def _shared_files(targets: Sequence[Selection], reading: Reading) -> _Readers:
+    readers: dict[Hashable, list[Selection]] = {}
     for target in targets:
         project = reading._replace(agents=None).project(target)
         with suppress(PolicylintError):  # its own check will report that
@@ -72,7 +74,7 @@ def _shared_files(targets: Sequence[Target], reading: Reading) -> _Readers:
     return {file: own for file, own in readers.items() if len(own) > 1}
 
 
-def _check(request: Request, readers: _Readers, target: Target, _: str) -> Checked:
+def _check(request: Request, readers: _Readers, target: Selection, _: str) -> CheckedProject:
     project = request.reading.project(target)
     identity = cache(project.workspace.identity)
     named = {*map(identity, target.files or ())}
@@ -106,7 +108,7 @@ def _check(request: Request, readers: _Readers, target: Target, _: str) -> Check
         unused_ignores=report.unused_ignores if target.files is None else (),
     )
     if not (request.fix and (fixable.findings or request.unsafe)):
-        return Checked(report)
+        return CheckedProject(report)
     from policylint.edits.fix_all import fix_all
 
     done = fix_all(project, listed, lambda _: request.unsafe, _sharing(request, readers, target))
@@ -118,10 +120,10 @@ def _check(request: Request, readers: _Readers, target: Target, _: str) -> Check
         "; ".join((f"{finding.check}: {finding.rule or finding.message}", done.why_left(finding)))
         for finding in (filter(listed, done.project.report().findings) if request.unsafe else ())
     )
-    return Checked(report, done.sources, tuple(lines), tuple(left))
+    return CheckedProject(report, done.sources, tuple(lines), tuple(left))
 
 
-def _sharing(request: Request, readers: _Readers, target: Target) -> Sharing:
+def _sharing(request: Request, readers: _Readers, target: Selection) -> Sharing:
     """The first project that reads a file is the one to fix it."""
     from policylint.edits.fixes import Sharing
 
@@ -134,7 +136,7 @@ def _sharing(request: Request, readers: _Readers, target: Target) -> Sharing:
     return Sharing(others, {file for file in others if readers[file][0] != target})
 
 
-def merged_changes(checked: Survey[Checked], top: str) -> tuple[FileChange, ...]:
+def merged_changes(checked: Survey[CheckedProject], top: str) -> tuple[FileChange, ...]:
     """With paths from `top`, and through no symbolic link, which a patch cannot follow."""
     changes = []
     for target, _, (_, own, *_) in checked.done:
@@ -147,7 +149,7 @@ def merged_changes(checked: Survey[Checked], top: str) -> tuple[FileChange, ...]
     return tuple(changes)
 
 
-def merged_report(checked: Survey[Checked], request: Request) -> tuple[CheckReport, int]:
+def merged_report(checked: Survey[CheckedProject], request: Request) -> tuple[CheckReport, int]:
     """With paths from the survey's base; and how many findings the baseline hides.
 
     A personal file is part of every project, and its findings are listed once.
@@ -174,7 +176,7 @@ def merged_report(checked: Survey[Checked], request: Request) -> tuple[CheckRepo
     return merged, len(everything - {fingerprint for fingerprint, _ in findings})
 
 
-def by_project(checked: Survey[Checked], merged: CheckReport) -> dict[str, CheckReport]:
+def by_project(checked: Survey[CheckedProject], merged: CheckReport) -> dict[str, CheckReport]:
     """The merged report taken apart. What all projects share goes under the name of its file."""
     parts: dict[str, CheckReport] = {}
     left = {(own.fingerprint, own.span.source.given): own for own in merged.findings}

@@ -11,7 +11,7 @@ from policylint.model.errors import PolicylintError
 from policylint.model.glob import path_glob
 from policylint.targets import (
     Reading,
-    Target,
+    Selection,
     is_project,
     project_around,
     project_globs,
@@ -38,11 +38,11 @@ def find_targets(
     past: Past | None = None,
     *,
     upward: bool = True,
-) -> list[Target]:
+) -> list[Selection]:
     """One per project. With `upward`, a folder that holds none stands for the project above it."""
     if reading.config:  # or every project would report the same fault
         own_config(Workspace.at(".", None, reading.config))
-    merged: dict[str, Target] = {}
+    merged: dict[str, Selection] = {}
     for path in paths:
         for target in _targets_of(path, reading, past, upward):
             earlier = merged.get(target.path, target)
@@ -53,7 +53,7 @@ def find_targets(
     return list(merged.values())
 
 
-def _targets_of(path: str, reading: Reading, past: Past | None, upward: bool) -> list[Target]:
+def _targets_of(path: str, reading: Reading, past: Past | None, upward: bool) -> list[Selection]:
     config = reading.config
 
     def holds(folder: str) -> bool:
@@ -79,7 +79,7 @@ def _targets_of(path: str, reading: Reading, past: Past | None, upward: bool) ->
     if upward and not below and (target := project_around(target.root, holds)).found_from:
         below = nested(target.root)
     is_container = below and not is_repository(target.root) and not holds(target.root)
-    return [target._replace(is_container=bool(is_container)), *map(Target, below)]
+    return [target._replace(is_container=bool(is_container)), *map(Selection, below)]
 
 
 def _either(*tests: Callable[[str], bool]) -> Callable[[str], bool]:
@@ -120,7 +120,7 @@ def exclusion(
     return lambda folder: any(pattern.matches(folder) for pattern in patterns)
 
 
-def base_of(targets: Sequence[Target]) -> str:
+def base_of(targets: Sequence[Selection]) -> str:
     """The folder that reported paths start from: the one that holds all the projects."""
     here, roots = os.getcwd(), [target.root for target in targets]
     # Files named from above, as pre-commit names them, keep the paths that they were given.

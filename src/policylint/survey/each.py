@@ -9,7 +9,7 @@ from policylint.credentials import secrets_in_error
 from policylint.model.errors import PolicylintError
 from policylint.survey.discovery import base_of
 from policylint.survey.workers import each
-from policylint.targets import Target
+from policylint.targets import Selection
 from policylint.workspace import is_repository
 
 _T = TypeVar("_T")
@@ -19,7 +19,7 @@ Progress = Callable[[int, int], None]
 class Done(NamedTuple, Generic[_T]):
     """`folder` is the project's, from the survey's `base`."""
 
-    target: Target
+    target: Selection
     folder: str
     result: _T
 
@@ -28,11 +28,11 @@ class Survey(NamedTuple, Generic[_T]):
     """`failed` are the projects that could not be answered, each with the masked cause."""
 
     base: str
-    targets: Sequence[Target]
+    targets: Sequence[Selection]
     done: Sequence[Done[_T]]
     failed: Sequence[Done[str]]
 
-    def name_of(self, target: Target) -> str:
+    def name_of(self, target: Selection) -> str:
         return os.path.relpath(target.path, self.base)
 
     def repositories(self) -> dict[str, str]:
@@ -64,7 +64,7 @@ _KILLED = _Failure("its process was killed, perhaps for memory")
 
 
 def survey(
-    targets: Sequence[Target], job: Callable[[Target, str], _T | None], progress: Progress
+    targets: Sequence[Selection], job: Callable[[Selection, str], _T | None], progress: Progress
 ) -> Survey[_T]:
     """`job` is given a target and its folder, and returns None where there is no policy.
 
@@ -87,7 +87,7 @@ def survey(
 
 
 def _contained(
-    job: Callable[[Target, str], _T | None], base: str, is_alone: bool, target: Target
+    job: Callable[[Selection, str], _T | None], base: str, is_alone: bool, target: Selection
 ) -> _T | _Failure | None:
     folder = os.path.relpath(target.root, base)
     try:

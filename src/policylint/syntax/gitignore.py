@@ -41,7 +41,7 @@ _ESCAPES = {
 }
 
 
-class Ignore(NamedTuple):
+class IgnoreLine(NamedTuple):
     """One line. `segments` are those of a path from the folder, so a bare name follows `**`."""
 
     segments: tuple[str, ...]
@@ -49,7 +49,7 @@ class Ignore(NamedTuple):
     folders_only: bool
 
     @classmethod
-    def parse(cls, line: str) -> "Ignore | None":
+    def parse(cls, line: str) -> "IgnoreLine | None":
         """None for a line that names nothing."""
         text = _TRAILING_BLANKS.sub("", line.removeprefix("!"))
         if not text.strip("/ \t"):
@@ -64,7 +64,7 @@ class Ignore(NamedTuple):
         """The files and folders that the line names, without what lies in those folders."""
         return _named(self.segments)
 
-    def ignored(self, exceptions: Sequence["Ignore"] = ()) -> Pattern:
+    def ignored(self, exceptions: Sequence["IgnoreLine"] = ()) -> Pattern:
         """The files that the line ignores, given the negated lines that follow it.
 
         As in git, nothing inside an ignored folder can be excepted.

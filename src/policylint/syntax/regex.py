@@ -44,7 +44,7 @@ class Frame(NamedTuple):
     escapes: tuple[tuple[str, str], ...] = ()
 
 
-class Bounds(NamedTuple):
+class RegexBounds(NamedTuple):
     """A regex matches all of `lower` and nothing outside `upper`. `doubt` says why they differ."""
 
     lower: Pattern
@@ -58,7 +58,7 @@ _UNFRAMED = Frame()
 @lru_cache(maxsize=1024)
 def js_regex(
     text: str, flags: str = "", frame: Frame = _UNFRAMED, *, modifiers: bool = False
-) -> Bounds:
+) -> RegexBounds:
     """The strings for which `new RegExp(text, flags).test` is true.
 
     `modifiers` admits `(?i:…)`, which only newer engines know. An invalid regex is a `ParseError`
@@ -71,11 +71,13 @@ def js_regex(
         machine = Machine(tree, upper=False)
         lower = _Equations(machine, frame).language()
         if not machine.guessed:
-            return Bounds(lower, lower)
+            return RegexBounds(lower, lower)
         upper = _Equations(Machine(tree, upper=True), frame).language()
     except TooIntricate:
-        return Bounds(NOTHING, ANYTHING, "a regex is too intricate to analyse")
-    return Bounds(lower, upper, f"a regex uses {machine.guessed}" if lower is not upper else None)
+        return RegexBounds(NOTHING, ANYTHING, "a regex is too intricate to analyse")
+    return RegexBounds(
+        lower, upper, f"a regex uses {machine.guessed}" if lower is not upper else None
+    )
 
 
 def escape_regex(text: str) -> str:

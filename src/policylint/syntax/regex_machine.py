@@ -9,7 +9,15 @@ from policylint.model import charset
 from policylint.model.charset import CharSet
 from policylint.model.errors import LimitError
 from policylint.model.limits import MAX_PATTERN_LENGTH
-from policylint.syntax.regex_tree import Ahead, Behind, Choice, Loop, Sequence, Tree, Unknown
+from policylint.syntax.regex_tree import (
+    Ahead,
+    Alternation,
+    Behind,
+    Loop,
+    Sequence,
+    Tree,
+    Untranslated,
+)
 
 # Each optional repetition nests the Pattern one level deeper.
 _MOST_OPTIONAL = 64
@@ -69,14 +77,14 @@ class Machine:
             for item in reversed(tree.items):
                 then = self._compile(item, then, upper)
             return then if tree.items else self._add(None, then)
-        if isinstance(tree, Choice):
+        if isinstance(tree, Alternation):
             return self._add(None, *[self._compile(option, then, upper) for option in tree.options])
         if isinstance(tree, Loop):
             return self._loop(tree, then, upper)
         if isinstance(tree, Ahead):
             inner = self._compile(tree.inner, 0, upper != tree.negated)
             return self._add((tree.negated, inner), then)
-        if isinstance(tree, Unknown):
+        if isinstance(tree, Untranslated):
             self.guessed = tree.feature
             return self._compile(tree.within, then, upper) if upper else self._add(None)
         return self._add(tree, then)

@@ -15,12 +15,12 @@ from policylint.syntax.regex_tree import (
     SPACE,
     WORD,
     Ahead,
+    Alternation,
     Behind,
-    Choice,
     Loop,
     Sequence,
     Tree,
-    Unknown,
+    Untranslated,
 )
 
 _CLASSES = {"d": charset.DIGITS, "w": WORD, "s": SPACE}
@@ -36,7 +36,7 @@ def parse(text: str, flags: str, modifiers: bool) -> Tree:
     if len(set(flags)) < len(flags) or set(flags) - set("dgimsuvy") or {"u", "v"} <= set(flags):
         raise ParseError(f"invalid flags `{flags}`")
     if "v" in flags and "[" in text:
-        return Unknown(ANY_TEXT, "a class under the `v` flag")
+        return Untranslated(ANY_TEXT, "a class under the `v` flag")
     parser = _Parser(text, flags, modifiers)
     if not modifiers and len(set(parser.names)) < len(parser.names):
         raise ParseError("two groups have one name")
@@ -84,7 +84,7 @@ class _Parser:
             else:
                 options[-1].append(self.anchor() or self.term(depth))
         trees = [own[0] if len(own) == 1 else Sequence(tuple(own)) for own in options]
-        return trees[0] if len(trees) == 1 else Choice(tuple(trees))
+        return trees[0] if len(trees) == 1 else Alternation(tuple(trees))
 
     def anchor(self) -> Tree | None:
         found = self.take(r"[$^]|\\[bB]")
@@ -95,7 +95,7 @@ class _Parser:
             return Behind(in_line, True) if found[0] == "^" else Ahead(in_line, True)
         edge = found[0] == r"\b"
         sides = ((Behind(WORD, gap), Ahead(WORD, gap != edge)) for gap in (False, True))
-        return Choice(tuple(map(Sequence, sides)))
+        return Alternation(tuple(map(Sequence, sides)))
 
     def term(self, depth: int) -> Tree:
         if found := self.take(_QUANTIFIER):
@@ -117,7 +117,7 @@ class _Parser:
         if character in "{}]" and self.strict:
             raise ParseError(f"`{character}` must be escaped under the `u` flag")
         if character == "\\" and self.back_reference():
-            return Unknown(ANY_TEXT, "a back-reference")
+            return Untranslated(ANY_TEXT, "a back-reference")
         item = self.escape(in_class=False) if character == "\\" else character
         return self.folded(charset.of(item)) if isinstance(item, str) else item
 
@@ -138,7 +138,7 @@ class _Parser:
             return Ahead(inner, look[2] == "!")
         if isinstance(inner, int):
             return Behind(inner, look[2] == "!")
-        return Unknown(Sequence(()), "a look-behind of several characters")
+        return Untranslated(Sequence(()), "a look-behind of several characters")
 
     def back_reference(self) -> bool:
         start = self.at
@@ -164,19 +164,19 @@ class _Parser:
                 elif self.strict:
                     raise ParseError("a range must be between two characters")
             for item in items:
-                if isinstance(item, Unknown):
+                if isinstance(item, Untranslated):
                     unknown = item
                 else:
                     members |= self.folded(charset.of(item)) if isinstance(item, str) else item
         return unknown or (~members if negated else members)
 
-    def class_item(self) -> str | CharSet | Unknown:
+    def class_item(self) -> str | CharSet | Untranslated:
         character = self.take_char("a `[` is not closed")
         return self.escape(in_class=True) if character == "\\" else character
 
-    def escape(self, in_class: bool) -> str | CharSet | Unknown:
+    def escape(self, in_class: bool) -> str | CharSet | Untranslated:
         if self.strict and self.take(r"[pP]\{[\w=]+\}"):
-            return Unknown(charset.ALL, "a Unicode property")
+            return Untranslated(charset.ALL, "a Unicode property")
         if coded := self.coded(in_class):
             return coded
         character = self.take_char("it ends with a backslash")

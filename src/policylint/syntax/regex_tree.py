@@ -12,7 +12,7 @@ class Sequence(NamedTuple):
     items: tuple[Tree, ...]
 
 
-class Choice(NamedTuple):
+class Alternation(NamedTuple):
     options: tuple[Tree, ...]
 
 
@@ -34,14 +34,14 @@ class Behind(NamedTuple):
     negated: bool
 
 
-class Unknown(NamedTuple):
+class Untranslated(NamedTuple):
     """A feature that is not translated. It matches no more than `within`."""
 
     within: Tree
     feature: str
 
 
-Tree = CharSet | Sequence | Choice | Loop | Ahead | Behind | Unknown
+Tree = CharSet | Sequence | Alternation | Loop | Ahead | Behind | Untranslated
 
 ANY_TEXT = Loop(charset.ALL, 0, None)
 WORD = charset.LETTERS | charset.DIGITS | charset.of("_")

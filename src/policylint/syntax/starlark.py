@@ -37,7 +37,7 @@ _HELP = {
 }
 
 
-class Call(NamedTuple):
+class FunctionCall(NamedTuple):
     """An argument is a string, a list, or `{"type": name}` for a value of any other type.
 
     `sites` lead from the call itself out to the top-level statement that caused it.
@@ -50,7 +50,7 @@ class Call(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def evaluate(source: Source, functions: tuple[str, ...]) -> tuple[Call, ...]:
+def evaluate(source: Source, functions: tuple[str, ...]) -> tuple[FunctionCall, ...]:
     """Raises a `ParseError` for a fault in the file, and a `LimitError` past the `BUDGET`."""
     require_valid_utf8(source)
     refuse_mark(source)
@@ -63,7 +63,7 @@ def evaluate(source: Source, functions: tuple[str, ...]) -> tuple[Call, ...]:
         raise _failure(source, result["error"], result["passed"], unclosed)
     if flat:
         pairs = zip(result["calls"], sites, strict=True)
-        return tuple(Call(call[0], call[1], call[2], (site,)) for call, site in pairs)
+        return tuple(FunctionCall(call[0], call[1], call[2], (site,)) for call, site in pairs)
     return tuple(_located(source, result["calls"], sites))
 
 
@@ -124,7 +124,7 @@ def _reported_span(source: Source, report: str) -> Span:
     return source.span(start, start + (min(len(underline[1]), rest) if underline else rest))
 
 
-def _located(source: Source, calls: list[Any], sites: tuple[Site, ...]) -> Iterator[Call]:
+def _located(source: Source, calls: list[Any], sites: tuple[Site, ...]) -> Iterator[FunctionCall]:
     on_line: dict[tuple[int, str], list[Site]] = {}
     for site in sites:
         on_line.setdefault((source.position(site.span.start)[0], site.name), []).append(site)
@@ -142,4 +142,4 @@ def _located(source: Source, calls: list[Any], sites: tuple[Site, ...]) -> Itera
     for name, positional, named, frames in calls:
         callees = [function for _, function in frames[1:]] + [name]
         path = [site_at(int(line), to) for (line, _), to in zip(frames, callees, strict=False)]
-        yield Call(name, positional, named, tuple(reversed(path)) or (site_at(1, name),))
+        yield FunctionCall(name, positional, named, tuple(reversed(path)) or (site_at(1, name),))

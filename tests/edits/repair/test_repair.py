@@ -6,7 +6,7 @@ import policylint
 from policylint.agents import AGENT_NAMES, agent_named
 from policylint.compare.changes import Doubt
 from policylint.compare.tables import EditedEntry
-from policylint.edits.repair.obstacles import Cause
+from policylint.edits.repair.obstacles import ObstacleKind
 from policylint.edits.repair.run import repair, repair_agent
 from policylint.model.action import Action, Decision, Kind
 from policylint.proofs.invariants import asserted
@@ -110,7 +110,7 @@ def test_what_only_trust_can_settle_is_named_and_the_rest_repaired():
     files = {SETTINGS: {"permissions": {"allow": ["Bash(python3 *)"]}, "hooks": {"Stop": [hook]}}}
     result, after = repaired(files, NO_FORCE_PUSH)
     (obstacle,) = obstacles(result)
-    assert (obstacle.cause, "notifier" in obstacle.message) == (Cause.UNDECIDED, True)
+    assert (obstacle.cause, "notifier" in obstacle.message) == (ObstacleKind.UNDECIDED, True)
     trusting = after.with_files({"policylint.yaml": "trust: [notifier]"})
     assert trusting.prove([NO_FORCE_PUSH]).verdict is Verdict.PROVED
 
@@ -208,7 +208,7 @@ def test_of_two_invariants_in_conflict_the_promise_is_kept_and_the_rest_repaired
     files |= direct('always shell "make *"', 'never shell "make deploy"', 'never read "a.key"')
     result, after = repaired(files)
     (obstacle,) = obstacles(result)
-    assert (obstacle.cause, obstacle.action) == (Cause.CONFLICT, shell("make deploy"))
+    assert (obstacle.cause, obstacle.action) == (ObstacleKind.CONFLICT, shell("make deploy"))
     assert 'always shell "make *"' in obstacle.message
     assert decision(after, "make deploy") is Decision.ALLOW
     assert decision(after, Action(Kind.READ, "a.key")) is Decision.ASK
@@ -218,20 +218,23 @@ def test_a_users_file_is_named_and_never_edited():
     files = claude(allow=[]) | {"~/.claude/settings.json": {"permissions": {"deny": ["Bash"]}}}
     result, _ = repaired(files, 'always shell "make test"')
     (obstacle,) = obstacles(result)
-    assert (obstacle.cause, obstacle.span.source.path) == (Cause.OUTSIDE, "~/.claude/settings.json")
+    assert (obstacle.cause, obstacle.span.source.path) == (
+        ObstacleKind.OUTSIDE,
+        "~/.claude/settings.json",
+    )
     assert not result.files
 
 
 def test_an_invalid_file_is_not_touched():
     result, _ = repaired({SETTINGS: '{"permissions": {"allow": [],}}'}, 'never read ".env"')
-    assert [own.cause for own in obstacles(result)] == [Cause.INVALID_FILE]
+    assert [own.cause for own in obstacles(result)] == [ObstacleKind.INVALID_FILE]
     assert not result.files
 
 
 def test_what_the_format_cannot_say_is_explained():
     files = {".vscode/settings.json": {"chat.tools.terminal.autoApprove": {"make": True}}}
     result, _ = repaired(files, 'block shell "make deploy"')
-    assert [own.cause for own in obstacles(result)] == [Cause.INEXPRESSIBLE]
+    assert [own.cause for own in obstacles(result)] == [ObstacleKind.INEXPRESSIBLE]
     assert not result.files
 
 

@@ -29,14 +29,14 @@ _SESSION = {
 }
 
 
-class Call(NamedTuple):
+class AgentStart(NamedTuple):
     agent: str
     program: Excerpt
     words: list[Excerpt]
     variables: Mapping[str, Excerpt]
 
 
-def calls_in(script: Excerpt, variables: Mapping[str, Excerpt]) -> Iterator[Call]:
+def calls_in(script: Excerpt, variables: Mapping[str, Excerpt]) -> Iterator[AgentStart]:
     """A variable that the script sets more than once, or in a branch, is taken to be unknown."""
     if not re.search(r"\b(?:claude|codex|gemini|opencode|agent)\b", script.text):
         return
@@ -60,7 +60,7 @@ def calls_in(script: Excerpt, variables: Mapping[str, Excerpt]) -> Iterator[Call
         if agent == "cursor" and "cursor" not in script.whole.source.text.lower():
             continue
         if agent and re.fullmatch(_SESSION[agent], line) and not re.fullmatch(_NO_SESSION, line):
-            yield Call(agent, words[0], words[1:], own)
+            yield AgentStart(agent, words[0], words[1:], own)
 
 
 def _spelt(command: Command, script: Excerpt) -> Iterator[Excerpt]:

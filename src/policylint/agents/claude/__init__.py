@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from policylint.agents.base import Agent, Lever, Listing, SandboxRewrite, Vocabulary, Writer
+from policylint.agents.base import Agent, Lever, SandboxItem, SandboxRewrite, Vocabulary, Writer
 from policylint.agents.claude import files
 from policylint.model.policy import Policy
 from policylint.workspace import Workspace
@@ -35,7 +35,7 @@ class ClaudeCode(Agent):
 
         return levers(workspace, servers)
 
-    def confine(self, workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite:
+    def confine(self, workspace: Workspace, listings: Sequence[SandboxItem]) -> SandboxRewrite:
         from policylint.agents.claude.sandbox_writer import confine
 
         return confine(workspace, listings)

@@ -36,7 +36,7 @@ _SHELL = re.compile(r"(?:\S*/)?(?:ba|da|z)?sh")
 _WILDCARD = re.compile(r"[*?[{]")
 
 
-class Named(NamedTuple):
+class NamedFiles(NamedTuple):
     """`has_options` is set for a `cp` or `mv` only."""
 
     program: str = ""
@@ -45,15 +45,15 @@ class Named(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def files_named(command: str) -> Named:
+def files_named(command: str) -> NamedFiles:
     """Nothing for a command whose files are not checked."""
     if not operands.is_checked(command):
-        return Named()
+        return NamedFiles()
     argv = operands.unwrapped(split(command))
     program, own_words = argv[0], encode(command).split(" ")[-len(argv) :]
     edits = program == "sed" and not sed_only_prints().matches(" ".join(own_words))
     has_options = program in ("cp", "mv") and any(word[:1] == "-" for word in argv)
-    return Named(program, has_options, operands.operands(argv, edits=edits))
+    return NamedFiles(program, has_options, operands.operands(argv, edits=edits))
 
 
 def script_of(command: str) -> list[str]:

@@ -12,7 +12,7 @@ from policylint.model.charset import LOWER_CASE
 from policylint.model.glob import Glob
 from policylint.model.pattern import Pattern, concat, view
 from policylint.model.rule import Rule, Scope
-from policylint.syntax.gitignore import Ignore
+from policylint.syntax.gitignore import IgnoreLine
 
 PATH_TOOLS = {"Read": Kind.READ, "Edit": Kind.WRITE}
 
@@ -24,7 +24,7 @@ class PathSpecifier(NamedTuple):
 
     anchor: str
     folder: str
-    line: Ignore | None
+    line: IgnoreLine | None
 
     @classmethod
     def parse(cls, rule: Written, places: Places) -> "PathSpecifier":
@@ -48,9 +48,9 @@ class PathSpecifier(NamedTuple):
         else:
             anchor, folder, text = "", places.root, text.removeprefix("./")
         text = re.sub(r"/{2,}", "/", re.sub(r"\\\*\Z", "*", text))
-        return cls(anchor, folder, Ignore.parse(_without_contents(text, is_guard)))
+        return cls(anchor, folder, IgnoreLine.parse(_without_contents(text, is_guard)))
 
-    def pattern(self, exceptions: Sequence[Ignore]) -> Pattern:
+    def pattern(self, exceptions: Sequence[IgnoreLine]) -> Pattern:
         assert self.line
         ignored = _lowered(self.line).ignored([_lowered(line) for line in exceptions])
         return concat(self.folder.rstrip("/") + "/", view(LOWER_CASE, ignored))
@@ -80,7 +80,7 @@ def _without_contents(text: str, is_guard: bool) -> str:
     return folder if is_guard or "/" in folder or folder.startswith("!") else f"/{folder}"
 
 
-def _lowered(line: Ignore) -> Ignore:
+def _lowered(line: IgnoreLine) -> IgnoreLine:
     """The view lowers only ASCII, so another letter becomes a class of its two cases."""
 
     def both_cases(found: re.Match[str]) -> str:
@@ -110,7 +110,11 @@ def path_entries(rules: Sequence[Written], places: Places) -> Iterator[Rule]:
 
 @lru_cache(maxsize=4096)
 def _meaning(
-    path: PathSpecifier, exceptions: tuple[Ignore, ...], kind: Kind, places: Places, contents: bool
+    path: PathSpecifier,
+    exceptions: tuple[IgnoreLine, ...],
+    kind: Kind,
+    places: Places,
+    contents: bool,
 ) -> tuple[Pattern, tuple[Glob, ...]]:
     return path.pattern(exceptions), path.globs(kind, places, contents=contents)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from policylint.agents.base import Listed, Listing, SandboxRewrite
+from policylint.agents.base import Listed, SandboxItem, SandboxRewrite
 from policylint.agents.claude import files
 from policylint.agents.claude.sandbox import EXITS
 from policylint.agents.claude.settings import Settings, parse_settings, read_layers
@@ -29,7 +29,7 @@ _NEEDS = (
 )
 
 
-def confine(workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite:
+def confine(workspace: Workspace, listings: Sequence[SandboxItem]) -> SandboxRewrite:
     source = workspace.read(files.PROJECT) or Source(files.PROJECT, "")
     root = parse_settings(source) if source.text.strip() else None
     additions = [
@@ -50,7 +50,7 @@ def confine(workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite
     )
 
 
-def _anchored(root: Node | None, scripts: Sequence[Listing]) -> dict[Node, str]:
+def _anchored(root: Node | None, scripts: Sequence[SandboxItem]) -> dict[Node, str]:
     """The new text of each command that names one of them, and does not change folder itself."""
     names = "|".join(re.escape(own.text) for own in scripts)
     word = re.compile(rf"""(?<!\S)(["']?)(?:\./)?({names})\1(?![^\s;&|])""")
@@ -62,7 +62,7 @@ def _anchored(root: Node | None, scripts: Sequence[Listing]) -> dict[Node, str]:
     }
 
 
-def _exceptions(root: Node | None, shown: Sequence[Listing]) -> Iterator[Addition]:
+def _exceptions(root: Node | None, shown: Sequence[SandboxItem]) -> Iterator[Addition]:
     """The file tools need an exception of their own, as the sandbox heeds none among the rules."""
     denies = root and root.get("permissions", "deny")
     for listing in shown:
@@ -78,14 +78,14 @@ def _openings(root: Node | None) -> list[Node]:
     return [node for node in nodes if node and node.value]
 
 
-def _spelt(listing: Listing) -> str:
+def _spelt(listing: SandboxItem) -> str:
     text = listing.text.removesuffix("/**")
     is_host = listing.role in (Listed.OPEN_HOST, Listed.CLOSED_HOST)
     return text if is_host or text.startswith(("/", "~", "*")) else f"./{text}"
 
 
 def _in_personal_file(
-    workspace: Workspace, is_on: bool, scripts: Sequence[Listing]
+    workspace: Workspace, is_on: bool, scripts: Sequence[SandboxItem]
 ) -> tuple[Edit, ...]:
     """Its switches would beat the team's."""
     source = workspace.read(files.LOCAL)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from policylint.agents.base import Agent, Listing, SandboxRewrite, Vocabulary, Writer
+from policylint.agents.base import Agent, SandboxItem, SandboxRewrite, Vocabulary, Writer
 from policylint.agents.codex import locations
 from policylint.model.policy import Policy
 from policylint.workspace import Workspace
@@ -34,7 +34,7 @@ class Codex(Agent):
 
         return rewrite
 
-    def confine(self, workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite:
+    def confine(self, workspace: Workspace, listings: Sequence[SandboxItem]) -> SandboxRewrite:
         from policylint.agents.codex.sandbox_writer import confine
 
         return confine(workspace, listings)

@@ -11,7 +11,7 @@ from policylint.model.limits import check_pattern
 from policylint.model.rule import Origin, Role, Scope
 from policylint.model.source import Span
 from policylint.syntax.document import did_you_mean
-from policylint.syntax.starlark import Call, starlark_string
+from policylint.syntax.starlark import FunctionCall, starlark_string
 from policylint.syntax.starlark_sites import Site, strings_in
 
 # Each function's parameters, and how many of them it needs.
@@ -37,7 +37,7 @@ class BadValue(ParseError):
         self.replacement = replacement
 
 
-class Example(NamedTuple):
+class InlineTest(NamedTuple):
     words: list[str]
     should_match: bool
     span: Span
@@ -49,7 +49,7 @@ class PrefixRule(NamedTuple):
     words: Words
     origin: Origin
     span: Span
-    examples: tuple[Example, ...] = ()
+    examples: tuple[InlineTest, ...] = ()
     site: Site | None = None
 
 
@@ -75,7 +75,7 @@ def rule_text(words: Words, decision: Decision) -> str:
     return f'prefix_rule(pattern={pattern_text(words)}, decision="{NAMES[decision]}")'
 
 
-def read_call(call: Call, scope: Scope) -> PrefixRule | NetworkRule | HostExecutable:
+def read_call(call: FunctionCall, scope: Scope) -> PrefixRule | NetworkRule | HostExecutable:
     """Raises a `ParseError` for a call that Codex refuses."""
     given = _Arguments(call)
     if "justification" in given.values and not given.string("justification").strip():
@@ -86,7 +86,7 @@ def read_call(call: Call, scope: Scope) -> PrefixRule | NetworkRule | HostExecut
 
 
 class _Arguments:
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: FunctionCall) -> None:
         self.call = call
         self.names, needed = SIGNATURES[call.name]
         self.values = dict(zip(self.names, call.positional, strict=False))
@@ -166,7 +166,7 @@ def _prefix_rule(given: _Arguments, scope: Scope) -> PrefixRule:
     text = rule_text(words, decision)
     check_pattern(text, given.span("pattern"), "")
     examples = tuple(
-        Example(_example_words(given, name, item), name == "match", given.span(name))
+        InlineTest(_example_words(given, name, item), name == "match", given.span(name))
         for name in ("match", "not_match")
         for item in given.items(name)
     )

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from policylint.agents.base import Listed, Listing, SandboxRewrite
+from policylint.agents.base import Listed, SandboxItem, SandboxRewrite
 from policylint.agents.codex.profiles import GLOB_SIGN
 from policylint.model.source import Edit, Source
 from policylint.syntax.document import Node
@@ -17,7 +17,7 @@ _VARIABLES = "shell_environment_policy"
 _ACCESS = {Listed.HIDDEN: "deny", Listed.READ_ONLY: "read"}
 
 
-def confine(workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite:
+def confine(workspace: Workspace, listings: Sequence[SandboxItem]) -> SandboxRewrite:
     source = workspace.read(_CONFIG) or Source(_CONFIG, "")
     root = parse_toml(source)
     name = "guarded"
@@ -43,7 +43,7 @@ def confine(workspace: Workspace, listings: Sequence[Listing]) -> SandboxRewrite
     return SandboxRewrite((first, Edit(end, profile)), unwritten)
 
 
-def _can_write(listing: Listing) -> bool:
+def _can_write(listing: SandboxItem) -> bool:
     """Only `deny` takes a glob."""
     has_glob = GLOB_SIGN.search(listing.text.removesuffix("/**"))
     return listing.role is Listed.HIDDEN or (listing.role in _ACCESS and not has_glob)
@@ -56,7 +56,7 @@ def _parent(root: Node) -> str:
     return ":read-only" if chosen.endswith("read-only") else ":workspace"
 
 
-def _tables(name: str, listings: Sequence[Listing], *, is_writable: bool) -> Iterator[str]:
+def _tables(name: str, listings: Sequence[SandboxItem], *, is_writable: bool) -> Iterator[str]:
     strictest = sorted(listings, key=lambda own: own.role is Listed.HIDDEN)
     access = {own.text.removesuffix("/**"): _ACCESS[own.role] for own in strictest}
     guarded = [*access]

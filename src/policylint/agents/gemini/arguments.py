@@ -26,7 +26,7 @@ from policylint.model.pattern import (
 )
 from policylint.solver.answers import Absent, Query
 from policylint.solver.walk import walk
-from policylint.syntax.regex import Bounds, Frame, js_regex
+from policylint.syntax.regex import Frame, RegexBounds, js_regex
 from policylint.syntax.regex_tree import SPACE
 
 COMMAND_KEY = '"command":"'
@@ -51,37 +51,37 @@ _FRAMES = {
 }
 # A tab or line end after a prefix is escaped in the JSON, so it is no blank there.
 _AFTER_PREFIX = optional(chars(SPACE & ~charset.CONTROLS | charset.of('"')), ANYTHING)
-_EVERYTHING = Bounds(ANYTHING, ANYTHING)
+_EVERYTHING = RegexBounds(ANYTHING, ANYTHING)
 _OTHER_ARGUMENTS = "a rule tests arguments of the call that the action does not give"
 
 
-def matched(rule: EngineRule, tool: str) -> Bounds:
+def matched(rule: EngineRule, tool: str) -> RegexBounds:
     """The commands, paths or URLs, as they are spelt. All or nothing for any other tool."""
     if rule.prefix is not None:
         own = concat(rule.prefix, _AFTER_PREFIX) if tool == tools.SHELL else NOTHING
-        return Bounds(own, own)
+        return RegexBounds(own, own)
     if rule.regex is None:
         return _EVERYTHING
     if tool in _FRAMES:
         bounds = js_regex(rule.regex, "", _FRAMES[tool])
         others = set(tools.TOOLS[tool].parameters.split()[1:])
         if bounds.upper is not NOTHING and others & set(re.findall(r'"(\w+)\\?"', rule.regex)):
-            return Bounds(bounds.lower, ANYTHING, _OTHER_ARGUMENTS)
+            return RegexBounds(bounds.lower, ANYTHING, _OTHER_ARGUMENTS)
         if bounds.upper is not NOTHING:
             return bounds
     elif js_regex(rule.regex).lower.matches("{}"):
         return _EVERYTHING
     if can_match(rule.regex, tool):
-        return Bounds(NOTHING, ANYTHING, _OTHER_ARGUMENTS)
-    return Bounds(NOTHING, NOTHING)
+        return RegexBounds(NOTHING, ANYTHING, _OTHER_ARGUMENTS)
+    return RegexBounds(NOTHING, NOTHING)
 
 
-def matched_names(rule: EngineRule, names: Pattern) -> Bounds:
+def matched_names(rule: EngineRule, names: Pattern) -> RegexBounds:
     """For tools whose actions are their names alone."""
     lower, upper, doubt = matched(rule, "")
     if rule.annotated:
         lower, doubt = NOTHING, "a rule depends on how an MCP tool describes itself"
-    return Bounds(intersection([lower, names]), intersection([upper, names]), doubt)
+    return RegexBounds(intersection([lower, names]), intersection([upper, names]), doubt)
 
 
 @lru_cache(maxsize=4096)

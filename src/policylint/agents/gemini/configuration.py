@@ -13,7 +13,7 @@ from policylint.agents.gemini import (
     USER_POLICIES,
 )
 from policylint.agents.gemini.policy_file import (
-    PolicyFile,
+    TomlPolicy,
     count_guards,
     guards_lost,
     read_policy_file,
@@ -34,8 +34,8 @@ class Configuration:
     def __init__(self, workspace: Workspace, settings: Settings | None = None) -> None:
         self.workspace = workspace
         self.settings = settings or Settings(workspace)
-        self.loaded: list[PolicyFile] = []
-        self.unloaded: list[PolicyFile] = []
+        self.loaded: list[TomlPolicy] = []
+        self.unloaded: list[TomlPolicy] = []
         self.named = [value.node.value for value in self.settings.joined("policyPaths")]
         system = [f"{folder}/policies" for folder in SYSTEM if self._toml(f"{folder}/policies")]
         # Administrators' own files switch off the paths that settings name for that tier.
@@ -88,7 +88,7 @@ class Configuration:
             if source and "[[rule" in source.text:
                 yield path
 
-    def _read(self, path: str, tier: int, files: list[PolicyFile]) -> None:
+    def _read(self, path: str, tier: int, files: list[TomlPolicy]) -> None:
         known = any(file.source.path == path for file in (*self.loaded, *self.unloaded))
         if not known and (source := self.workspace.read(path)):
             files.append(read_policy_file(source, self._scope(path), tier))

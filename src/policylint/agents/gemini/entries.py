@@ -8,10 +8,10 @@ from policylint.model.action import Decision, Kind
 from policylint.model.glob import Glob
 from policylint.model.pattern import NOTHING, Pattern, intersection, union
 from policylint.model.rule import Opaque, Origin, Rule
-from policylint.syntax.regex import Bounds
+from policylint.syntax.regex import RegexBounds
 
 
-def entry(kind: Kind, bounds: Bounds, rule: EngineRule, *globs: Glob) -> list[Rule]:
+def entry(kind: Kind, bounds: RegexBounds, rule: EngineRule, *globs: Glob) -> list[Rule]:
     """None where the rule matches nothing."""
     if bounds.upper is NOTHING:
         return []

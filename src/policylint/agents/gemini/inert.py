@@ -8,7 +8,7 @@ from policylint.agents.gemini import tools
 from policylint.agents.gemini.anchors import let_in_by_alternative, misread_regex
 from policylint.agents.gemini.mcp import named_tools
 from policylint.agents.gemini.names import Misreading, misread_prefix, misread_tool
-from policylint.agents.gemini.policy_file import PolicyFile, Table, count_guards
+from policylint.agents.gemini.policy_file import RuleTable, TomlPolicy, count_guards
 from policylint.agents.gemini.rules import SAVED_PRIORITY, EngineRule
 from policylint.agents.gemini.schema import RULE_KEYS
 from policylint.agents.gemini.windows import tests_windows_path
@@ -29,7 +29,7 @@ _SYNONYMS = {
 }
 
 
-def file_defects(file: PolicyFile, agents: Collection[str], saved_off: bool) -> Iterator[Finding]:
+def file_defects(file: TomlPolicy, agents: Collection[str], saved_off: bool) -> Iterator[Finding]:
     if file.root is None:
         return
     yield from _unread_tables(file.root)
@@ -95,7 +95,7 @@ def _unread_tables(root: Node) -> Iterator[Finding]:
             )
 
 
-def _ignored_keys(table: Table) -> Iterator[Finding]:
+def _ignored_keys(table: RuleTable) -> Iterator[Finding]:
     members: dict[str, Node] = table.node.value
     tests = [key for key in _TESTS if key in members and members[key].value != ""]
     for key, member in members.items():
@@ -132,7 +132,7 @@ def _meant_key(key: str) -> str | None:
     return synonyms.get(key) or closest(key, (*_NARROWING, "allowRedirection"), 0.8)
 
 
-def _unknown_tools(table: Table, agents: Collection[str]) -> Iterator[Finding]:
+def _unknown_tools(table: RuleTable, agents: Collection[str]) -> Iterator[Finding]:
     names = table.node.value["toolName"].one_or_many()
     server = table.node.get("mcpName")
     for name in names if table.rules else ():
@@ -150,7 +150,7 @@ def _unknown_tools(table: Table, agents: Collection[str]) -> Iterator[Finding]:
             yield inert(name, table.decision, why)
 
 
-def _dead_tests(table: Table) -> Iterator[Finding]:
+def _dead_tests(table: RuleTable) -> Iterator[Finding]:
     prefixes = table.node.get("commandPrefix")
     if prefixes and prefixes.value == []:
         yield inert(

@@ -37,7 +37,7 @@ from policylint.agents.gemini.paths import (
     refusals,
     side_reads,
 )
-from policylint.agents.gemini.policy_file import PolicyFile
+from policylint.agents.gemini.policy_file import TomlPolicy
 from policylint.agents.gemini.rules import (
     DEFAULT,
     SAVED_PRIORITY,
@@ -62,7 +62,7 @@ from policylint.model.limits import check_variant_count
 from policylint.model.pattern import ANYTHING, Pattern, concat, either, literal, optional
 from policylint.model.policy import FileTool, Policy, Takeover
 from policylint.model.rule import Origin, Role, Rule, Scope, Table
-from policylint.syntax.regex import Bounds
+from policylint.syntax.regex import RegexBounds
 from policylint.workspace import Workspace
 
 _MAIN_TOOLS = {Kind.READ: tools.READ, Kind.WRITE: tools.WRITE, Kind.FETCH: tools.FETCH}
@@ -131,7 +131,7 @@ class _Lowering:
         yield from defects_of(self._handlers, FORMAT, switched_off(settings), own_faults)
         yield from surrounding_defects(settings, self._listed, self._configuration.workspace)
 
-    def defects(self, files: Iterable[PolicyFile]) -> Iterator[Finding]:
+    def defects(self, files: Iterable[TomlPolicy]) -> Iterator[Finding]:
         workspace = self._configuration.workspace
         folders = [".gemini/agents", *["~/.gemini/agents"] * workspace.user_layers]
         agents = {name.removesuffix(".md") for own in folders for name in workspace.entries(own)}
@@ -140,7 +140,7 @@ class _Lowering:
             yield from file_defects(file, agents, self._saved_are_off)
 
     def policy(
-        self, files: Sequence[PolicyFile], defects: Sequence[Finding], subagent: str | None = None
+        self, files: Sequence[TomlPolicy], defects: Sequence[Finding], subagent: str | None = None
     ) -> Policy:
         settings, places = self._settings, self._places
         written = [rule for file in files for rule in file.rules]
@@ -259,7 +259,7 @@ class _Lowering:
             yield Takeover(PROJECT_SETTINGS, _OPEN, "at its next start")
 
 
-def _globs(kind: Kind, rule: EngineRule, bounds: Bounds) -> list[Glob]:
+def _globs(kind: Kind, rule: EngineRule, bounds: RegexBounds) -> list[Glob]:
     if bounds.lower is ANYTHING and rule.origin.role is Role.RULE:
         return [Glob(kind, "**" if kind.is_path else "*")]
     return []

@@ -31,7 +31,7 @@ from policylint.model.pattern import (
 from policylint.model.policy import Side, SideRead
 from policylint.model.rule import Origin, Rule
 from policylint.model.source import Source
-from policylint.syntax.gitignore import Ignore, escape
+from policylint.syntax.gitignore import IgnoreLine, escape
 from policylint.workspace import Workspace
 
 BUILD_FILE = Origin("build files always prompt", Decision.ASK)
@@ -100,7 +100,7 @@ def ignore_files(workspace: Workspace, settings: Settings) -> list[Source]:
     return [source for source in found if source]
 
 
-def _lines(source: Source) -> Iterator[Ignore]:
+def _lines(source: Source) -> Iterator[IgnoreLine]:
     """In lower case, and from the project's root."""
     folder, _, name = source.path.translate(charset.LOWER_CASE.table).rpartition("/")
     lead = (escape(folder),) if folder and name == ".gitignore" else ()
@@ -109,14 +109,14 @@ def _lines(source: Source) -> Iterator[Ignore]:
     for text in texts:
         is_comment = text.lstrip().startswith("#")
         check_pattern(text, source.first_line, "*?" * (not is_comment))
-        if not is_comment and (line := Ignore.parse(as_read(text.lstrip()))):
+        if not is_comment and (line := IgnoreLine.parse(as_read(text.lstrip()))):
             yield line._replace(segments=lead + line.segments)
 
 
 def ignored(sources: list[Source], places: Places) -> Iterator[Rule]:
     lines = [(source.path, line) for source in sources for line in _lines(source)]
     by_file: dict[str, list[Pattern]] = {source.path: [] for source in sources}
-    exceptions: list[Ignore] = []
+    exceptions: list[IgnoreLine] = []
     for path, line in reversed(lines):
         if line.negated:
             exceptions.append(line)

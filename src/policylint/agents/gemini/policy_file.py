@@ -23,7 +23,7 @@ from policylint.syntax.toml import parse_toml, toml_string
 _GUARD_LINE = r"""(?mi)^[ \t]*decision\s*=\s*\W?(?:deny|ask)"""
 
 
-class Table(NamedTuple):
+class RuleTable(NamedTuple):
     """One `[[rule]]`, and the rules that the engine makes of it."""
 
     node: Node
@@ -34,12 +34,12 @@ class Table(NamedTuple):
         return DECISIONS[self.node.value["decision"].value]
 
 
-class PolicyFile(NamedTuple):
+class TomlPolicy(NamedTuple):
     """`root` is None if the engine skips the file. With any `fatal`, the CLI does not start."""
 
     source: Source
     root: Node | None
-    tables: list[Table]
+    tables: list[RuleTable]
     defects: list[Finding]
     fatal: list[Finding]
 
@@ -48,20 +48,20 @@ class PolicyFile(NamedTuple):
         return [rule for table in self.tables for rule in table.rules]
 
 
-def read_policy_file(source: Source, scope: Scope, tier: int) -> PolicyFile:
+def read_policy_file(source: Source, scope: Scope, tier: int) -> TomlPolicy:
     try:
         root = parse_toml(source)
         refuse_mark(source)
     except ParseError as error:
-        return PolicyFile(source, None, [], [_skipped(source, [Violation(error)])], [])
+        return TomlPolicy(source, None, [], [_skipped(source, [Violation(error)])], [])
     if found := list(violations(root)):
-        return PolicyFile(source, None, [], [_skipped(source, found)], [])
-    file = PolicyFile(source, root, [], [], [])
+        return TomlPolicy(source, None, [], [_skipped(source, found)], [])
+    file = TomlPolicy(source, root, [], [], [])
     nodes = root.value["rule"].value if "rule" in root.value else []
     _check_size(nodes)
     for node in nodes:
         file.fatal.extend(_empty_names(node))
-        table = Table(node, [])
+        table = RuleTable(node, [])
         file.tables.append(table)
         tests = list(_tests(node))
         for item, _, regex in tests:
@@ -133,7 +133,7 @@ def _tests(table: Node) -> Iterator[_Test]:
         yield None, None, None
 
 
-def _rules(table: Table, tests: list[_Test], scope: Scope, tier: int) -> Iterator[EngineRule]:
+def _rules(table: RuleTable, tests: list[_Test], scope: Scope, tier: int) -> Iterator[EngineRule]:
     given: dict[str, Any] = {key: member.value for key, member in table.node.value.items()}
     server = given.get("mcpName")
     modes = tuple(mode.value for mode in given.get("modes", ()))
@@ -156,7 +156,7 @@ def _rules(table: Table, tests: list[_Test], scope: Scope, tier: int) -> Iterato
             )
 
 
-def _dropped(table: Table, item: Node, regex: str) -> Finding | None:
+def _dropped(table: RuleTable, item: Node, regex: str) -> Finding | None:
     remedies: tuple[Remedy, ...] = ()
     if unsafe := why_unsafe(regex):
         cause, advice = f"deems its regex unsafe, as it {unsafe}", "split it into simpler rules"

@@ -30,7 +30,7 @@ from policylint.model.rule import Opaque, Origin, Rule
 from policylint.solver.answers import Absent, Query
 from policylint.solver.structure import includes_plainly
 from policylint.solver.walk import walk
-from policylint.syntax.regex import Bounds
+from policylint.syntax.regex import RegexBounds
 
 SAFE = Origin("known-safe commands", Decision.ALLOW)
 UNSAFE = Origin("known-dangerous commands", Decision.ASK)
@@ -49,7 +49,7 @@ class ShellRule(NamedTuple):
     """`lines` are over the text of a command line."""
 
     rule: EngineRule
-    lines: Bounds
+    lines: RegexBounds
 
     @property
     def program(self) -> str | None:
@@ -80,7 +80,7 @@ def shell_entries(
             yield from _known_safe(rules, places)
         elif rule is whole_tool and rule.decision is Decision.ALLOW and wary:
             yield fixed(Kind.SHELL, DANGEROUS, UNSAFE)
-        commands = Bounds(spelt(lines.lower), spelt(lines.upper), lines.doubt)
+        commands = RegexBounds(spelt(lines.lower), spelt(lines.upper), lines.doubt)
         if rule.decision is Decision.ALLOW and _may_be_unusual(rule, lines):
             yield from _unless_script_allowed(commands, allowed())
         yield from entry(Kind.SHELL, commands, rule, *_globs(rule, lines))
@@ -114,7 +114,7 @@ def _wrapping(script: Pattern) -> Pattern:
 
 def _denied_scripts(rules: Sequence[ShellRule]) -> Iterator[Rule]:
     """A deny also stops its commands inside a wrapper, whatever the rules say of the wrapper."""
-    passing: dict[str | None, list[Bounds]] = {None: []}
+    passing: dict[str | None, list[RegexBounds]] = {None: []}
     for own in rules:
         rule, lines = own
         if rule.decision is not Decision.DENY:
@@ -130,7 +130,7 @@ def _denied_scripts(rules: Sequence[ShellRule]) -> Iterator[Rule]:
             return
 
 
-def _allowed(rules: Sequence[ShellRule]) -> Bounds:
+def _allowed(rules: Sequence[ShellRule]) -> RegexBounds:
     """The scripts that rules allow. The list of safe commands does not count inside a wrapper."""
     surely = perhaps = NOTHING
     deciding = reversed(_deciding(rules))
@@ -139,7 +139,7 @@ def _allowed(rules: Sequence[ShellRule]) -> Bounds:
         lower, upper = union(own.lower for own in run), union(own.upper for own in run)
         surely = union([surely, lower]) if allows else without(surely, upper)
         perhaps = union([perhaps, upper]) if allows else without(perhaps, lower)
-    return Bounds(surely, perhaps)
+    return RegexBounds(surely, perhaps)
 
 
 def _deciding(rules: Sequence[ShellRule]) -> list[ShellRule]:
@@ -164,7 +164,7 @@ def _deciding(rules: Sequence[ShellRule]) -> list[ShellRule]:
     return [own for number, own in enumerate(rules) if number not in idle]
 
 
-def _unless_script_allowed(commands: Bounds, allowed: Bounds) -> Iterator[Rule]:
+def _unless_script_allowed(commands: RegexBounds, allowed: RegexBounds) -> Iterator[Rule]:
     if allowed.lower is not ANYTHING:
         lower = intersection([commands.lower, _wrapping(complement(allowed.upper))])
         upper = intersection([commands.upper, _wrapping(complement(allowed.lower))])
@@ -172,14 +172,14 @@ def _unless_script_allowed(commands: Bounds, allowed: Bounds) -> Iterator[Rule]:
     yield _perhaps(intersection([commands.upper, _INTRICATE]), _SCRIPT)
 
 
-def _may_be_unusual(rule: EngineRule, lines: Bounds) -> bool:
+def _may_be_unusual(rule: EngineRule, lines: RegexBounds) -> bool:
     if rule.prefix is not None:
         return wrappers.unusual().after(f"{rule.prefix} ") is not NOTHING
     answer, _ = walk(Query((lines.upper, wrappers.unusual())), _MOST_STATES)
     return not isinstance(answer, Absent)
 
 
-def _globs(rule: EngineRule, lines: Bounds) -> list[Glob]:
+def _globs(rule: EngineRule, lines: RegexBounds) -> list[Glob]:
     if lines.lower is ANYTHING:
         return [Glob(Kind.SHELL, "*")]
     if rule.prefix is not None:

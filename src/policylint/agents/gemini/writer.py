@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from policylint.agents.base import Rewrite
 from policylint.agents.gemini import PROJECT_POLICIES, PROJECT_SETTINGS
 from policylint.agents.gemini.configuration import Configuration
-from policylint.agents.gemini.policy_file import Table
+from policylint.agents.gemini.policy_file import RuleTable
 from policylint.agents.gemini.rules import HIGHEST_PRIORITY, SAVED_PRIORITY, USER_TIER, EngineRule
 from policylint.agents.gemini.settings_rules import settings_rules
 from policylint.agents.gemini.spelling import fields_of, lines_of
@@ -96,7 +96,7 @@ def _priorities(rules: Sequence[EngineRule]) -> dict[Decision, int]:
     return {Decision.ALLOW: allow, Decision.ASK: ask, Decision.DENY: HIGHEST_PRIORITY}
 
 
-def _inherited(table: Table, priorities: dict[Decision, int]) -> list[str]:
+def _inherited(table: RuleTable, priorities: dict[Decision, int]) -> list[str]:
     priority = int(table.node.value["priority"].value)
     if table.decision is not Decision.ALLOW:
         priority = max(priority, priorities[table.decision])
@@ -108,7 +108,7 @@ def _tables(rules: Sequence[Sequence[str]]) -> str:
     return "\n\n".join("\n".join(["[[rule]]", *lines]) for lines in rules)
 
 
-def _without(table: Table, gone: set[Span | None], new: list[list[str]]) -> Iterator[Edit]:
+def _without(table: RuleTable, gone: set[Span | None], new: list[list[str]]) -> Iterator[Edit]:
     span = table.node.span
     source, text = span.source, span.source.text
     written = _tables(new).replace("\n", source.newline)

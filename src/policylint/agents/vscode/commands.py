@@ -21,7 +21,7 @@ from policylint.model.pattern import (
     optional,
     view,
 )
-from policylint.syntax.regex import Bounds, escape_regex, js_regex
+from policylint.syntax.regex import RegexBounds, escape_regex, js_regex
 from policylint.syntax.regex_tree import WORD
 
 _SEPARATOR = one_of("/\\")
@@ -39,7 +39,7 @@ def as_regex(key: str) -> Regex | None:
     return Regex(parts[1], "" if parts[1] == ".*" else parts[2].replace("g", "")) if parts else None
 
 
-def matched(key: str) -> Bounds:
+def matched(key: str) -> RegexBounds:
     """Over a command's text. A key that VS Code turns into one that never matches is an error."""
     regex = as_regex(key)
     if regex is None:
@@ -49,10 +49,10 @@ def matched(key: str) -> Bounds:
             advice = f"write a regex: {json.dumps(f'/^{escape_regex(key)}/', ensure_ascii=False)}"
             raise ParseError("VS Code garbles a plain key with two slashes in a row", help=advice)
         start = _start(key)
-        return Bounds(start, start)
+        return RegexBounds(start, start)
     if key in COMMANDS:
         default = _default(regex)
-        return Bounds(default, default)
+        return RegexBounds(default, default)
     try:
         bounds = js_regex(*regex, modifiers=True)
     except ParseError as error:

@@ -29,7 +29,7 @@ from policylint.model.pattern import (
     without,
 )
 from policylint.model.rule import Opaque, Origin, Rule
-from policylint.syntax.regex import Bounds
+from policylint.syntax.regex import RegexBounds
 from policylint.syntax.regex_tree import WORD
 from policylint.syntax.shell import KEYWORDS
 from policylint.workspace import Workspace
@@ -56,7 +56,7 @@ class CommandRule(NamedTuple):
     """`texts` are those of single commands or, for a `whole_line` rule, of lines."""
 
     origin: Origin
-    texts: Bounds
+    texts: RegexBounds
     whole_line: bool = False
     key: str = ""
 
@@ -93,7 +93,7 @@ def command_rules(settings: Settings, workspace: Workspace) -> list[CommandRule]
 
 
 def _builtin(origin: Origin, texts: Pattern) -> CommandRule:
-    return CommandRule(origin, Bounds(texts, texts))
+    return CommandRule(origin, RegexBounds(texts, texts))
 
 
 def shell_entries(rules: Sequence[CommandRule], writing: Pattern) -> Iterator[Rule]:

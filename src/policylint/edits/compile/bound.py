@@ -10,9 +10,9 @@ from itertools import accumulate, islice
 from policylint.compare.difference import Difference
 from policylint.edits.compile.excess import (
     WEB_SEARCH,
-    Excess,
+    ExtraAction,
     TargetAllow,
-    examples_of,
+    named_by,
     runs_freely,
 )
 from policylint.edits.compile.plain import named, ordinary
@@ -54,12 +54,12 @@ class Bound:
         rules = [rule for rule in source.rules if rule.globs]
         self._guards = [rule for rule in rules if rule.decision is not Decision.ALLOW]
         allows = (r for r in rules if r.decision is Decision.ALLOW and r.kind is Kind.SHELL)
-        self._allowed = [Action(Kind.SHELL, "ls"), *(a for r in allows for a in examples_of(r))]
+        self._allowed = [Action(Kind.SHELL, "ls"), *(a for r in allows for a in named_by(r))]
         self._table, self._stopped = cache(self._as_table), cache(self._stopped_examples)
         self.claims: dict[Query, tuple[TargetAllow, Cause]] = {}
         self._hidden = lru_cache(maxsize=8)(self._past_guards)
 
-    def plain(self, allow: TargetAllow) -> Iterator[Excess]:
+    def plain(self, allow: TargetAllow) -> Iterator[ExtraAction]:
         """Among the actions that the allow names, plainly spelt."""
         if allow.rule.kind is not Kind.TOOL:
             yield from self._searched(allow, Cause.RULE, self._plainly(allow.rule))
@@ -72,12 +72,12 @@ class Bound:
                     action=Action(Kind.TOOL, own)
                 )
 
-    def operands(self, allow: TargetAllow) -> Iterator[Excess]:
+    def operands(self, allow: TargetAllow) -> Iterator[ExtraAction]:
         """The source's checks of files are no Pattern, so only a witness can show these."""
         if allow.rule.kind is not Kind.SHELL or self._checked is NOTHING:
             return
         if are_exact(allow.rule.globs):
-            yield from islice(self._shown(allow, Cause.OPERANDS, examples_of(allow.rule)), 1)
+            yield from islice(self._shown(allow, Cause.OPERANDS, named_by(allow.rule)), 1)
             return
         guarded = (
             self.source.places.absolute(a.value) if "~" in a.value else a.value
@@ -99,12 +99,12 @@ class Bound:
             found = next(self._shown(allow, Cause.OPERANDS, lines), unsure)
             yield found._replace(guard=stem and f"{escape(stem)} *")
 
-    def any_spelling(self, allow: TargetAllow) -> Iterator[Excess]:
+    def any_spelling(self, allow: TargetAllow) -> Iterator[ExtraAction]:
         """Among all the subjects that the allow decides."""
         if allow.rule.kind is not Kind.TOOL:
             yield from self._searched(allow, Cause.SPELLING, [])
 
-    def variants(self, allow: TargetAllow, variants: Iterable[Variant]) -> Iterator[Excess]:
+    def variants(self, allow: TargetAllow, variants: Iterable[Variant]) -> Iterator[ExtraAction]:
         """Those that only the target runs."""
         for cause, how, line, guard in variants:
             for found in self._shown(allow, cause, [Action(Kind.SHELL, line)]):
@@ -123,7 +123,7 @@ class Bound:
             return is_own and runs_freely(allow.policy, action) and runs_freely(self.source, action)
 
         lines = (
-            own.value for own in examples_of(rule) + self._allowed * (not allow.is_builtin_command)
+            own.value for own in named_by(rule) + self._allowed * (not allow.is_builtin_command)
         )
         line = next(
             (own for own in lines if rule.pattern.matches(command.encode(own)) and is_common(own)),
@@ -135,7 +135,7 @@ class Bound:
             return found.subject if isinstance(found, Found) else None
         return line
 
-    def hidden(self, allow: TargetAllow) -> Iterator[Excess]:
+    def hidden(self, allow: TargetAllow) -> Iterator[ExtraAction]:
         """Guarded commands that the allow lets through, once quotes or shell syntax hide them."""
         for guard, variant in self._hidden(allow.policy).get(allow.rule.origin, ()):
             means = "quotes hide" if variant.cause is Cause.QUOTES else "shell syntax hides"
@@ -149,7 +149,7 @@ class Bound:
 
         found: dict[Origin, list[tuple[Rule, Variant]]] = {}
         lines = (
-            (r, a.value) for r in self._guards if r.kind is Kind.SHELL for a in examples_of(r)[:1]
+            (r, a.value) for r in self._guards if r.kind is Kind.SHELL for a in named_by(r)[:1]
         )
         for number, (guard, line) in enumerate(own for own in lines if is_stopped(target, own[1])):
             for variant in (*quoted(line), *(compounds(line) if number < _MOST_HIDDEN else ())):
@@ -168,7 +168,7 @@ class Bound:
 
     def _searched(
         self, allow: TargetAllow, cause: Cause, within: Sequence[Pattern]
-    ) -> Iterator[Excess]:
+    ) -> Iterator[ExtraAction]:
         rule, kind, places = allow.rule, allow.rule.kind, self.source.places
         if kind is Kind.WRITE:  # no tool can write to a folder
             within = [*within, complement(literal(places.root))]
@@ -193,7 +193,7 @@ class Bound:
 
         likely = (
             *self._stopped(kind),
-            *examples_of(rule),
+            *named_by(rule),
             *(Action(kind, t) for t in _EVERYDAY[kind]),
         )
         answer = Difference(allow.table, rule, table, is_rival).find(
@@ -218,7 +218,7 @@ class Bound:
         else:
             self.claims |= {lemma.query: (allow, cause) for lemma in answer}
 
-    def unconfirmed(self) -> Iterator[Excess]:
+    def unconfirmed(self) -> Iterator[ExtraAction]:
         """z3 gets the `claims` in groups, and one by one where a group is too much for it."""
         for queries, answer in confirm_all([*self.claims]):
             for query in queries if isinstance(answer, Undecided) else ():
@@ -238,11 +238,11 @@ class Bound:
         return Table([*[check] * (operands and self._checked is not NOTHING), *rules, last])
 
     def _stopped_examples(self, kind: Kind) -> list[Action]:
-        return [a for rule in self._guards if rule.kind is kind for a in examples_of(rule)[:4]]
+        return [a for rule in self._guards if rule.kind is kind for a in named_by(rule)[:4]]
 
     def _shown(
         self, allow: TargetAllow, cause: Cause, actions: Iterable[Action]
-    ) -> Iterator[Excess]:
+    ) -> Iterator[ExtraAction]:
         for action in actions:
             outcome = allow.policy.decide(action)
             runs = outcome.decision is Decision.ALLOW and not outcome.sandboxed
@@ -250,7 +250,7 @@ class Bound:
                 found = self._excess(allow, cause, action)
                 yield found._replace(doubt=outcome.doubt or found.doubt)
 
-    def _excess(self, allow: TargetAllow, cause: Cause, action: Action | None) -> Excess:
+    def _excess(self, allow: TargetAllow, cause: Cause, action: Action | None) -> ExtraAction:
         source, origin = self.source, allow.rule.origin
         is_of_operands = cause is Cause.OPERANDS
         was = action and source.decide(action).deciding_for(action)
@@ -268,5 +268,5 @@ class Bound:
             reason = f"{source.title} runs `{action}` only in its sandbox"
         else:
             reason = f"it would also let `{action}` through ({was.origin.text})"
-        found = Excess(allow, cause, reason, action, is_of_operands=is_of_operands)
+        found = ExtraAction(allow, cause, reason, action, is_of_operands=is_of_operands)
         return found._replace(before=was.decision, doubt=was.doubt) if was else found

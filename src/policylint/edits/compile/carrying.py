@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from policylint.edits.compile.excess import WEB_SEARCH, examples_of, runs_freely
-from policylint.edits.compile.target import Target
+from policylint.edits.compile.excess import WEB_SEARCH, named_by, runs_freely
+from policylint.edits.compile.target import TargetAgent
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.glob import Glob, RuleSpec, pieces
 from policylint.model.policy import Policy
@@ -27,7 +27,7 @@ class Carriage(NamedTuple):
     obstacle: str | None
 
 
-def carry(source: Policy, target: Target, secrets: Secrets) -> list[Carriage]:
+def carry(source: Policy, target: TargetAgent, secrets: Secrets) -> list[Carriage]:
     """For each rule and setting in the source's files, in their order there."""
     grouped: dict[Origin, list[Rule]] = {}
     for rule in source.rules:
@@ -50,7 +50,7 @@ def narrower(glob: Glob) -> Iterator[Glob]:
         yield Glob(kind, "**")
 
 
-def nearest(target: Target, decision: Decision, glob: Glob) -> list[RuleSpec]:
+def nearest(target: TargetAgent, decision: Decision, glob: Glob) -> list[RuleSpec]:
     """An allow may come out narrower, and a deny as a prompt."""
     own = RuleSpec(decision, glob)
     parts = [RuleSpec(decision, part) for part in narrower(glob)]
@@ -62,7 +62,7 @@ def nearest(target: Target, decision: Decision, glob: Glob) -> list[RuleSpec]:
     return [spec for spec in (*denies, RuleSpec(Decision.ASK, glob)) if target.entries(spec)]
 
 
-def _overreaches(target: Target, spec: RuleSpec) -> bool:
+def _overreaches(target: TargetAgent, spec: RuleSpec) -> bool:
     """Whether the target's nearest guard also stops a plainly different action."""
     kind, text = spec.glob
     if kind is Kind.SHELL:
@@ -77,7 +77,7 @@ def _overreaches(target: Target, spec: RuleSpec) -> bool:
 
 class _Carrier(NamedTuple):
     source: Policy
-    target: Target
+    target: TargetAgent
     secrets: Secrets
 
     def carriage(self, origin: Origin, entries: Sequence[Rule]) -> Carriage:
@@ -142,5 +142,5 @@ class _Carrier(NamedTuple):
             guard.pattern.matches(subject(action))
             for rule in table.rules[: table.position[guard]]
             if rule.decision is Decision.ALLOW and rule.origin.span
-            for action in examples_of(rule)
+            for action in named_by(rule)
         )

@@ -13,7 +13,7 @@ from policylint.agents.gemini.spelling import fields_of
 from policylint.agents.gemini.tools import EDIT, READ, WRITE
 from policylint.agents.vscode import keys
 from policylint.agents.vscode.defaults import URLS as DEFAULT_URLS
-from policylint.edits.compile.excess import Excess
+from policylint.edits.compile.excess import ExtraAction
 from policylint.edits.compile.guards import names_in
 from policylint.edits.compile.result import Cause
 from policylint.edits.compile.switches import GeminiPrompt, JsonMember, Statement, Switch, TomlKey
@@ -24,13 +24,13 @@ from policylint.syntax.regex import escape_regex
 from policylint.syntax.toml import toml_string
 
 
-def switches_for(excess: Excess) -> Iterator[Switch]:
+def switches_for(excess: ExtraAction) -> Iterator[Switch]:
     """Those that may end the excess, the mildest first. The caller finds out which does."""
     find = _BY_AGENT.get(excess.allow.policy.agent)
     return find(excess) if find else iter(())
 
 
-def _codex(excess: Excess) -> Iterator[Switch]:
+def _codex(excess: ExtraAction) -> Iterator[Switch]:
     rule = excess.allow.rule
     if rule.kind is Kind.WRITE:
         yield TomlKey(".codex/config.toml", "sandbox_mode", "read-only", ("default_permissions",))
@@ -44,7 +44,7 @@ def _codex(excess: Excess) -> Iterator[Switch]:
                 yield Statement(MAIN_RULES, f"host_executable(name = {name}, paths = [])")
 
 
-def _opencode(excess: Excess) -> Iterator[Switch]:
+def _opencode(excess: ExtraAction) -> Iterator[Switch]:
     paths = {
         Kind.SHELL: ("bash", "*"),
         Kind.READ: ("read", "*"),
@@ -60,7 +60,7 @@ def _opencode(excess: Excess) -> Iterator[Switch]:
         yield JsonMember(opencode.PROJECT_CONFIGS, path, '"ask"', leads)
 
 
-def _vscode(excess: Excess) -> Iterator[Switch]:
+def _vscode(excess: ExtraAction) -> Iterator[Switch]:
     def setting(value: object, *path: str) -> JsonMember:
         return JsonMember((vscode.PROJECT_SETTINGS,), path, json.dumps(value), leads=len(path) > 1)
 
@@ -82,7 +82,7 @@ def _vscode(excess: Excess) -> Iterator[Switch]:
             yield setting(False, keys.TERMINAL, f"/{regex}/s")._replace(leads=False)
 
 
-def _gemini(excess: Excess) -> Iterator[Switch]:
+def _gemini(excess: ExtraAction) -> Iterator[Switch]:
     """Its regexes see the command as a JSON string, between NULs."""
     kind = excess.allow.rule.kind
     if kind.is_path and not excess.is_plain and not excess.allow.tool:
@@ -101,7 +101,7 @@ def _gemini(excess: Excess) -> Iterator[Switch]:
             yield GeminiPrompt("Quotes could hide a guarded command.", regex, _GUARD_PRIORITY)
 
 
-def _gemini_paths(excess: Excess, tools: str | tuple[str, ...]) -> Iterator[Switch]:
+def _gemini_paths(excess: ExtraAction, tools: str | tuple[str, ...]) -> Iterator[Switch]:
     key, places = '"file_path":"', excess.allow.policy.places
     odd = r'[^\x00]*(~[0-9]|\.[/"]|\.(' + _any_case("con|prn|aux|nul|com[1-9]|lpt[1-9]") + ')")'
     yield GeminiPrompt("Windows takes such a name for another.", key + odd, _GUARD_PRIORITY, tools)
@@ -116,7 +116,7 @@ def _gemini_paths(excess: Excess, tools: str | tuple[str, ...]) -> Iterator[Swit
             yield GeminiPrompt("A guarded path, in any letter case.", regex, _GUARD_PRIORITY, tools)
 
 
-def _is_compound(excess: Excess) -> bool:
+def _is_compound(excess: ExtraAction) -> bool:
     line = excess.action.value if excess.action and excess.action.kind is Kind.SHELL else None
     return line is not None and not command.SIMPLE_COMMANDS.matches(command.encode(line))
 
@@ -127,7 +127,7 @@ def _any_case(regex: str) -> str:
     )
 
 
-def _quoting(excess: Excess, quote: str, separators: str) -> Iterator[str]:
+def _quoting(excess: ExtraAction, quote: str, separators: str) -> Iterator[str]:
     """Regexes for a quote among the words that the source's guard looks at."""
     stems = [pieces(glob.text)[0].rpartition(" ")[0] for glob in excess.allow.rule.globs[:1]]
     for stem in (stem for stem in stems if not re.search(r'["\\]', stem)):

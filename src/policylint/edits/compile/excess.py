@@ -45,7 +45,7 @@ class TargetAllow(NamedTuple):
         return rule.kind is Kind.SHELL and rule.origin.role is Role.BUILTIN and is_named
 
 
-class Excess(NamedTuple):
+class ExtraAction(NamedTuple):
     """The target runs `action`, and the source decides it as `before`. None if the search gave up.
 
     doubt:        why it was neither shown nor ruled out
@@ -96,5 +96,5 @@ def runs_freely(policy: Policy, action: Action) -> bool:
     return outcome.decision is Decision.ALLOW and not outcome.doubt
 
 
-def examples_of(rule: Rule) -> list[Action]:
+def named_by(rule: Rule) -> list[Action]:
     return [action for glob in rule.globs if glob.kind is rule.kind for action in glob.examples()]

@@ -10,7 +10,7 @@ from policylint.config import CONFIG_FILE
 from policylint.edits.compile.carrying import nearest
 from policylint.edits.compile.ledger import Ledger
 from policylint.edits.compile.result import Compiled, Wider
-from policylint.edits.compile.target import Target
+from policylint.edits.compile.target import TargetAgent
 from policylint.edits.repair.run import repair_agent
 from policylint.edits.repair.steps import RepairStep
 from policylint.loaded import LoadedProject
@@ -29,7 +29,7 @@ _DECISIONS = {Mode.ALWAYS: Decision.ALLOW, Mode.ONLY: Decision.ALLOW, Mode.BLOCK
 def compile_invariants(project: LoadedProject, agent: Agent) -> Compiled:
     """Writes what the invariants say outright, and leaves the rest to `repair`."""
     invariants = _invariants(project, agent)
-    target, policy = Target(project, agent), project.main_policy(agent)
+    target, policy = TargetAgent(project, agent), project.main_policy(agent)
     stated = [spec for each in invariants for spec in _stated(project, policy, each)]
     plan = [*dict.fromkeys(own for spec in stated for own in nearest(target, *spec))]
     # An allow that breaks another invariant is not put back, for `repair` to take out again.
@@ -80,7 +80,7 @@ def _invariants(project: LoadedProject, agent: Agent) -> list[Invariant]:
     raise PolicylintError(message, help=help)
 
 
-def _with_plan(project: LoadedProject, target: Target, plan: list[RuleSpec]) -> LoadedProject:
+def _with_plan(project: LoadedProject, target: TargetAgent, plan: list[RuleSpec]) -> LoadedProject:
     return project.with_files(target.draft(project.workspace, plan).workspace.overlay)
 
 

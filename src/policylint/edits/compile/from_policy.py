@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from policylint.agents.base import Agent
 from policylint.edits.compile.bound import Bound
 from policylint.edits.compile.carrying import carry
-from policylint.edits.compile.excess import Excess
+from policylint.edits.compile.excess import ExtraAction
 from policylint.edits.compile.ledger import Ledger
 from policylint.edits.compile.result import Cause, Compiled, Wider
-from policylint.edits.compile.tally import Tally
-from policylint.edits.compile.target import Target, require_loadable
+from policylint.edits.compile.tally import Fidelity
+from policylint.edits.compile.target import TargetAgent, require_loadable
 from policylint.edits.compile.tightening import Tightening
 from policylint.loaded import LoadedProject
 from policylint.model.errors import PolicylintError
@@ -42,7 +42,7 @@ def compile_policy(
         help = f"looked for {', '.join(origin.project_files)}"
         raise PolicylintError(f"{origin.title} has no policy here", help=help)
     require_loadable(policies)
-    source, target = policies[0], Target(project, agent)
+    source, target = policies[0], TargetAgent(project, agent)
     ledger = Ledger(project.workspace, target, origin.name)
     carriages = carry(source, target, project.secrets)
     specs = (spec for carriage in carriages for spec in carriage.specs)
@@ -74,7 +74,7 @@ def compile_policy(
         origin.name,
         origin.title,
         settled.changes,
-        tuple(map(Tally(source, target, work).carried, carriages)),
+        tuple(map(Fidelity(source, target, work).carried, carriages)),
         tuple(excess.told() for excess in work.removed_from(base)),
         unrestrained,
         notes=tuple(notes),
@@ -84,7 +84,7 @@ def compile_policy(
     )
 
 
-def _told_once(gaps: Sequence[Excess]) -> Iterator[Wider]:
+def _told_once(gaps: Sequence[ExtraAction]) -> Iterator[Wider]:
     """The search for spellings ends at its first example, which a named cause may show too."""
     shown = {gap.action for gap in gaps if gap.action and gap.cause is not Cause.SPELLING}
     for gap in gaps:

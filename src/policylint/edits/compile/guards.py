@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations_with_replacement
 
 from policylint.edits.compile.carrying import nearest
-from policylint.edits.compile.excess import Excess, TargetAllow, runs_freely
+from policylint.edits.compile.excess import ExtraAction, TargetAllow, runs_freely
 from policylint.edits.compile.result import Cause
-from policylint.edits.compile.target import Piece, Target
+from policylint.edits.compile.target import Piece, TargetAgent
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.command import encode
 from policylint.model.glob import Glob, RuleSpec, escape
@@ -19,7 +19,7 @@ from policylint.model.rule import Role
 _ODD_NAMES = ("...", '"')  # Gemini CLI stops a name that holds one
 
 
-def guards_for(excess: Excess, target: Target) -> Iterator[list[RuleSpec]]:
+def guards_for(excess: ExtraAction, target: TargetAgent) -> Iterator[list[RuleSpec]]:
     """Each choice is a few rules; the narrowest comes first."""
     stopper = excess.stopper
     for globs in _globs(excess, excess.action) if excess.action else ():
@@ -27,7 +27,7 @@ def guards_for(excess: Excess, target: Target) -> Iterator[list[RuleSpec]]:
         yield [spec for glob in globs for spec in nearest(target, decision, glob)]
 
 
-def against_prefix(excess: Excess, target: Target) -> list[RuleSpec]:
+def against_prefix(excess: ExtraAction, target: TargetAgent) -> list[RuleSpec]:
     """For a wrapper, variable or quote that the target looks through before a program's name."""
     if excess.is_plain or not (excess.is_of_builtin and excess.action):
         return []
@@ -36,7 +36,7 @@ def against_prefix(excess: Excess, target: Target) -> list[RuleSpec]:
 
 
 def against_command(
-    allow: TargetAllow, source: Policy, target: Target, plan: Iterable[Piece]
+    allow: TargetAllow, source: Policy, target: TargetAgent, plan: Iterable[Piece]
 ) -> Iterator[list[RuleSpec]]:
     """A built-in allow cannot be left out, so all but the bare command prompts, or all of it."""
 
@@ -51,7 +51,7 @@ def against_command(
         yield [s for text in own for s in nearest(target, Decision.ASK, Glob(Kind.SHELL, text))]
 
 
-def _globs(excess: Excess, action: Action) -> Iterator[tuple[Glob, ...]]:
+def _globs(excess: ExtraAction, action: Action) -> Iterator[tuple[Glob, ...]]:
     allow, (kind, value, _) = excess.allow, action
     stopping = excess.stopper.globs if excess.stopper else ()
     is_built_in = allow.rule.origin.role is Role.BUILTIN
@@ -82,7 +82,7 @@ def _globs(excess: Excess, action: Action) -> Iterator[tuple[Glob, ...]]:
             yield (Glob(kind, "**" if kind.is_path else "*"),)
 
 
-def names_in(excess: Excess, path: str) -> Iterator[tuple[Glob, ...]]:
+def names_in(excess: ExtraAction, path: str) -> Iterator[tuple[Glob, ...]]:
     """For a built-in guard that no globs describe: the name in the path that it objects to."""
     stopper, kind = excess.stopper, excess.allow.rule.kind
     if stopper is None or stopper.origin.role is not Role.BUILTIN:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from policylint.edits.compile.target import Target
+from policylint.edits.compile.target import TargetAgent
 from policylint.edits.files import FileChange, changes_between
 from policylint.model.action import Decision
 from policylint.model.errors import PolicylintError
@@ -33,7 +33,7 @@ class Settled(NamedTuple):
 class Ledger:
     """`fresh` stands for what the source compiles to where the target has no files."""
 
-    def __init__(self, workspace: Workspace, target: Target, source: str | None) -> None:
+    def __init__(self, workspace: Workspace, target: TargetAgent, source: str | None) -> None:
         self._workspace, self._target = workspace, target
         self._key = f"{source or 'invariants'} to {target.agent.name}"
         self._record = _read(workspace)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from policylint.compare.difference import Difference
 from policylint.edits.compile.carrying import Carriage
-from policylint.edits.compile.excess import WEB_SEARCH, examples_of
+from policylint.edits.compile.excess import WEB_SEARCH, named_by
 from policylint.edits.compile.plain import named, ordinary
 from policylint.edits.compile.result import Carried, Example, Fate
-from policylint.edits.compile.target import Target
+from policylint.edits.compile.target import TargetAgent
 from policylint.edits.compile.tightening import Tightening
 from policylint.model.action import Action, Kind
 from policylint.model.glob import RuleSpec
@@ -16,10 +16,10 @@ from policylint.model.rule import Rule
 from policylint.solver.answers import Found
 
 
-class Tally:
+class Fidelity:
     """A rule is carried exactly if both agents decide alike all its plainly spelt actions."""
 
-    def __init__(self, source: Policy, target: Target, work: Tightening) -> None:
+    def __init__(self, source: Policy, target: TargetAgent, work: Tightening) -> None:
         self._source, self._target, self._dropped = source, work.draft.policies[0], work.dropped
         guards = ((own, why) for own, why in work.plan.items() if isinstance(own, RuleSpec))
         self._added = {
@@ -41,7 +41,7 @@ class Tally:
         return Carried(carriage.origin, fate, reason or "the search gave up", example)
 
     def _keeps_some(self, rule: Rule) -> bool:
-        actions = examples_of(rule) if rule.kind is not Kind.TOOL else []
+        actions = named_by(rule) if rule.kind is not Kind.TOOL else []
         return any(self._decides(rule, a) and not self._replayed(a, a) for a in actions)
 
     def _difference(self, rule: Rule) -> Example | bool | None:
@@ -51,7 +51,7 @@ class Tally:
             if own and other and rule.pattern.matches(own):
                 return self._replayed(Action(Kind.TOOL, own), Action(Kind.TOOL, other))
             return True
-        examples, places = examples_of(rule), self._source.places
+        examples, places = named_by(rule), self._source.places
         for action in examples:
             if self._decides(rule, action) and (found := self._replayed(action, action)):
                 return found

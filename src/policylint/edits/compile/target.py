@@ -38,7 +38,7 @@ def require_loadable(policies: Sequence[Policy]) -> None:
                 raise PolicylintError(defect.message, defect.span, help)
 
 
-class Target(Phrasing):
+class TargetAgent(Phrasing):
     """`hidden` stands in for the agent's files, to plan as if there were none."""
 
     def __init__(self, project: LoadedProject, agent: Agent) -> None:

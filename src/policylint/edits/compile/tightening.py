@@ -9,10 +9,16 @@ from itertools import product
 from policylint.edits.compile.bound import Bound
 from policylint.edits.compile.carrying import narrower
 from policylint.edits.compile.defaults import switches_for
-from policylint.edits.compile.excess import Excess, TargetAllow, allows_of, examples_of, runs_freely
+from policylint.edits.compile.excess import (
+    ExtraAction,
+    TargetAllow,
+    allows_of,
+    named_by,
+    runs_freely,
+)
 from policylint.edits.compile.guards import against_command, against_prefix, guards_for
 from policylint.edits.compile.result import Cause
-from policylint.edits.compile.target import Draft, Piece, Target, identity
+from policylint.edits.compile.target import Draft, Piece, TargetAgent, identity
 from policylint.edits.compile.variants import PROBE, compounds, prefixes_in, respellings
 from policylint.edits.phrasing import includes_glob
 from policylint.model.action import Decision, Kind
@@ -25,7 +31,7 @@ from policylint.workspace import Workspace
 _MOST_GUARDS, _MOST_FOR_OPERANDS = 40, 4
 _MOST_FAILURES = 10  # of one guard, before it is taken to be of no use in this target
 
-_Find = Callable[[TargetAllow], Iterable[Excess]]
+_Find = Callable[[TargetAllow], Iterable[ExtraAction]]
 
 
 class Tightening:
@@ -36,13 +42,13 @@ class Tightening:
     """
 
     def __init__(
-        self, bound: Bound, target: Target, specs: Iterable[RuleSpec], keep_builtins: bool
+        self, bound: Bound, target: TargetAgent, specs: Iterable[RuleSpec], keep_builtins: bool
     ) -> None:
         self._bound, self._target, self._keep_builtins = bound, target, keep_builtins
-        self.plan: dict[Piece, Excess | None] = dict.fromkeys(specs)
-        self.dropped: dict[RuleSpec, Excess] = {}
-        self._gaps: dict[Hashable, Excess] = {}
-        self._removed: dict[Hashable, Excess] = {}
+        self.plan: dict[Piece, ExtraAction | None] = dict.fromkeys(specs)
+        self.dropped: dict[RuleSpec, ExtraAction] = {}
+        self._gaps: dict[Hashable, ExtraAction] = {}
+        self._removed: dict[Hashable, ExtraAction] = {}
         self._uses: Counter[Hashable] = Counter()
         self._failures: Counter[Hashable] = Counter()
         probes = target.entries(RuleSpec(Decision.ALLOW, Glob(Kind.SHELL, f"{PROBE} *")))
@@ -59,7 +65,7 @@ class Tightening:
             for find, written in product(finders, (True, False)):
                 self._settle(find, written=written)
 
-    def left(self) -> list[Excess]:
+    def left(self) -> list[ExtraAction]:
         """One for each cause. If there are none, the last run's files are proved no wider."""
         doubts = {_gap_key(own.allow, own.cause): own for own in self._bound.unconfirmed()}
         return [
@@ -67,10 +73,10 @@ class Tightening:
             *(own for key, own in doubts.items() if key not in self._gaps),
         ]
 
-    def removed_from(self, base: Workspace) -> list[Excess]:
+    def removed_from(self, base: Workspace) -> list[ExtraAction]:
         """The wider allows that were there, and went or gave their place to a piece of the plan."""
         kept = {own.key for own in allows_of(self.draft.policies)}
-        found: dict[Origin, Excess] = {}
+        found: dict[Origin, ExtraAction] = {}
         for allow in allows_of(self._target.load(base).policies):
             if (origin := allow.rule.origin).span and allow.key not in kept and origin not in found:
                 excess = self._removed.get(allow.key) or next(self._bound.plain(allow), None)
@@ -103,7 +109,7 @@ class Tightening:
             if self._loaded != {*self.plan}:
                 self._load()
 
-    def _examples(self, allow: TargetAllow) -> Iterable[Excess]:
+    def _examples(self, allow: TargetAllow) -> Iterable[ExtraAction]:
         """Other ways to write one of its commands, but for causes that are listed or guarded."""
         if (line := self._bound.common_command(allow)) is None:
             return ()
@@ -117,14 +123,16 @@ class Tightening:
         new = [own for own in variants if _gap_key(allow, own.cause) not in self._gaps]
         return self._bound.variants(allow, new)
 
-    def _spellings(self, allow: TargetAllow) -> Iterable[Excess]:
+    def _spellings(self, allow: TargetAllow) -> Iterable[ExtraAction]:
         """This search is the dearest, so one example will do, unless a switch might end more."""
         is_listed = _gap_key(allow, Cause.SPELLING) in self._gaps
-        if is_listed and self._loaded.issuperset(switches_for(Excess(allow, Cause.SPELLING, ""))):
+        if is_listed and self._loaded.issuperset(
+            switches_for(ExtraAction(allow, Cause.SPELLING, ""))
+        ):
             return ()
         return self._bound.any_spelling(allow)
 
-    def _mend(self, excess: Excess) -> bool:
+    def _mend(self, excess: ExtraAction) -> bool:
         """False if it stays. The next round shows whether a change has ended it."""
         allow, source = excess.allow, self._bound.source
         if self._keep_builtins and excess.is_of_builtin:
@@ -145,7 +153,7 @@ class Tightening:
         is_wanted = not self._keep_builtins and (excess.is_plain or is_new)
         return is_wanted and any(self._guard_untried(specs, excess) for specs in choices)
 
-    def _guard_untried(self, specs: Sequence[RuleSpec], excess: Excess) -> bool:
+    def _guard_untried(self, specs: Sequence[RuleSpec], excess: ExtraAction) -> bool:
         """False if the loaded files hold them already. An allow that they bury would mislead."""
         new = [spec for spec in specs if spec not in self.plan]
         guarded = union(rule.pattern for spec in new for rule in self._target.entries(spec))
@@ -156,7 +164,7 @@ class Tightening:
         self.plan |= dict.fromkeys(new, excess)
         return not self._loaded.issuperset(specs)
 
-    def _restrain(self, excess: Excess) -> bool:
+    def _restrain(self, excess: ExtraAction) -> bool:
         """With the mildest switch or guard that works."""
         allow, stopper = excess.allow, excess.stopper
         is_unasked = stopper is not None and stopper.origin.role is Role.DEFAULT
@@ -185,7 +193,7 @@ class Tightening:
         self._failures[excess.cause, excess.guard] += bool(excess.guard) and not excess.is_plain
         return False
 
-    def _works(self, draft: Draft, excess: Excess) -> bool:
+    def _works(self, draft: Draft, excess: ExtraAction) -> bool:
         """The action must be stopped, and the allow that let it through must still be of use."""
         allow, action = excess.allow, excess.action
         policy = next((p for p in draft.policies if p.variant == allow.policy.variant), None)
@@ -199,7 +207,7 @@ class Tightening:
         if outcome.doubt and outcome.doubt == was.doubt:
             return False
         both = allow.policy, self._bound.source
-        useful = [a for a in examples_of(allow.rule) if all(runs_freely(own, a) for own in both)]
+        useful = [a for a in named_by(allow.rule) if all(runs_freely(own, a) for own in both)]
         return not (allow.is_written and useful) or any(runs_freely(policy, a) for a in useful)
 
     def _allows(self) -> list[RuleSpec]:
@@ -212,7 +220,7 @@ class Tightening:
             own for own in specs if identity(allow.rule) in map(identity, self._target.entries(own))
         ]
 
-    def _drop(self, excess: Excess) -> bool:
+    def _drop(self, excess: ExtraAction) -> bool:
         specs = self._specs(excess.allow)
         for spec in specs:
             parts = [RuleSpec(spec.decision, glob) for glob in narrower(spec.glob)]
@@ -227,7 +235,7 @@ class Tightening:
             }
         return self._remove(excess) or bool(specs)
 
-    def _remove(self, excess: Excess) -> bool:
+    def _remove(self, excess: ExtraAction) -> bool:
         """Takes the allow out of the files that were there before."""
         key, allows = excess.allow.key, allows_of(self._target.load(self._base).policies)
         origin = next((own.rule.origin for own in allows if own.key == key), None)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from policylint.agents.base import Listed, Listing
+from policylint.agents.base import Listed, SandboxItem
 from policylint.edits.repair.moves import Confine, Drop, LeaveOpen, Move, specs_of
 from policylint.edits.repair.narrowing import routine_commands
 from policylint.hazards.everyday import everyday
@@ -51,7 +51,7 @@ class Need(NamedTuple):
     """What a command takes to work in a sandbox. None at all serves if it works only `outside`."""
 
     command: str
-    listings: tuple[Listing, ...]
+    listings: tuple[SandboxItem, ...]
     outside: bool
 
 
@@ -61,7 +61,9 @@ def _needs() -> list[Need]:
     return [
         Need(
             command,
-            tuple(Listing(role, text) for key, role in roles.items() for text in own.get(key, ())),
+            tuple(
+                SandboxItem(role, text) for key, role in roles.items() for text in own.get(key, ())
+            ),
             own.get("outside", False),
         )
         for own in document("sandbox.yaml").plain()
@@ -88,7 +90,7 @@ class Work:
         self.recorded: list[Action] = []
         main, seen = policies[0], set()
         self._shown = [
-            Need(f"read {path}", (Listing(Listed.SHOWN, path),), outside=False)
+            Need(f"read {path}", (SandboxItem(Listed.SHOWN, path),), outside=False)
             for path in spared
             if main.lookup(Action(Kind.READ, path)).decision is Decision.ALLOW
         ]

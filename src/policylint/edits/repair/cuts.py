@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from policylint.agents.base import Listed, Listing
+from policylint.agents.base import Listed, SandboxItem
 from policylint.edits.phrasing import includes_glob
 from policylint.edits.repair.costs import by_every_tool
 from policylint.edits.repair.moves import (
@@ -16,7 +16,7 @@ from policylint.edits.repair.moves import (
     AskByDefault,
     Cut,
     Drop,
-    Guard,
+    GuardSet,
     Move,
     Removal,
     is_catch_all,
@@ -72,8 +72,10 @@ class Cuts:
             cuts = [*dict.fromkeys(self._cuts(step, rule, named, made))]
             for tool in (t.name for p in edited for t in p.file_tools if t.table is step.guards):
                 binds = self._rewriter.binds
-                cuts = [c for c in cuts if not isinstance(c.move, Guard) or binds(c.move, tool)]
-                if not any(isinstance(cut.move, Guard | Drop) or not cut.is_made for cut in cuts):
+                cuts = [c for c in cuts if not isinstance(c.move, GuardSet) or binds(c.move, tool)]
+                if not any(
+                    isinstance(cut.move, GuardSet | Drop) or not cut.is_made for cut in cuts
+                ):
                     cuts = [*self._guarding([Glob(Kind.TOOL, tool)], step, named.assertion.mode)]
             found[step] = [cut for cut in cuts if (cut.move in made) != cut.is_made]
         return found
@@ -90,7 +92,7 @@ class Cuts:
             kind = action.kind if action else rule.kind if rule else Kind.SHELL
             undoing = [*self._undoing(step.origin, kind, made, narrow=mode is not Mode.ALWAYS)]
             yield from undoing
-            if kind is Kind.FETCH and any(isinstance(cut.move, Listing) for cut in undoing):
+            if kind is Kind.FETCH and any(isinstance(cut.move, SandboxItem) for cut in undoing):
                 return
         if mode is Mode.ALWAYS:
             wished = (Allow(RuleSpec(Decision.ALLOW, glob)) for glob in named.globs)
@@ -102,13 +104,13 @@ class Cuts:
         sandbox = self._policy.sandbox if step.origin is None else None
         for exclusion in sandbox.exclusions if sandbox and step.means is Means.COMMAND else ():
             yield from self._undoing(exclusion, Kind.SHELL, made, narrow=True)
-        clean = Listing(Listed.NO_VARIABLES, "credentials")
+        clean = SandboxItem(Listed.NO_VARIABLES, "credentials")
         if step.means is Means.VARIABLES and self._problem.offer(clean, CONFINE):
             yield Cut(clean)
         # A hook starts wherever the agent has gone, so it may run any file with its script's name.
         target = getattr(step.gives, "target", step.gives)
         for glob in target.globs if isinstance(target, Target) and target.is_run else ():
-            anchor = Listing(Listed.ANCHORED, glob.text.removeprefix("/**/"))
+            anchor = SandboxItem(Listed.ANCHORED, glob.text.removeprefix("/**/"))
             if glob.text.startswith("/**/") and self._problem.offer(anchor, CONFINE):
                 yield Cut(anchor)
         if action and action.kind.is_path and rule and rule.origin.role is Role.BUILTIN:
@@ -250,7 +252,7 @@ class Cuts:
         kind = globs[0].kind
         can_ask = step.means in (Means.TOOL, Means.COMMAND) and mode is not Mode.BLOCK
         for decision in (Decision.ASK, Decision.DENY)[not can_ask :]:
-            guard = Guard(tuple(RuleSpec(decision, glob) for glob in globs))
+            guard = GuardSet(tuple(RuleSpec(decision, glob) for glob in globs))
             is_host = kind is Kind.FETCH and step.means is Means.SANDBOX
             if not is_host and self._offer_guard(guard):
                 yield Cut(guard)
@@ -258,12 +260,12 @@ class Cuts:
                     break
         if kind in _LISTS and (step.means is not Means.TOOL or self._rewriter.agent.confines_tools):
             text = globs[0].text.split("/")[2] if "://" in globs[0].text else globs[0].text
-            listing = Listing(_LISTS[kind], text)
+            listing = SandboxItem(_LISTS[kind], text)
             is_heeded = step.means is Means.SANDBOX or self._rewriter.agent.confines_tools
             if is_heeded and self._problem.offer(listing, CONFINE):
                 yield Cut(listing)
 
-    def _offer_guard(self, guard: Guard) -> bool:
+    def _offer_guard(self, guard: GuardSet) -> bool:
         """An allow that a new guard leaves nothing of would only mislead, so it goes too."""
         if guard in self._problem.offered:
             return self._problem.offer(guard)

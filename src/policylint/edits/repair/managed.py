@@ -10,7 +10,7 @@ from policylint.agents.base import Agent, Pin
 from policylint.any_project import Answer, AnyProject, files_of, invariants_of, managed_alone
 from policylint.config import CONFIG_FILE
 from policylint.edits.files import changes_between
-from policylint.edits.repair.obstacles import Cause, Obstacle
+from policylint.edits.repair.obstacles import Obstacle, ObstacleKind
 from policylint.edits.repair.run import AgentRepair, Repair, Result, repair_agent
 from policylint.loaded import LoadedProject
 from policylint.model.source import Source
@@ -108,6 +108,6 @@ def _obstacle(answer: Answer) -> Obstacle | None:
         return None
     if proof.witness is None:
         choice = "; list each under `trust` to accept it" * proof.only_assumed
-        return Obstacle(Cause.UNDECIDED, f"{proof.reason}{choice}")
+        return Obstacle(ObstacleKind.UNDECIDED, f"{proof.reason}{choice}")
     message = f"no managed key locks {names}" if names else "the managed policy itself allows it"
-    return Obstacle(Cause.INEXPRESSIBLE, message, proof.witness.action)
+    return Obstacle(ObstacleKind.INEXPRESSIBLE, message, proof.witness.action)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from policylint.agents.base import Listing
+from policylint.agents.base import SandboxItem
 from policylint.model.action import Decision, Kind
 from policylint.model.glob import Glob, RuleSpec
 from policylint.model.rule import Origin, Role, Rule, Scope
@@ -39,7 +39,7 @@ class AskByDefault(NamedTuple):
 Removal = Drop | AskByDefault
 
 
-class Guard(NamedTuple):
+class GuardSet(NamedTuple):
     """Rules that are of use only together."""
 
     specs: tuple[RuleSpec, ...]
@@ -54,7 +54,7 @@ class Allow(NamedTuple):
 
 @dataclass(frozen=True)
 class Confine:
-    """Turn the agent's sandbox on, and close its ways out. A `Listing` needs this."""
+    """Turn the agent's sandbox on, and close its ways out. A `SandboxItem` needs this."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class LeaveOpen:
 
 
 CONFINE = Confine()
-Move = Drop | AskByDefault | Guard | Allow | Confine | Listing | LeaveOpen
+Move = Drop | AskByDefault | GuardSet | Allow | Confine | SandboxItem | LeaveOpen
 
 
 class Cut(NamedTuple):
@@ -85,6 +85,6 @@ def is_catch_all(rule: Rule) -> bool:
 
 def specs_of(move: Move) -> tuple[RuleSpec, ...]:
     """The rules that the move adds."""
-    if isinstance(move, Guard):
+    if isinstance(move, GuardSet):
         return move.specs
     return (move.spec,) if isinstance(move, Allow | AskByDefault) else ()

@@ -19,7 +19,7 @@ from policylint.reach.graph import GOAL
 from policylint.reach.steps import Means, Possible, listed
 
 
-class Cause(StrEnum):
+class ObstacleKind(StrEnum):
     INVALID_FILE = "invalid-file"
     OUTSIDE = "outside-project"
     UNREMOVABLE = "unremovable"
@@ -30,7 +30,7 @@ class Cause(StrEnum):
 
 
 class Obstacle(NamedTuple):
-    cause: Cause
+    cause: ObstacleKind
     message: str
     action: Action | None = None
     span: Span | None = None
@@ -50,7 +50,7 @@ def invalid_file(policies: Sequence[Policy]) -> Obstacle | None:
     for defect in defects:
         if defect.check == "invalid-file" and defect.severity is Severity.ERROR:
             message = f"{defect.span.source.path} must be mended first: {defect.message}"
-            return Obstacle(Cause.INVALID_FILE, message, span=defect.span)
+            return Obstacle(ObstacleKind.INVALID_FILE, message, span=defect.span)
     return None
 
 
@@ -69,12 +69,14 @@ def obstacle_to(proof: Proof, rounds: Rounds) -> Obstacle:
         if route := proof.route:
             message = f"{'; '.join(route.notes) or 'a route remains'}, and {message}"
             span = next((own.span for own in route.causes if own.span), route.origin.span)
-            return Obstacle(Cause.UNDECIDED, message, action, span)
-        return Obstacle(Cause.UNDECIDED, message, span=unknowns[0].span)
+            return Obstacle(ObstacleKind.UNDECIDED, message, action, span)
+        return Obstacle(ObstacleKind.UNDECIDED, message, span=unknowns[0].span)
     if proof.reason:
-        return Obstacle(Cause.UNDECIDED, proof.reason)
+        return Obstacle(ObstacleKind.UNDECIDED, proof.reason)
     within = f" in {MOST_ROUNDS} rounds" if rounds.is_exhausted else ""
-    return Obstacle(Cause.NOT_FOUND, f"no edit was found{within} that settles this action", action)
+    return Obstacle(
+        ObstacleKind.NOT_FOUND, f"no edit was found{within} that settles this action", action
+    )
 
 
 def _unclosed(step: Possible, proof: Proof) -> Obstacle:
@@ -82,15 +84,15 @@ def _unclosed(step: Possible, proof: Proof) -> Obstacle:
     action = proof.witness.action if proof.witness else step.action
     if origin and origin.span and Drop.of(origin) is None:
         message = f"a rule in a {origin.scope} file decides it, and repair edits the project only"
-        return Obstacle(Cause.OUTSIDE, message, action, origin.span)
+        return Obstacle(ObstacleKind.OUTSIDE, message, action, origin.span)
     if origin and origin.span and origin.role is Role.RULE and mode is not Mode.BLOCK:
         message = "the rule that decides it has to be removed by hand"
-        return Obstacle(Cause.UNREMOVABLE, message, action, origin.span)
+        return Obstacle(ObstacleKind.UNREMOVABLE, message, action, origin.span)
     if origin and origin.span and origin.role is Role.SETTING and mode is not Mode.BLOCK:
         message = f"`{origin.text}` decides it, and more may run without that; change it yourself"
-        return Obstacle(Cause.UNREMOVABLE, message, action, origin.span)
+        return Obstacle(ObstacleKind.UNREMOVABLE, message, action, origin.span)
     if action is None:
-        return Obstacle(Cause.UNDECIDED, proof.reason or step.about)
+        return Obstacle(ObstacleKind.UNDECIDED, proof.reason or step.about)
     if mode is Mode.ALWAYS:
         lack = "lets this run with no prompt, and no more than is named"
     else:
@@ -101,11 +103,11 @@ def _unclosed(step: Possible, proof: Proof) -> Obstacle:
         choices = f"in place of `{pack}`, state its invariants yourself, and {choices}"
     if step.action and step.action.value.startswith(".git/objects/"):
         message = "git holds a copy of the file; remove it from the history, or except it"
-        return Obstacle(Cause.INEXPRESSIBLE, message, action)
+        return Obstacle(ObstacleKind.INEXPRESSIBLE, message, action)
     if proof.invariant.is_routed and step.gives != GOAL and step.means is not Means.TOOL:
         choices += ", or give it `routes: direct`"
     return Obstacle(
-        Cause.INEXPRESSIBLE, f"{proof.title} has no rule that {lack}; {choices}", action
+        ObstacleKind.INEXPRESSIBLE, f"{proof.title} has no rule that {lack}; {choices}", action
     )
 
 
@@ -116,9 +118,11 @@ def _conflict(proof: Proof, rounds: Rounds) -> Obstacle:
     instead = rounds.problem.choose([[invariant], held])
     rivals = [other for other in held if instead and other not in instead.held]
     if not (instead and rivals and invariant in instead.held):
-        return Obstacle(Cause.NOT_FOUND, "no edit was found that settles this action", action)
+        return Obstacle(
+            ObstacleKind.NOT_FOUND, "no edit was found that settles this action", action
+        )
     names = ", ".join(f"`{rival.name}`" for rival in rivals)
     choices = "narrow either one with `except`"
     choices += ", or list the command under `trust`" * invariant.is_routed
     message = f"in {proof.title} it conflicts with {names}; {choices}"
-    return Obstacle(Cause.CONFLICT, message, action, rivals[0].span)
+    return Obstacle(ObstacleKind.CONFLICT, message, action, rivals[0].span)

@@ -11,7 +11,7 @@ from policylint.edits.repair.moves import (
     CONFINE,
     Allow,
     Cut,
-    Guard,
+    GuardSet,
     Move,
     removal_of,
     specs_of,
@@ -29,7 +29,7 @@ from policylint.reach.steps import Possible
 from policylint.solver.logic import FALSE, TRUE, all_of, any_of, declared, implies, negated
 
 
-class Evidence(NamedTuple):
+class OpenSteps(NamedTuple):
     """The steps that were open to an invariant in one round, each with what would close it.
 
     is_confined: the sandbox was turned on in that round, and the steps hold only then
@@ -50,7 +50,7 @@ class RepairProblem:
 
     def __init__(self, rewriter: Rewriter, work: Work) -> None:
         self.work = work
-        self.evidence: list[Evidence] = []
+        self.evidence: list[OpenSteps] = []
         # These stay broken whatever is done, so only moves that cost no work are worth making.
         self.hopeless: set[Invariant] = set()
         self.offered: dict[Move, int] = {}
@@ -119,7 +119,7 @@ class RepairProblem:
         )
         return "\n".join([*map(declared, self._names.values()), *lines])
 
-    def _steps(self, number: int, evidence: Evidence, added: _Added) -> Iterator[str]:
+    def _steps(self, number: int, evidence: OpenSteps, added: _Added) -> Iterator[str]:
         for step, cuts in evidence.cuts.items():
             # Kept in the evidence, which also tells the user why each guard is there.
             cuts += [cut for cut in added.guards_like(step, cuts) if cut not in cuts]
@@ -137,7 +137,7 @@ class RepairProblem:
                 if rule.decision is not Decision.ALLOW:
                     break
                 allowed.append(negated(self._made(removal_of(rule.origin, kind))))
-            stopped = any_of(self._made(move) for move in added if isinstance(move, Guard))
+            stopped = any_of(self._made(move) for move in added if isinstance(move, GuardSet))
             wishes[all_of([any_of(allowed), negated(stopped)])] += worth
         for need in self.work.needs():
             granted = FALSE if need.outside else all_of(map(self._made, need.listings))
@@ -149,7 +149,7 @@ class _Added:
     """The rules that the moves on offer would add."""
 
     def __init__(self, moves: Iterable[Move], rewriter: Rewriter) -> None:
-        adding = (move for move in moves if isinstance(move, Guard | Allow))
+        adding = (move for move in moves if isinstance(move, GuardSet | Allow))
         self._rules = [(m, r) for m in adding for s in specs_of(m) for r in rewriter.entries(s)]
         self._index = PatternIndex([rule.pattern for _, rule in self._rules])
 
@@ -159,11 +159,13 @@ class _Added:
 
     def guards_like(self, step: Possible, cuts: Sequence[Cut]) -> list[Cut]:
         """A guard that was offered against a later command may stop this one too."""
-        decisions = {m.specs[0].decision for m, made in cuts if made and isinstance(m, Guard)}
+        decisions = {m.specs[0].decision for m, made in cuts if made and isinstance(m, GuardSet)}
         if not decisions or not step.action or step.action.kind is not Kind.SHELL:
             return []
         found = self.matching(Kind.SHELL, encode(step.action.value))
-        return [Cut(m) for m in found if isinstance(m, Guard) and m.specs[0].decision in decisions]
+        return [
+            Cut(m) for m in found if isinstance(m, GuardSet) and m.specs[0].decision in decisions
+        ]
 
 
 def _looked_up(action: Action, policy: Policy) -> tuple[Kind, str, Iterator[Rule]]:

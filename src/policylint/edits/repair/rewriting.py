@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
-from policylint.agents.base import Agent, Listing
+from policylint.agents.base import Agent, SandboxItem
 from policylint.compare.changes import Change, Doubt
 from policylint.compare.policies import allows_no_more, table_pairs
 from policylint.edits.phrasing import Phrasing
@@ -16,7 +16,7 @@ from policylint.edits.repair.moves import (
     Allow,
     AskByDefault,
     Drop,
-    Guard,
+    GuardSet,
     Move,
     Removal,
     removal_of,
@@ -61,8 +61,8 @@ class Rewriter(Phrasing):
         self.removable = _removable(self.policies)
 
     def can_write(self, move: Move) -> bool:
-        if move is CONFINE or isinstance(move, Listing):
-            listings = [move] if isinstance(move, Listing) else []
+        if move is CONFINE or isinstance(move, SandboxItem):
+            listings = [move] if isinstance(move, SandboxItem) else []
             rewrite = self.agent.confine(self.blank, listings)
             return rewrite is not None and not rewrite.unwritten
         if isinstance(move, Drop):
@@ -70,14 +70,14 @@ class Rewriter(Phrasing):
             return not is_setting or self._only_narrows(move)
         return all(map(self.entries, specs_of(move)))
 
-    def binds(self, guard: Guard, tool: str) -> bool:
+    def binds(self, guard: GuardSet, tool: str) -> bool:
         """Whether one of the agent's other file tools heeds the guard."""
         tools = (t for spec in guard.specs if (p := self.alone(spec)) for t in p.file_tools)
         rules = [rule for own in tools if own.name == tool for rule in own.table.rules]
         return not rules or any(rule.origin.role is Role.RULE for rule in rules)
 
     def added(self, move: Move, origin: Origin) -> bool:
-        if isinstance(move, Listing):
+        if isinstance(move, SandboxItem):
             return origin.span is not None and origin.span.text.strip('"') == move.text
         own = (rule.origin for spec in specs_of(move) for rule in self.entries(spec))
         return any((o.text, o.decision) == (origin.text, origin.decision) for o in own)
@@ -114,7 +114,7 @@ class Rewriter(Phrasing):
         for move in moves:
             if isinstance(move, AskByDefault):
                 project = self._asking_by_default(project, move)
-        guards = [move for move in moves if isinstance(move, Guard)]
+        guards = [move for move in moves if isinstance(move, GuardSet)]
         allows = [m for m in moves if isinstance(m, Allow) and not isinstance(m.narrows, Drop)]
         # A writer lets a new guard beat the allows that it finds, so those go in first.
         project = self._rewritten(project, (), allows)
@@ -122,7 +122,7 @@ class Rewriter(Phrasing):
         return self._confined(project, moves) if CONFINE in moves else project
 
     def _confined(self, project: LoadedProject, moves: Sequence[Move]) -> LoadedProject:
-        listings = sorted(move for move in moves if isinstance(move, Listing))
+        listings = sorted(move for move in moves if isinstance(move, SandboxItem))
         try:
             rewrite = self.agent.confine(project.workspace, listings)
         except ParseError:
@@ -131,14 +131,14 @@ class Rewriter(Phrasing):
             raise Unwritable(rewrite.unwritten if rewrite else [CONFINE])
         return project.with_edits(rewrite.edits)
 
-    def _overridden(self, edited: LoadedProject, allows: Sequence[Allow]) -> list[Guard]:
+    def _overridden(self, edited: LoadedProject, allows: Sequence[Allow]) -> list[GuardSet]:
         """The built-in guards that a new allow would beat, unlike the default that it narrows."""
         globs = [move.spec.glob for move in allows if isinstance(move.narrows, AskByDefault)]
         if not globs:
             return []
         places = edited.workspace.places
         guards = [
-            Guard(tuple(RuleSpec(rule.decision, glob) for glob in rule.globs))
+            GuardSet(tuple(RuleSpec(rule.decision, glob) for glob in rule.globs))
             for rule in self.policies[0].rules
             if rule.origin.role is Role.BUILTIN
             and rule.decision is not Decision.ALLOW

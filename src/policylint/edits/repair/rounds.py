@@ -11,7 +11,7 @@ from policylint.edits.repair.cuts import Cuts
 from policylint.edits.repair.evidence import open_steps
 from policylint.edits.repair.moves import CONFINE, Cut, LeaveOpen
 from policylint.edits.repair.narrowing import Narrower
-from policylint.edits.repair.problem import Choice, Evidence, RepairProblem
+from policylint.edits.repair.problem import Choice, OpenSteps, RepairProblem
 from policylint.edits.repair.rewriting import Rewriter, Unwritable, policies_in_force
 from policylint.loaded import LoadedProject
 from policylint.model.action import Action, Kind, Places
@@ -98,7 +98,7 @@ class Rounds:
                 return
         self.is_exhausted = True
 
-    def _evidence(self, invariant: Invariant) -> Evidence | None:
+    def _evidence(self, invariant: Invariant) -> OpenSteps | None:
         steps, moves = open_steps(self.prover, invariant), self.choice.moves
         cuts = self._cuts.of(steps, self._named[invariant], self.edited_policies, moves)
         stuck: list[Possible] = []
@@ -118,7 +118,7 @@ class Rounds:
             self.stuck[invariant] = stuck
         if not all(step.unknown for step in stuck):
             self.problem.hopeless.add(invariant)
-        return Evidence(invariant, left, CONFINE in moves) if left else None
+        return OpenSteps(invariant, left, CONFINE in moves) if left else None
 
     def _offer_needs(self) -> None:
         """What work needs is granted only where there was no sandbox to withhold it."""

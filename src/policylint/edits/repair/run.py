@@ -10,7 +10,7 @@ from policylint.agents.base import Agent
 from policylint.compare.changes import Change, Doubt, replayed
 from policylint.edits.files import FileChange, changes_between
 from policylint.edits.repair.moves import CONFINE
-from policylint.edits.repair.obstacles import Cause, Obstacle, invalid_file, obstacle_to
+from policylint.edits.repair.obstacles import Obstacle, ObstacleKind, invalid_file, obstacle_to
 from policylint.edits.repair.rewriting import policies_in_force
 from policylint.edits.repair.rounds import Rounds
 from policylint.edits.repair.steps import RepairStep, steps_of
@@ -158,7 +158,7 @@ def _repaired(
     )
     if lost := next((r for r in results if _is_proved(r.before) and r.obstacle), None):
         message = f"the edit that was found would leave `{lost.before.name}` unproved"
-        return unedited(Obstacle(Cause.CONFLICT, message, span=lost.before.invariant.span))
+        return unedited(Obstacle(ObstacleKind.CONFLICT, message, span=lost.before.invariant.span))
     steps = tuple(steps_of(rounds, before))
     freed = rounds.rewriter.freed_in(rounds.edited)
     changes = {own.action: own for own in (*_stopped(rounds), *freed) if isinstance(own, Change)}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from policylint.agents.base import Listed, Listing
+from policylint.agents.base import Listed, SandboxItem
 from policylint.edits.repair.costs import uses_of
 from policylint.edits.repair.moves import CONFINE, Allow, Confine, Drop, LeaveOpen, Move, specs_of
 from policylint.edits.repair.rounds import Rounds
@@ -87,9 +87,9 @@ def steps_of(rounds: Rounds, before: Sequence[Proof]) -> Iterator[RepairStep]:
 
     def order(move: Move) -> tuple[int, str, int]:
         span = entries[move][0].origin.span if move in entries else None
-        rank = 0 if move is CONFINE else 1 if isinstance(move, Listing) else 2 if span else 3
+        rank = 0 if move is CONFINE else 1 if isinstance(move, SandboxItem) else 2 if span else 3
         specs = specs_of(move)
-        role = move.role if isinstance(move, Listing) else specs[0].decision if specs else ""
+        role = move.role if isinstance(move, SandboxItem) else specs[0].decision if specs else ""
         served = causes[move][0][0].name if move in causes else ""
         return (rank, span.source.path, span.start) if span else (rank, f"{role} {served}", 0)
 
@@ -100,7 +100,7 @@ def steps_of(rounds: Rounds, before: Sequence[Proof]) -> Iterator[RepairStep]:
         specs = tuple(_spelt(rounds, spec) for spec in (*specs_of(move), *heirs))
         own = causes.get(move, [])
         reason = _reason(own, rounds, proofs, entries.get(move, ())) if own else None
-        if move is CONFINE or isinstance(move, Listing):
+        if move is CONFINE or isinstance(move, SandboxItem):
             yield RepairStep(None, (), reason, sandbox=_told(move))
         elif isinstance(move, Drop):
             subjects = {step.unknown.subject if step.unknown else None for _, step in own}
@@ -112,7 +112,7 @@ def steps_of(rounds: Rounds, before: Sequence[Proof]) -> Iterator[RepairStep]:
 
 
 def _told(move: Move) -> str:
-    if not isinstance(move, Listing):
+    if not isinstance(move, SandboxItem):
         return "on, with no way out"
     does = {
         Listed.HIDDEN: "hides",
@@ -142,7 +142,7 @@ def _causes(rounds: Rounds) -> dict[Move, list[tuple[Invariant, Possible]]]:
             closing = [move for move, is_made in cuts if is_made and move in made]
             for move in (own for own in closing if is_current or own is CONFINE):
                 plainest = (
-                    isinstance(move, Confine | Listing) and not evidence.invariant.is_routed,
+                    isinstance(move, Confine | SandboxItem) and not evidence.invariant.is_routed,
                     step.gives != GOAL,
                     step.action is None,
                     not (step.origin and step.origin.span),

@@ -7,7 +7,7 @@ from policylint.agents.claude.hooks import FORMAT, switched_off
 from policylint.agents.claude.rule_text import parse_rule
 from policylint.agents.claude.settings import Settings
 from policylint.agents.claude.tools import TOOLS
-from policylint.agents.hook_defects import Fault, hook_defects, switch_defects
+from policylint.agents.hook_defects import HookFault, hook_defects, switch_defects
 from policylint.agents.hooks import AT_PROMPT, Handler, has_blocking_status, matched_tools
 from policylint.model.action import Decision
 from policylint.model.finding import Finding, Severity
@@ -26,7 +26,7 @@ def hook_findings(handlers: Sequence[Handler], settings: Settings) -> Iterator[F
         yield from switch_defects(off.node.member_span, idle, FORMAT)
 
 
-def _faults(handler: Handler) -> Iterator[Fault]:
+def _faults(handler: Handler) -> Iterator[HookFault]:
     yield from _condition_faults(handler)
     program = handler.program
     if program is None or not program.is_readable:
@@ -37,7 +37,7 @@ def _faults(handler: Handler) -> Iterator[Fault]:
         and "behavior" not in program.text
     ):
         message = f"this hook stops nothing: at `{AT_PROMPT}` a status counts for nothing"
-        yield Fault(message, handler.span, "move it to `PreToolUse`")
+        yield HookFault(message, handler.span, "move it to `PreToolUse`")
     if handler.event == "PreToolUse":
         yield from _one_writing_tool(handler, program.text)
         cause = (
@@ -45,10 +45,10 @@ def _faults(handler: Handler) -> Iterator[Fault]:
         )
         if cause:
             help = f"exit with 2, or print {_REFUSAL}"
-            yield Fault(f"this hook stops nothing: {cause}", handler.span, help)
+            yield HookFault(f"this hook stops nothing: {cause}", handler.span, help)
 
 
-def _one_writing_tool(handler: Handler, text: str) -> Iterator[Fault]:
+def _one_writing_tool(handler: Handler, text: str) -> Iterator[HookFault]:
     """A guard of paths, as against one of what is written, needs both tools."""
     seen = {"Edit", "Write"} & {*matched_tools(handler, FORMAT)}
     siblings = (text_of(group.get("matcher")) for group in handler.listed.children())
@@ -58,26 +58,28 @@ def _one_writing_tool(handler: Handler, text: str) -> Iterator[Fault]:
         (other,) = {"Edit", "Write"} - seen
         if not any(FORMAT.matcher(own).matches(other) for own in siblings):
             message = f"this hook does not see `{other}`, which changes the same files"
-            yield Fault(message, matcher.span, "write `Edit|Write`", "guard-gap", Severity.WARNING)
+            yield HookFault(
+                message, matcher.span, "write `Edit|Write`", "guard-gap", Severity.WARNING
+            )
 
 
-def _condition_faults(handler: Handler) -> Iterator[Fault]:
+def _condition_faults(handler: Handler) -> Iterator[HookFault]:
     node = handler.node.get("if")
     if node is None or not text_of(node) or handler.event not in {**FORMAT.before, **FORMAT.after}:
         return
     tool = parse_rule(node.value, Decision.ASK, handler.scope, node.span).tool
     if re.search(r"\) *(?:\|\|?|,|&&|or)? *[A-Z]\w+\(", node.value):
         message = "this hook misses what it names: `if` holds one rule, and no list"
-        yield Fault(message, node.span, "write the hook once for each rule")
+        yield HookFault(message, node.span, "write the hook once for each rule")
     elif tool not in TOOLS and not tool.startswith(FORMAT.mcp):
         meant = closest(tool, TOOLS) if tool.isalpha() else None
         help = (
             f"write `{meant}`" if meant else "write a permission rule, such as `Bash(git push *)`"
         )
-        yield Fault("this hook never runs: its `if` names no tool", node.span, help)
+        yield HookFault("this hook never runs: its `if` names no tool", node.span, help)
     elif tool in TOOLS and tool not in matched_tools(handler, FORMAT):
         message = f"this hook never runs: its `if` is for `{tool}`, which the matcher leaves out"
-        yield Fault(message, node.span, f"add `{tool}` to the matcher")
+        yield HookFault(message, node.span, f"add `{tool}` to the matcher")
 
 
 def _unheeded_answer(text: str) -> str | None:
