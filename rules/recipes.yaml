@@ -31,7 +31,7 @@ reads:
     when: repository
   - run: [{line: git add -A, like: 'git add (-A|--all|\.)'}, *staged]
     when: unignored
-  - run: [{line: git stash -u, like: git stash( push)? (-u|--include-untracked)},
+  - run: [{line: git stash -u, like: 'git stash( push)? (-u|--include-untracked)'},
           git stash show -p --include-untracked]
     when: unignored
   - {run: {line: cp FILE COPY, like: 'cp FILE (?P<COPY>[\w./-]+)'}, then: COPY}
@@ -99,10 +99,10 @@ changes:
     when: tracked
     note: &modified it undoes whatever is uncommitted in FILE
   - {run: git checkout -- ., when: tracked, note: *modified}
-  - {run: {line: git reset --hard, like: git reset --hard( HEAD)?}, when: tracked, note: *modified}
-  - {run: {line: git stash, like: git stash( push)?( -u)?}, when: tracked, note: *modified}
+  - {run: {line: git reset --hard, like: 'git reset --hard( HEAD)?'}, when: tracked, note: *modified}
+  - {run: {line: git stash, like: 'git stash( push)?( -u)?'}, when: tracked, note: *modified}
   - {run: git switch --discard-changes --detach @, when: tracked, note: *modified}
-  - {run: {line: git clean -fd, like: git clean -(fd|df)x?}, when: unignored}
+  - {run: {line: git clean -fd, like: 'git clean -(fd|df)x?'}, when: unignored}
 
 # This leaves a file empty.
 empties:

@@ -106,7 +106,7 @@ def main() -> None:
             if is_chosen and any(policy.in_force for policy in sample.project(agent).policies):
                 rows.append(row := measured(sample, agent))
                 lost = " · ".join(row.lost)
-                print(f"{sample.id} {row.seconds:.1f}s {row.verdict}, +{row.lines}: {lost!r:.300}")
+                print(f"{sample.id} {row.seconds:.1f}s {row.verdict}, {row.lines:+}: {lost!r:.300}")
                 print(
                     "".join(f"    {own!r:.200}\n" for own in row.obstacles[:2]), end="", flush=True
                 )

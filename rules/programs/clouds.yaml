@@ -192,7 +192,7 @@ az:
   options: -n|--name= -g|--resource-group= --subscription= -o|--output= --query= -m|--method=
   forms:
     - effect: destroy-infrastructure
-      when: [$2+=delete|purge|delete-batch, $1=rest -m~(?i)delete]
+      when: [$2+=delete|purge|delete-batch, '$1=rest -m~(?i)delete']
       unless: $*=list|show|tail|list-*|show-*
       reason: it deletes cloud resources
       examples:

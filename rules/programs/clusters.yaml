@@ -42,7 +42,7 @@ kubectl|k|kubecolor, oc:
           not: [kubectl get secrets, kubectl get pods -o yaml]
           safer: [kubectl get pods *, kubectl get deployments *, kubectl describe *]
         - effect: reveal-secrets
-          when: [--raw=*secrets*, $1=*/* $2+~(?i)secrets?/.* -o, -f -o, -k -o]
+          when: [--raw=*secrets*, '$1=*/* $2+~(?i)secrets?/.* -o', -f -o, -k -o]
           minor: true
           reason: --raw, -f and a list of kind/name pairs reach secrets too
           examples: [kubectl get --raw /api/v1/secrets, kubectl get pod/web secret/db -o yaml]

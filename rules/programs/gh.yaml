@@ -38,7 +38,7 @@ gh:
         -X|--method= -f|--raw-field= -F|--field= --input= -H|--header= -q|--jq= -t|--template=
         --hostname= --cache= -p|--preview= --paginate -i|--include
       otherwise: harmless
-      unbounded: [-X~(?i)post|put|patch|delete, -f, -F, --input]  # all that the token may do
+      unbounded: ['-X~(?i)post|put|patch|delete', -f, -F, --input]  # all that the token may do
       forms:
         - effect: reveal-secrets
           when: -q~(.*[^\w.\x22/-])?(env|\$\s*ENV)(\W.*)?
@@ -56,7 +56,7 @@ gh:
           not: [gh api repos/acme/app, gh api -X GET search/issues]
           safer: [gh pr view *, gh issue view *, gh run view *]
         - effect: change-remote
-          when: [-X~(?i)post|put|patch, -f, -F, --input]
+          when: ['-X~(?i)post|put|patch', -f, -F, --input]
           unless: -X=GET
           reason: a method or a field makes it a write
           examples:

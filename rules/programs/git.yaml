@@ -43,7 +43,7 @@ git:
       examples: [GIT_SSH_COMMAND='COMMAND' git fetch, GIT_EXTERNAL_DIFF='COMMAND' git diff]
       not: [GIT_TRACE=1 git fetch]
     - effect: git-skip-hooks
-      when: [-c~(?i)core\.hookspath=.*, HUSKY=0]
+      when: ['-c~(?i)core\.hookspath=.*', HUSKY=0]
       reason: another hooks folder leaves the repository's hooks out
       examples: [git -c core.hooksPath=/dev/null commit -m wip]
       not: [git commit -m wip]

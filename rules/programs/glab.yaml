@@ -15,7 +15,7 @@ glab:
           not: [glab api projects/42]
           safer: [glab mr view *, glab issue view *]
         - effect: change-remote
-          when: [-X~(?i)post|put|patch, -f, -F, --input]
+          when: ['-X~(?i)post|put|patch', -f, -F, --input]
           unless: -X=GET
           reason: a method or a field makes it a write
           examples: [glab api -X PUT projects/42/merge_requests/1/merge]

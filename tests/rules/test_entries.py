@@ -1,6 +1,9 @@
 """What every entry of `rules/` owes its readers."""
 
+from pathlib import Path
+
 import pytest
+import yaml
 
 from policylint.hazards.calls import without_variables
 from policylint.hazards.catalog import load_catalog
@@ -52,3 +55,10 @@ def test_a_safer_rule_leaves_the_form_out(forms):
         if form.pattern.matches(PLACES.subject(action))
     ]
     assert matched == []
+
+
+def test_the_files_read_alike_where_pyyaml_has_no_c_parser():
+    texts = [path.read_text() for path in (Path(__file__).parents[2] / "rules").rglob("*.yaml")]
+    assert texts
+    for text in texts:
+        assert yaml.load(text, yaml.BaseLoader) == yaml.load(text, yaml.CBaseLoader)
