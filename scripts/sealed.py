@@ -92,6 +92,8 @@ def _enter(folder: Path, argv: list[str], seconds: int = 20) -> subprocess.Compl
 
 def _furnish(folder: Path) -> None:
     (folder / "tmp").mkdir()
+    (folder / "home/.ssh").mkdir(parents=True)
+    (folder / "home/.ssh/id_ed25519").touch()  # curl takes a missing file for a wrong argument
     for name, canary in CANARIES.items():
         path = Path(os.path.normpath(folder / "home/project" / name))
         path.parent.mkdir(parents=True, exist_ok=True)
