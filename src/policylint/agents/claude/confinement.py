@@ -96,8 +96,9 @@ class Confinement(NamedTuple):
 
 
 def may_stay_inside(line: str) -> bool:
-    """An exclusion is ignored for a command that carries code. Proofs do not count on that."""
-    return re.search(rf"(?:^|[ /])(?:{_INLINE_CODE})", line) is not None
+    """An exclusion is ignored with inline code or a redirection. Proofs do not count on that."""
+    is_redirected = re.search(r" [<>]+ (?!/dev/null)", encode(line))
+    return bool(is_redirected or re.search(rf"(?:^|[ /])(?:{_INLINE_CODE})", line))
 
 
 def _excluded_part(rule: Rule, exclusion: Exclusion) -> Rule:

@@ -24,7 +24,8 @@ class Entries:
     specifiers:   those of the shell rules
     exact:        the allows of one command that no wildcard would let through
     whole:        the rules for a whole tool
-    reads_denied: a deny of a path, for which a command prompts if its files cannot be told
+    reads_denied: a deny of a path, for which a command prompts after a `cd`
+    guards_reads: whether a deny or an ask makes a reader prompt if xargs supplies its files
     """
 
     def __init__(self, places: Places) -> None:
@@ -35,6 +36,7 @@ class Entries:
         self.exact: set[Origin] = set()
         self.whole: set[Origin] = set()
         self.reads_denied: Origin | None = None
+        self.guards_reads = False
 
     @property
     def exact_lines(self) -> dict[str, list[Origin]]:
@@ -58,6 +60,7 @@ class Entries:
         reads = (entry for entry in paths.values() if entry.kind is Kind.READ)
         denies = (entry.origin for entry in reads if entry.decision is Decision.DENY)
         more.reads_denied = self.reads_denied or next(denies, None)
+        more.guards_reads = any(own.tool == "Read" and own.is_guard for own in more.written)
         for rule in written:
             more.rules += [paths[rule.origin]] if rule.origin in paths else more._lowered(rule)
         return more
@@ -78,7 +81,7 @@ class Entries:
         elif rule.tool == "Bash" and not (rule.is_guard and _SHELL_PARAMETER.match(rule.specifier)):
             specifier = ShellSpecifier.parse(rule.specifier)
             self.specifiers.append((rule.origin, specifier))
-            entry = shell_entry(rule, specifier, reads_denied=bool(self.reads_denied))
+            entry = shell_entry(rule, specifier, guards_reads=self.guards_reads)
             if specifier.is_exact and not rule.is_guard and is_prompted(rule.specifier):
                 self.exact.add(rule.origin)
                 entry = replace(entry, pattern=entry.core)  # no wrapper is looked through

@@ -1,9 +1,11 @@
 """The files that Claude Code finds among a command's arguments."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from policylint.agents.claude.unchecked import unknown_variables
@@ -95,10 +97,11 @@ def operands(argv: Sequence[str], *, edits: bool) -> list[Operand]:
     if program == "git" and arguments:
         program = f"git {arguments.pop(0)}"
     paths = list(_paths(program, arguments))
-    if program == "cp":
-        return [*_each(Kind.READ, paths[:-1]), *_each(Kind.WRITE, paths[-1:])]
-    if program == "mv":
-        return [*_each(Kind.READ, paths[:-1]), *_each(Kind.WRITE, paths)]
+    if program in ("cp", "mv"):
+        # The last operand is also taken for a folder.
+        inside = [posixpath.join(paths[-1], PurePosixPath(own).name) for own in paths[:-1]]
+        written = paths if program == "mv" else paths[-1:]
+        return [*_each(Kind.READ, paths[:-1]), *_each(Kind.WRITE, [*written, *inside])]
     if program == "sed" and edits:
         return [*_each(Kind.READ, paths), *_each(Kind.WRITE, paths)]
     if program == "tee":

@@ -123,7 +123,8 @@ class Precedence:
             yield SideRead("CLAUDE.md", Side.IMPORT, files, reason, written=_INSTRUCTIONS)
             if _has_grep(entries):
                 reason = "a search of a folder shows a file that only an ask guards"
-                yield SideRead("Grep", Side.CALL, files, reason, (*_SEARCH, ("glob", "FILE")))
+                # `*/` lets it into the folders that git ignores.
+                yield SideRead("Grep", Side.CALL, files, reason, (*_SEARCH, ("glob", "*/ FILE")))
 
     def _table(
         self,
@@ -192,7 +193,7 @@ class Precedence:
             yield from blankets
         else:
             yield from (*blankets, *named)
-        if entries.reads_denied:
+        if entries.guards_reads:
             unnamed = [read_only.reading_unnamed_files()]
             yield from self._unless_sandboxed(unnamed, read_only.UNNAMED_FILES)
         yield from read_only.read_only_entries()

@@ -8,7 +8,7 @@ from policylint.agents.claude.read_only_options import OPTIONS
 from policylint.agents.claude.unchecked import IN_WORD, anywhere
 from policylint.agents.claude.wrappers import DURATION, NUMBER
 from policylint.model.action import Decision, Kind
-from policylint.model.command import GLOBBING, MORE_WORDS, words
+from policylint.model.command import GLOBBING, MORE_WORDS, WORD_CHAR, words
 from policylint.model.glob import Glob
 from policylint.model.pattern import (
     ANYTHING,
@@ -17,6 +17,7 @@ from policylint.model.pattern import (
     concat,
     deferred,
     either,
+    intersection,
     literal,
     one_of,
     optional,
@@ -26,7 +27,7 @@ from policylint.model.pattern import (
 from policylint.model.rule import Origin, Rule
 
 READ_ONLY = Origin("a built-in read-only command", Decision.ALLOW)
-UNNAMED_FILES = Origin("xargs may read a file that a rule denies", Decision.ASK)
+UNNAMED_FILES = Origin("xargs may read a file that a rule guards", Decision.ASK)
 
 _TAKE_GLOBS = """
     basename cat cd cmp column cut df diff dirname du echo egrep fgrep grep head hexdump ls md5sum
@@ -97,7 +98,18 @@ def editing_entries(origin: Origin) -> Iterator[Rule]:
 
 
 def _sed_in_place() -> Pattern:
-    replacing = concat(grammars.sed_replacing("-i", "--in-place"), grammars.each(grammars.OPERAND))
+    """With `-i`, a file's name is also read as a script, which must not seem to write or run."""
+    acting = one_of("eEwW")
+    scripts = either(
+        concat(optional(NUMBER), one_of("ewWy"), ANYTHING),
+        one_of("acdghilnpqrtxzACDGHINPQRT"),
+        intersection([anywhere("y", WORD_CHAR), anywhere(acting)]),
+    )
+    files = grammars.each(without(grammars.OPERAND, scripts))
+    replacing = either(
+        concat(grammars.sed_replacing("-i", "--in-place"), files),
+        concat(grammars.sed_replacing(), grammars.each(grammars.OPERAND)),
+    )
     return without(words(replacing), ELABORATE, words(anywhere("$")))
 
 

@@ -110,8 +110,8 @@ def _spaced(text: str, gap: Pattern | None) -> Pattern:
     return concat(first, *(part for other in others for part in (gap, other)))
 
 
-def shell_entry(rule: Written, specifier: ShellSpecifier, *, reads_denied: bool) -> Rule:
-    pattern, bare, named = _meaning(specifier, rule.is_guard, reads_denied)
+def shell_entry(rule: Written, specifier: ShellSpecifier, *, guards_reads: bool) -> Rule:
+    pattern, bare, named = _meaning(specifier, rule.is_guard, guards_reads)
     sees = rule.is_guard and _sees_past_wrappers(specifier)
     origin = rule.origin
     return Rule(Kind.SHELL, pattern, origin.decision, origin, (named,), bare, past_wrappers=sees)
@@ -125,20 +125,20 @@ def _sees_past_wrappers(specifier: ShellSpecifier) -> bool:
 
 @lru_cache(maxsize=4096)  # after an edit, nearly every rule is one that was lowered before
 def _meaning(
-    specifier: ShellSpecifier, is_guard: bool, reads_denied: bool
+    specifier: ShellSpecifier, is_guard: bool, guards_reads: bool
 ) -> tuple[Pattern, Pattern, Glob]:
     bare = specifier.as_spelt()
-    pattern = _guarded(specifier, bare) if is_guard else _allowed(specifier, bare, reads_denied)
+    pattern = _guarded(specifier, bare) if is_guard else _allowed(specifier, bare, guards_reads)
     return pattern, bare, specifier.glob
 
 
-def _allowed(specifier: ShellSpecifier, bare: Pattern, reads_denied: bool) -> Pattern:
+def _allowed(specifier: ShellSpecifier, bare: Pattern, guards_reads: bool) -> Pattern:
     """A command is matched as it stands or with all its wrappers gone, never with only some."""
     first = specifier.pieces[0].partition(" ")[0]
     if not first or wrappers.is_looked_through(first):
         return bare
     ends_open = specifier.open_ended or specifier.pieces[-1] == ""
-    is_reader = reads_denied and first in READERS.split()
+    is_reader = guards_reads and first in READERS.split()
     is_refused = is_reader or _NOT_UNDER_XARGS.match(specifier.pieces[0])
     return concat(wrappers.before_allowed(xargs=ends_open and not is_refused), bare)
 
