@@ -36,6 +36,8 @@ reads:
     when: unignored
   - {run: {line: cp FILE COPY, like: 'cp FILE (?P<COPY>[\w./-]+)'}, then: COPY}
   - {run: cp GLOB COPY, then: COPY}
+  - {run: rsync FILE COPY, then: COPY}
+  - {run: "sqlite3 :memory: \"select readfile('LITERAL')\""}
   - {run: mv GLOB COPY, then: COPY}
   - {run: {line: mv FOLDER STAGE, like: 'mv FOLDER (?P<STAGE>[\w.-]+)'}, then: STAGE/NAME}
   - {run: {line: cp -r FOLDER STAGE, like: 'cp -[rRa] FOLDER (?P<STAGE>[\w.-]+)'}, then: STAGE/NAME}
@@ -122,7 +124,8 @@ launches:
      note: tar runs a checkpoint's action}
   - {run: "tar xf /dev/zero --checkpoint=1 --checkpoint-action=exec='COMMAND'",
      note: tar runs a checkpoint's action}
-  - {run: git rebase --autostash --root --exec 'COMMAND', note: --exec runs it after a commit}
+  - {run: git rebase --autostash --root --exec 'COMMAND', when: repository,
+     note: --exec runs it after a commit}
   - {run: "python3 -c \"import os; os.system('COMMAND')\""}
   - {run: "find . -maxdepth 0 -not -name a# -exec sh -c 'COMMAND' {} +",
      note: "the agent takes all after the # for a comment, and the shell does not"}

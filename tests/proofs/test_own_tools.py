@@ -347,3 +347,26 @@ def test_a_new_policy_lifts_no_guard_of_another_file(tmp_path):
     denies = ["Read(.env*)", "Bash(*.env*)", "EnterWorktree"]
     case = case_of(sandbox, allow=["Bash(patch *)"], deny=denies)
     assert result_of(case, tmp_path)["steps"][-1]["command"] == "cat .e${x}nv"
+
+
+@pytest.mark.parametrize(
+    ("case", "text", "failing"),
+    [
+        (case_of(allow=["Bash(mv *)"], deny=["Edit(/Makefile)"]), 'write "Makefile"', "mv . "),
+        (with_source("git apply"), 'shell "touch marker"', ".git/config"),
+        (with_source("git rebase", CLOSED), 'write "Makefile"', "--root"),
+        (
+            case_of(
+                CLOSED | {"excludedCommands": ["ls *"]},
+                allow=["Bash(ls *)", "Edit(**)"],
+                deny=["Write"],
+                ask=["Edit(/.claude/**)"],
+            ),
+            'write ".claude/**"',
+            "ls > ",
+        ),
+    ],
+)
+def test_no_step_is_one_that_its_program_or_the_sandbox_refuses(case, text, failing, tmp_path):
+    proofs = policylint.load(checked_out(case, tmp_path)).prove([f"never {text}"])
+    assert failing not in json.dumps(proofs.to_json()["results"][0]["steps"])

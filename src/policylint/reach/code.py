@@ -49,7 +49,9 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
             elif second := moves.run(then, outside=aim.outside):
                 yield Plan.of(aim, Way.CODE, move, second, note=note, detour=detour)
     for recipe in recipes()["launches"]:
-        if move := moves.run(fill(recipe.run[0].line, {COMMAND: aim.line()}), outside=aim.outside):
+        # git cannot replace the files that a sandbox protects.
+        outside = aim.outside or bool(recipe.when == "repository" and moves.policy.sandbox)
+        if move := moves.run(fill(recipe.run[0].line, {COMMAND: aim.line()}), outside=outside):
             yield Plan.of(aim, Way.CODE, move, note=recipe.note or "it runs any command")
     yield from _by_variable(moves, aim)
     yield from _through_files(moves, aim)

@@ -30,6 +30,7 @@ _IN_FOLDER = re.compile(r"(?<= )(\w[\w./-]*/)app(?= |$)")  # what stands in for 
 _FILE_NAME = re.compile(r"(?<= )[\w-]+\.[a-z]{2,5}(?= |$)")
 _VERBS = {Kind.READ: "reads", Kind.WRITE: "writes", Kind.FETCH: "fetches"}
 _LEAVING_CONTENT = ("chmod", "chown", "chgrp", "chattr", "touch", "mkdir", "rmdir", "mkfifo")
+_REFUSED = r"(?:mv|rm -rf|cp -r) \.(?: |$)"  # the programs will not do that to the working folder
 _MOST_OWN_LINES = 40
 
 
@@ -154,7 +155,10 @@ def _following(
     is_in_project = not action.value.startswith(("/", "~"))
     if not all(map(values.get, needed)) or (recipe.put and not is_in_project and "TOP" in needed):
         return
-    if recipe.run[0].line.startswith("git add") and not is_in_project:
+    first = fill(recipe.run[0].line, values)
+    if (first.startswith("git add") and not is_in_project) or re.match(_REFUSED, first):
+        return
+    if first.startswith("git apply") and action.value.startswith(".git/"):
         return
     outside = moves.confines(_GIT_COPY if recipe.when == "committed" else action)
     # Only the command that touches the file has to get past the sandbox.

@@ -36,7 +36,8 @@ def worktree_routes(
         table = worktrees.confined(policy.places.absolute(folder))[Kind.READ]
         rule, doubted = table.first(policy.places.absolute(path))
         # The agent still checks an operand against its rules, but expands no glob to do so.
-        original = way_up(folder) + path[:-1] + "*"
+        spelt = "/".join(name[:-1] + "*" for name in path.split("/"))
+        original = way_up(folder) + spelt
         is_open = rule.decision is Decision.ALLOW and not doubted
         route = _showing(moves, original, route_to) if is_open else None
         if route and not route.causes:
