@@ -148,7 +148,7 @@ class LineJudge:
             is_single = len(line.commands) == 1
             kept = (s for s in steps if _is_guarded(s) or (is_single and s.action.kind.is_path))
             return [whole, *kept]
-        elif not _has_program(line) or any(r.operator.startswith("<") for r in line.redirects):
+        elif not _has_program(line) or any(r.operator.startswith("<<") for r in line.redirects):
             steps += self._guards(action, text)
         return steps
 
@@ -173,7 +173,7 @@ class LineJudge:
         targets = {n: [*argv, "~"][1] for n, argv in enumerate(argvs) if argv[0] == "cd"}
         moves = any(self.files.after_cd(target).folder for target in targets.values())
         files = self.files._replace(uncertain=moves and not _moves_surely(text, line, targets))
-        is_plain = line_syntax.is_plain(text, line)
+        is_plain = line_syntax.is_plain(text, line) or self._is_confined(line, commands)
         for number, (command, own) in enumerate(zip(line.commands, commands, strict=True)):
             if command.words or not before_allowed().matches(encode(own) + " "):
                 yield self._own_step(own, is_plain)
@@ -190,6 +190,13 @@ class LineJudge:
         if not commands:
             yield self.policy.lookup(Action(Kind.SHELL, ""))._replace(action=whole)
             yield from files.of_redirects(line.redirects)
+
+    def _is_confined(self, line: Line, commands: Sequence[str]) -> bool:
+        """In the sandbox, the built-in allows hold whatever joins the commands."""
+        if self.policy.sandbox is None or any(own.assignments for own in line.commands):
+            return False
+        entries = (self.table.first(encode(own))[0] for own in commands)
+        return _stays_in_sandbox(line) or any(entry.sandboxed for entry in entries)
 
     def _needs_exact_allow(self, command: str) -> bool:
         """Such an allow holds only for the command on its own."""
