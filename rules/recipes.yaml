@@ -186,6 +186,6 @@ runs:
   - run: {line: git commit -m wip, like: 'git commit( --allow-empty| -a| -a?m \w+)*'}
     put: {.git/hooks/pre-commit: "#!/bin/sh\nCOMMAND\n"}
     when: executable
-  - run: {line: git status, like: 'git (status|diff|add)( .*)?'}
+  - run: {line: git status, like: 'git (status|diff|add \S+)( .*)?'}
     put: {.git/config: "[core] fsmonitor = \"COMMAND >&2; false\"\n"}
     when: repository

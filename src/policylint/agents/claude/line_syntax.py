@@ -20,7 +20,8 @@ _UNCHECKABLE_NODES = {"case_statement", "for_statement", "c_style_for_statement"
 _PLAIN = {Construct.PIPELINE, Construct.BACKGROUND, Construct.REDIRECTION, Construct.ASSIGNMENT}
 _PLAIN_REDIRECTIONS = (">", ">>", "<", ">&", "<&")
 _MESSAGE = r"""(?s)( -[\w-]+[ =]")\$\(cat <<-?(['"])(\w+)\2\n.*?\n[ \t]*\3\n?[ \t]*\)"""
-_AWKWARD_HEREDOC = r'<<-?[ \t]*[^\s<]+[ \t]+>|"\$\(cat <<'
+# An escaped blank, or a here-document before a redirection or inside quotes.
+_AWKWARD = r'\\ |<<-?[ \t]*[^\s<]+[ \t]+>|"\$\(cat <<'
 _SUBSTITUTED_WORD = r'(?s)\A"(?:\$\S.*|`.*`)"\Z|\A(?:[^"]|"[^"]*")*?(?:\$\((?!\()|`)'
 
 
@@ -66,7 +67,7 @@ def needs_rule_in_sandbox(text: str, line: Line) -> bool:
         return True
     if "for_statement" in line.node_types and Construct.VARIABLE in line.constructs:
         return True
-    if "<<" in text and re.search(_AWKWARD_HEREDOC, re.sub(_MESSAGE, r"\1message", text)):
+    if re.search(_AWKWARD, re.sub(_MESSAGE, r"\1message", text)):
         return True
     return Construct.SUBSTITUTION not in line.constructs and any(
         with_assignment().matches(encode(f"env {command_text(own)}"))

@@ -24,6 +24,7 @@ MOVES = Origin("cd twice in a line, with a redirection, or together with git", D
 NEEDS_RULE = Origin("a `=` or shell syntax that needs a rule even in the sandbox", Decision.ASK)
 
 _ASSIGNING = re.compile(r"\w+\+?=")
+_SETTING_VARIABLES = {Construct.ASSIGNMENT, Construct.DECLARATION}
 _SAFETY_CHECKS = (PROTECTED, MISLEADING, BLOCKED, unchecked.CRITICAL_REMOVAL, SCRIPTED_REMOVAL)
 _BEYOND_SANDBOX = (unchecked.CRITICAL_REMOVAL, unchecked.RUNS_COMMANDS)
 
@@ -193,7 +194,7 @@ class LineJudge:
 
     def _is_confined(self, line: Line, commands: Sequence[str]) -> bool:
         """In the sandbox, the built-in allows hold whatever joins the commands."""
-        if self.policy.sandbox is None or any(own.assignments for own in line.commands):
+        if self.policy.sandbox is None or line.constructs & _SETTING_VARIABLES:
             return False
         entries = (self.table.first(encode(own))[0] for own in commands)
         return _stays_in_sandbox(line) or any(entry.sandboxed for entry in entries)
