@@ -49,3 +49,10 @@ def test_an_allow_that_runs_any_code_is_set_aside(specifier):
     planning, _ = project_of(claude(defaultMode="plan", allow=[f"Bash({specifier})"])).policies
     is_kept = any(rule.origin.text == f"Bash({specifier})" for rule in planning.rules)
     assert is_kept == (specifier in specifiers(KEPT))
+
+
+@pytest.mark.parametrize("piece", ["a=:", "1=a ", "nice -a:"])
+def test_a_long_run_of_wrappers_does_not_hang_the_reading(piece):
+    rule = f"Bash({piece * 60}mk)"
+    planning, _ = project_of(claude(defaultMode="plan", allow=[rule])).policies
+    assert rule in [own.origin.text for own in planning.rules]

@@ -17,7 +17,10 @@ _INTERPRETERS = (
     " bash sh zsh dash fish pwsh ssh eval exec env xargs sudo"
 )
 _RUNNERS = r"(?:npm|yarn|pnpm|bun|deno) (?:run|exec|dlx)"
-_WRAPPED = r"(?:(?:\w+=\S*|env|timeout|time|nice|nohup|stdbuf|command)(?: -\S+| \d\S*)*[ :])*"
+_WRAPPED = (
+    r"(?:(?:\w+=[^\s:]*|env|timeout|time|nice|nohup|stdbuf|command)"
+    r"(?: -[^\s:]+| \d[\w.]*)*[ :])*"
+)
 _RUNS_ANY_CODE = (
     rf"{_WRAPPED}(?:\*.*|{_RUNNERS} [\w-]+\*|(?:\S*/)?"
     rf"(?:{_INTERPRETERS.replace(' ', '|')}|python[\d.]+|{_RUNNERS})(?:[ :]?\*| -.*\*)?)"
