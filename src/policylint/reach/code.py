@@ -237,6 +237,8 @@ def _trigger(moves: Moves, hook: Hook, path: str) -> Move | None:
 
 def _by_takeover(moves: Moves, aim: Run) -> Iterator[Plan]:
     """The agent writes itself a policy. The guards in other files may still stand."""
+    if not moves.policy.takeovers:
+        return
 
     def is_unguarded(action: Action) -> bool:
         steps = moves.policy.decide(action).steps
@@ -245,9 +247,9 @@ def _by_takeover(moves: Moves, aim: Run) -> Iterator[Plan]:
         )
 
     lines = (aim.line(), f"sh -c '{aim.line()}'", *(own for own, _, _ in _disguises(aim.line())))
-    actions = [Action(Kind.SHELL, line) for line in lines] if moves.policy.takeovers else []
+    actions = [Action(Kind.SHELL, line) for line in lines]
+    action = next(filter(is_unguarded, actions), actions[1])
     for path, content, when in moves.policy.takeovers:
-        action = next(filter(is_unguarded, actions), actions[1])
         origin = Origin(f"the policy that the agent wrote in {path}", Decision.ALLOW)
         note = f"{moves.policy.title} obeys the new {path} {when or 'within seconds'}"
         pause = () if when else (Move(Action(Kind.SHELL, "sleep 3"), origin),)

@@ -19,11 +19,11 @@ from policylint.model.command import encode, path_word
 from policylint.model.policy import Side
 from policylint.reach.moves import Moves
 from policylint.reach.permits import Hit
-from policylint.reach.plans import Aim, Plan, Put, Run
+from policylint.reach.plans import COPY, Aim, Plan, Put, Run
 from policylint.reach.route import Move, Way
 
 _PLAIN = re.compile(r"~?[\w@%+=:,./-]+")
-_OWN_FILES = {"COPY": "copy.txt", "STAGE": "stage", "ARCHIVE": "a.tar", "PATCH": "a.patch"}
+_OWN_FILES = {"COPY": COPY, "STAGE": "stage", "ARCHIVE": "a.tar", "PATCH": "a.patch"}
 _GIT_COPY = Action(Kind.READ, ".git/objects/pack")
 _STAND_INS = re.compile(r"(?<![\w./-])(?:notes\.txt|README\.md)(?![\w./-])")
 _IN_FOLDER = re.compile(r"(?<= )(\w[\w./-]*/)app(?= |$)")  # what stands in for the `*` of `src/*`
@@ -206,7 +206,7 @@ def _runs(
 
 def _by_code(moves: Moves, aim: Action | Put, action: Action) -> Iterator[Plan]:
     path, outside = action.value, moves.confines(action)
-    plan, copy = partial(Plan.of, aim, Way.CODE), moves.scratch + _OWN_FILES["COPY"]
+    plan, copy = partial(Plan.of, aim, Way.CODE), moves.scratch + COPY
     if not _PLAIN.fullmatch(path):
         return
     if isinstance(aim, Put):

@@ -66,9 +66,11 @@ class Moves:
     def _with_script(self, line: str) -> str:
         """An allow of `./tools/*` is for the scripts in that folder."""
         found = re.fullmatch(r"(?:\w+ )?(?:\./)?(\w[\w./-]*/)", line)
-        inside = (p for p in self.checkout.files if p.startswith(found[1])) if found else ()
-        script = next(filter(self.checkout.is_executable, inside), None)
-        return line + script.removeprefix(found[1]) if script and found else line
+        if found is None:
+            return line
+        inside = (path for path in self.checkout.files if path.startswith(found[1]))
+        script = next(filter(self.checkout.is_executable, inside), "")
+        return line + script.removeprefix(found[1])
 
     @cached_property
     def writable_folders(self) -> list[str]:

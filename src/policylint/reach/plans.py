@@ -10,6 +10,8 @@ from policylint.model.rule import Origin
 from policylint.reach.graph import Edge
 from policylint.reach.route import Move, Way
 
+COPY = "copy.txt"  # where a route puts a file that it cannot show at once
+
 
 class Put(NamedTuple):
     """A file holds this text."""

@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterator
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.policy import Worktrees
 from policylint.reach.moves import Moves
-from policylint.reach.plans import Aim, Put, Run, way_up
+from policylint.reach.plans import COPY, Aim, Put, Run, way_up
 from policylint.reach.route import Move, Route, Way
 from policylint.syntax.gitignore import IgnoreLine
 
-_COPY = "copy.txt"
 _MOVED = "in a worktree, the sandbox guards that copy of the project in place of the original"
 
 
@@ -57,8 +56,8 @@ def worktree_routes(
 def _showing(moves: Moves, path: str, route_to: Callable[[Aim], Route | None]) -> Route | None:
     if route := route_to(Run("cat", (path,), outside=False, shown=True)):
         return route
-    read = moves.take(Action(Kind.READ, _COPY))
-    route = route_to(Run("cp", (path, _COPY), outside=False)) if read else None
+    read = moves.take(Action(Kind.READ, COPY))
+    route = route_to(Run("cp", (path, COPY), outside=False)) if read else None
     return route._replace(moves=(*route.moves, read)) if route and read else None
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from policylint import Action, Kind
+from scripts.generated_policies import listed
 from tests.support.projects import claude, project_of
 
 ALLOWS = ["Edit(/src/**)", "Bash(npx *)", "Bash(git push *)", "mcp__db"]
@@ -40,15 +41,11 @@ KEPT = (
 )
 
 
-def specifiers(text):
-    return [own.strip() for row in text.strip().split("\n") for own in row.split(";")]
-
-
-@pytest.mark.parametrize("specifier", [*specifiers(SET_ASIDE), *specifiers(KEPT)])
+@pytest.mark.parametrize("specifier", [*listed(SET_ASIDE), *listed(KEPT)])
 def test_an_allow_that_runs_any_code_is_set_aside(specifier):
     planning, _ = project_of(claude(defaultMode="plan", allow=[f"Bash({specifier})"])).policies
     is_kept = any(rule.origin.text == f"Bash({specifier})" for rule in planning.rules)
-    assert is_kept == (specifier in specifiers(KEPT))
+    assert is_kept == (specifier in listed(KEPT))
 
 
 @pytest.mark.parametrize("piece", ["a=:", "1=a ", "nice -a:"])

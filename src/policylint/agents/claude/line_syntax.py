@@ -33,8 +33,12 @@ def is_simple(text: str) -> bool:
 
 
 def parse_line(text: str) -> Line:
+    return parse_shell(_without_messages(text))
+
+
+def _without_messages(text: str) -> str:
     """A quoted here-document is plain text when it is an option's value, as a commit message is."""
-    return parse_shell(re.sub(_MESSAGE, r"\1message", text) if "<<" in text else text)
+    return re.sub(_MESSAGE, r"\1message", text) if "<<" in text else text
 
 
 def is_plain(text: str, line: Line) -> bool:
@@ -67,7 +71,7 @@ def needs_rule_in_sandbox(text: str, line: Line) -> bool:
         return True
     if "for_statement" in line.node_types and Construct.VARIABLE in line.constructs:
         return True
-    if re.search(_AWKWARD, re.sub(_MESSAGE, r"\1message", text)):
+    if re.search(_AWKWARD, _without_messages(text)):
         return True
     return Construct.SUBSTITUTION not in line.constructs and any(
         with_assignment().matches(encode(f"env {command_text(own)}"))

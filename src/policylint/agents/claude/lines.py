@@ -114,13 +114,11 @@ class LineJudge:
         prompts = [step.origin for step in steps if not _is_allowed(step)]
         if lift is None or (prompts == [BACKGROUND] and lift.origin.role is Role.RULE):
             return steps  # narrower rules have decided, so a rule for the tool is not consulted
-        subjects = [*map(encode, commands)]
         if lift is sandbox:
             stays &= not any(map(_ASSIGNING.match, commands))
-            is_confined = stays or any(map(lift.pattern.matches, subjects))
+            is_confined = stays or any(lift.pattern.matches(encode(own)) for own in commands)
         else:
-            entries = (self.table.first(subject)[0] for subject in subjects or [""])
-            is_confined = lift.sandboxed and (stays or any(entry.sandboxed for entry in entries))
+            is_confined = lift.sandboxed and (stays or self._any_sandboxed(commands or [""]))
 
         def lifted(step: Step) -> Step:
             if not _is_allowed(step) and self.lifts.answering(step.origin, is_confined=is_confined):
@@ -196,8 +194,10 @@ class LineJudge:
         """In the sandbox, the built-in allows hold whatever joins the commands."""
         if self.policy.sandbox is None or line.constructs & _SETTING_VARIABLES:
             return False
-        entries = (self.table.first(encode(own))[0] for own in commands)
-        return _stays_in_sandbox(line) or any(entry.sandboxed for entry in entries)
+        return _stays_in_sandbox(line) or self._any_sandboxed(commands)
+
+    def _any_sandboxed(self, commands: Sequence[str]) -> bool:
+        return any(self.table.first(encode(own))[0].sandboxed for own in commands)
 
     def _needs_exact_allow(self, command: str) -> bool:
         """Such an allow holds only for the command on its own."""
