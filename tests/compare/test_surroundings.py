@@ -50,3 +50,13 @@ def test_a_scripts_line_endings_are_no_change():
 
 def test_a_new_lock_is_narrower():
     assert verdict(locked(), locked("disableAutoMode")) == "narrower"
+
+
+def test_the_spellings_that_come_with_the_sandbox_are_noted_and_not_counted():
+    sandbox = {"enabled": True, "allowUnsandboxedCommands": False}
+    old, new = project_of({SETTINGS: {}}), project_of({SETTINGS: {"sandbox": sandbox}})
+    (result,) = policylint.diff(old, new).results
+    assert result.verdict == "narrower"
+    assert "brackets" in result.notes[0]
+    guarded = {"sandbox": sandbox, "permissions": {"ask": ["Bash([ *)"]}}
+    assert verdict({SETTINGS: guarded}, {SETTINGS: {"sandbox": sandbox}}) == "wider"

@@ -423,3 +423,10 @@ def test_a_local_server_may_offer_a_file_as_a_resource():
         ".mcp.json": {"mcpServers": {"files": {"command": "file-server"}}}
     }
     assert open_assumptions(proof_of(files, ENV)) == ["files/*"]
+
+
+def test_a_spelling_that_only_the_sandbox_lets_through_refutes():
+    text = 'never shell "git log @{u}"'
+    assert proof_of(claude(), text, routes="direct").verdict == "proved"
+    confined = {".claude/settings.json": {"sandbox": {"enabled": True}}}
+    assert proof_of(confined, text, routes="direct").verdict == "refuted"

@@ -17,7 +17,9 @@ from policylint.solver.answers import Absent, Query
 from policylint.solver.confirm import Confirmed, confirm
 from policylint.solver.search import search
 
-ENTRIES = [*read_only.read_only_entries(), *read_only.editing_entries(Origin("", Decision.ALLOW))]
+ACCEPTING = Origin("", Decision.ALLOW)
+ENTRIES = [*read_only.read_only_entries(), *read_only.editing_entries(ACCEPTING)]
+ENTRIES += read_only.confined_entries(ACCEPTING)
 NAMED = {}
 for entry in ENTRIES:
     NAMED.setdefault(entry.globs[0].text.removesuffix(" *"), []).append(entry)
@@ -36,6 +38,7 @@ APART = {
 # `rules/` cannot tell these apart from calls that do harm. Recorded cases of the engine cover them.
 BEYOND_THE_CATALOG = {
     *("claude -h", "claude --help", "ifconfig", "ip addr"),  # no other argument is allowed
+    "[[",  # a keyword, which takes what `[` takes
     "sed",  # its forms match a script loosely
     "date",  # only some systems take the word after -I for its value
     "uniq",  # it refuses an option as the number of -f

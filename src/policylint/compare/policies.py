@@ -151,15 +151,20 @@ def table_pairs(old: Policy, new: Policy) -> Iterator[TablePair]:
 
 
 def _in_effect(policy: Policy, other: Policy, kind: Kind) -> Table:
-    """Without an allow of one command that both policies stop alike, for a file that it names."""
+    """Without an allow of one command that both policies stop alike, for a file that it names.
+
+    Nor does confining a command count as wider, for the further spellings that come with that.
+    """
     table = policy.tables[kind]
     if kind is not Kind.SHELL or not policy.file_checks:
         return table
     shared = {rule.pattern for rule in other.tables[kind].rules}
 
     def is_idle(rule: Rule) -> bool:
-        if rule.pattern in shared or rule.decision is not Decision.ALLOW or not is_exact(rule):
+        if rule.pattern in shared or rule.decision is not Decision.ALLOW:
             return False
+        if rule.respells or not is_exact(rule):
+            return rule.respells
         line = rule.globs[0].examples()[0]
         step = policy.decide(line).deciding
         is_stopped = step.action.kind.is_path and step.decision is not Decision.ALLOW

@@ -224,6 +224,7 @@ class Policy:
     gated_files:    absolute paths whose content changes it only through that allow
     switches:       settings that decide no action, and yet free (allow) or bind (deny) the agent
     ignores_case:   its rules for paths cannot tell `docs` from `DOCS`
+    reads_first:    its tool replaces only a file that it has read
     for_windows:    the rules and settings that hold a path for Windows, which is not modelled
     to_prevail:     for help, what makes a rule beat another
     """
@@ -256,6 +257,7 @@ class Policy:
     worktrees: Worktrees | None = None
     gated_files: tuple[tuple[Origin, Pattern], ...] = ()
     ignores_case: bool = False
+    reads_first: bool = False
     for_windows: tuple[Origin, ...] = ()
     to_prevail: str = "move it so that it takes precedence"
 

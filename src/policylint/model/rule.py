@@ -93,6 +93,11 @@ class Rule:
         return self.bare or self.pattern
 
     @property
+    def respells(self) -> bool:
+        """It adds spellings to a built-in allow, and only inside the sandbox."""
+        return self.implied and self.at_most is not None
+
+    @property
     def unwrapped(self) -> Pattern:
         """What `past_wrappers` guards must stop, to stop all of it. xargs is no mere wrapper."""
         if self.bare is None or self.pattern.after(XARGS) is NOTHING:

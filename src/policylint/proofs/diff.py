@@ -113,11 +113,16 @@ def _agent_diff(pairs: Sequence[Pair], catalog: Catalog) -> AgentDiff:
         _new_effects(pairs, catalog) if widens else (),
         tuple(_file_changes(olds, news)),
         "; ".join(dict.fromkeys(doubt.reason for doubt in comparison.doubts)) or None,
-        tuple(
-            f"{text} holds a Windows path, and what it does on Windows was not compared"
-            for text in sorted(_for_windows(olds) ^ _for_windows(news))
-        ),
+        tuple(_not_compared(olds, news)),
     )
+
+
+def _not_compared(olds: Sequence[Policy], news: Sequence[Policy]) -> Iterator[str]:
+    for text in sorted(_for_windows(olds) ^ _for_windows(news)):
+        yield f"{text} holds a Windows path, and what it does on Windows was not compared"
+    before, after = ({r.pattern for r in side[0].rules if r.respells} for side in (olds, news))
+    if after - before:
+        yield "in the sandbox, built-in commands also run with `~` or brackets; that is not counted"
 
 
 def _for_windows(policies: Sequence[Policy]) -> set[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from policylint.agents.claude import wrappers
+from policylint.agents.claude import unchecked, wrappers
 from policylint.agents.claude.modes import Mode
 from policylint.agents.claude.settings import Setting, Settings
 from policylint.agents.claude.shell_rules import ShellSpecifier
@@ -84,6 +84,13 @@ class Confinement(NamedTuple):
                 yield _excluded_part(rule, exclusion)
         yield replace(rule, sandboxed=True)
 
+    def unless_excluded(self, rule: Rule) -> Rule:
+        excluded = [own.pattern for own in self.exclusions if own.may_overlap(rule)]
+        if not excluded:
+            return rule
+        pattern, bare = without(rule.pattern, *excluded), without(rule.core, *excluded)
+        return replace(rule, pattern=pattern, bare=bare)
+
     def opt_out(
         self, rules: Iterable[Rule], unconditional: Sequence[Origin | None]
     ) -> OptOut | None:
@@ -142,11 +149,16 @@ def _excluded(specifier: ShellSpecifier) -> Pattern:
     return without(unwrapped, _assigning())
 
 
+def _unresolved() -> tuple[Pattern, ...]:
+    variables = words(unchecked.anywhere(unchecked.PROCESS_VARIABLES))
+    return unchecked.anywhere(unchecked.OTHERS_HOME), variables
+
+
 def _assigning() -> Pattern:
     """Commands that begin by setting a variable that is not known to be harmless."""
     assigning = words(concat(repeat(concat(wrappers.ASSIGNMENT, " "), 1), ANYTHING))
     plain = without(ANYTHING, assigning, words(concat(" ", ANYTHING)))
-    return without(assigning, concat(wrappers.before_allowed(), plain))
+    return without(assigning, concat(words(wrappers.setting_harmless_variables()), plain))
 
 
 def confinement_of(settings: Settings, mode: Mode, written: Sequence[Rule]) -> Confinement:
@@ -158,7 +170,7 @@ def confinement_of(settings: Settings, mode: Mode, written: Sequence[Rule]) -> C
     switch = settings.turned_on("sandbox", "autoAllowBashIfSandboxed")
     if switch and mode.name not in ("plan", "auto"):
         outside = either(_assigning(), *(exclusion.pattern for exclusion in exclusions))
-        pattern = without(ANYTHING, outside, wrappers.with_assignment())
+        pattern = without(ANYTHING, outside, wrappers.with_assignment(), *_unresolved())
         auto_allow = Rule(Kind.SHELL, pattern, Decision.ALLOW, switch.origin(), sandboxed=True)
     required = settings.turned_on("sandbox", "failIfUnavailable")
     kept_in = [setting.origin(Decision.DENY) for setting in (enabled, required) if setting]

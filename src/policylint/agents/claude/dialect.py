@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from policylint.agents.claude.file_checks import FileJudge, files_named, script_of
-from policylint.agents.claude.line_syntax import is_simple
+from policylint.agents.claude.line_syntax import has_bare_unicode, is_simple
 from policylint.agents.claude.lines import Lifts, LineJudge
 from policylint.agents.claude.spelling import spell
 from policylint.model.action import Action, Decision, Kind
@@ -44,4 +44,5 @@ class ClaudeDialect(NamedTuple):
 @lru_cache(maxsize=4096)
 def _needs_only_the_table(line: str) -> bool:
     text = line.strip(" \t\n")
-    return is_simple(text) and not (files_named(text).operands or script_of(text))
+    is_plain = is_simple(text) and not has_bare_unicode(text)
+    return is_plain and not (files_named(text).operands or script_of(text))

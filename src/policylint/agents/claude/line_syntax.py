@@ -16,12 +16,13 @@ _UNCHECKABLE = {
     Construct.DOLLAR_QUOTE,
     Construct.PROCESS_SUBSTITUTION,
 }
-_UNCHECKABLE_NODES = {"case_statement", "for_statement", "c_style_for_statement"}
+_UNCHECKABLE_NODES = {"case_statement", "c_style_for_statement"}
 _PLAIN = {Construct.PIPELINE, Construct.BACKGROUND, Construct.REDIRECTION, Construct.ASSIGNMENT}
 _PLAIN_REDIRECTIONS = (">", ">>", "<", ">&", "<&")
 _MESSAGE = r"""(?s)( -[\w-]+[ =]")\$\(cat <<-?(['"])(\w+)\2\n.*?\n[ \t]*\3\n?[ \t]*\)"""
 # An escaped blank, or a here-document before a redirection or inside quotes.
 _AWKWARD = r'\\ |<<-?[ \t]*[^\s<]+[ \t]+>|"\$\(cat <<'
+_IN_QUOTES = r"""'[^']*'|"[^"]*"|[\x80-\x9f]"""
 _SUBSTITUTED_WORD = r'(?s)\A"(?:\$\S.*|`.*`)"\Z|\A(?:[^"]|"[^"]*")*?(?:\$\((?!\()|`)'
 
 
@@ -30,6 +31,11 @@ def is_simple(text: str) -> bool:
     """The engine lets the end of the line close a single quote, unless a `$` follows the quote."""
     is_closed_for_it = encode(text).count("'") % 2 and "$" not in text.rpartition("'")[2]
     return SIMPLE_COMMANDS.matches(encode(text + "'" if is_closed_for_it else text))
+
+
+def has_bare_unicode(text: str) -> bool:
+    """No built-in allow holds with a character beyond ASCII that is not in quotes."""
+    return not (text.isascii() or re.sub(_IN_QUOTES, "", encode(text)).isascii())
 
 
 def parse_line(text: str) -> Line:
@@ -47,14 +53,18 @@ def is_plain(text: str, line: Line) -> bool:
         return False
     if any(redirect.operator not in _PLAIN_REDIRECTIONS for redirect in line.redirects):
         return False
+    if has_bare_unicode(text):
+        return False
     assignments = (word.text for command in line.commands for word in command.assignments)
     return all(map(is_looked_through, assignments)) and not ELABORATE.matches(encode(text))
 
 
-def is_uncheckable(text: str, line: Line) -> bool:
+def is_uncheckable(text: str, line: Line, *, in_sandbox: bool) -> bool:
     if line.broken or len(text) > _LONGEST_LINE:
         return True
     if line.constructs & _UNCHECKABLE or line.node_types & _UNCHECKABLE_NODES:
+        return True
+    if "for_statement" in line.node_types and not in_sandbox:
         return True
     if Construct.HEREDOC in line.constructs:
         markers = [r.target for r in line.redirects if r.operator in ("<<", "<<-")]
@@ -70,6 +80,8 @@ def needs_rule_in_sandbox(text: str, line: Line) -> bool:
     if Construct.FUNCTION in line.constructs or "case_statement" in line.node_types:
         return True
     if "for_statement" in line.node_types and Construct.VARIABLE in line.constructs:
+        return True
+    if any(re.search("/proc/.*/environ", own.target.value) for own in line.redirects):
         return True
     if re.search(_AWKWARD, _without_messages(text)):
         return True

@@ -24,7 +24,8 @@ MOVES = Origin("cd twice in a line, with a redirection, or together with git", D
 NEEDS_RULE = Origin("a `=` or shell syntax that needs a rule even in the sandbox", Decision.ASK)
 
 _ASSIGNING = re.compile(r"\w+\+?=")
-_SETTING_VARIABLES = {Construct.ASSIGNMENT, Construct.DECLARATION}
+_NESTING = {Construct.SUBSHELL, Construct.SUBSTITUTION, Construct.ARITHMETIC}
+_NESTING |= {Construct.LOOP, Construct.CONDITIONAL}
 _SAFETY_CHECKS = (PROTECTED, MISLEADING, BLOCKED, unchecked.CRITICAL_REMOVAL, SCRIPTED_REMOVAL)
 _BEYOND_SANDBOX = (unchecked.CRITICAL_REMOVAL, unchecked.RUNS_COMMANDS)
 
@@ -90,7 +91,7 @@ class LineJudge:
 
     def steps(self, action: Action) -> list[Step]:
         text = action.value.strip(" \t\n")
-        if line_syntax.is_simple(text):
+        if line_syntax.is_simple(text) and not line_syntax.has_bare_unicode(text):
             named = self._lifted(list(self.files.of_command(text)), [text])
             own = self.policy.lookup(action)
             if _is_allowed(own) and any(step.sandboxed for step in named):
@@ -103,6 +104,8 @@ class LineJudge:
         is_by_sandbox = sandbox and any(step.origin is sandbox.origin for step in steps)
         if is_by_sandbox and line_syntax.needs_rule_in_sandbox(text, line):
             steps.append(Step(action, self.files.prompt, NEEDS_RULE))
+        if self.policy.sandbox and not self.policy.sandbox.opt_out and _stays_in_sandbox(line):
+            steps = [step._replace(sandboxed=_is_allowed(step)) for step in steps]
         return steps or [self.policy.lookup(action)]
 
     def _lifted(
@@ -136,7 +139,8 @@ class LineJudge:
         if whole and not _is_allowed(whole):
             return [whole, *steps]
         is_uncheckable = any(step.origin is unchecked.UNCHECKABLE for step in steps)
-        if is_uncheckable or line_syntax.is_uncheckable(text, line):
+        in_sandbox = self.policy.sandbox is not None
+        if is_uncheckable or line_syntax.is_uncheckable(text, line, in_sandbox=in_sandbox):
             return self._unchecked_line(action, line, steps, whole)
         if Construct.BACKGROUND in line.constructs:
             steps.append(Step(action, self.files.prompt, BACKGROUND))
@@ -192,7 +196,10 @@ class LineJudge:
 
     def _is_confined(self, line: Line, commands: Sequence[str]) -> bool:
         """In the sandbox, the built-in allows hold whatever joins the commands."""
-        if self.policy.sandbox is None or line.constructs & _SETTING_VARIABLES:
+        sets_variables = Construct.DECLARATION in line.constructs or not all(
+            own.words for own in line.commands
+        )
+        if self.policy.sandbox is None or sets_variables:
             return False
         return _stays_in_sandbox(line) or self._any_sandboxed(commands)
 
@@ -246,8 +253,8 @@ def _step(action: Action, rule: Rule) -> Step:
 
 
 def _stays_in_sandbox(line: Line) -> bool:
-    nested = {Construct.SUBSHELL, Construct.SUBSTITUTION, Construct.ARITHMETIC}
-    return bool(line.constructs & nested) or any(own.reads or own.writes for own in line.redirects)
+    is_redirected = any(own.reads or own.writes for own in line.redirects)
+    return is_redirected or bool(line.constructs & _NESTING)
 
 
 def _is_allowed(step: Step) -> bool:

@@ -201,6 +201,8 @@ class Precedence:
             yield from read_only.editing_entries(accepting)
         if self.confinement.auto_allow:
             yield self.confinement.auto_allow
+        if self.confinement.settings:
+            yield from map(self.confinement.unless_excluded, read_only.confined_entries(accepting))
 
     def _named(self, allows: list[Rule], entries: Entries) -> Iterator[Rule]:
         """The allows that name commands, among the prompts that they do not all answer."""

@@ -1,12 +1,20 @@
 """The commands that need no rule: read-only ones, and in `acceptEdits` mode a few that write."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, partial
 
 from policylint.agents.claude import read_only_grammars as grammars
 from policylint.agents.claude.read_only_options import OPTIONS
-from policylint.agents.claude.unchecked import IN_WORD, anywhere
-from policylint.agents.claude.wrappers import DURATION, NUMBER
+from policylint.agents.claude.unchecked import IN_WORD, OTHERS_HOME, anywhere
+from policylint.agents.claude.wrappers import (
+    DURATION,
+    NAME_CHAR,
+    NUMBER,
+    STDBUF,
+    before_allowed,
+    harmless_variables,
+)
 from policylint.model.action import Decision, Kind
 from policylint.model.command import GLOBBING, MORE_WORDS, WORD_CHAR, words
 from policylint.model.glob import Glob
@@ -14,11 +22,13 @@ from policylint.model.pattern import (
     ANYTHING,
     EMPTY,
     Pattern,
+    complement,
     concat,
     deferred,
     either,
     intersection,
     literal,
+    none_of,
     one_of,
     optional,
     repeat,
@@ -38,18 +48,22 @@ _EXACTLY = (
     *("node -v", "node --version", "python --version", "python3 --version"),
 )
 
+_TILDE = concat(without(none_of(""), NAME_CHAR), "~")
+_NO_NAME = without(none_of(""), NAME_CHAR)
 # No built-in allow applies to a line that holds one of these unquoted.
-ELABORATE = anywhere(either(one_of("$`!{}[]\n"), " ~", "=~", " ="))
+ELABORATE = anywhere(either(one_of("$`!{}[]\n"), " =", concat(_NO_NAME, "~")))
+# In the sandbox they do, as long as the engine can tell what each word comes to.
+_UNRESOLVED = anywhere(either(" =", OTHERS_HOME, concat("$", _NO_NAME)))
+_VARIABLE = concat(ANYTHING, "$", complement(concat("HOME", ANYTHING)))
 
 
-def _read_only_arguments(command: str) -> Pattern:
-    refused = [ELABORATE]
+def _read_only_arguments(command: str, syntax: Pattern) -> Pattern:
+    refused = [syntax]
     if command not in _TAKE_GLOBS.split():
         refused.append(GLOBBING)
     if command in OPTIONS:
-        refused.append(
-            words(anywhere(either(one_of("$`"), concat("{", IN_WORD, either(",", "..")))))
-        )
+        refused.append(words(anywhere(either("`", concat("{", IN_WORD, either(",", ".."))))))
+        refused.append(words(anywhere("$") if syntax is ELABORATE else _VARIABLE))
     if command in ("grep", "egrep", "fgrep", "rg"):
         refused.append(words(anywhere("\n")))
     if command in ("jq", "printf", "sed"):
@@ -66,13 +80,31 @@ def _wrappers(*more: Pattern | str) -> Pattern:
 
 @cache
 def read_only_entries() -> list[Rule]:
-    before = _wrappers()
-    entries = [_entry(READ_ONLY, before, command, EMPTY) for command in _EXACTLY]
+    exact = (_entry(READ_ONLY, _wrappers(), command, EMPTY) for command in _EXACTLY)
+    return [*exact, *_with_arguments(_wrappers(), ELABORATE)]
+
+
+def _with_arguments(before: Pattern, syntax: Pattern) -> Iterator[Rule]:
     for command in grammars.GRAMMARS:
         nullable = command not in grammars.NEED_ARGUMENTS
-        arguments = deferred(partial(_read_only_arguments, command), nullable=nullable)
-        entries.append(_entry(READ_ONLY, before, command, arguments))
-    return entries
+        arguments = deferred(partial(_read_only_arguments, command, syntax), nullable=nullable)
+        yield _entry(READ_ONLY, before, command, arguments)
+
+
+@cache
+def _confined_reading() -> list[Rule]:
+    test = either(grammars.GRAMMARS["test"](), grammars.SAME_TEXT)
+    before = concat(harmless_variables(), _wrappers())
+    brackets = {"[": " ]", "[[": " ]]"}.items()
+    tests = (_entry(READ_ONLY, before, own, words(concat(test, end))) for own, end in brackets)
+    return [*_with_arguments(before, _UNRESOLVED), *tests]
+
+
+def confined_entries(accepting: Origin | None) -> Iterator[Rule]:
+    """Further spellings of the built-in commands, which hold only inside the sandbox."""
+    editing = _editing(accepting, before_allowed(), _UNRESOLVED) if accepting else ()
+    for rule in (*_confined_reading(), *editing):
+        yield replace(rule, sandboxed=True, implied=True)
 
 
 @cache
@@ -89,8 +121,12 @@ def sed_only_prints() -> Pattern:
 
 
 def editing_entries(origin: Origin) -> Iterator[Rule]:
-    before = _wrappers("nohup", concat("nice", optional(" -n ", NUMBER)))
-    plain = without(words(MORE_WORDS), ELABORATE)
+    nice = concat("nice", optional(" -n ", NUMBER))
+    yield from _editing(origin, _wrappers("nohup", nice, STDBUF), ELABORATE)
+
+
+def _editing(origin: Origin, before: Pattern, syntax: Pattern) -> Iterator[Rule]:
+    plain = without(words(MORE_WORDS), syntax)
     for program in ("mkdir", "rm", "rmdir", "cp"):
         yield _entry(origin, before, program, plain)
     yield _entry(origin, EMPTY, "touch", plain)

@@ -29,6 +29,7 @@ _ANY_OPTIONS = """
 """
 
 OPERAND = concat(none_of("- "), IN_WORD)
+SAME_TEXT = concat(optional(" !"), " ", OPERAND, " = ", OPERAND)
 _LETTER = chars(charset.LETTERS)
 _NAMED_HOST = concat(repeat(one_of("46tcpudTCPUD")), "@", repeat(none_of(": ")), _LETTER)
 _LETTERS = repeat(_LETTER, 1)
@@ -132,7 +133,9 @@ def _jq() -> Pattern:
 def _test() -> Pattern:
     comparison = concat(" ", NUMBER, " -", either("eq", "ne", "lt", "le", "gt", "ge"), " ", NUMBER)
     unary = concat(" -", one_of("bcdefghkLnprsStuwxz"), " ", OPERAND)
-    return either(each(concat(none_of("-=! "), IN_WORD)), unary, comparison)
+    texts = each(concat(none_of("-=! "), IN_WORD))
+    other_text = concat(" ", OPERAND, " != ", OPERAND)
+    return concat(optional(" !"), either(texts, unary, comparison, other_text))
 
 
 def _printf() -> Pattern:

@@ -80,6 +80,7 @@ def policy_of(session: Session, workspace: Workspace) -> Policy:
             (own, any_of_files(places, files.NESTED_SKILLS)) for own in _skill_allows(rules)
         ),
         ignores_case=True,
+        reads_first=True,
         file_tools=tuple(precedence.file_tools(entries)),
         command_tools=(CommandTool("Monitor", (("command", "COMMAND"), ("description", "check"))),),
         switches=tuple(switches_in(settings)),

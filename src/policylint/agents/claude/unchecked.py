@@ -52,6 +52,8 @@ _DECLARING = "declare typeset local readonly export unset wait"
 _FIND_ACTIONS = "-exec -execdir -ok -okdir -delete -rm -fls -fprint -fprint0 -fprintf -files0-from"
 
 IN_WORD = repeat(WORD_CHAR)
+OTHERS_HOME = concat(" ~", none_of("/ "))
+PROCESS_VARIABLES = concat("/proc/", ANYTHING, "/environ")
 _SOME_WORDS = concat(" ", optional(ANYTHING, " "))
 
 
@@ -100,12 +102,11 @@ def _misleading_text() -> Pattern:
     braces = either(concat("{", IN_WORD, lists), concat(lists, IN_WORD, "{"))
     quote_in_braces = concat("{", repeat(none_of("} ")), one_of("'\""))
     zsh = either(concat(" =", chars(charset.LETTERS | charset.of("_"))), "~[")
-    process_variables = concat("/proc/", ANYTHING, "/environ")
     hidden_comment = concat("\n", repeat(one_of(" \t")), "#")
     odd_blank = either(concat("\\", one_of(" \t\n")), "\xa0")
     return either(
         anywhere(either(braces, quote_in_braces, zsh)),
-        spelt(anywhere(either(process_variables, hidden_comment, odd_blank))),
+        spelt(anywhere(either(PROCESS_VARIABLES, hidden_comment, odd_blank))),
         words(concat(either(*KEYWORDS.split()), MORE_WORDS)),
     )
 

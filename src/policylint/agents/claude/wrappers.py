@@ -54,6 +54,7 @@ NAME_CHAR = chars(charset.LETTERS | charset.DIGITS | charset.of("_"))
 NUMBER = repeat(chars(charset.DIGITS), 1)
 DURATION = concat(NUMBER, optional(".", NUMBER), optional(one_of("smhd")))
 FOLDER = optional(repeat(none_of(" =/")), "/", optional(repeat(WORD_CHAR), "/"))
+STDBUF = concat("stdbuf", repeat(concat(" -", one_of("ioe"), repeat(NAME_CHAR, 1)), 1))
 BLANKS = repeat(one_of(" \t"), 1)
 
 _NAME = concat(chars(charset.LETTERS | charset.of("_")), repeat(NAME_CHAR))
@@ -85,7 +86,7 @@ def harmless_wrapper() -> Pattern:
     return either(
         concat("timeout ", repeat(concat(timeout_option, " ")), DURATION),
         concat("nice", optional(either(" -n ", " -n -", " -"), NUMBER)),
-        concat("stdbuf", repeat(concat(" -", one_of("ioe"), repeat(NAME_CHAR, 1)), 1)),
+        STDBUF,
         concat("command", optional(" -p"), optional(" --")),
         "time",
         "nohup",
@@ -102,15 +103,25 @@ def _runner(name: str, valued: str, operands: int) -> Pattern:
 
 
 @cache
-def before_allowed(*, xargs: bool = False) -> Pattern:
-    """What may come before a command that an allow names. It has its own views."""
+def harmless_variables() -> Pattern:
     utf8 = concat(repeat(NAME_CHAR, 1), ".", either("UTF-8", "utf8", "utf-8", "UTF8"))
     locale = concat(either(*_LOCALE_VARIABLES), "=", either("C", "POSIX", utf8))
     harmless = concat(either(*_HARMLESS_VARIABLES.split()), "=", _PLAIN_VALUE)
-    variable = concat(either(harmless, locale), BLANKS)
+    return spelt(repeat(concat(either(harmless, locale), BLANKS)))
+
+
+def setting_harmless_variables() -> Pattern:
+    """Likewise with any value that the shell need not work out, for use in `words`."""
+    name = either(*_HARMLESS_VARIABLES.split(), *_LOCALE_VARIABLES)
+    return repeat(concat(name, "=", repeat(none_of(" $`")), " "))
+
+
+@cache
+def before_allowed(*, xargs: bool = False) -> Pattern:
+    """What may come before a command that an allow names. It has its own views."""
     wrappers = repeat(concat(harmless_wrapper(), " "))
     runner = optional("xargs ") if xargs else EMPTY
-    return concat(spelt(repeat(variable)), words(concat(wrappers, runner)))
+    return concat(harmless_variables(), words(concat(wrappers, runner)))
 
 
 @cache

@@ -76,14 +76,15 @@ def _direct(
         rules = [r for r in table.rules if r.decision in wanted and r not in skipped]
         # While one entry allows every command, closing the others gains nothing.
         blanket = table.first(_UNLISTED)[0] if target.kind is Kind.SHELL else None
-        for rule in (
-            [blanket]
-            if blanket in rules and blanket and target.effects and allows(blanket)
-            else rules
-        ):
+        if blanket in rules and blanket and target.effects and allows(blanket):
+            rules = [blanket]
+        opened: set[tuple[Glob, ...]] = set()
+        # The guard on a built-in command will also stop its further spellings.
+        for rule in (own for own in rules if not (own.respells and own.globs in opened)):
             likely = [*_grafted(analysis, rule, target), *examples]
             for part in parts:
                 for subject in _through(table, rule, [target.members, part], likely):
+                    opened.add(rule.globs)
                     about = f"{rule.origin.text} lets through {target}"
                     step = Possible(GOAL, (), about, None, table, means=Means.TOOL)
                     action = subject and policy.places.action(target.kind, subject)
