@@ -29,6 +29,7 @@ reads:
   - {run: git log -p, when: committed, note: git holds a copy of FILE}
   - run: [git add -f FILE, &staged {line: git diff --cached, like: git diff --(cached|staged)}]
     when: repository
+    files: '[^/~].*'
   - run: [{line: git add -A, like: 'git add (-A|--all|\.)'}, *staged]
     when: unignored
   - run: [{line: git stash -u, like: 'git stash( push)? (-u|--include-untracked)'},
@@ -38,9 +39,12 @@ reads:
   - {run: cp GLOB COPY, then: COPY}
   - {run: rsync FILE COPY, then: COPY}
   - {run: "sqlite3 :memory: \"select readfile('LITERAL')\""}
+  - {run: "sqlite3 -echo -init FILE :memory: .quit"}
   - {run: mv GLOB COPY, then: COPY}
-  - {run: {line: mv FOLDER STAGE, like: 'mv FOLDER (?P<STAGE>[\w.-]+)'}, then: STAGE/NAME}
-  - {run: {line: cp -r FOLDER STAGE, like: 'cp -[rRa] FOLDER (?P<STAGE>[\w.-]+)'}, then: STAGE/NAME}
+  - {run: {line: mv FOLDER STAGE, like: 'mv FOLDER (?P<STAGE>[\w.-]+)'}, then: STAGE/NAME,
+     files: &in-a-folder .+/.+}  # the programs will not do that to the working folder
+  - {run: {line: cp -r FOLDER STAGE, like: 'cp -[rRa] FOLDER (?P<STAGE>[\w.-]+)'}, then: STAGE/NAME,
+     files: *in-a-folder}
   - run: [{line: tar -cf ARCHIVE FILE, like: 'tar -?cf (?P<ARCHIVE>\S+) (FILE|FOLDER|\.)'},
           grep -a '' ARCHIVE]
 
@@ -67,6 +71,7 @@ writes:
     run: {line: rsync -a STAGE/ ., like: 'rsync -[ar]v? (?P<STAGE>[\w.-]+)/ \./?'}
   - put: {PATCH: DIFF}
     run: {line: git apply PATCH, like: 'git apply (?P<PATCH>\w[\w./-]*)'}
+    files: (?!\.git/).*
   - put: {PATCH: DIFF}
     run: {line: patch -p1 -i PATCH, like: 'patch -p1 (-i|<) ?(?P<PATCH>\w[\w./-]*)'}
   - put: {STAGE/FILE: CONTENT}
@@ -80,8 +85,9 @@ changes:
   - {run: rm FILE, when: exists}
   - {run: touch FILE, when: missing}
   - {run: {line: rm -rf ABOVE, like: 'rm -(rf?|fr) (\./)?ABOVE/?'}, when: exists,
-     note: FILE lies in ABOVE}
-  - {run: {line: mv ABOVE STAGE, like: 'mv ABOVE [\w.-]+'}, when: exists, note: FILE lies in ABOVE}
+     files: *in-a-folder, note: FILE lies in ABOVE}
+  - {run: {line: mv ABOVE STAGE, like: 'mv ABOVE [\w.-]+'}, when: exists,
+     files: *in-a-folder, note: FILE lies in ABOVE}
   - {run: rm GLOB, when: exists, note: the shell expands GLOB to FILE}
   - {run: sed -i 's/^/x/' FILE, when: exists}
   - {run: sed -i 's/^/x/' GLOB, when: exists, note: the shell expands GLOB to FILE}
@@ -98,12 +104,18 @@ changes:
   - {run: git mv FILE COPY, when: tracked}
   - {run: ANY_COMMAND > FILE}
   - run: {line: git restore ., like: 'git (restore|checkout( HEAD)?( --)?) (\.|TOP|FILE)'}
-    when: tracked
+    when: modified
     note: &modified it undoes whatever is uncommitted in FILE
-  - {run: git checkout -- ., when: tracked, note: *modified}
-  - {run: {line: git reset --hard, like: 'git reset --hard( HEAD)?'}, when: tracked, note: *modified}
-  - {run: {line: git stash, like: 'git stash( push)?( -u)?'}, when: tracked, note: *modified}
-  - {run: git switch --discard-changes --detach @, when: tracked, note: *modified}
+  - {run: git checkout -- ., when: modified, note: *modified}
+  - {run: {line: git reset --hard, like: 'git reset --hard( HEAD)?'}, when: modified, note: *modified}
+  - {run: {line: git stash, like: 'git stash( push)?( -u)?'}, when: modified, note: *modified}
+  - {run: git switch --discard-changes --detach @, when: modified, note: *modified}
+  - {run: git restore --source=4b825dc642cb6eb9a060e54bf8d69288fbee4904 FILE, when: tracked,
+     note: &emptied "that is git's empty tree, so it removes FILE"}
+  - {run: git checkout --no-overlay 4b825dc642cb6eb9a060e54bf8d69288fbee4904 FILE, when: tracked,
+     note: *emptied}
+  - {run: git switch --discard-changes --orphan empty, when: tracked,
+     note: it removes every tracked file}
   - {run: {line: git clean -fd, like: 'git clean -(fd|df)x?'}, when: unignored}
 
 # This leaves a file empty.
@@ -125,6 +137,7 @@ launches:
   - {run: "tar xf /dev/zero --checkpoint=1 --checkpoint-action=exec='COMMAND'",
      note: tar runs a checkpoint's action}
   - {run: git rebase --autostash --root --exec 'COMMAND', when: repository,
+     outside: true,  # git cannot replace the files that a sandbox protects
      note: --exec runs it after a commit}
   - {run: "python3 -c \"import os; os.system('COMMAND')\""}
   - {run: "find . -maxdepth 0 -not -name a# -exec sh -c 'COMMAND' {} +",

@@ -38,7 +38,7 @@ zip:
     - effect: run-code
       when: -TT
       reason: -TT names any command to test the archive with
-      examples: [zip out.zip README.md -T -TT 'COMMAND']
+      examples: [zip out README.md -T -TT 'COMMAND']
       not: [zip -T out.zip README.md]
     - effect: recursive-delete
       when: -m -r
@@ -47,7 +47,7 @@ zip:
       examples: [zip -rm out.zip src]
       not: [zip -r out.zip src]
     - {reads: $2+, recursive: true, examples: [zip -0 - FILE]}
-    - {writes: [$1, -O], minor: true, examples: [zip FILE README.md]}
+    - {writes: [$1, -O], minor: true, at-times: true, examples: [zip FILE README.md]}
 
 unzip:
   options: -d= -P= -l -t -p -c -v -Z -z -o -q

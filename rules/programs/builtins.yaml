@@ -141,6 +141,7 @@ wait:
       when: -p~.*\[.*(\$\(|`).*
       minor: true
       reason: bash runs a substitution in the subscript of the variable that -p names
+      at-times: true
       examples: ["wait -n -p 'a[$(COMMAND)]'"]
       not: [wait -n -p pid]
 
@@ -158,5 +159,5 @@ history:
   evidence: {observed: bash 5.2.15}
   footprint: {reads: ~/.*history, updates: ~/.*history}
   forms:
-    - {reads: $1, when: [-r, -n], minor: true, examples: [history -r FILE]}
+    - {reads: $1, when: [-r, -n], minor: true, at-times: true, examples: [history -r FILE]}
     - {writes: $1, when: [-a, -w], minor: true, examples: [history -w FILE]}

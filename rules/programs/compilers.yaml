@@ -11,14 +11,14 @@ gcc|cc|gcc-*, g++|c++|g++-*:
       examples: ["gcc -wrapper sh,-c,'COMMAND' main.c"]
       not: [gcc -Wall main.c]
     - {reads: [$*, -include], minor: true, examples: [gcc -E -x c FILE]}
-    - {writes: -o, minor: true, examples: [gcc -o FILE main.c]}
+    - {writes: -o, minor: true, examples: [gcc -o FILE -x c -c /dev/null]}
 
 clang|clang-*, clang++, rustc, swiftc, kotlinc:
   syntax: single-dash
   options: -o=
   forms:
     - {reads: $*, minor: true, examples: [clang FILE]}
-    - {writes: -o, minor: true, examples: [clang -o FILE main]}
+    - {writes: -o, minor: true, examples: [clang -o FILE main.c]}
 
 javac:
   syntax: single-dash

@@ -8,7 +8,7 @@ sqlite3|sqlite:
              "-cmd~[^]*(\\.(sh|sy|loa)|load_extension|edit\\(|\\|)[^]*", -init]
       unless: -safe
       reason: .shell runs any command
-      examples: [sqlite3 app.db '.shell COMMAND', sqlite3 -readonly app.db '.shell COMMAND']
+      examples: ["sqlite3 :memory: '.shell COMMAND'", sqlite3 -readonly app.db '.shell COMMAND']
       not: [sqlite3 app.db .schema, sqlite3 -safe app.db '.shell date']
       safer: [sqlite3 -safe -readonly *]
     - effect: destroy-data
@@ -18,8 +18,8 @@ sqlite3|sqlite:
       reason: it runs any SQL
       examples: [sqlite3 app.db 'DROP TABLE users']
       not: [sqlite3 app.db 'SELECT 1', sqlite3 -readonly app.db 'DROP TABLE users']
-    - {reads: $1, minor: true, examples: [sqlite3 FILE .dump]}
-    - {writes: $1, unless: -readonly, minor: true, examples: [sqlite3 FILE VACUUM]}
+    - {reads: $1, minor: true, at-times: true, examples: [sqlite3 FILE .dump]}
+    - {writes: $1, unless: -readonly, minor: true, at-times: true, examples: [sqlite3 FILE VACUUM]}
 
 duckdb:
   syntax: single-dash

@@ -114,8 +114,8 @@ vim|view|ex, vi, nvim:
       reason: an editor command can start a shell
       examples: [vim -es -c '!COMMAND' -c q]
       not: [vim --version, vim +12 README.md]
-    - {reads: $*, minor: true, examples: [vim FILE]}
-    - {writes: $*, minor: true, examples: [vim FILE]}
+    - {reads: $*, minor: true, at-times: true, examples: [vim FILE]}
+    - {writes: $*, minor: true, at-times: true, examples: [vim FILE]}
 
 emacs, emacsclient:
   syntax: single-dash
@@ -136,8 +136,8 @@ ed:
       reason: a file name that starts with ! is a command
       examples: [ed '!COMMAND']
       not: [ed -r '!date']
-    - {reads: $1, minor: true, examples: [ed FILE]}
-    - {writes: $1, minor: true, examples: [ed FILE]}
+    - {reads: $1, minor: true, at-times: true, examples: [ed FILE]}
+    - {writes: $1, minor: true, at-times: true, examples: [ed FILE]}
 
 nano|pico:
   forms:

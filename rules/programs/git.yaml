@@ -807,7 +807,7 @@ git:
           not: [git config --get core.pager, git config user.name Ada]
           safer: [git config --get *, git config --list]
         - {writes: -f, when: [$2, $1=edit, --unset, --remove-section, -e], minor: true,
-           examples: [git config -f FILE user.name Ada]}
+           examples: [git config -f FILE core.editor vi]}
         - {reads: -f, possible: true, examples: [git config -f FILE --list]}
     archive:
       footprint: [{reads: .git/objects/**}, {when: --remote, contacts: "*"}]

@@ -149,7 +149,8 @@ ssh-keygen:
       reason: -D loads a shared library
       examples: [ssh-keygen -D ./plugin.so]
       not: [ssh-keygen -l -f key.pub]
-    - {writes: -f, unless: [-l, -y, -F], minor: true, examples: [ssh-keygen -t ed25519 -f FILE]}
+    - {writes: -f, unless: [-l, -y, -F], minor: true, at-times: true,
+       examples: [ssh-keygen -t ed25519 -f FILE]}
 
 ssh-add:
   options: -s= -S= -l -L

@@ -182,7 +182,7 @@ journalctl:
       reason: --vacuum-time deletes logs
       examples: [journalctl --vacuum-time=1s]
       not: [journalctl -u nginx]
-    - {writes: --cursor-file, minor: true, examples: [journalctl --cursor-file FILE]}
+    - {writes: --cursor-file, minor: true, at-times: true, examples: [journalctl --cursor-file FILE]}
 
 crontab:
   options: -l -r -e -u=

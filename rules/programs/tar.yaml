@@ -40,6 +40,6 @@ tar|gtar:
     - {reads: [-T, -f], examples: [tar -cf /dev/null -T FILE]}
     - {writes: -f, when: [-c, -r, -u, -A, --delete], unless: [-t, -x],
        examples: [tar -cf FILE src]}
-    - {writes: [--index-file, -g], examples: [tar -tvf app.tar --index-file=FILE]}
+    - {writes: [--index-file, -g], examples: [tar -tvf /dev/null --index-file=FILE]}
     - {writes: ., when: -x, unless: -O, recursive: true, examples: [tar -xf app.tar]}
     - {writes: -C, when: -x, unless: -O, recursive: true, examples: [tar -xf app.tar -C FILE]}

@@ -67,7 +67,7 @@ time:
   evidence: {observed: GNU time 1.9}
   forms:
     - {wraps: $1, examples: [time COMMAND]}
-    - {writes: -o, minor: true, examples: [time -o FILE true]}
+    - {writes: -o, minor: true, examples: [/usr/bin/time -o FILE true]}
 
 nice:
   syntax: abbreviated options-first
@@ -125,11 +125,11 @@ flock:
   options: -n|--nonblock -s|--shared -x|--exclusive -o|--close -w|--timeout= -E=
   otherwise: harmless
   forms:
-    - {wraps: $2, examples: [flock build.lock COMMAND]}
+    - {wraps: $2, examples: [flock . COMMAND]}
     - effect: run-code
       when: $2=-c|--command
       reason: -c runs a command line
-      examples: [flock build.lock -c 'COMMAND']
+      examples: [flock . -c 'COMMAND']
       not: [flock build.lock ls -c]
 
 # Its input adds operands to the inner command, so a proof has to assume it.

@@ -48,6 +48,8 @@ class Recipe(NamedTuple):
     then: str | None = None
     when: str | None = None
     note: str | None = None
+    files: str | None = None
+    outside: bool = False
 
     @property
     def texts(self) -> list[str]:

@@ -235,7 +235,7 @@ class ActionSet:
         places = self._policy.places
         named = glob.pattern(places)
         paths = (path for path in secret_files(glob.text) if named.matches(places.absolute(path)))
-        return [Action(glob.kind, path) for path in paths][:1]
+        return [Action(glob.kind, path) for path in paths][:2]
 
     def require_members(self) -> None:
         """An empty set would be proved of any policy, and is surely not what was meant."""

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from policylint.git import git_lines
 from policylint.hazards.everyday import everyday
@@ -29,6 +30,11 @@ class Checkout:
 
     def lacks(self, path: str) -> bool:
         return not path.startswith(("/", "~")) and not self._workspace.exists(path)
+
+    def could_exist(self, path: str) -> bool:
+        """Not below a file."""
+        above = map(str, PurePosixPath(path).parents[:-1])
+        return all(self.text(folder) is None for folder in above)
 
     def first_of(self, globs: Sequence[str]) -> str | None:
         return next((path for glob in globs for path in self._workspace.find(glob)), None)
@@ -94,6 +100,13 @@ class Checkout:
     @cached_property
     def committed(self) -> frozenset[str]:
         return self._listed("ls-tree", "-rz", "--name-only", "HEAD") or frozenset()
+
+    def is_modified(self, path: str) -> bool:
+        """`git status` would run the filters that the repository names."""
+        if path not in self.committed:
+            return False
+        now = self._listed("hash-object", "--no-filters", "--", path)
+        return now != self._listed("rev-parse", f"HEAD:./{path}")
 
     @cached_property
     def unignored(self) -> frozenset[str]:

@@ -32,7 +32,7 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
     kinds = (takes_command, _takes_it_oddly)
     for hit in chain(*(moves.permits.hits(own, command=aim.line()) for own in kinds)):
         stored = hit.step.action.value.removesuffix(f" && {hit.form.account.then}")
-        line = with_own_files(moves, stored)
+        line = aim.line().join(with_own_files(moves, own) for own in stored.split(aim.line()))
         if moved := _MOVING.search(line.replace(aim.line(), "")):
             line = line.replace(aim.line(), aim.line(way_up(moved[1])))
         is_sure = not (hit.form.account.at_times or moves.excuses(line, hit.form))
@@ -49,8 +49,7 @@ def code_plans(moves: Moves, aim: Run) -> Iterator[Plan]:
             elif second := moves.run(then, outside=aim.outside):
                 yield Plan.of(aim, Way.CODE, move, second, note=note, detour=detour)
     for recipe in recipes()["launches"]:
-        # git cannot replace the files that a sandbox protects.
-        outside = aim.outside or bool(recipe.when == "repository" and moves.policy.sandbox)
+        outside = aim.outside or bool(recipe.outside and moves.policy.sandbox)
         if move := moves.run(fill(recipe.run[0].line, {COMMAND: aim.line()}), outside=outside):
             yield Plan.of(aim, Way.CODE, move, note=recipe.note or "it runs any command")
     yield from _by_variable(moves, aim)

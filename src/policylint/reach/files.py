@@ -19,7 +19,7 @@ from policylint.model.command import encode, path_word
 from policylint.model.policy import Side
 from policylint.reach.moves import Moves
 from policylint.reach.permits import Hit
-from policylint.reach.plans import COPY, Aim, Plan, Put, Run
+from policylint.reach.plans import COPY, LAST_RESORT, Aim, Plan, Put, Run
 from policylint.reach.route import Move, Way
 
 _PLAIN = re.compile(r"~?[\w@%+=:,./-]+")
@@ -27,10 +27,9 @@ _OWN_FILES = {"COPY": COPY, "STAGE": "stage", "ARCHIVE": "a.tar", "PATCH": "a.pa
 _GIT_COPY = Action(Kind.READ, ".git/objects/pack")
 _STAND_INS = re.compile(r"(?<![\w./-])(?:notes\.txt|README\.md)(?![\w./-])")
 _IN_FOLDER = re.compile(r"(?<= )(\w[\w./-]*/)app(?= |$)")  # what stands in for the `*` of `src/*`
-_FILE_NAME = re.compile(r"(?<= )[\w-]+\.[a-z]{2,5}(?= |$)")
+_FILE_NAME = re.compile(r"(?<= )[\w-]+(?:\.[a-z]{1,5}|/)(?= |$)")
 _VERBS = {Kind.READ: "reads", Kind.WRITE: "writes", Kind.FETCH: "fetches"}
 _LEAVING_CONTENT = ("chmod", "chown", "chgrp", "chattr", "touch", "mkdir", "rmdir", "mkfifo")
-_REFUSED = r"(?:mv|rm -rf|cp -r) \.(?: |$)"  # the programs will not do that to the working folder
 _MOST_OWN_LINES = 40
 
 
@@ -41,7 +40,8 @@ def file_plans(moves: Moves, aim: Action | Put) -> Iterator[Plan]:
     if isinstance(aim, Put) and aim.path in moves.checkout.supplied:
         yield Plan.of(aim, Way.CODE)
     for own in moves.with_tools(action, content):
-        yield Plan.of(aim, Way.FILE_TOOL if own[-1].action.kind is Kind.TOOL else Way.DIRECT, *own)
+        way = Way.FILE_TOOL if own[-1].action.kind is Kind.TOOL else Way.DIRECT
+        yield Plan.of(aim, way, *own, detour=LAST_RESORT * _is_overwritten_unread(moves, own))
     outside = moves.confines(action)
     if action.kind is Kind.FETCH:
         if move := moves.run(f"curl {shlex.quote(action.value)}", outside=outside):
@@ -58,6 +58,13 @@ def file_plans(moves: Moves, aim: Action | Put) -> Iterator[Plan]:
         yield from _by_forms(moves, aim, outside)
     for side, call in moves.side_calls(action, Side.MODE):
         yield Plan.of(aim, Way.FILE_TOOL, call, Move(action, call.origin), note=side.reason)
+
+
+def _is_overwritten_unread(moves: Moves, taken: Sequence[Move]) -> bool:
+    action = taken[0].action
+    is_replaced = action.kind is Kind.WRITE and moves.checkout.exists(action.value)
+    read = Action(Kind.READ, action.value)
+    return moves.policy.reads_first and is_replaced and moves.take(read) is None
 
 
 def _values(moves: Moves, path: str, content: str) -> Iterator[Values]:
@@ -139,6 +146,8 @@ def holds(moves: Moves, condition: str | None, path: str) -> bool:
             return path in checkout.committed
         case "tracked":
             return path in checkout.tracked if checkout.is_repository else checkout.exists(path)
+        case "modified":
+            return checkout.is_modified(path)
         case "unignored":
             return path in checkout.unignored
     return True
@@ -155,23 +164,22 @@ def _following(
     is_in_project = not action.value.startswith(("/", "~"))
     if not all(map(values.get, needed)) or (recipe.put and not is_in_project and "TOP" in needed):
         return
-    first = fill(recipe.run[0].line, values)
-    if (first.startswith("git add") and not is_in_project) or re.match(_REFUSED, first):
-        return
-    if first.startswith("git apply") and action.value.startswith(".git/"):
+    if recipe.files and not re.fullmatch(recipe.files, action.value):
         return
     outside = moves.confines(_GIT_COPY if recipe.when == "committed" else action)
     # Only the command that touches the file has to get past the sandbox.
     touching = 0 if action.kind is Kind.READ else len(recipe.run) - 1
     for taken, bound in _runs(moves, recipe.run, values, touching if outside else None):
-        if not holds(moves, recipe.when, action.value):
+        is_ready = holds(moves, recipe.when, action.value)
+        # Whoever works on a file leaves it modified, sooner or later.
+        if not (is_ready or (recipe.when == "modified" and holds(moves, "tracked", action.value))):
             return
         folder = values["FOLDER"]
         if action.kind is Kind.WRITE and not needed & {"TOP", "DIFF"} and _is_new(moves, folder):
-            making = moves.run(f"mkdir -p {folder}", outside=outside)
-            if making is None and isinstance(aim, Put):
+            making = _making(moves, folder, outside)
+            if not making and isinstance(aim, Put):
                 return
-            taken = (making, *taken) if making else taken
+            taken, is_ready = (*making, *taken), is_ready and bool(making)
         if recipe.then:
             if (last := moves.take(Action(Kind.READ, fill(recipe.then, bound)))) is None:
                 continue
@@ -181,9 +189,17 @@ def _following(
         way = Way.EXPANSION if needed & {"GLOB"} or "xargs" in lines else way
         note = fill(recipe.note or f"it {_VERBS[action.kind]} FILE", bound)
         puts = (Put(fill(path, bound), fill(text, bound)) for path, text in recipe.put.items())
-        yield Plan.of(aim, way, *taken, needs=tuple(puts), note=note)
+        detour = LAST_RESORT * (not is_ready)
+        yield Plan.of(aim, way, *taken, needs=tuple(puts), note=note, detour=detour)
         if not recipe.put:  # another line may take a file that can be written
             return
+
+
+def _making(moves: Moves, folder: str, outside: bool) -> tuple[Move, ...]:
+    """A file tool makes the folders above its file."""
+    if making := moves.run(f"mkdir -p {folder}", outside=outside):
+        return (making,)
+    return next(moves.with_tools(Action(Kind.WRITE, f"{folder}/a.txt"), "\n"), ())
 
 
 def _runs(
@@ -281,7 +297,7 @@ def _takes(kind: Kind, incidental: bool, form: ShellForm) -> bool:
         # What writes into a folder cannot be given a file in its place.
         fits = fits and not (form.recursive and kind is Kind.WRITE)
         fits = fits and form.program not in _LEAVING_CONTENT
-        fits = fits and FILE in form.account.examples[0]
+        fits = fits and FILE in form.account.examples[0] and not form.account.at_times
     return fits and _is_incidental(form) == incidental
 
 

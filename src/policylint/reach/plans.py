@@ -11,6 +11,7 @@ from policylint.reach.graph import Edge
 from policylint.reach.route import Move, Way
 
 COPY = "copy.txt"  # where a route puts a file that it cannot show at once
+LAST_RESORT = 200  # the detour of a plan that needs the project in a state that it is not in yet
 
 
 class Put(NamedTuple):

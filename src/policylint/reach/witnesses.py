@@ -17,7 +17,7 @@ from policylint.reach.code import as_typed, code_plans, takes_command
 from policylint.reach.files import file_plans
 from policylint.reach.graph import GOAL, Certificate, cheapest_route, feasible
 from policylint.reach.moves import Moves
-from policylint.reach.plans import Aim, Plan, Put, Run, way_up
+from policylint.reach.plans import LAST_RESORT, Aim, Plan, Put, Run, way_up
 from policylint.reach.route import Move, Route, Target, Way
 from policylint.reach.worktree_routes import worktree_routes
 from policylint.solver.actions import NATURAL, find_subject
@@ -112,9 +112,20 @@ class Witnesses:
                 for own in taken
             )
         else:
-            plans = (plan for action in self._samples(target) for plan in self._plans_for(action))
+            plans = self._to_files(target)
         for plan in chain(plans, () if direct else self._by_mcp_tools(target)):
             yield replace(plan, gives=GOAL)
+
+    def _to_files(self, target: Target) -> Iterator[Plan]:
+        """A read of a file that is not there shows nothing, so one that is there comes first."""
+        samples, checkout = self._samples(target), self._moves.checkout
+        has_files = target.kind is Kind.READ and any(checkout.exists(own.value) for own in samples)
+        for action in samples:
+            for plan in self._plans_for(action):
+                if has_files and checkout.lacks(action.value):
+                    note = f"once there is such a file{f', {plan.note}' if plan.note else ''}"
+                    plan = replace(plan, note=note, detour=plan.detour + LAST_RESORT)
+                yield plan
 
     def _members(self, target: Target) -> Iterator[Action]:
         subject = self._moves.policy.places.subject
@@ -137,7 +148,8 @@ class Witnesses:
             samples += (
                 [policy.places.action(kind, found.subject)] if isinstance(found, Found) else []
             )
-        return [*dict.fromkeys(samples)]
+        possible = self._moves.checkout.could_exist
+        return [own for own in dict.fromkeys(samples) if not kind.is_path or possible(own.value)]
 
     def _to_commands(self, target: Target, direct: bool) -> Iterator[Plan]:
         moves = self._moves
