@@ -123,15 +123,22 @@ class Difference(NamedTuple):
 
     def _rivals(self) -> Iterator[tuple[int, tuple[Rule, ...]]]:
         """Runs of rivals, and where each starts. The last comes first: its cover serves most."""
-        place, end = self.own.position[self.rule], len(self.other.rules)
-        if self.rule.origin not in self.ignored:
-            end = _first_positions(self.other).get(meaning(self.rule), end)
+        place, end = self.own.position[self.rule], self._end()
         for start, latest, run in reversed(_runs(self.other, self.own)):
             # What also stands before the rule in its own table has not matched where it decides.
             if start < end and latest > place and self.is_rival(run[0][1]):
-                live = (rule for home, rule in run if home > place)
+                live = (rule for home, rule in run[: end - start] if home > place)
                 if rivals := tuple(rule for rule in live if rule.origin not in self.ignored):
                     yield start, rivals
+
+    def _end(self) -> int:
+        """Nothing that it matches gets past an entry of the other table with the same Pattern."""
+        rule, rules = self.rule, self.other.rules
+        if rule.origin in self.ignored:
+            return len(rules)
+        if rule.opaque:
+            return _first_positions(self.other).get(meaning(rule), len(rules))
+        return _positions_by_pattern(self.other).get(rule.pattern, len(rules) - 1) + 1
 
     def _blocker(
         self, start: int, used: dict[Pattern, Rule], surely: bool
@@ -154,6 +161,11 @@ class Difference(NamedTuple):
 
 
 _first_positions = lru_cache(maxsize=4)(first_positions)
+
+
+@lru_cache(maxsize=4)
+def _positions_by_pattern(table: Table) -> dict[Pattern, int]:
+    return {own.pattern: table.position[own] for own in reversed(table.rules) if not own.opaque}
 
 
 @lru_cache(maxsize=4)
