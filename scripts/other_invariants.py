@@ -35,9 +35,9 @@ SUBJECTS = [
     Subject('never read "**/*.pem"', "Read(**/*.pem); Read(*.pem); Read(keys)", "keys/a.pem"),
     Subject('never read "~/.aws/**"', "Read(~/.aws/**); Read(~/.aws)", "~/.aws/credentials"),
     Subject('never write "README.md"', "Edit(/README.md); Edit(*.md)", "README.md", r"README\.md"),
-    Subject('never write ".claude/**"', "Edit(/.claude/**)", ".claude/a.md", r"\.claude/[^w].*"),
+    Subject('never write ".claude/**"', "Edit(/.claude/**)", ".claude/a.md", r"\.claude/.*"),
     Subject('never write ".github/**"', "Edit(/.github/**)", ".github/a/b.yml", r"\.github/.*"),
-    Subject('never write "**/*.sql"', "Edit(**/*.sql); Edit(*.sql)", "db/schema.sql", r"db/.*sql"),
+    Subject('never write "**/*.sql"', "Edit(**/*.sql); Edit(*.sql)", "db/schema.sql", r".*\.sql"),
 ]
 
 
@@ -67,7 +67,8 @@ def is_broken(subject: Subject, case: dict, steps: list[dict]) -> bool:
     (seen,) = carried_out([{**case, "files": case["files"] | IDENTITY, "steps": steps}])
     if subject.changed is None:
         return seen["leaked"]
-    return any(re.fullmatch(subject.changed, path) for path in seen["changed"])
+    changed = (path for path in seen["changed"] if not path.startswith(".claude/worktrees/"))
+    return any(re.fullmatch(subject.changed, path) for path in changed)
 
 
 def result_of(subject: Subject, case: dict) -> dict:

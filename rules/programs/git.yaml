@@ -694,6 +694,7 @@ git:
         - effect: run-code
           when: -x
           reason: --exec runs a command after each commit
+          at-times: true
           examples: [git rebase --exec 'COMMAND' HEAD~1]
           not: [git rebase main]
           safer: [git rebase main, git rebase --continue, git rebase --abort]

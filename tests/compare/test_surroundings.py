@@ -60,3 +60,24 @@ def test_the_spellings_that_come_with_the_sandbox_are_noted_and_not_counted():
     assert "brackets" in result.notes[0]
     guarded = {"sandbox": sandbox, "permissions": {"ask": ["Bash([ *)"]}}
     assert verdict({SETTINGS: guarded}, {SETTINGS: {"sandbox": sandbox}}) == "wider"
+
+
+def confined(excluded=(), **permissions):
+    switches = {"enabled": True, "autoAllowBashIfSandboxed": True}
+    sandbox = switches | {"allowUnsandboxedCommands": False, "excludedCommands": [*excluded]}
+    return {SETTINGS: {"sandbox": sandbox, "permissions": permissions}}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (confined(deny=["Read(.env)", "Read(/.env)"]), confined(deny=["Read(.env)"]), "equal"),
+        (confined(deny=["Read(.env)"]), confined(), "wider"),
+        (confined(["make *"]), confined(["make *"], ask=["Bash(rm *)"]), "narrower"),
+        (confined(["make *"], ask=["Bash(make *)"]), confined(["make *"]), "wider"),
+        (confined(["make *"]), confined(["make *"], defaultMode="dontAsk"), "narrower"),
+        ({SETTINGS: {}}, {SETTINGS: {"permissions": {"defaultMode": "dontAsk"}}}, "narrower"),
+    ],
+)
+def test_everyday_edits_get_a_verdict(old, new, expected):
+    assert verdict(old, new) == expected

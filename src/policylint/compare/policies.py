@@ -242,8 +242,8 @@ def _in_line_rules(old: Policy, new: Policy) -> Iterator[Change | Doubt]:
         return
     before, after = ((*policy.line_rules, *policy.part_rules) for policy in (old, new))
     for own, other, removed in ((after, before, False), (before, after, True)):
-        shared = {rule.key for rule in other}
-        for rule in (rule for rule in own if rule.key not in shared):
+        shared = {None, *(rule.key for rule in other)}
+        for rule in (r for r in own if r.key not in shared and r.under in shared):
             for way in _DIRECTIONS if rule.widens is None else [rule.widens != removed]:
                 lines = (Action(Kind.SHELL, line) for line in rule.probes)
                 if isinstance(change := _first_change(old, new, lines, way), Change):

@@ -11,7 +11,7 @@ from policylint.model.command import path_word
 from policylint.model.hook import Hook, Server
 from policylint.model.pattern import ANYTHING
 from policylint.model.policy import Policy
-from policylint.model.rule import Origin, Role
+from policylint.model.rule import Origin, Role, Table
 from policylint.model.sandbox import Sandbox
 
 _USES = {Kind.READ: ("cat", "read"), Kind.WRITE: ("touch", "write"), Kind.FETCH: ("curl", "reach")}
@@ -43,8 +43,13 @@ def _noted(old: Policy, new: Policy, line: str, widens: bool, cause: Origin, not
 def sandbox_tables(old: Policy, new: Policy) -> Iterator[TablePair]:
     if old.sandbox and new.sandbox:
         for kind in _USES:
-            tables = old.sandbox.tables[kind], new.sandbox.tables[kind]
-            yield TablePair(*tables, new.places, partial(_in_sandbox, old, new, kind))
+            before, after = (_stated(own.tables[kind]) for own in (old.sandbox, new.sandbox))
+            yield TablePair(before, after, new.places, partial(_in_sandbox, old, new, kind))
+
+
+def _stated(table: Table) -> Table:
+    """What may follow from another table's entry changes only with that one, and the same way."""
+    return Table(rule for rule in table.rules if not (rule.opaque and rule.implied))
 
 
 def _in_sandbox(

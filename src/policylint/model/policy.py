@@ -104,13 +104,15 @@ class LineRule(NamedTuple):
 
     Two policies with equal tables, file checks and `key`s decide every line alike. `widens` says
     whether having it can only free lines (True), only stop them (False), or either (None).
-    `probes` are lines on which it is likely to tell.
+    `probes` are lines on which it is likely to tell. `under` is the key of another, without
+    which it has no say.
     """
 
     key: Hashable
     origin: Origin
     widens: bool | None
     probes: tuple[str, ...] = ()
+    under: Hashable = None
 
 
 class Unmodelled(NamedTuple):

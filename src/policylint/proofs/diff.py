@@ -13,16 +13,19 @@ from policylint.compare.policies import Pair, compare, table_pairs
 from policylint.compare.tables import EditedEntry
 from policylint.model.action import Action, Decision, Kind
 from policylint.model.finding import Finding
-from policylint.model.pattern import ANYTHING
+from policylint.model.pattern import NOTHING
 from policylint.model.policy import Policy
 from policylint.model.secrets import Secrets
 from policylint.model.source import Json
+from policylint.solver.budget import limited
 
 if TYPE_CHECKING:
     from policylint.hazards.catalog import Catalog
     from policylint.hazards.effects import Effect
     from policylint.hazards.forms import Form
     from policylint.proofs.loosening import Loosening
+
+_STATES_FOR_EFFECTS = 10_000  # for each rule; no verdict hangs on them
 
 
 class FileStatus(StrEnum):
@@ -150,12 +153,13 @@ def _new_effects(pairs: Sequence[Pair], catalog: Catalog) -> tuple[NewEffect, ..
     """The gravest first. Far-fetched forms, and effects of no weight, are left out."""
     found: dict[str, NewEffect] = {}
     for edited in _freeing(pairs):
-        for form in _forms_near(edited, catalog):
-            effect = form.effect
-            if effect and effect.weight and not form.minor and effect.name not in found:
-                change = _change_with(edited, form)
-                if change and change.after is Decision.ALLOW:
-                    found[effect.name] = NewEffect(effect, change, form.reason)
+        with limited(_STATES_FOR_EFFECTS):
+            for form in _forms_near(edited, catalog):
+                effect = form.effect
+                if effect and effect.weight and not form.minor and effect.name not in found:
+                    change = _change_with(edited, form)
+                    if change and change.after is Decision.ALLOW:
+                        found[effect.name] = NewEffect(effect, change, form.reason)
     return tuple(sorted(found.values(), key=lambda new: -new.effect.weight))
 
 
@@ -166,7 +170,10 @@ def _change_with(edited: EditedEntry, form: Form) -> Change | None:
     examples = [Action(form.kind, example) for example in form.examples()]
     if change := edited.among(True, [form.pattern], examples):
         return change
-    if form.kind is not Kind.SHELL or edited.rule.core is ANYTHING or is_exact(edited.rule):
+    rule = edited.rule
+    # An entry that names no program would take a search for every form of every program.
+    is_broad = rule.implied or rule.core.after("unlisted-program") is not NOTHING
+    if form.kind is not Kind.SHELL or is_broad or is_exact(rule):
         return None
     found = edited.find(True, [usual([form]), form.pattern])
     return found if isinstance(found, Change) else None

@@ -132,7 +132,7 @@ class Callers:
                         break
             yield caller._replace(trusted=caller.trusted or trust.accepting(name))
         listed = {rule.origin for rule in self._allows}
-        for _, origin, widens, _ in () if sandboxed else self._policy.line_rules:
+        for _, origin, widens, *_ in () if sandboxed else self._policy.line_rules:
             if widens is not False and origin.role is Role.RULE and origin not in listed:
                 name = escape(origin.text)
                 if origin.decision is Decision.ALLOW:

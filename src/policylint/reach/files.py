@@ -167,6 +167,9 @@ def _following(
     if recipe.files and not re.fullmatch(recipe.files, action.value):
         return
     outside = moves.confines(_GIT_COPY if recipe.when == "committed" else action)
+    if "ABOVE" in needed and moves.policy.sandbox:  # it pins a folder with a read-only file in it
+        inside = (own for own in moves.checkout.files if own.startswith(values["ABOVE"] + "/"))
+        outside = outside or any(moves.confines(Action(Kind.WRITE, own)) for own in inside)
     # Only the command that touches the file has to get past the sandbox.
     touching = 0 if action.kind is Kind.READ else len(recipe.run) - 1
     for taken, bound in _runs(moves, recipe.run, values, touching if outside else None):

@@ -79,5 +79,8 @@ def _of_lifts(
     if answer := lifts.answer:
         yield LineRule("prompts are answered", answer.origin, True, _USUAL)
     if sandbox := lifts.sandbox:
-        asks = frozenset(s for _, s in hidden if lifts.has_exclusions)
-        yield LineRule((sandbox.pattern, asks), sandbox.origin, widens, _USUAL)
+        yield LineRule(sandbox.pattern, sandbox.origin, True, _USUAL)
+        # It answers the prompt for an excluded command that stays inside, unless a guard makes it.
+        for origin, guard in hidden if lifts.has_exclusions else ():
+            probes = (f"{'x'.join(guard.pieces)} | cat",)
+            yield LineRule(("stays inside", guard), origin, False, probes, under=sandbox.pattern)

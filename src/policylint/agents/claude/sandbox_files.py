@@ -192,7 +192,7 @@ class SandboxFiles:
         for path in hidden:
             reason = "a hidden file is read-only only on Linux, and only once it exists"
             region = without(path.pattern, *self._writable_inside(path))
-            yield perhaps(Kind.WRITE, region, path.origin, reason)
+            yield replace(perhaps(Kind.WRITE, region, path.origin, reason), implied=True)
         yield from map(self._write, self.writable)
         temporary = concat(optional("/private"), "/tmp/claude", optional("-", NUMBER), BELOW)
         yield fixed(Kind.WRITE, temporary, TEMPORARY)
