@@ -13,7 +13,7 @@ from policylint.model.pattern import ANYTHING, Pattern
 from policylint.model.rule import Origin, Role, Rule, Table
 from policylint.solver.answers import Absent, Found, Query, Undecided
 from policylint.solver.search import search
-from policylint.solver.structure import factored
+from policylint.solver.structure import factored, includes_plainly, is_boolean
 
 
 class Lemma(NamedTuple):
@@ -54,13 +54,13 @@ class Difference(NamedTuple):
 
         Opaque entries count towards a difference; with `surely`, against it.
         """
-        if next(self._rivals(), None) and (lemma := self._shadowed(candidates)):
+        end, lemmas = self._end()
+        if next(self._rivals(end), None) and (lemma := self._shadowed(candidates)):
             return [lemma]
-        lemmas: list[Lemma] = []
         undecided = None
         covered_from = len(self.other.rules)
         own = self.rule.pattern if surely else self.rule.upper
-        for start, rivals in self._rivals():
+        for start, rivals in self._rivals(end):
             if start >= covered_from:
                 continue
             used: dict[Pattern, Rule] = {}
@@ -121,9 +121,9 @@ class Difference(NamedTuple):
     def _precedes(self, rule: Rule) -> bool:
         return self.own.position.get(rule, len(self.own.rules)) < self.own.position[self.rule]
 
-    def _rivals(self) -> Iterator[tuple[int, tuple[Rule, ...]]]:
+    def _rivals(self, end: int) -> Iterator[tuple[int, tuple[Rule, ...]]]:
         """Runs of rivals, and where each starts. The last comes first: its cover serves most."""
-        place, end = self.own.position[self.rule], self._end()
+        place = self.own.position[self.rule]
         for start, latest, run in reversed(_runs(self.other, self.own)):
             # What also stands before the rule in its own table has not matched where it decides.
             if start < end and latest > place and self.is_rival(run[0][1]):
@@ -131,14 +131,20 @@ class Difference(NamedTuple):
                 if rivals := tuple(rule for rule in live if rule.origin not in self.ignored):
                     yield start, rivals
 
-    def _end(self) -> int:
-        """Nothing that it matches gets past an entry of the other table with the same Pattern."""
+    def _end(self) -> tuple[int, list[Lemma]]:
+        """Nothing that it matches gets past an entry of the other table that plainly holds it."""
         rule, rules = self.rule, self.other.rules
         if rule.origin in self.ignored:
-            return len(rules)
+            return len(rules), []
         if rule.opaque:
-            return _first_positions(self.other).get(meaning(rule), len(rules))
-        return _positions_by_pattern(self.other).get(rule.pattern, len(rules) - 1) + 1
+            return _first_positions(self.other).get(meaning(rule), len(rules)), []
+        end = _positions_by_pattern(self.other).get(rule.pattern, len(rules) - 1)
+        is_shaped = rule.origin.role is Role.SETTING and is_boolean(rule.pattern)
+        for own in rules[:end] if is_shaped else ():
+            if not own.opaque and includes_plainly(own.pattern, rule.pattern):
+                query = Query((rule.pattern,), (own.pattern,))
+                return self.other.position[own] + 1, [Lemma(query, rule, (), (own,))]
+        return end + 1, []
 
     def _blocker(
         self, start: int, used: dict[Pattern, Rule], surely: bool

@@ -56,13 +56,15 @@ def compare(pairs: Iterable[Pair], wanted: Wanted = Wanted.VERDICT) -> Compariso
                 pending.append((pair, entry, way))
     listing = Listing(len(pending))
     causes = {way: _causes(found, way) for way in _DIRECTIONS}
-    for pair, entry, way in pending:
+    # Where a doubt stands anyway, a long search could only turn "wider" into "mixed".
+    may_narrow = any(isinstance(own, Doubt) and not own.widens for own in found)
+    for pair, entry, way in sorted(pending, key=lambda own: own[1].rule.implied):
         if found and wanted is Wanted.EQUALITY:
             break
         if entry.rule.origin in causes[way]:
             continue
         known = len(found)
-        if causes[way]:
+        if causes[way] or (causes[True] and may_narrow):
             found += listing.further_change(entry, way)
         elif isinstance(answer := entry.find(way), list):
             lemmas[way].setdefault(pair, []).extend(answer)

@@ -4,11 +4,20 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from policylint.model.pattern import ANYTHING, Concat, Literal, Pattern, View, concat, view
+from policylint.model.pattern import (
+    ANYTHING,
+    Concat,
+    Literal,
+    Pattern,
+    View,
+    concat,
+    view,
+)
 from policylint.solver.answers import Absent, Query, Undecided
 from policylint.solver.automata import MOST_STATES, automata_script
+from policylint.solver.boolean import boolean_script
 from policylint.solver.smtlib import Unencodable, is_plain, regex_script
-from policylint.solver.structure import factored, is_starred
+from policylint.solver.structure import factored, is_boolean, is_starred
 from policylint.solver.walk import walk
 
 _STATES_FOR_SLICING = 3_000
@@ -37,6 +46,10 @@ def confirm(query: Query, *, quickly: bool = False) -> Confirmed | Undecided:
     """With `quickly`, a query that would take seconds is Undecided."""
     from policylint.solver.smt import REGEX_RESOURCE_LIMIT, Model, Unsat, solve
 
+    if len(query.outside) == 1 and is_boolean(query.inside[0]):
+        script = boolean_script(query)
+        if isinstance(solve(script), Unsat):
+            return Confirmed(script, query.outside)
     needed, sliced = _sliced(_loosened(query))
     answer: Model | Unsat | Undecided = Undecided("the question is too large for z3's limits")
     for script, is_regex in _encodings(sliced, quickly):

@@ -29,7 +29,8 @@ _WALKED_STATES = 600
 
 def includes(outer: Pattern, inner: Pattern, depth: int = _DEPTH) -> bool:
     """True proves that `outer` holds all of `inner`. False proves nothing."""
-    if inner is outer or inner is NOTHING or outer is ANYTHING:
+    is_option = isinstance(outer, Union) and inner in outer.options
+    if inner is outer or inner is NOTHING or outer is ANYTHING or is_option:
         return True
     if depth == 0 or (inner.nullable and not outer.nullable):
         return False
@@ -69,6 +70,11 @@ def _same_shape_includes(outer: Pattern, inner: Pattern, depth: int) -> bool:
 def includes_plainly(outer: Pattern, inner: Pattern) -> bool:
     """Like `includes`, by their literal text and shape alone."""
     return includes(outer, inner, _DEPTH - _WALKED_DEPTH)
+
+
+def is_boolean(pattern: Pattern) -> bool:
+    """It is made of others by `and` or `not`."""
+    return isinstance(pattern, Intersection | Complement)
 
 
 def is_starred(pattern: Pattern) -> bool:

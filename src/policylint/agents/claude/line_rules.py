@@ -18,6 +18,7 @@ _SYNTAX = re.compile(
     rf"""[;&|<>()`#\n'"\\]|\$\[|\A(?:[!{{}}[]|(?:{KEYWORDS.replace(" ", "|")})\b)"""
 )
 _USUAL = ("ls &", "(ls)", "ls > /etc/notes")
+_CONFINED = "any command in the sandbox"
 
 Specifiers = Sequence[tuple[Origin, ShellSpecifier]]
 
@@ -79,8 +80,11 @@ def _of_lifts(
     if answer := lifts.answer:
         yield LineRule("prompts are answered", answer.origin, True, _USUAL)
     if sandbox := lifts.sandbox:
-        yield LineRule(sandbox.pattern, sandbox.origin, True, _USUAL)
+        yield LineRule(_CONFINED, sandbox.origin, True, _USUAL)
+        for setting, excluded, _ in lifts.exclusions:
+            probes = (f"({'x'.join(excluded.pieces)})", f"{'x'.join(excluded.pieces)} &")
+            yield LineRule(("excluded", excluded), setting.origin(), False, probes, _CONFINED)
         # It answers the prompt for an excluded command that stays inside, unless a guard makes it.
-        for origin, guard in hidden if lifts.has_exclusions else ():
+        for origin, guard in hidden if lifts.exclusions else ():
             probes = (f"{'x'.join(guard.pieces)} | cat",)
-            yield LineRule(("stays inside", guard), origin, False, probes, under=sandbox.pattern)
+            yield LineRule(("stays inside", guard), origin, False, probes, _CONFINED)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from policylint.agents.claude import line_syntax, operands, unchecked
 from policylint.agents.claude.builtins import MISLEADING, PROTECTED
-from policylint.agents.claude.confinement import Confinement
+from policylint.agents.claude.confinement import Confinement, Exclusion
 from policylint.agents.claude.file_checks import BLOCKED, SCRIPTED_REMOVAL, FileJudge
 from policylint.agents.claude.read_only import READ_ONLY
 from policylint.agents.claude.wrappers import before_allowed
@@ -41,7 +41,7 @@ class Lifts(NamedTuple):
     blanket: Rule | None
     answer: Rule | None
     sandbox: Rule | None
-    has_exclusions: bool
+    exclusions: Sequence[Exclusion]
 
     @classmethod
     def of(
@@ -52,7 +52,7 @@ class Lifts(NamedTuple):
         first = next(whole)
         allow = first if first.decision is Decision.ALLOW else None
         blanket, answer = (None, allow) if first.origin in answering else (allow, None)
-        return cls(blanket, answer, confinement.auto_allow, bool(confinement.exclusions))
+        return cls(blanket, answer, confinement.auto_allow, confinement.exclusions)
 
     def answering(self, origin: Origin, *, is_confined: bool = True) -> Rule | None:
         """The one that answers a prompt with this origin."""
