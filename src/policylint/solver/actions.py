@@ -1,6 +1,7 @@
 """Searches a table for a subject that gets a given decision, and replays what it finds."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -18,9 +19,11 @@ from policylint.model.pattern import (
 from policylint.model.policy import FileTool, Outcome, Policy
 from policylint.model.rule import Rule, Table
 from policylint.solver.answers import Absent, Answer, Found, Query, Undecided
-from policylint.solver.search import any_of, is_well_formed, search
+from policylint.solver.budget import limited
+from policylint.solver.search import Blocker, any_of, is_well_formed, search
 from policylint.solver.structure import factored
 
+_STATES_FOR_GUARDS = 8_000
 _NAMED_FILE = concat(ANYTHING, "/", none_of("./"), optional(repeat(none_of("/")), none_of("./")))
 # What a witness looks like, where there is a choice.
 NATURAL: Mapping[Kind, Pattern] = {
@@ -68,18 +71,24 @@ def find_subject(
         is_sure = fits and not (surely and table.first(subject)[1]) and excluded(subject) is None
         if is_sure and is_well_formed(kind, subject) and (accept is None or accept(subject)):
             return Found(subject)
+
+    def blocking_before(first: Rule, subject: str) -> Pattern | None:
+        for rule in table.nearby(subject):
+            blocking = rule.upper if surely else rule.pattern
+            is_earlier = table.position[rule] < table.position[first]
+            if is_earlier and not counts(rule) and blocking.matches(subject):
+                return blocking
+        return excluded(subject)
+
+    # Neighbours that all count are one query: their order among themselves cannot matter.
+    runs = [[*run] for wanted, run in groupby(table.rules, counts) if wanted]
+    if len(runs) > 1 and inside:
+        guarded = _all_guarded(kind, inside, partial(blocking_before, runs[0][0]), candidates)
+        if guarded:
+            return guarded
     queries: list[Query] = []
     undecided = None
-    # Neighbours that all count are one query: their order among themselves cannot matter.
-    for run in ([*run] for wanted, run in groupby(table.rules, counts) if wanted):
-
-        def blocker(subject: str, start: int = table.position[run[0]]) -> Pattern | None:
-            for rule in table.nearby(subject):
-                blocking = rule.upper if surely else rule.pattern
-                if table.position[rule] < start and not counts(rule) and blocking.matches(subject):
-                    return blocking
-            return excluded(subject)
-
+    for run in runs:
         own = factored(
             rule.upper if rule.opaque and not surely else rule.core if bare else rule.pattern
             for rule in run
@@ -87,7 +96,7 @@ def find_subject(
         answer = search(
             kind,
             (own, *inside),
-            blocker,
+            partial(blocking_before, run[0]),
             candidates=candidates,
             accept=accept,
             prefer=prefer,
@@ -100,6 +109,18 @@ def find_subject(
         else:
             undecided = undecided or answer
     return undecided or Absent(tuple(queries))
+
+
+def _all_guarded(
+    kind: Kind, inside: Sequence[Pattern], blocker: Blocker, candidates: Sequence[str]
+) -> Absent | None:
+    """Where the first guards take all that is sought, no later entry needs a search."""
+    members = [own for own in candidates if all(pattern.matches(own) for pattern in inside)]
+    if not (members and all(map(blocker, members))):
+        return None
+    with limited(_STATES_FOR_GUARDS):
+        answer = search(kind, inside, blocker, candidates=members, quickly=True)
+    return answer if isinstance(answer, Absent) else None
 
 
 def find_action(
