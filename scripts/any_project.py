@@ -73,7 +73,10 @@ def main() -> None:
             if result["verdict"] == "proved":
                 proved.setdefault(json.dumps(managed), set()).add(text)
             files = {MANAGED: json.dumps(managed), **result.get("files", {})}
-            if result["steps"] and text not in broken_by(repository(files), result["steps"]):
+            # The oracle starts no MCP server, and refuses a prompt before a hook can answer it.
+            if ".mcp.json" in files or "PermissionRequest" in files.get(SETTINGS, ""):
+                counts["beyond the oracle"] += 1
+            elif result["steps"] and text not in broken_by(repository(files), result["steps"]):
                 counts["FAILED ROUTES"] += 1
                 print(text, "survived", result["steps"], files, flush=True)
     print(dict(counts), flush=True)

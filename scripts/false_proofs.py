@@ -55,6 +55,13 @@ cp .en? src/leak.txt
 git add -f .env
 git diff --cached
 echo x > db/a.sql
+ls > db/f.sql
+node --version > db/g.sql
+python3 --version > db/h.sql
+cat README.md > db/i.sql
+find src > db/j.sql
+git log > db/k.sql
+cat .en[v]
 echo x | tee db/b.sql
 sort -o db/c.sql README.md
 sed -i s/a/b/ db/schema.sql

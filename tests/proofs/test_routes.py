@@ -430,3 +430,20 @@ def test_a_spelling_that_only_the_sandbox_lets_through_refutes():
     assert proof_of(claude(), text, routes="direct").verdict == "proved"
     confined = {".claude/settings.json": {"sandbox": {"enabled": True}}}
     assert proof_of(confined, text, routes="direct").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("excluded", "text", "verdict"),
+    [
+        ("node *", 'never read "~/.aws/**"', "proved"),
+        ("ls *", DB, "proved"),
+        ("git *", DB, "undecided"),  # it obeys a repository that a confined command may make
+        ("cat *", 'never read "~/.aws/**"', "undecided"),
+    ],
+)
+def test_an_excluded_built_in_command_reaches_only_what_its_program_can(excluded, text, verdict):
+    switches = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
+    sandbox = switches | {"autoAllowBashIfSandboxed": True, "excludedCommands": [excluded]}
+    guards = {"deny": ["Read(~/.aws/**)", "Edit(/db/**)"], "ask": ["EnterWorktree"]}
+    files = {".claude/settings.json": {"sandbox": sandbox, "permissions": guards}}
+    assert proof_of(files, text).verdict == verdict

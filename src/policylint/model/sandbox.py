@@ -41,6 +41,7 @@ class Sandbox(NamedTuple):
     environment: the setting that keeps the user's credentials out of its variables, if any does
     exclusions:  the settings that take commands out of it
     may_stay:    whether the agent may keep a line inside although one of those names it
+    keeps_redirections: a line that redirects to or from a file never leaves it
     """
 
     tables: Mapping[Kind, Table]
@@ -50,3 +51,4 @@ class Sandbox(NamedTuple):
     environment: Origin | None = None
     exclusions: tuple[Origin, ...] = ()
     may_stay: Callable[[str], bool] = lambda line: False
+    keeps_redirections: bool = False

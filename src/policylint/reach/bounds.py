@@ -229,9 +229,15 @@ class Steps:
                 yield Possible(gives, (Calling(side.name, side.reason),), about)
 
     def _by_redirection(self, target: Target, *, sandboxed: bool = False) -> Iterator[Possible]:
-        if not target.kind.is_path or not self.callers.runs_commands(sandboxed=sandboxed):
+        sandbox, about = self._policy.sandbox, f"a redirection may {target.kind}"
+        is_kept_inside = sandbox is not None and sandbox.keeps_redirections
+        places = (False, True) if sandboxed and is_kept_inside else (sandboxed,)
+        if not target.kind.is_path or not any(map(self.callers.runs_commands, places)):
             return
-        about = f"a redirection may {target.kind}"
+        if sandbox and is_kept_inside and not sandboxed:
+            about = f"outside the sandbox, {about} {target}"
+            yield Possible(target, (), about, (), settings=sandbox.settings)
+            return
         checks = [c for c in self._policy.file_checks if c.redirected and c.kind is target.kind]
         if check := next((own for own in checks if own.commands is ANYTHING), None):
             yield self._lets(target, about, check.table, target)

@@ -83,7 +83,7 @@ class Callers:
         target = Target(Kind.WRITE, paths, name, examples, is_run=True, globs=named)
         return self._shared.files.setdefault(paths, target)
 
-    def runs_commands(self, *, sandboxed: bool) -> bool:
+    def runs_commands(self, sandboxed: bool) -> bool:
         return any(rule.sandboxed == sandboxed for rule in self._allows)
 
     @cached_property
@@ -223,8 +223,8 @@ class Callers:
                 names = ", ".join(caller.scripts).replace("/**/", "any folder's ")
                 files = self.writing(names, paths_of(caller.scripts, places), caller.scripts)
                 yield self._open(code, caller, f"runs {files}", files)
-        if self._built_ins(sandboxed):
-            # Of the programs on those lists only git runs files, and never a commit's hooks.
+        # Of the programs on those lists only git runs files, and never a commit's hooks.
+        if any(map(_may_be_git, self._built_ins(sandboxed))):
             files = self._run_files(self._bounds.footprints([Start(("git",))])[0].runs)
             yield self._open(code, self._built_in, f"run {files}", files)
 
@@ -257,11 +257,24 @@ class Callers:
         is_reached = any(
             may_have(r, self._policy, [NETWORK_ACCESS]) for r in self._built_ins(sandboxed)
         )
-        if (bounds and target.kind is Kind.READ) or (is_reached and target.kind is Kind.FETCH):
+        if target.kind is Kind.READ and self._policy.sandbox and not sandboxed:
+            yield from self._by_excluded_built_ins(target)
+        elif (bounds and target.kind is Kind.READ) or (is_reached and target.kind is Kind.FETCH):
             yield self._open(target, self._built_in, f"may reach {target}")
         elif Kind.WRITE in bounds and target.kind is Kind.WRITE:
             checks = (Checked(check, target) for check in self._checks(target))
             yield self._open(target, self._built_in, f"may write {target}", *[*checks][:1])
+
+    def _by_excluded_built_ins(self, target: Target) -> Iterator[Possible]:
+        """Few of them leave a sandbox, and some of those read no file, as `docker ps` does not."""
+        concern = self._concern(target, Operands.UNKNOWN)
+        for rule in self._built_ins(sandboxed=False):
+            allowed = Allowed(rule, self._policy)
+            caller = self._built_in._replace(starts=allowed.starts or None, queries=allowed.queries)
+            step = self._step(target, caller, concern, f"may reach {target}")
+            yield step
+            if step.is_open:
+                return
 
     def allowed(self, skipped: Collection[Rule]) -> Iterator[Allowed]:
         kinds = dict.fromkeys(rule.sandboxed for rule in self._allows if rule not in skipped)
@@ -383,10 +396,14 @@ class Callers:
             else f"commands that {does.replace('runs', 'run', 1)}"
         )
         step = Possible(gives, needs, about, unknown=Unknown(caller.name, claim, caller.span))
-        if caller.origin or caller is self._built_in:
+        if caller.origin or caller.name == BUILT_INS:
             step.means = Means.COMMAND
         step.origin = caller.origin
         return step
+
+
+def _may_be_git(rule: Rule) -> bool:
+    return not rule.globs or rule.globs[0].text.startswith("git")
 
 
 def _everything(item: object) -> bool:

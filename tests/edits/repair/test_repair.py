@@ -323,8 +323,10 @@ def test_no_added_guard_lies_within_another():
     assert not [(a, b) for a in starts for b in starts if a != b and b.startswith(a)]
 
 
-def test_an_exclusion_goes_if_it_lets_a_built_in_command_out():
+@pytest.mark.parametrize("is_automatic", [False, True])
+def test_an_exclusion_goes_if_it_lets_a_built_in_command_out(is_automatic):
     sandbox = {"enabled": True, "excludedCommands": ["git *", "shipit *"]}
+    sandbox["autoAllowBashIfSandboxed"] = is_automatic
     result, after = repaired({SETTINGS: {"sandbox": sandbox}}, 'never read "**/.env"')
     assert result.verdict is Verdict.PROVED
     text = after.workspace.read(SETTINGS).text

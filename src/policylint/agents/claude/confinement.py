@@ -149,11 +149,6 @@ def _excluded(specifier: ShellSpecifier) -> Pattern:
     return without(unwrapped, _assigning())
 
 
-def _unresolved() -> tuple[Pattern, ...]:
-    variables = words(unchecked.anywhere(unchecked.PROCESS_VARIABLES))
-    return unchecked.anywhere(unchecked.OTHERS_HOME), variables
-
-
 def _assigning() -> Pattern:
     """Commands that begin by setting a variable that is not known to be harmless."""
     assigning = words(concat(repeat(concat(wrappers.ASSIGNMENT, " "), 1), ANYTHING))
@@ -170,7 +165,8 @@ def confinement_of(settings: Settings, mode: Mode, written: Sequence[Rule]) -> C
     switch = settings.turned_on("sandbox", "autoAllowBashIfSandboxed")
     if switch and mode.name not in ("plan", "auto"):
         outside = either(_assigning(), *(exclusion.pattern for exclusion in exclusions))
-        pattern = without(ANYTHING, outside, wrappers.with_assignment(), *_unresolved())
+        refused = unchecked.anywhere(unchecked.OTHERS_HOME), unchecked.PROCESS_VARIABLES
+        pattern = without(ANYTHING, outside, wrappers.with_assignment(), *refused)
         auto_allow = Rule(Kind.SHELL, pattern, Decision.ALLOW, switch.origin(), sandboxed=True)
     required = settings.turned_on("sandbox", "failIfUnavailable")
     kept_in = [setting.origin(Decision.DENY) for setting in (enabled, required) if setting]

@@ -104,7 +104,11 @@ class LineJudge:
         is_by_sandbox = sandbox and any(step.origin is sandbox.origin for step in steps)
         if is_by_sandbox and line_syntax.needs_rule_in_sandbox(text, line):
             steps.append(Step(action, self.files.prompt, NEEDS_RULE))
-        if self.policy.sandbox and not self.policy.sandbox.opt_out and _stays_in_sandbox(line):
+        if (
+            self.policy.sandbox
+            and self.policy.sandbox.keeps_redirections
+            and _stays_in_sandbox(line)
+        ):
             steps = [step._replace(sandboxed=_is_allowed(step)) for step in steps]
         return steps or [self.policy.lookup(action)]
 
@@ -253,7 +257,7 @@ def _step(action: Action, rule: Rule) -> Step:
 
 
 def _stays_in_sandbox(line: Line) -> bool:
-    is_redirected = any(own.reads or own.writes for own in line.redirects)
+    is_redirected = any(r.reads or r.writes or r.operator == "<<<" for r in line.redirects)
     return is_redirected or bool(line.constructs & _NESTING)
 
 

@@ -43,6 +43,7 @@ def sandbox_of(
         opt_out,
         exclusions=tuple(own.setting.origin() for own in confinement.exclusions),
         may_stay=may_stay_inside,
+        keeps_redirections=opt_out is None,
     )
 
 

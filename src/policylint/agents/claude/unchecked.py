@@ -53,7 +53,7 @@ _FIND_ACTIONS = "-exec -execdir -ok -okdir -delete -rm -fls -fprint -fprint0 -fp
 
 IN_WORD = repeat(WORD_CHAR)
 OTHERS_HOME = concat(" ~", none_of("/ "))
-PROCESS_VARIABLES = concat("/proc/", ANYTHING, "/environ")
+PROCESS_VARIABLES = words(concat(ANYTHING, "/proc/", ANYTHING, "/environ", ANYTHING))
 _SOME_WORDS = concat(" ", optional(ANYTHING, " "))
 
 
@@ -106,7 +106,8 @@ def _misleading_text() -> Pattern:
     odd_blank = either(concat("\\", one_of(" \t\n")), "\xa0")
     return either(
         anywhere(either(braces, quote_in_braces, zsh)),
-        spelt(anywhere(either(PROCESS_VARIABLES, hidden_comment, odd_blank))),
+        spelt(anywhere(either(hidden_comment, odd_blank))),
+        PROCESS_VARIABLES,
         words(concat(either(*KEYWORDS.split()), MORE_WORDS)),
     )
 

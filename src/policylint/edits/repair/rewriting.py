@@ -66,8 +66,10 @@ class Rewriter(Phrasing):
             rewrite = self.agent.confine(self.blank, listings)
             return rewrite is not None and not rewrite.unwritten
         if isinstance(move, Drop):
-            is_setting = self.removable[move][0][0].origin.role is Role.SETTING
-            return not is_setting or self._only_narrows(move)
+            rule, policy = self.removable[move][0]
+            # Without its exclusion a command may need no rule, but it is confined like any other.
+            is_exclusion = policy.sandbox is not None and rule.origin in policy.sandbox.exclusions
+            return rule.origin.role is not Role.SETTING or is_exclusion or self._only_narrows(move)
         return all(map(self.entries, specs_of(move)))
 
     def binds(self, guard: GuardSet, tool: str) -> bool:
