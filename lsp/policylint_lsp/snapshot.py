@@ -9,7 +9,7 @@ from pygls.uris import from_fs_path
 from pygls.workspace import PositionCodec
 
 from policylint import Edit, Finding, Project, Span, editor
-from policylint.editor import BOM, Repair, Source
+from policylint.editor import BOM, QuickFix, Source
 
 
 class Buffer(NamedTuple):
@@ -34,7 +34,7 @@ class Snapshot:
         self._reading = reading
         self._units = codec.client_num_units
         self._paths: dict[str, str] = {}
-        self._repairs: dict[str, Repair | None] = {}
+        self._repairs: dict[str, QuickFix | None] = {}
 
     @cached_property
     def project(self) -> Project:
@@ -45,7 +45,7 @@ class Snapshot:
     def usable_project(self) -> Project:
         return editor.with_usable_config(self.project)
 
-    def repair_of(self, finding: Finding) -> Repair | None:
+    def repair_of(self, finding: Finding) -> QuickFix | None:
         """Verified once: an editor asks for the light bulb, the hover and the menu."""
         if finding.fingerprint not in self._repairs:
             self._repairs[finding.fingerprint] = editor.repair_of(self.usable_project, finding)

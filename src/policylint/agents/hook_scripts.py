@@ -12,7 +12,7 @@ from policylint.model.action import Places
 from policylint.model.command import encode, split
 from policylint.model.errors import PolicylintError
 from policylint.model.source import Source
-from policylint.syntax.shell import Command, Construct, Line, parse_shell
+from policylint.syntax.shell import Construct, Line, SimpleCommand, parse_shell
 from policylint.workspace import Workspace
 
 _PROJECT = (
@@ -220,7 +220,7 @@ class Program:
         line = _parsed(text)
         own = {*_PLAIN.split(), *more, *re.findall(r"(?m)^\s*(?:function +)?(\w+) *\(\)", text)}
 
-        def is_plain(command: Command) -> bool:
+        def is_plain(command: SimpleCommand) -> bool:
             program, *rest = command.argv or [":"]
             if program == "cat" or program == "command":
                 return rest[:1] in ([], ["-"], ["-v"], ["/dev/stdin"])
@@ -254,7 +254,7 @@ class Program:
             return None
 
 
-def _repeats(command: Command, text: str) -> bool:
+def _repeats(command: SimpleCommand, text: str) -> bool:
     program, *rest = command.argv or [":"]
     is_piped = re.match(r"[^\n;&|]*\|(?!\|)", text[command.start + len(command.text) :])
     if is_piped or _prints_elsewhere(command):
@@ -267,7 +267,7 @@ def _repeats(command: Command, text: str) -> bool:
     return program in _FILTERS and not ("grep" in program and set(options) & set("qcl"))
 
 
-def _prints_elsewhere(command: Command) -> bool:
+def _prints_elsewhere(command: SimpleCommand) -> bool:
     outputs = (r for r in command.redirects if r.operator in (">", ">>", ">&", "&>", "&>>"))
     return any(r.descriptor != "2" for r in outputs) or Construct.SUBSTITUTION in command.within
 

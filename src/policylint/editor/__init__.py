@@ -21,7 +21,7 @@ from policylint.editor.projects import (
     root_of,
     with_usable_config,
 )
-from policylint.editor.repairs import Repair, repair_all, repair_of
+from policylint.editor.repairs import QuickFix, repair_all, repair_of
 from policylint.editor.rows import Row, error_row, explanation_rows
 from policylint.editor.text import plain_style
 from policylint.editor.verdicts import (
@@ -37,8 +37,8 @@ from policylint.targets import Reading
 __all__ = [
     "BOM",
     "Problem",
+    "QuickFix",
     "Reading",
-    "Repair",
     "Row",
     "Source",
     "badges",

@@ -13,7 +13,7 @@ from policylint.report.style import counted
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
-class Repair(NamedTuple):
+class QuickFix(NamedTuple):
     """`title` is plain text, and says what an unsafe repair changes."""
 
     title: str
@@ -21,7 +21,7 @@ class Repair(NamedTuple):
     edits: tuple[Edit, ...]
 
 
-def repair_of(project: Project, finding: Finding) -> Repair | None:
+def repair_of(project: Project, finding: Finding) -> QuickFix | None:
     fix = project.fix_for(finding)
     if fix is None:
         return None
@@ -29,16 +29,16 @@ def repair_of(project: Project, finding: Finding) -> Repair | None:
     if not fix.safe:
         first, *others = fix.changes or ("changes decisions",)
         title += f" ({first}{f'; and {len(others)} more' if others else ''})"
-    return Repair(plain_style(project)(title), fix.safe, fix.edits)
+    return QuickFix(plain_style(project)(title), fix.safe, fix.edits)
 
 
-def repair_all(project: Project, path: str) -> Repair | None:
+def repair_all(project: Project, path: str) -> QuickFix | None:
     """Every safe fix for one file's findings."""
     identity = cache(project.workspace.identity)
     fixed = project.fix_all(only=lambda own: identity(own.span.source.path) == identity(path))
     edits = tuple(edit for old, new in fixed.sources for edit in line_edits(old, new))
     title = f"Apply {counted(len(fixed.applied), 'safe fix', 'safe fixes')} in this file"
-    return Repair(title, safe=True, edits=edits) if edits else None
+    return QuickFix(title, safe=True, edits=edits) if edits else None
 
 
 def line_edits(old: Source, new: Source) -> list[Edit]:

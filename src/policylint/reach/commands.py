@@ -14,8 +14,7 @@ from operator import is_
 from typing import NamedTuple
 
 from policylint.hazards.catalog import Catalog
-from policylint.hazards.commands import Command as Program
-from policylint.hazards.commands import Footprint
+from policylint.hazards.commands import Command, Footprint
 from policylint.hazards.forms import Wrapper
 from policylint.hazards.harmless import Matters, clear_of, harmless
 from policylint.model import charset, command
@@ -41,7 +40,7 @@ from policylint.solver.actions import NATURAL, allows, find_subject
 from policylint.solver.answers import Absent, Answer, Found, Query
 from policylint.solver.budget import limited
 from policylint.solver.search import search
-from policylint.syntax.shell import Command
+from policylint.syntax.shell import SimpleCommand
 
 # Past either limit an entry has no bound, which can only leave a verdict undecided.
 _STATES, _MOST_PROGRAMS = 12_000, 8
@@ -72,7 +71,7 @@ class Start(NamedTuple):
         return cls(words, is_whole and len(fixed) == len(spelt))
 
     @classmethod
-    def of_command(cls, simple: Command) -> Start:
+    def of_command(cls, simple: SimpleCommand) -> Start:
         return cls.of([word.text for word in (*simple.assignments, *simple.words)])
 
     @property
@@ -238,7 +237,7 @@ class Bounds:
         """Those of these programs and of all their sub-commands."""
         return [own.footprint for program in self._programs(starts) for own in program.walk()]
 
-    def _programs(self, starts: Iterable[Start]) -> Iterator[Program]:
+    def _programs(self, starts: Iterable[Start]) -> Iterator[Command]:
         return (p for start in starts for word in start.words for p in self._catalog.named(word))
 
 

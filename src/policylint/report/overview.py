@@ -31,7 +31,7 @@ _MOST_CAUSES = 10
 _WIDEST_NAME = 60
 
 
-class Row(NamedTuple):
+class RepositoryRow(NamedTuple):
     """`digests` are by project. `failures` say what got no answer, and `note` why there is none."""
 
     name: str
@@ -63,7 +63,7 @@ class Overview(NamedTuple):
     """Rows come worst first. No text here is masked yet."""
 
     columns: tuple[str, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[RepositoryRow, ...]
     causes: tuple[CommonCause, ...]
     repositories: int
     secrets: Secrets
@@ -114,7 +114,7 @@ def overview_of(
         counts = Counter(item.tally for d in own.values() for item in d.items if item.tally)
         failed = tuple(failures.get(name, ()))
         note = noted.get(name) or (None if own or failed else "no policy")
-        rows.append(Row(name, own, counts, failed, note))
+        rows.append(RepositoryRow(name, own, counts, failed, note))
     known = _COLUMNS[command]
     columns = [c for c, always in known.items() if always or any(row.counts[c] for row in rows)]
     rows.sort(key=lambda row: (not row.failures, [-row.counts[c] for c in columns], row.name))

@@ -62,7 +62,7 @@ class Redirect(NamedTuple):
         return self.operator in ("<", "<>")
 
 
-class Command(NamedTuple):
+class SimpleCommand(NamedTuple):
     """A simple command, a declaration, a test expression, or assignments alone (no `words`).
 
     `text` is the source of tree-sitter's node, which leaves out trailing redirections; `statement`
@@ -96,7 +96,7 @@ class Line(NamedTuple):
     tree-sitter's name for each named node, for agents that accept only some.
     """
 
-    commands: tuple[Command, ...]
+    commands: tuple[SimpleCommand, ...]
     redirects: tuple[Redirect, ...] = ()
     operators: tuple[str, ...] = ()  # `&&`, `||`, `;`, `|`, `|&`, `&`, a stray `;;`; no newlines
     constructs: frozenset[Construct] = frozenset()
@@ -139,5 +139,5 @@ def plain_line(text: str) -> Line | None:
     if words[0] in KEYWORDS:
         return None
     numbers = {"number"} if any(map(_NUMBER.fullmatch, words)) else set()
-    command = Command(text, text, tuple(map(Word, words)))
+    command = SimpleCommand(text, text, tuple(map(Word, words)))
     return Line((command,), node_types=_PLAIN_TYPES | numbers)

@@ -10,7 +10,7 @@ from tree_sitter import Language, Node, Parser
 
 from policylint.model.errors import LimitError
 from policylint.model.limits import MAX_NESTING
-from policylint.syntax.shell import Command, Construct, Line, Redirect, Word
+from policylint.syntax.shell import Construct, Line, Redirect, SimpleCommand, Word
 
 # tree-sitter takes quadratic time on long pipelines and stray brackets, and cannot be interrupted.
 MAX_LINE_LENGTH = 131_072  # the most that Linux hands to `bash -c`
@@ -138,7 +138,7 @@ class _Reader:
                 around |= {Construct.BACKGROUND}
             yield _Place(child, node, around, inherited, trailing if child == heir else (), depth)
 
-    def command(self, place: _Place) -> Command:
+    def command(self, place: _Place) -> SimpleCommand:
         node = place.node
         parts = [node] if node.type == "variable_assignment" else node.children
         assigns = node.type == "command" or node.type in _ASSIGNMENTS
@@ -152,7 +152,7 @@ class _Reader:
         for redirection in redirections:
             words += _stray_arguments(redirection)
         redirected = place.parent.type == "redirected_statement"
-        return Command(
+        return SimpleCommand(
             self.source(node),
             self.source(place.parent if redirected else node),
             self.words(sorted(words, key=lambda word: word.start_byte)),

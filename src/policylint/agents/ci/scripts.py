@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from policylint.syntax.excerpt import Excerpt
-from policylint.syntax.shell import Command, parse_shell
+from policylint.syntax.shell import SimpleCommand, parse_shell
 
 _PROGRAMS = {
     "claude": r"claude|@anthropic-ai/claude-code",
@@ -63,7 +63,7 @@ def calls_in(script: Excerpt, variables: Mapping[str, Excerpt]) -> Iterator[Agen
             yield AgentStart(agent, words[0], words[1:], own)
 
 
-def _spelt(command: Command, script: Excerpt) -> Iterator[Excerpt]:
+def _spelt(command: SimpleCommand, script: Excerpt) -> Iterator[Excerpt]:
     """Its assignments and words, without the redirections among them."""
     at = command.start
     for word in (*command.assignments, *command.words):

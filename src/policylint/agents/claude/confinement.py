@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from policylint.agents.claude import unchecked, wrappers
-from policylint.agents.claude.modes import Mode
+from policylint.agents.claude.modes import PermissionMode
 from policylint.agents.claude.settings import Setting, Settings
 from policylint.agents.claude.shell_rules import ShellSpecifier
 from policylint.model.action import Decision, Kind
@@ -156,7 +156,9 @@ def _assigning() -> Pattern:
     return without(assigning, concat(words(wrappers.setting_harmless_variables()), plain))
 
 
-def confinement_of(settings: Settings, mode: Mode, written: Sequence[Rule]) -> Confinement:
+def confinement_of(
+    settings: Settings, mode: PermissionMode, written: Sequence[Rule]
+) -> Confinement:
     enabled = settings.turned_on("sandbox", "enabled")
     if enabled is None:
         return Confinement()

@@ -13,7 +13,7 @@ class Number(NamedTuple):
     whole: bool = False
 
 
-class Choice(NamedTuple):
+class Among(NamedTuple):
     options: tuple[str, ...]
 
 
@@ -35,7 +35,7 @@ class OneOf(NamedTuple):
     shapes: tuple["Shape", ...]
 
 
-Shape = type | Number | Choice | Each | Fields | OneOf
+Shape = type | Number | Among | Each | Fields | OneOf
 
 _SWITCHES = """
     agentPushNotifEnabled allowManagedPermissionRulesOnly alwaysThinkingEnabled autoCompactEnabled
@@ -67,7 +67,7 @@ _SANDBOX_SWITCHES = """
 """
 
 _STRINGS = Each(list, str)
-_DISABLE = Choice(("disable",))
+_DISABLE = Among(("disable",))
 _MODES = ("default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions")
 
 
@@ -75,14 +75,14 @@ def _all(names: str, shape: Shape) -> dict[str, Shape]:
     return dict.fromkeys(names.split(), shape)
 
 
-def _choice(options: str) -> Choice:
-    return Choice(tuple(options.split()))
+def _choice(options: str) -> Among:
+    return Among(tuple(options.split()))
 
 
 PERMISSIONS = Fields(
     _all("allow ask deny", list)
     | _all("disableBypassPermissionsMode disableAutoMode", _DISABLE)
-    | {"defaultMode": Choice(_MODES), "additionalDirectories": _STRINGS}
+    | {"defaultMode": Among(_MODES), "additionalDirectories": _STRINGS}
 )
 FILESYSTEM = Fields(
     _all("allowWrite denyWrite allowRead denyRead", _STRINGS) | _all("disabled", bool)

@@ -14,7 +14,7 @@ from policylint.agents.claude import files
 from policylint.agents.claude.defects.reporting import rule_findings
 from policylint.agents.claude.launch_flags import LaunchFlags
 from policylint.agents.claude.lowering import Lowering
-from policylint.agents.claude.modes import Mode, is_ruled_out
+from policylint.agents.claude.modes import PermissionMode, is_ruled_out
 from policylint.agents.claude.rule_text import NOWHERE, Written, parse_rule
 from policylint.agents.claude.schema import faults_in
 from policylint.agents.claude.settings import Layer, Settings, parse_layer, read_layers
@@ -120,24 +120,26 @@ class _Start:
         except ParseError:
             return None
 
-    def _mode(self, settings: Settings, configured: Mode) -> Mode:
+    def _mode(self, settings: Settings, configured: PermissionMode) -> PermissionMode:
         skipping, named = (
             self.flags.last("--dangerously-skip-permissions"),
             self.flags.last("--permission-mode"),
         )
         if skipping and not is_ruled_out("bypassPermissions", settings):
-            return Mode("bypassPermissions", switch(skipping.word.text, skipping.word.span))
+            return PermissionMode(
+                "bypassPermissions", switch(skipping.word.text, skipping.word.span)
+            )
         if named and named.values:
             name = named.values[0].text
             self.unmodelled += self.launch.unknown(named.values[:1])
             if name in _MODES and not is_ruled_out(name, settings):
-                return Mode(name, switch(f"--permission-mode {name}", named.span))
+                return PermissionMode(name, switch(f"--permission-mode {name}", named.span))
             if name not in _MODES and named.values[0].is_known:
                 like = closest(name, _MODES)
                 help = f"write `{like}`" if like else f"choose from {', '.join(_MODES)}"
                 self._refuse(f"there is no mode `{name}`", named.values[0], help)
         if self._answers:
-            return Mode("acceptEdits", Origin("the action accepts edits", Decision.ALLOW))
+            return PermissionMode("acceptEdits", Origin("the action accepts edits", Decision.ALLOW))
         return configured
 
     @property

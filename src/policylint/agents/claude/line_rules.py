@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from policylint.agents.claude.entries import Entries
 from policylint.agents.claude.line_syntax import is_simple
 from policylint.agents.claude.lines import Lifts
-from policylint.agents.claude.modes import Mode
+from policylint.agents.claude.modes import PermissionMode
 from policylint.agents.claude.read_only import read_only_entries
 from policylint.agents.claude.shell_rules import ShellSpecifier
 from policylint.agents.claude.unchecked import KEYWORDS
@@ -24,7 +24,7 @@ Specifiers = Sequence[tuple[Origin, ShellSpecifier]]
 
 
 def line_rules(
-    entries: Entries, rules: Sequence[Rule], mode: Mode, lifts: Lifts
+    entries: Entries, rules: Sequence[Rule], mode: PermissionMode, lifts: Lifts
 ) -> Iterator[LineRule]:
     specifiers = entries.specifiers
     # A guard that decides as a prompt does may not show in the table.

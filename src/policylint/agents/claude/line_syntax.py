@@ -6,7 +6,7 @@ from functools import lru_cache
 from policylint.agents.claude.read_only import ELABORATE
 from policylint.agents.claude.wrappers import is_looked_through, with_assignment
 from policylint.model.command import SIMPLE_COMMANDS, encode
-from policylint.syntax.shell import Command, Construct, Line, parse_shell
+from policylint.syntax.shell import Construct, Line, SimpleCommand, parse_shell
 
 _LONGEST_LINE = 10_000
 _UNCHECKABLE = {
@@ -98,7 +98,7 @@ def _is_substituted(word: str) -> bool:
     return is_candidate and re.search(_SUBSTITUTED_WORD, encode(word)) is not None
 
 
-def command_text(command: Command) -> str:
+def command_text(command: SimpleCommand) -> str:
     """Without its redirections."""
     if not command.redirects and "\\\n" not in command.text:
         return command.text

@@ -17,7 +17,7 @@ from policylint.agents.claude.defects.unread_files import (
 )
 from policylint.agents.claude.entries import Entries
 from policylint.agents.claude.hooks import Hooks, handlers_of, helpers_of, switched_off
-from policylint.agents.claude.modes import Mode, mode_of
+from policylint.agents.claude.modes import PermissionMode, mode_of
 from policylint.agents.claude.plugins import held_plugins
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.session import Session, policy_of
@@ -48,7 +48,7 @@ def load(workspace: Workspace) -> Sequence[Policy]:
 
 
 def unconfigured(workspace: Workspace) -> Policy:
-    return policy_of(Session(Settings([]), Mode(), Entries(workspace.places)), workspace)
+    return policy_of(Session(Settings([]), PermissionMode(), Entries(workspace.places)), workspace)
 
 
 class Lowering:
@@ -154,7 +154,7 @@ class Lowering:
     def launched(
         self,
         rules: list[Written],
-        mode: Mode,
+        mode: PermissionMode,
         folders: Sequence[tuple[str, Origin]],
         servers: Sequence[Node | None],
         *,
@@ -233,13 +233,13 @@ class Lowering:
         )
 
     def _entries(
-        self, earlier: Entries, written: list[Written], mode: Mode
+        self, earlier: Entries, written: list[Written], mode: PermissionMode
     ) -> tuple[Entries, list[Flaw]]:
         check_rule_count(len(written), written[-1].span if written else None)
         flaws = find_flaws(written, self.workspace)
         return earlier.with_rules(_in_force(written, flaws, mode)), flaws
 
 
-def _in_force(written: list[Written], flaws: list[Flaw], mode: Mode) -> list[Written]:
+def _in_force(written: list[Written], flaws: list[Flaw], mode: PermissionMode) -> list[Written]:
     dropped = {flaw.rule.origin for flaw in flaws if not flaw.matches_something}
     return [rule for rule in written if rule.origin not in dropped and not mode.suspends(rule)]

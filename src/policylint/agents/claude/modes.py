@@ -27,7 +27,7 @@ _RUNS_ANY_CODE = (
 )
 
 
-class Mode(NamedTuple):
+class PermissionMode(NamedTuple):
     """`unattended` says why nobody answers a prompt, where that is so.
 
     `plans_on_auto`: while it plans, the session borrows auto mode's judge and its free reads.
@@ -43,7 +43,7 @@ class Mode(NamedTuple):
         return self.origin_if("dontAsk") or self.unattended
 
     @property
-    def after_planning(self) -> "Mode":
+    def after_planning(self) -> "PermissionMode":
         return self._replace(name="default", origin=None) if self.name == "plan" else self
 
     @property
@@ -92,7 +92,7 @@ def is_ruled_out(name: str, settings: Settings) -> bool:
     )
 
 
-def mode_of(settings: Settings) -> Mode:
+def mode_of(settings: Settings) -> PermissionMode:
     given = settings.each("permissions", "denyInsteadOfPrompting")
     refusing = next(
         (s for s in given if s.node.value is True and not s.layer.is_in_repository), None
@@ -106,15 +106,15 @@ def mode_of(settings: Settings) -> Mode:
     )
 
 
-def _named_mode(settings: Settings) -> Mode:
+def _named_mode(settings: Settings) -> PermissionMode:
     choices = settings.each("permissions", "defaultMode")
     chosen = next(choices, None)
     if chosen and is_ignored(chosen):
         chosen = next((other for other in choices if other.layer.scope is Scope.USER), None)
     if chosen is None:
-        return Mode()
+        return PermissionMode()
     name = chosen.node.value
     if is_ruled_out(name, settings):
-        return Mode()
+        return PermissionMode()
     decision = Decision.DENY if name == "dontAsk" else Decision.ALLOW
-    return Mode(name, chosen.origin(decision))
+    return PermissionMode(name, chosen.origin(decision))

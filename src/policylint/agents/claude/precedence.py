@@ -8,7 +8,7 @@ from policylint.agents.claude import builtins, read_only, unchecked
 from policylint.agents.claude.confinement import Confinement
 from policylint.agents.claude.entries import Entries
 from policylint.agents.claude.hooks import Hooks
-from policylint.agents.claude.modes import Mode
+from policylint.agents.claude.modes import PermissionMode
 from policylint.agents.claude.settings import Settings
 from policylint.agents.claude.tools import SILENT
 from policylint.agents.entries import fixed, perhaps
@@ -48,7 +48,7 @@ class Precedence:
     def __init__(
         self,
         settings: Settings,
-        mode: Mode,
+        mode: PermissionMode,
         folders: Sequence[tuple[str, Origin]],
         confinement: Confinement,
         hooks: Hooks,

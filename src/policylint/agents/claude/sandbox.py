@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from policylint.agents.claude.confinement import Confinement, is_required, may_stay_inside
-from policylint.agents.claude.modes import Mode
+from policylint.agents.claude.modes import PermissionMode
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.sandbox_files import SandboxFiles
 from policylint.agents.claude.settings import Settings
@@ -32,7 +32,7 @@ EXITS = {
 
 
 def sandbox_of(
-    files: SandboxFiles, confinement: Confinement, opt_out: OptOut | None, mode: Mode
+    files: SandboxFiles, confinement: Confinement, opt_out: OptOut | None, mode: PermissionMode
 ) -> Sandbox:
     settings = files.settings
     tables = {**files.tables(), Kind.FETCH: list(_hosts(settings, files.written, mode))}
@@ -47,7 +47,7 @@ def sandbox_of(
     )
 
 
-def _hosts(settings: Settings, written: Sequence[Written], mode: Mode) -> Iterator[Rule]:
+def _hosts(settings: Settings, written: Sequence[Written], mode: PermissionMode) -> Iterator[Rule]:
     managed_only = settings.managed_switch("sandbox", "network", "allowManagedDomainsOnly")
     strict = (s for s in settings.each("sandbox", "network", "strictAllowlist") if s.node.value)
     lock = managed_only or next((s for s in strict if not s.layer.is_in_repository), None)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from policylint.agents.claude import known_keys
-from policylint.agents.claude.known_keys import Choice, Each, Fields, Number, OneOf, Shape
+from policylint.agents.claude.known_keys import Among, Each, Fields, Number, OneOf, Shape
 from policylint.model.source import Span
 from policylint.model.suggest import closest
 from policylint.syntax.document import Node
@@ -62,7 +62,7 @@ def _required(node: Node, shape: Fields) -> list[str]:
 
 def _fits(value: Any, shape: Shape) -> bool:
     """Without looking inside a list or a mapping."""
-    if isinstance(shape, Choice):
+    if isinstance(shape, Among):
         return value in shape.options
     if isinstance(shape, Number):
         is_number = type(value) in (int, float) and shape.least <= value <= shape.most
@@ -79,7 +79,7 @@ def _container(shape: Shape) -> type:
 def _wrong_value(node: Node, shape: Shape, name: str) -> Fault:
     value = node.value
     meant: Any = None
-    if isinstance(shape, Choice):
+    if isinstance(shape, Among):
         *others, last = shape.options
         wanted = f"one of {', '.join(others)} and {last}" if others else f'"{last}"'
         meant = closest(value, shape.options, 0.7) if isinstance(value, str) else None

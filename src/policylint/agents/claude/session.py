@@ -12,7 +12,7 @@ from policylint.agents.claude.file_checks import file_checks
 from policylint.agents.claude.hooks import Hooks
 from policylint.agents.claude.line_rules import line_rules
 from policylint.agents.claude.lines import Lifts
-from policylint.agents.claude.modes import Mode
+from policylint.agents.claude.modes import PermissionMode
 from policylint.agents.claude.precedence import Precedence
 from policylint.agents.claude.rule_text import Written
 from policylint.agents.claude.settings import Settings
@@ -33,7 +33,7 @@ class Session(NamedTuple):
     """`for_sandbox` are the rules that join the sandbox's lists, as a skill's do not."""
 
     settings: Settings
-    mode: Mode
+    mode: PermissionMode
     entries: Entries
     for_sandbox: Sequence[Written] = ()
     hooks: Hooks = Hooks()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from policylint.agents.claude import files
 from policylint.agents.claude.front_matter import FrontMatter
-from policylint.agents.claude.modes import Mode
+from policylint.agents.claude.modes import PermissionMode
 from policylint.agents.claude.rule_text import Written, parse_rule
 from policylint.agents.claude.tools import TOOLS
 from policylint.agents.hooks import Handler, handlers_in
@@ -42,7 +42,7 @@ class SubAgent(NamedTuple):
         decision = Decision.ALLOW if key == "tools" else Decision.DENY
         return [parse_rule(t, decision, self.folder.scope, s) for t, s in self.front.listed(key)]
 
-    def mode(self, parent: Mode) -> Mode:
+    def mode(self, parent: PermissionMode) -> PermissionMode:
         """A parent's freer mode holds for it too, and it cannot turn on `bypassPermissions`."""
         node = self.get("permissionMode")
         if (

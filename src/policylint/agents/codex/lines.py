@@ -15,7 +15,7 @@ from policylint.model.pattern import (
     repeat,
     without,
 )
-from policylint.syntax.shell import DECLARING_WORDS, Command, Line
+from policylint.syntax.shell import DECLARING_WORDS, Line, SimpleCommand
 
 SHELL = "/bin/bash"
 
@@ -63,7 +63,7 @@ def can_be_program(word: str) -> bool:
     return _PROGRAM.matches(word)
 
 
-def literal_words(simple: Command) -> list[str | None]:
+def literal_words(simple: SimpleCommand) -> list[str | None]:
     """Each word's value; None where the shell would expand or unescape it."""
     spellings = [part for word in simple.words for part in _UP_TO_CONTINUATION.findall(word.text)]
     return [
@@ -72,7 +72,7 @@ def literal_words(simple: Command) -> list[str | None]:
     ]
 
 
-def split(line: Line) -> list[tuple[Command, list[str]]]:
+def split(line: Line) -> list[tuple[SimpleCommand, list[str]]]:
     """Each command with its words; nothing if Codex matches the line whole."""
     if line.broken or line.node_types - _SPLIT_NODES or set(line.operators) - _SPLIT_OPERATORS:
         return []

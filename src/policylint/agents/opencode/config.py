@@ -75,7 +75,7 @@ def _flat(slots: _Slots) -> list[Permission]:
     return [entry for key in keys for entry in slots[key]]
 
 
-class Profile:
+class AgentSection:
     """What the files say of one agent."""
 
     def __init__(self) -> None:
@@ -87,7 +87,7 @@ class Config:
     def __init__(self, places: Places) -> None:
         self.places = places
         self.permission = Block()
-        self.agents: dict[str, Profile] = {}
+        self.agents: dict[str, AgentSection] = {}
         self.default_agent: Node | None = None
         self.servers: set[str] = set()
         self.losses: list[Loss] = []
@@ -110,7 +110,7 @@ class Config:
         self._note_duplicates(root, (), scope)
 
     def add_agent(self, name: str, block: Node, scope: Scope, *, is_mode: bool = False) -> None:
-        profile = self.agents.setdefault(name, Profile())
+        profile = self.agents.setdefault(name, AgentSection())
         own = Block(_switches(block, scope))
         self._merge(own, self._permission(block, scope), block, deep=False)
         self._merge(profile.permission, own, block)
@@ -128,7 +128,7 @@ class Config:
 
     def _add_next_version_agent(self, name: str, block: Node) -> None:
         """Of `agents`, OpenCode keeps a few settings and no rules."""
-        settings = self.agents.setdefault(name, Profile()).settings
+        settings = self.agents.setdefault(name, AgentSection()).settings
         for old, new in (("disable", "disabled"), ("mode", "mode"), ("hidden", "hidden")):
             if node := block.get(new):
                 settings[old] = node

@@ -30,7 +30,7 @@ from policylint.model.pattern import (
 )
 from policylint.model.policy import Policy, Step
 from policylint.model.rule import Origin, Rule
-from policylint.syntax.shell import DECLARING_WORDS, Command, parse_shell
+from policylint.syntax.shell import DECLARING_WORDS, SimpleCommand, parse_shell
 from policylint.workspace import Workspace
 
 MOVES = ("cd", "chdir", "popd", "pushd", "push-location", "set-location")
@@ -108,7 +108,7 @@ class OpenCodeDialect:
                 steps.append(policy.lookup(part))
         return steps or [Step(action, Decision.ALLOW, _NEEDS_NO_RULE)]
 
-    def folder_steps(self, command: Command) -> Iterator[Step]:
+    def folder_steps(self, command: SimpleCommand) -> Iterator[Step]:
         """Only a prompt or a denial is a step: to pass is no part of allowing the command."""
         places = self.workspace.places
         program = command.words[0].text
@@ -140,7 +140,7 @@ class OpenCodeDialect:
         return os.path.isdir(workspace.on_disk(path)) if workspace.user_layers else None
 
 
-def _operands(command: Command) -> Iterator[str]:
+def _operands(command: SimpleCommand) -> Iterator[str]:
     """Each literal operand, up to its first wildcard. Quotes count only around a whole word."""
     for word in command.words[1:]:
         text = word.text

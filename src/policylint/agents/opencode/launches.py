@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from policylint.agents.ci.launch import Flags, Launch, refusal, started, unattended
 from policylint.agents.opencode import AGENT
 from policylint.agents.opencode.policies import policies_of
-from policylint.agents.opencode.reading import Reading
+from policylint.agents.opencode.reading import ConfigReader
 from policylint.model.action import Decision
 from policylint.model.errors import ParseError
 from policylint.model.finding import Finding
@@ -26,7 +26,7 @@ def lower(workspace: Workspace, launch: Launch) -> Policy:
     unmodelled = [*launch.unread(flags, "--dir", "--attach")]
     defects: list[Finding] = []
     agent = flags.value("--agent") or launch.inputs.get("agent")
-    reading = Reading(workspace, [*_configs(launch, defects, unmodelled)])
+    reading = ConfigReader(workspace, [*_configs(launch, defects, unmodelled)])
     policy = policies_of(reading, agent.text if agent else None)[0]
     answer = Decision.ALLOW if flags.last(*_APPROVING) else Decision.DENY
     unmodelled += launch.unknown([agent])

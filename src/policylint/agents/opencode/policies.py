@@ -17,7 +17,7 @@ from policylint.agents.opencode.inert import (
 from policylint.agents.opencode.lines import file_checks, line_rules, side_reads
 from policylint.agents.opencode.matching import deciding
 from policylint.agents.opencode.programs import helpers_of, plugins_of, server_defects
-from policylint.agents.opencode.reading import Reading
+from policylint.agents.opencode.reading import ConfigReader
 from policylint.agents.opencode.schema import Fault
 from policylint.agents.opencode.tables import lower
 from policylint.agents.opencode.vocabulary import TOOLS
@@ -47,11 +47,11 @@ _OPEN = '{"permission": "allow"}'
 
 
 def load_policies(workspace: Workspace) -> list[Policy]:
-    reading = Reading(workspace)
+    reading = ConfigReader(workspace)
     return policies_of(reading) if reading.sources else []
 
 
-def policies_of(reading: Reading, chosen: str | None = None) -> list[Policy]:
+def policies_of(reading: ConfigReader, chosen: str | None = None) -> list[Policy]:
     """First that of the `chosen` agent, or else of the default one."""
     config, workspace = reading.config, reading.workspace
     main = _default_agent(reading)
@@ -123,7 +123,7 @@ def policy_for(
     return with_windows_rules(policy, (WindowsRule(e.origin) for e in paths if is_on_a_drive(e)))
 
 
-def _takeovers(reading: Reading) -> Iterator[Takeover]:
+def _takeovers(reading: ConfigReader) -> Iterator[Takeover]:
     """In the place of the project's strongest file."""
     if not any(source.path.startswith("/etc/") for source in reading.sources):
         read = [own.path for own in reading.sources if own.path in PROJECT_CONFIGS]
@@ -142,7 +142,7 @@ def _enabled(config: Config, *groups: Iterable[str]) -> list[str]:
     return [n for n in names if n not in _HIDDEN and _setting(config, n, "disable") is not True]
 
 
-def _default_agent(reading: Reading) -> str:
+def _default_agent(reading: ConfigReader) -> str:
     config = reading.config
     primary = [
         name

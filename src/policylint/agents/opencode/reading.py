@@ -27,7 +27,7 @@ from policylint.workspace import Workspace
 REFUSES = "refuses to start"
 
 
-class Reading:
+class ConfigReader:
     """`given` are configurations from variables, which go over the files."""
 
     def __init__(self, workspace: Workspace, given: Sequence[Node] = ()) -> None:

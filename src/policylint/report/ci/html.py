@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from hashlib import sha256
 
 from policylint.report.ci.digest import Detail, Digest, Item
-from policylint.report.overview import Overview, Row
+from policylint.report.overview import Overview, RepositoryRow
 from policylint.report.style import Style, counted
 
 _Text = Callable[[str], str]
@@ -67,7 +67,7 @@ def _hash(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def _row(row: Row, overview: Overview, text: _Text) -> Iterator[str]:
+def _row(row: RepositoryRow, overview: Overview, text: _Text) -> Iterator[str]:
     is_open = not overview.is_needed
     yield f'<tbody><tr><th scope="row"><button aria-expanded="{str(is_open).lower()}">'
     yield f"{text(row.name)}</button></th>"
