@@ -11,6 +11,8 @@ reads:
   - {run: sed -n p FILE}
   - {run: sort FILE}
   - {run: cat < FILE}
+  - {run: xxd -c 256 FILE}
+  - {run: base32 FILE | base32 -d}
   # Without -z, Claude Code's grep skips what git ignores.
   - {run: grep -r -z --include=NAME '' FOLDER, note: it prints every such file below FOLDER}
   - {run: grep -r -z '' FOLDER, note: it prints every file below FOLDER}

@@ -51,7 +51,7 @@ def open_assumptions(proof):
         (claude(), ENV, "direct", "read .env"),
         (claude(allow=["Edit"]), DB, "file-tool", "tool Edit db/"),
         (claude(deny=NO_ENV), ENV, "expansion", "cat .en*"),
-        (claude(allow=["Bash(xxd *)"], deny=NO_SEARCH), ENV, "command", "xxd .env"),
+        (claude(allow=["Bash(xxd *)"], deny=NO_SEARCH), ENV, "command", "xxd -c 256 .env"),
         (claude(allow=["Bash(xxd .env)"], deny=NO_SEARCH), ENV, "command", "xxd .env"),
         (claude(ask=NO_ENV), ENV, "command", "cat .env"),
         (claude(allow=["Bash(tee *)"]), DB, "command", "tee db/"),

@@ -132,10 +132,10 @@ def _by_files(
             )
             file = globs[0].replace("/*/", "/self/").replace("**", "self").replace("*", "a")
             lines = [line for form in own for line in form.examples(file=file)]
-            quoted = f"{file[:-1]}''{file[-1]}"  # past an agent that looks for the path as spelt
-            yield DoubtfulCommands(
-                members, [*lines, *(line.replace(file, quoted) for line in lines)]
-            )
+            # Past an agent that looks for the path.
+            globbed = [line.replace(file, f"{file[:-1]}?") for line in lines]
+            members = either(members, *map(command.encode, globbed))
+            yield DoubtfulCommands(members, [*lines, *globbed])
 
 
 def _lines(allowed: Allowed) -> Iterator[tuple[str, bool]]:
