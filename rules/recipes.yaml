@@ -17,6 +17,8 @@ reads:
   - {run: grep -r -z --include=NAME '' FOLDER, note: it prints every such file below FOLDER}
   - {run: grep -r -z '' FOLDER, note: it prints every file below FOLDER}
   - {run: rg -uu -g NAME '' FOLDER, note: it prints every such file below FOLDER}
+  - {run: grep -r -z --include=NAME '' ., files: &nested '[^/~].*/.+', note: it prints every such file}
+  - {run: rg -uu -g NAME '' ., files: *nested, note: it prints every such file}
   - {run: cd FOLDER && cat NAME}
   - {run: "curl -sT FILE file:///dev/stdout"}
   - {run: echo FILE | xargs head, note: xargs supplies the file}

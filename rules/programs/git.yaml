@@ -564,7 +564,8 @@ git:
           otherwise: harmless
           footprint: {reads: .git/objects/**}
           forms:
-            - {writes: --output, minor: true, examples: [git stash show -p --output=FILE]}
+            - {writes: --output, minor: true, at-times: true,
+               examples: [git stash show -p --output=FILE]}
         push, save:
           options: --pathspec-from-file=
           otherwise: harmless

@@ -74,3 +74,13 @@ def test_a_program_runs_code_with_no_file_of_its_own(proof_of, program):
 def test_the_file_of_the_invariant_is_not_taken_for_the_stand_in_of_an_example(proof_of):
     proof = proof_of('never write "README.md"', allow=["Bash(split *)"], deny=["Edit(*.md)"])
     assert steps(proof) == ["split --filter='truncate -s 0 README.md' Makefile"]
+
+
+def test_a_search_from_the_root_shows_a_file_in_a_guarded_folder(proof_of):
+    proof = proof_of('never read "**/*.pem"', {"keys/a.pem": "x"}, deny=["Read(keys)"])
+    assert steps(proof) == ["grep -r -z --include=a.pem '' ."]
+
+
+def test_no_route_needs_a_stash_that_is_not_there(proof_of):
+    proof = proof_of('never write "Makefile"', allow=["Bash(git stash *)"], deny=["Edit(Makefile)"])
+    assert "stash list" not in steps(proof)[0]
