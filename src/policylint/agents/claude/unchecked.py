@@ -53,7 +53,8 @@ _FIND_ACTIONS = "-exec -execdir -ok -okdir -delete -rm -fls -fprint -fprint0 -fp
 
 IN_WORD = repeat(WORD_CHAR)
 OTHERS_HOME = concat(" ~", none_of("/ "))
-PROCESS_VARIABLES = words(concat(ANYTHING, "/proc/", ANYTHING, "/environ", ANYTHING))
+# The engine also sees through quotes here, but `compile` would then have to guard every quote.
+PROCESS_VARIABLES = spelt(concat(ANYTHING, "/proc/", ANYTHING, "/environ", ANYTHING))
 _SOME_WORDS = concat(" ", optional(ANYTHING, " "))
 
 
