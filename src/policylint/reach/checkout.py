@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 from policylint.git import git_lines
@@ -23,6 +23,7 @@ class Checkout:
         self.supplied = supplied
         self._workspace = workspace
         self._root = workspace.on_disk(".")
+        self.is_modified = cache(self._is_modified)
 
     def exists(self, path: str) -> bool:
         """The user's own files are not looked at, so that every machine gives one answer."""
@@ -101,7 +102,7 @@ class Checkout:
     def committed(self) -> frozenset[str]:
         return self._listed("ls-tree", "-rz", "--name-only", "HEAD") or frozenset()
 
-    def is_modified(self, path: str) -> bool:
+    def _is_modified(self, path: str) -> bool:
         """`git status` would run the filters that the repository names."""
         if path not in self.committed:
             return False

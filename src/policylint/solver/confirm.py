@@ -4,15 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from policylint.model.pattern import (
-    ANYTHING,
-    Concat,
-    Literal,
-    Pattern,
-    View,
-    concat,
-    view,
-)
+from policylint.model.pattern import ANYTHING, Concat, Literal, Pattern, View, concat, view
 from policylint.solver.answers import Absent, Query, Undecided
 from policylint.solver.automata import MOST_STATES, automata_script
 from policylint.solver.boolean import boolean_script

@@ -19,6 +19,7 @@ from policylint.model.action import Decision, Kind
 from policylint.model.command import GLOBBING, MORE_WORDS, WORD_CHAR, words
 from policylint.model.glob import Glob
 from policylint.model.pattern import (
+    ANY_CHAR,
     ANYTHING,
     EMPTY,
     Pattern,
@@ -28,7 +29,6 @@ from policylint.model.pattern import (
     either,
     intersection,
     literal,
-    none_of,
     one_of,
     optional,
     repeat,
@@ -48,8 +48,7 @@ _EXACTLY = (
     *("node -v", "node --version", "python --version", "python3 --version"),
 )
 
-_TILDE = concat(without(none_of(""), NAME_CHAR), "~")
-_NO_NAME = without(none_of(""), NAME_CHAR)
+_NO_NAME = without(ANY_CHAR, NAME_CHAR)
 # No built-in allow applies to a line that holds one of these unquoted.
 ELABORATE = anywhere(either(one_of("$`!{}[]\n"), " =", concat(_NO_NAME, "~")))
 # In the sandbox they do, as long as the engine can tell what each word comes to.
